@@ -1,0 +1,1 @@
+//! Bayesian linear regression: posterior, predictive and evidence from one mergeable summary.

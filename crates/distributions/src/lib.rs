@@ -1,0 +1,1 @@
+//! Conjugate models with exact posteriors, evidence and predictions.

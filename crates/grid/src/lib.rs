@@ -1,0 +1,1 @@
+//! Grid posteriors in one to three dimensions, with their own error estimate.
