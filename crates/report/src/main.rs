@@ -1,3 +1,10 @@
 //! The `report` command.
 
+mod assets;
+mod document;
+mod error;
+mod render;
+mod table;
+mod words;
+
 fn main() {}
