@@ -1,0 +1,49 @@
+# `./bootstrap RECIPE` installs what a recipe needs, then runs it.
+
+set shell := ["bash", "-euo", "pipefail", "-c"]
+
+[private]
+default:
+    @just --list --unsorted
+
+# Build the course's pages into reports/html
+report:
+    cargo run --release -- build reports --out reports/html
+
+# Run every test, passing ARGS on to `cargo test`
+test *ARGS:
+    cargo test --workspace {{ ARGS }}
+
+# Check the Rust, its docs, the Python and the JavaScript
+lint: lint-rust lint-python lint-javascript
+
+[private]
+lint-rust:
+    cargo fmt --all --check
+    cargo clippy --workspace --all-targets -- --deny warnings
+    RUSTDOCFLAGS='--deny warnings' cargo doc --workspace --no-deps
+
+# mypy takes one file at a time, because scripts in different folders may share a name.
+[private]
+lint-python:
+    test -x target/lint/python/bin/pip || python3 -m venv target/lint/python
+    target/lint/python/bin/pip install --quiet --disable-pip-version-check --requirement .ci/lint/requirements.txt
+    git ls-files -z '*.py' | xargs -0r target/lint/python/bin/ruff check --no-cache --config .ci/lint/ruff.toml
+    git ls-files -z '*.py' | xargs -0rn1 target/lint/python/bin/mypy --config-file .ci/lint/mypy.ini
+
+# ESLint's configuration is copied so that it can import the packages beside it.
+[private]
+lint-javascript:
+    mkdir -p target/lint
+    cp .ci/lint/package.json .ci/lint/eslint.config.mjs target/lint
+    npm install --prefix target/lint --no-audit --no-fund --loglevel error
+    target/lint/node_modules/.bin/eslint --config target/lint/eslint.config.mjs --max-warnings 0 templates
+    target/lint/node_modules/.bin/tsc --project .ci/lint
+
+# Build the packages, then install and use them, and the last commit, from outside the checkout
+package:
+    .ci/package
+
+# Check that the libraries' public API keeps every promise it made at the Git revision REV
+semver REV:
+    cargo semver-checks --workspace --exclude conjugate-report --default-features --baseline-rev {{ quote(REV) }}
