@@ -2,7 +2,9 @@
 
 mod assets;
 mod document;
+mod draw;
 mod error;
+mod escape;
 mod render;
 mod table;
 mod words;

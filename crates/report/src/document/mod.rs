@@ -75,6 +75,13 @@ pub struct Figure {
     pub slider: Option<Slider>,
 }
 
+impl Figure {
+    /// The index of the frame shown at first.
+    pub fn shown(&self) -> usize {
+        self.slider.as_ref().map_or(0, |slider| slider.default)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Slider {
     pub label: String,

@@ -1,0 +1,172 @@
+//! Draws charts as SVG, with classes for `chart.css` to colour.
+//!
+//! Shrinking a picture would shrink its text, so a chart is laid out anew for each [`Size`].
+
+mod axes;
+mod backend;
+mod contours;
+mod frames;
+mod geometry;
+mod ink;
+mod labels;
+mod legend;
+mod marks;
+mod occupancy;
+mod scene;
+#[cfg(test)]
+mod tests;
+mod text;
+mod ticks;
+
+use serde::Serialize;
+
+use crate::document::{Chart, Frame};
+use axes::Axes;
+use ink::{Align, Type};
+pub use ink::{UNITS_PER_PIXEL, role_name};
+use marks::Scatter;
+use scene::Scene;
+
+/// The dimensions of a panel, in pixels.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Size {
+    width: f64,
+    plot_height: f64,
+    font: f64,
+    marker_scale: f64,
+}
+
+impl Size {
+    /// A column of text, a slide or a sheet of paper.
+    pub const WIDE: Self = Self {
+        width: 640.0,
+        plot_height: 310.0,
+        font: 13.5,
+        marker_scale: 1.0,
+    };
+    /// A phone, or one of several panels in a row.
+    pub const NARROW: Self = Self {
+        width: 330.0,
+        plot_height: 220.0,
+        font: 12.0,
+        marker_scale: 0.85,
+    };
+    /// The marks alone.
+    pub const THUMBNAIL: Self = Self {
+        width: 240.0,
+        plot_height: 130.0,
+        font: 0.0,
+        marker_scale: 0.7,
+    };
+
+    fn has_text(self) -> bool {
+        self.font > 0.0
+    }
+}
+
+/// The content of one `<svg>`. Lengths are in the units of its `viewBox`.
+#[derive(Debug, Clone, Serialize)]
+pub struct Panel {
+    pub width: u32,
+    pub height: u32,
+    pub font: u32,
+    pub markup: String,
+}
+
+/// A panel for each chart of the frame `shown`, which also holds the other frames, hidden.
+pub fn panels(frames: &[Frame], shown: usize, size: Size) -> Vec<Panel> {
+    let Some(model) = frames.get(shown) else {
+        return Vec::new();
+    };
+    // Panels in a row keep their plots level, whatever their titles.
+    let charts = frames.iter().flat_map(|frame| &frame.charts);
+    let title_lines = charts
+        .map(|chart| title(chart, size).len())
+        .max()
+        .unwrap_or(0);
+    let top = title_lines as f64 * text::LEADING * size.font;
+    let blank = Chart::default();
+    let panel = |(index, model)| {
+        let charts = Vec::from_iter(
+            frames
+                .iter()
+                .map(|frame| frame.charts.get(index).unwrap_or(&blank)),
+        );
+        panel(&charts, shown, &Axes::new(model, size, top), size)
+    };
+    model.charts.iter().enumerate().map(panel).collect()
+}
+
+/// `charts` is the panel's chart in each frame.
+fn panel(charts: &[&Chart], shown: usize, axes: &Axes, size: Size) -> Panel {
+    let depth = charts
+        .iter()
+        .map(|chart| chart.layers.len())
+        .max()
+        .unwrap_or(0);
+    let marks_at = |index: usize| {
+        charts
+            .iter()
+            .filter_map(move |chart| chart.layers.get(index).map(|layer| &layer.mark))
+    };
+    let scatters =
+        Vec::from_iter((0..depth).map(|index| Scatter::new(marks_at(index), axes, size)));
+    let mut scenes: Vec<Scene<'_>> = Vec::new();
+    for chart in charts {
+        let mut scene = Scene::new(&chart.layers, axes, &scatters, size);
+        if size.has_text() {
+            scene.label(axes, size, scenes.last());
+        }
+        scenes.push(scene);
+    }
+    // A label that has no room in one frame is in the legend of all, which then keeps still.
+    let keyed = Vec::from_iter(scenes.iter().flat_map(Scene::unlabelled));
+    let mut bottom = axes.bottom;
+    let mut frames = Vec::new();
+    for (chart, scene) in charts.iter().zip(&scenes) {
+        let entries = scene.entries(&keyed);
+        let (legend, end) = legend::draw(&entries, &axes.plot, axes.bottom, size);
+        bottom = bottom.max(end);
+        let mut pieces = scene.pieces(&keyed, size.font);
+        pieces.extend([
+            (usize::MAX, legend),
+            (usize::MAX, title_markup(chart, axes, size)),
+        ]);
+        frames.push(pieces);
+    }
+    let units = |pixels: f64| (pixels * UNITS_PER_PIXEL).round() as u32;
+    Panel {
+        width: units(size.width),
+        height: units((bottom + 2.0).ceil()),
+        font: units(size.font),
+        markup: axes.markup.clone() + &frames::fold(&frames, shown),
+    }
+}
+
+/// Bold letters are wider by about this much.
+const BOLD: f64 = 1.13;
+
+fn title(chart: &Chart, size: Size) -> Vec<String> {
+    let title = chart
+        .title
+        .as_deref()
+        .filter(|_| size.has_text())
+        .unwrap_or_default();
+    text::wrap(title, BOLD * size.font, size.width - 8.0, 2)
+}
+
+fn title_markup(chart: &Chart, axes: &Axes, size: Size) -> String {
+    let lines = title(chart, size);
+    let x = axes
+        .plot
+        .center()
+        .0
+        .min(size.width - 4.0 - text::widest(&lines, BOLD * size.font) / 2.0);
+    let middle = |row: usize| 2.0 + (row as f64 + 0.5) * text::LEADING * size.font;
+    let style = Type::new("title", size.font, Align::Middle);
+    lines
+        .iter()
+        .enumerate()
+        .map(|(row, line)| style.markup(line, (x, middle(row))))
+        .collect()
+}
