@@ -1,8 +1,30 @@
 //! Reads the columns in use from a table as people save them, a block of rows at a time.
+//!
+//! ```text
+//! input ─► text ─► delimited ─┐ rows              batches
+//!   └────► workbook ──────────┴─► header, layout ─► batch ─► delivery ─► the caller
+//! ```
+
+mod batch;
+mod cell;
+mod decimal;
+mod delimited;
+mod delivery;
+mod header;
+mod input;
+mod layout;
+mod limits;
+mod number;
+#[cfg(test)]
+mod tests;
+mod text;
+mod totals;
+mod workbook;
 
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use input::{Container, Input};
 
 /// Where a table's bytes come from.
 #[derive(Debug, Clone, Copy)]
@@ -27,7 +49,7 @@ pub struct Format {
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
-    /// What separates the cells: comma, semicolon or tab
+    /// What separates the cells: comma, semicolon, tab or pipe
     #[arg(long, value_name = "NAME")]
     pub delimiter: Option<String>,
     /// The decimal mark: point or comma
@@ -36,6 +58,9 @@ pub struct Format {
     /// The label that counts as a success, when outcomes are not yes/no, true/false or 1/0
     #[arg(long, value_name = "LABEL")]
     pub success: Option<String>,
+    /// The table's last line or row, when totals or notes follow it
+    #[arg(long, value_name = "N")]
+    pub last_line: Option<u64>,
 }
 
 /// How a column's cells become numbers.
@@ -92,58 +117,54 @@ pub struct Receipt {
     pub first_skipped: Option<u64>,
 }
 
+type Consumer<'a> = dyn FnMut(Block<'_>) -> std::result::Result<(), Refusal> + 'a;
+
+/// What the caller asked for, with the flags checked.
+struct Request<'a> {
+    columns: &'a [Column],
+    encoding: &'static encoding_rs::Encoding,
+    sheet: Option<&'a str>,
+    delimiter: Option<u8>,
+    decimal: Option<number::Mark>,
+    success: Option<&'a str>,
+    last_line: Option<u64>,
+}
+
 /// Hands every usable row to `consume`, with a progress bar on a terminal when that takes long.
 pub fn read(
     source: Source<'_>,
     format: &Format,
     columns: &[Column],
-    consume: &mut dyn FnMut(Block<'_>) -> std::result::Result<(), Refusal>,
+    consume: &mut Consumer<'_>,
 ) -> Result<Receipt> {
-    let bytes = match source {
-        Source::File(path) => std::fs::read(path).map_err(|e| Error::data(e).at(path.display()))?,
-        Source::StandardInput => std::io::read_to_string(std::io::stdin())
-            .map_err(Error::data)?
-            .into_bytes(),
-        Source::Embedded { bytes, .. } => bytes.to_vec(),
+    let request = Request {
+        columns,
+        encoding: text::encoding(format.encoding.as_deref())?,
+        sheet: format.sheet.as_deref(),
+        delimiter: format
+            .delimiter
+            .as_deref()
+            .map(delimited::delimiter)
+            .transpose()?,
+        decimal: format.decimal.as_deref().map(number::mark).transpose()?,
+        success: format.success.as_deref(),
+        last_line: format.last_line,
     };
-    let _ = format;
-    let mut reader = csv::Reader::from_reader(bytes.as_slice());
-    let header = reader.headers().map_err(Error::data)?.clone();
-    let mut values = vec![Vec::new(); columns.len()];
-    let mut labels = vec![Vec::<String>::new(); columns.len()];
-    for record in reader.records() {
-        let record = record.map_err(Error::data)?;
-        for (index, column) in columns.iter().enumerate() {
-            let position = header.iter().position(|name| name == column.name);
-            let cell = &record
-                [position.ok_or_else(|| Error::data(format!("no column {}", column.name)))?];
-            values[index].push(if column.kind == Kind::Label {
-                let known = &mut labels[index];
-                known
-                    .iter()
-                    .position(|label| label == cell)
-                    .unwrap_or_else(|| {
-                        known.push(cell.to_owned());
-                        known.len() - 1
-                    }) as f64
-            } else {
-                cell.parse().map_err(Error::data)?
-            });
-        }
-    }
-    consume(Block {
-        columns: &values,
-        labels: &labels,
-    })
-    .map_err(|refusal| Error::data(refusal.cause))?;
-    Ok(Receipt {
-        sha256: <sha2::Sha256 as sha2::Digest>::digest(&bytes)
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect(),
-        names: columns.iter().map(|column| column.name.clone()).collect(),
-        rows: values.first().map_or(0, Vec::len) as u64,
-        skipped: 0,
-        first_skipped: None,
-    })
+    let name = match source {
+        Source::File(path) => path.display().to_string(),
+        Source::StandardInput => "standard input".to_owned(),
+        Source::Embedded { name, .. } => name.to_owned(),
+    };
+    let mut run = || {
+        let mut input = Input::open(source, &name)?;
+        let receipt = match input.container()? {
+            Container::Text => delimited::read(&mut input, &request, consume)?,
+            Container::Zip => workbook::read(&mut input, &request, consume)?,
+        };
+        Ok(Receipt {
+            sha256: input.sha256()?,
+            ..receipt
+        })
+    };
+    run().map_err(|error: Error| error.at(&name))
 }
