@@ -111,13 +111,24 @@ fn panel(charts: &[&Chart], shown: usize, axes: &Axes, size: Size) -> Panel {
     };
     let scatters =
         Vec::from_iter((0..depth).map(|index| Scatter::new(marks_at(index), axes, size)));
-    let mut scenes: Vec<Scene<'_>> = Vec::new();
-    for chart in charts {
-        let mut scene = Scene::new(&chart.layers, axes, &scatters, size);
-        if size.has_text() {
-            scene.label(axes, size, scenes.last());
+    let mut scenes = Vec::from_iter(
+        charts
+            .iter()
+            .map(|chart| Scene::new(&chart.layers, axes, &scatters, size)),
+    );
+    if size.has_text() {
+        // The frame shown gets the best places, and labels move from there as little as they can.
+        let (earlier, rest) = scenes.split_at_mut(shown);
+        let mut neighbor = None;
+        for scene in rest.iter_mut() {
+            scene.label(axes, size, neighbor);
+            neighbor = Some(scene);
         }
-        scenes.push(scene);
+        let mut neighbor = rest.first();
+        for scene in earlier.iter_mut().rev() {
+            scene.label(axes, size, neighbor);
+            neighbor = Some(scene);
+        }
     }
     // A label that has no room in one frame is in the legend of all, which then keeps still.
     let keyed = Vec::from_iter(scenes.iter().flat_map(Scene::unlabelled));

@@ -39,7 +39,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Places the labels, near where they were in the frame `before`.
+    /// Places the labels, near where they are in the neighbouring frame `before`.
     pub fn label(&mut self, axes: &Axes, size: Size, before: Option<&Self>) {
         let mut labeller = Labeller::new(self.layers, &self.shapes, axes.plot, size.font);
         let bounds = match axes.markup.is_empty() {

@@ -66,7 +66,7 @@ impl<'a> TableView<'a> {
                 .rows
                 .iter()
                 .filter_map(|row| row.get(index))
-                .any(|cell| cell.value.is_some()),
+                .any(|cell| cell.value.is_some() || index > 0 && is_span(&cell.text)),
         };
         let texts = table.rows.iter().map(|row| {
             (0..width)
@@ -79,6 +79,12 @@ impl<'a> TableView<'a> {
             highlight: table.highlight,
         }
     }
+}
+
+/// Whether a cell holds numbers though no single one, as an interval does.
+fn is_span(text: &str) -> bool {
+    text.trim_start_matches(['[', '(', '−', '-'])
+        .starts_with(|letter: char| letter.is_ascii_digit())
 }
 
 /// The block for the page's templates. `number` is as shown, such as "Table 2.".
