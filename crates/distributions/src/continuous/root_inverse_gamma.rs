@@ -1,0 +1,78 @@
+use std::f64::consts::LN_2;
+
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use super::InverseGamma;
+use crate::numeric::special::ln_half_step;
+use crate::univariate::{Interval, Tail, Univariate, moment};
+
+/// The belief about σ when σ² is inverse-Gamma, made by [`InverseGamma::sqrt`].
+///
+/// Its quantiles are the roots of those of σ². Its mean, mode and densest region are not.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RootInverseGamma {
+    square: InverseGamma,
+}
+
+impl RootInverseGamma {
+    pub(super) fn new(square: InverseGamma) -> Self {
+        Self { square }
+    }
+}
+
+/// The variance of a root of a Gamma variate or its reciprocal, as a share of its mean square.
+fn variance_share(shape: f64) -> f64 {
+    -(2.0 * ln_half_step(shape)).exp_m1()
+}
+
+impl Univariate for RootInverseGamma {
+    fn support(&self) -> Interval {
+        Interval::POSITIVE
+    }
+
+    fn mean(&self) -> Option<f64> {
+        let shape = self.square.shape() - 0.5;
+        let mean = (self.square.scale() / shape).sqrt() * (-ln_half_step(shape)).exp();
+        moment(shape > 0.0, mean)
+    }
+
+    fn variance(&self) -> Option<f64> {
+        Some(self.square.mean()? * variance_share(self.square.shape() - 1.0))
+    }
+
+    fn mode(&self) -> Option<f64> {
+        moment(
+            true,
+            (self.square.scale() / (self.square.shape() + 0.5)).sqrt(),
+        )
+    }
+
+    fn ln_density(&self, x: f64) -> f64 {
+        if x <= 0.0 || x == f64::INFINITY {
+            return f64::NEG_INFINITY;
+        }
+        self.square.ln_density(x * x) + LN_2 + x.ln()
+    }
+
+    fn tail(&self, tail: Tail, x: f64) -> f64 {
+        self.square.tail(tail, x * x.abs())
+    }
+
+    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+        self.square.invert(tail, probability).sqrt()
+    }
+
+    fn sample(&self, rng: &mut dyn Rng) -> f64 {
+        self.square.sample(rng).sqrt()
+    }
+
+    fn reciprocal_moments(&self) -> (Option<f64>, Option<f64>) {
+        let (shape, precision) = (self.square.shape(), self.square.reciprocal_moments().0);
+        (
+            precision.map(|precision| precision.sqrt() * ln_half_step(shape).exp()),
+            precision.map(|precision| precision * variance_share(shape)),
+        )
+    }
+}

@@ -1,0 +1,5 @@
+//! Numerical methods that know nothing of statistics.
+
+pub(crate) mod random;
+pub(crate) mod roots;
+pub(crate) mod special;
