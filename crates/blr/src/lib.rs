@@ -1,1 +1,48 @@
-//! Bayesian linear regression: posterior, predictive and evidence from one mergeable summary.
+#![doc = include_str!("../README.md")]
+
+mod basis;
+pub mod blas;
+mod checks;
+mod coverage;
+mod error;
+mod evidence;
+mod format;
+mod frame;
+mod joint;
+mod marginal;
+mod noise;
+mod outputs;
+mod posterior;
+mod prior;
+mod reduce;
+mod rows;
+mod search;
+mod summary;
+mod tile;
+mod triangle;
+
+pub use conjugate_distributions::{
+    Interval, InverseGamma, Mixture, Normal, RootInverseGamma, StudentT, Univariate,
+};
+pub use ndarray;
+
+pub use basis::Basis;
+pub use checks::{FitCheck, NoiseCheck};
+pub use coverage::Coverage;
+pub use error::{Column, Error, ErrorKind};
+pub use evidence::comparison::{Comparison, Model};
+pub use evidence::relevance::Relevance;
+pub use evidence::surface::{EvidenceSurface, Optimum, Stop};
+pub use joint::Joint;
+pub use marginal::Marginal;
+pub use outputs::normal::NormalInverseWishart;
+pub use outputs::posterior::{MatrixDraw, MatrixPosterior};
+pub use outputs::prior::MatrixPrior;
+pub use posterior::diagnose::Diagnostic;
+pub use posterior::invert::Inversion;
+pub use posterior::predict::Predictions;
+pub use posterior::{Draw, Posterior};
+pub use prior::Prior;
+pub use prior::precision::Precision;
+pub use rows::{Columns, Rows};
+pub use summary::Summary;

@@ -1,0 +1,161 @@
+//! The crate's one error type.
+
+use std::fmt;
+
+/// Why a call was refused. The message names the cause; the accessors give the place as data.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    place: Option<(usize, Column)>,
+    features: Vec<usize>,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A parameter is outside its domain, or does not go with the others.
+    InvalidParameter,
+    /// A value in the rows is not finite, or is a negative weight, or a σ that is not positive.
+    InvalidData,
+    /// Lengths, shapes or bases that must agree do not.
+    Mismatch,
+    /// Under a flat prior, some features are linear combinations of others.
+    Collinear,
+    /// The rows are too few to determine what was asked for.
+    TooFewRows,
+    /// A result is beyond the range of `f64`.
+    Overflow,
+    /// A size is past the crate's limits.
+    TooLarge,
+}
+
+/// The column of a block of rows in which a bad value was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Column {
+    /// The input with this index.
+    Input(usize),
+    /// The output with this index.
+    Output(usize),
+    /// The frequency weights.
+    Weight,
+    /// The rows' own noise standard deviations.
+    Sigma,
+}
+
+impl Error {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The index, from 0 within the block that was passed, of the first bad row.
+    pub fn row(&self) -> Option<usize> {
+        self.0.place.map(|(row, _)| row)
+    }
+
+    /// The column of the bad value in [`row`](Self::row).
+    pub fn column(&self) -> Option<Column> {
+        self.0.place.map(|(_, column)| column)
+    }
+
+    /// For [`ErrorKind::Collinear`], the indices of the features that depend on each other.
+    pub fn features(&self) -> &[usize] {
+        &self.0.features
+    }
+
+    /// The message without the row and column, for callers that name the place their own way.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            cause: cause.into(),
+            place: None,
+            features: Vec::new(),
+        }))
+    }
+
+    pub(crate) fn parameter(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidParameter, cause)
+    }
+
+    pub(crate) fn mismatch(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Mismatch, cause)
+    }
+
+    pub(crate) fn overflow(what: &str) -> Self {
+        let cause =
+            format!("{what} cannot be held in 64-bit floats; rescale the data or the prior");
+        Self::new(ErrorKind::Overflow, cause)
+    }
+
+    pub(crate) fn at(mut self, row: usize, column: Column) -> Self {
+        self.0.place = Some((row, column));
+        self
+    }
+
+    pub(crate) fn among(mut self, features: Vec<usize>) -> Self {
+        self.0.features = features;
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((row, column)) = self.0.place {
+            write!(f, "row {row}, ")?;
+            match column {
+                Column::Input(index) => write!(f, "input {index}: ")?,
+                Column::Output(index) => write!(f, "output {index}: ")?,
+                Column::Weight => f.write_str("weight: ")?,
+                Column::Sigma => f.write_str("sigma: ")?,
+            }
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<conjugate_distributions::Error> for Error {
+    fn from(error: conjugate_distributions::Error) -> Self {
+        Self::parameter(error.to_string())
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+pub(crate) fn positive(name: &str, value: f64) -> Result<f64> {
+    if value > 0.0 && value.is_finite() {
+        return Ok(value);
+    }
+    Err(Error::parameter(format!(
+        "{name} must be positive and finite, not {value:?}"
+    )))
+}
+
+pub(crate) fn finite(name: &str, value: f64) -> Result<f64> {
+    if value.is_finite() {
+        return Ok(value);
+    }
+    Err(Error::parameter(format!(
+        "{name} must be finite, not {value:?}"
+    )))
+}
+
+pub(crate) fn same_count(what: &str, expected: usize, found: usize) -> Result<()> {
+    if expected == found {
+        return Ok(());
+    }
+    Err(Error::mismatch(format!(
+        "the number of {what} is {found}, but must be {expected}"
+    )))
+}

@@ -1,0 +1,294 @@
+//! Predictions of the curve and of new observations.
+
+use conjugate_distributions::Interval;
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+use rand::Rng;
+use rayon::prelude::*;
+
+use super::Posterior;
+use crate::basis::{Basis, check_size};
+use crate::blas;
+use crate::error::{Error, Result, same_count};
+use crate::joint::Joint;
+use crate::marginal::{Marginal, reach, variance_ratio};
+use crate::prior::Prior;
+use crate::rows::{Columns, check_inputs};
+use crate::summary::Summary;
+use crate::tile::Tile;
+use crate::triangle::{SAFE_SQUARES, Triangle, norm};
+
+/// The rows that one thread predicts at a time.
+const SHARE: usize = 8192;
+
+/// The most numbers that [`Posterior::sample_curves`] returns.
+const MAX_DRAWN: usize = 1 << 28;
+
+/// Predictions at many inputs, each split into uncertainty about the curve and noise.
+///
+/// At features φ, the curve has variance φᵀSφ (epistemic), and a new observation σ² + φᵀSφ.
+///
+/// ```
+/// use conjugate_blr::{Basis, Prior, Summary};
+///
+/// let summary = Summary::from_data(Basis::polynomial(1)?, &[99.0, 100.0, 101.0], &[1.0, 2.0, 4.0])?;
+/// let posterior = summary.posterior(&Prior::reference().with_sigma(1.0)?)?;
+/// let predictions = posterior.predict(&[100.0, 110.0])?;
+/// let epistemic = predictions.epistemic_sd().unwrap();
+/// assert!((epistemic[0].powi(2) - 1.0 / 3.0).abs() < 1e-12);
+/// assert!(epistemic[1] > 7.0);
+/// # Ok::<(), conjugate_blr::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Predictions {
+    mean: Array1<f64>,
+    /// The scales of the curve, and of the noise.
+    epistemic: Array1<f64>,
+    noise: f64,
+    dof: Option<f64>,
+}
+
+impl Predictions {
+    /// The centre φᵀm of each prediction.
+    pub fn mean(&self) -> ArrayView1<'_, f64> {
+        self.mean.view()
+    }
+
+    /// The sd of the curve; `None` with at most two degrees of freedom, where it is infinite.
+    pub fn epistemic_sd(&self) -> Option<Array1<f64>> {
+        Some(&self.epistemic * variance_ratio(self.dof)?.sqrt())
+    }
+
+    /// The sd of the noise alone, which is the same everywhere; `None` as for the curve's.
+    pub fn noise_sd(&self) -> Option<f64> {
+        Some(self.noise * variance_ratio(self.dof)?.sqrt())
+    }
+
+    /// The sd of a new observation, which has both parts; `None` as for the curve's.
+    pub fn sd(&self) -> Option<Array1<f64>> {
+        let ratio = variance_ratio(self.dof)?.sqrt();
+        Some(
+            self.epistemic
+                .mapv(|epistemic| ratio * norm([epistemic, self.noise])),
+        )
+    }
+
+    /// The equal-tailed interval for a new observation at each input.
+    ///
+    /// # Errors
+    /// Unless 0 < `level` < 1.
+    pub fn intervals(&self, level: f64) -> Result<Vec<Interval>> {
+        self.band(self.noise, level)
+    }
+
+    /// The equal-tailed interval for the curve at each input.
+    ///
+    /// # Errors
+    /// Unless 0 < `level` < 1.
+    pub fn curve_intervals(&self, level: f64) -> Result<Vec<Interval>> {
+        self.band(0.0, level)
+    }
+
+    /// The distribution of a new observation at the input with this index, if there is one.
+    pub fn predictive(&self, index: usize) -> Option<Marginal> {
+        self.marginal(index, self.noise).ok()
+    }
+
+    /// The distribution of the curve at the input with this index, if there is one.
+    pub fn curve(&self, index: usize) -> Option<Marginal> {
+        self.marginal(index, 0.0).ok()
+    }
+
+    fn marginal(&self, index: usize, noise: f64) -> Result<Marginal> {
+        let mean = self
+            .mean
+            .get(index)
+            .ok_or_else(|| Error::mismatch("there is no such prediction"))?;
+        Marginal::new(*mean, norm([self.epistemic[index], noise]), self.dof)
+    }
+
+    fn band(&self, noise: f64, level: f64) -> Result<Vec<Interval>> {
+        let reach = reach(self.dof, level)?;
+        let interval = |(mean, &epistemic): (&f64, &f64)| {
+            let half = reach * norm([epistemic, noise]);
+            Interval::new(mean - half, mean + half)
+        };
+        Ok(self
+            .mean
+            .iter()
+            .zip(&self.epistemic)
+            .map(interval)
+            .collect())
+    }
+}
+
+impl Posterior {
+    /// Predicts at each row of `x`, on rayon's threads if there are many.
+    ///
+    /// # Errors
+    /// If `x` has the wrong number of columns or a value that is not finite, or a result overflows.
+    pub fn predict<'a>(&self, x: impl Columns<'a>) -> Result<Predictions> {
+        let (mean, spread) = self.project(x.into_view())?;
+        let scale = self.noise.scale();
+        Ok(Predictions {
+            mean,
+            epistemic: spread * scale,
+            noise: scale * self.row_sigma,
+            dof: self.dof(),
+        })
+    }
+
+    /// The distribution of a new observation at one point, which has a value for each input.
+    ///
+    /// # Errors
+    /// As for [`predict`](Self::predict).
+    pub fn predictive(&self, point: &[f64]) -> Result<Marginal> {
+        let predictions = self.predict(point.into_view().reversed_axes())?;
+        predictions.marginal(0, predictions.noise)
+    }
+
+    /// The distribution of the curve, without noise, at one point.
+    ///
+    /// # Errors
+    /// As for [`predict`](Self::predict).
+    pub fn curve(&self, point: &[f64]) -> Result<Marginal> {
+        self.predict(point.into_view().reversed_axes())?
+            .marginal(0, 0.0)
+    }
+
+    /// The joint distribution of a new observation at each row of `x`. They share the weights, so
+    /// they are correlated.
+    ///
+    /// # Errors
+    /// As for [`predict`](Self::predict), or past [`Basis::MAX_FEATURES`] rows.
+    pub fn joint_predictive<'a>(&self, x: impl Columns<'a>) -> Result<Joint> {
+        let x = x.into_view();
+        check_size(
+            "points in a joint prediction",
+            x.nrows(),
+            Basis::MAX_FEATURES,
+        )?;
+        let (mean, _) = self.project(x)?;
+        let mut spreads = self.basis.evaluate_in(&self.frame, x)?;
+        for mut row in spreads.rows_mut() {
+            self.factor
+                .solve_transposed(row.as_slice_mut().expect("features are row-major"));
+        }
+        let mut root =
+            Triangle::from_fn(x.nrows(), |i, j| if i == j { self.row_sigma } else { 0.0 });
+        spreads
+            .columns()
+            .into_iter()
+            .for_each(|column| root.insert(&mut column.to_vec()));
+        Ok(Joint::new(mean, root, self.noise))
+    }
+
+    /// Draws `count` whole curves, without noise: a row for each, and a column for each row of `x`.
+    ///
+    /// # Errors
+    /// As for [`predict`](Self::predict), or past 2²⁸ numbers in all.
+    pub fn sample_curves<'a>(
+        &self,
+        x: impl Columns<'a>,
+        count: usize,
+        rng: &mut dyn Rng,
+    ) -> Result<Array2<f64>> {
+        let x = x.into_view();
+        check_size(
+            "drawn values",
+            count.saturating_mul(x.nrows().max(1)),
+            MAX_DRAWN,
+        )?;
+        let features = self.basis.evaluate_in(&self.frame, x)?;
+        let mut curves = Array2::zeros((count, x.nrows()));
+        for mut curve in curves.rows_mut() {
+            let weights = Array1::from(self.sample_in_frame(rng).0);
+            curve.assign(&(features.dot(&weights) + self.frame.outputs[0]));
+        }
+        Ok(curves)
+    }
+
+    /// The mean φᵀm at each row, and the curve's sd there in units of σ.
+    pub(crate) fn project(&self, x: ArrayView2<'_, f64>) -> Result<(Array1<f64>, Array1<f64>)> {
+        same_count("input columns", self.basis.inputs(), x.ncols())?;
+        let (mut means, mut spreads) = (vec![0.0; x.nrows()], vec![0.0; x.nrows()]);
+        let finite = if x.nrows() <= SHARE {
+            self.project_share(x, &mut means, &mut spreads)
+        } else {
+            let blocks: Vec<_> = x.axis_chunks_iter(Axis(0), SHARE).collect();
+            (
+                blocks,
+                means.par_chunks_mut(SHARE),
+                spreads.par_chunks_mut(SHARE),
+            )
+                .into_par_iter()
+                .all(|(x, means, spreads)| self.project_share(x, means, spreads))
+        };
+        if !finite {
+            check_inputs(x)?;
+            return Err(Error::overflow("the prediction"));
+        }
+        Ok((means.into(), spreads.into()))
+    }
+
+    /// Returns whether every input and result was finite.
+    fn project_share(
+        &self,
+        x: ArrayView2<'_, f64>,
+        means: &mut [f64],
+        spreads: &mut [f64],
+    ) -> bool {
+        let mut tile = Tile::new(&self.basis, &self.frame);
+        let (features, rows) = (self.basis.features(), 264);
+        let results = means.chunks_mut(rows).zip(spreads.chunks_mut(rows));
+        for (x, (means, spreads)) in x.axis_chunks_iter(Axis(0), rows).zip(results) {
+            tile.load(x);
+            if (0..x.ncols()).any(|i| tile.input_range(i).is_none()) {
+                return false;
+            }
+            tile.expand();
+            let height = tile.height();
+            let columns = tile.columns(features);
+            for (column, weight) in columns.chunks(height).zip(&self.center) {
+                means
+                    .iter_mut()
+                    .zip(column)
+                    .for_each(|(mean, value)| *mean += weight * value);
+            }
+            blas::solve_rows(&self.factor, columns, height);
+            for column in columns.chunks(height) {
+                spreads
+                    .iter_mut()
+                    .zip(column)
+                    .for_each(|(sum, value)| *sum += value * value);
+            }
+            for (row, (mean, spread)) in means.iter_mut().zip(spreads).enumerate() {
+                *mean += self.frame.outputs[0];
+                *spread = if SAFE_SQUARES.contains(spread) {
+                    spread.sqrt()
+                } else {
+                    norm(columns[row..].iter().copied().step_by(height))
+                };
+                if !(mean.is_finite() && (*spread * self.noise.scale()).is_finite()) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+}
+
+impl Summary {
+    /// Least squares with its estimate of σ plugged in, as if both were exact: Normal predictions
+    /// with sd √(RSS/(n − D)) everywhere.
+    ///
+    /// Its intervals are too narrow. It is here to be compared with, in [`Coverage`](crate::Coverage).
+    ///
+    /// # Errors
+    /// As for [`posterior`](Self::posterior) under the reference prior, and [`Posterior::predict`].
+    pub fn predict_plug_in<'a>(&self, x: impl Columns<'a>) -> Result<Predictions> {
+        let mut predictions = self.posterior(&Prior::reference())?.predict(x)?;
+        predictions.epistemic.fill(0.0);
+        predictions.dof = None;
+        Ok(predictions)
+    }
+}
