@@ -62,6 +62,12 @@ impl Error {
     pub fn index(&self) -> Option<usize> {
         self.0.index
     }
+
+    #[cold]
+    pub(crate) fn at(mut self, index: usize) -> Self {
+        self.0.index = Some(index);
+        self
+    }
 }
 
 impl fmt::Display for Error {

@@ -1,13 +1,39 @@
 //! Conjugate models with exact posteriors, evidence and predictions.
 
+mod belief;
 mod check;
+mod compare;
+mod conjugate;
 mod continuous;
+mod data;
+mod diagnostics;
 mod error;
+mod families;
 mod mixture;
+mod model;
 mod numeric;
+mod predictive;
+mod prior;
+mod stats;
+mod template;
 mod univariate;
 
-pub use continuous::{Beta, Gamma, InverseGamma, Normal, RootInverseGamma, StudentT};
+pub use belief::{Belief, Dirichlet, Elicit, LogPartition, NaturalBelief, NormalInverseGamma};
+pub use compare::{Difference, Ratio, probability_greater};
+pub use conjugate::{Conjugate, Natural};
+pub use continuous::{Beta, Gamma, InverseGamma, Normal, Pareto, RootInverseGamma, StudentT};
+pub use data::{Count, Lifetime, Measurement, Trials};
+pub use diagnostics::Dispersion;
 pub use error::{Error, ErrorKind};
+pub use families::*;
 pub use mixture::Mixture;
+pub use model::Model;
+pub use prior::{DefaultPrior, Recipe};
+pub use stats::{
+    CategoryStats, MaximumStats, NaturalStats, NormalStats, RateStats, SufficientStats, TrialStats,
+};
+pub use template::{
+    BinomialForm, ExponentialFamily, GammaForm, MultinomialForm, NegativeBinomialForm, NormalForm,
+    PoissonForm, Quadrature, VarianceForm,
+};
 pub use univariate::{Interval, Tail, Univariate};

@@ -98,6 +98,15 @@ impl<D> Mixture<D> {
         self.weights.iter().copied().zip(&self.components)
     }
 
+    /// The same weights on a function of each component that has any.
+    pub(crate) fn try_map<T>(
+        &self,
+        map: impl Fn(&D) -> Result<T, Error>,
+    ) -> Result<Mixture<T>, Error> {
+        let parts = self.active().map(|(weight, d)| Ok((weight, map(d)?)));
+        Mixture::new(parts.collect::<Result<Vec<_>, Error>>()?)
+    }
+
     /// The components that have weight.
     pub(crate) fn active(&self) -> impl Iterator<Item = (f64, &D)> + Clone {
         self.iter().filter(|&(weight, _)| weight > 0.0)

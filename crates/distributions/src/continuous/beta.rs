@@ -50,6 +50,21 @@ impl Beta {
         self.b
     }
 
+    /// The belief with this mean that is worth `strength` = a + b earlier trials.
+    ///
+    /// # Errors
+    /// Unless `mean` is strictly between 0 and 1, and `strength` is positive and finite.
+    pub fn from_mean_strength(mean: f64, strength: f64) -> Result<Self, Error> {
+        parameter("mean", mean).fraction()?;
+        parameter("strength", strength).positive()?;
+        Self::new(mean * strength, (1.0 - mean) * strength)
+    }
+
+    /// For positive parameters that the crate has worked out itself.
+    pub(crate) fn unchecked(a: f64, b: f64) -> Self {
+        Self { a, b }
+    }
+
     /// The distribution of 1 − p.
     pub(crate) fn mirrored(&self) -> Self {
         Self {

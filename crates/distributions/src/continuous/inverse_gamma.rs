@@ -1,7 +1,7 @@
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Gamma, RootInverseGamma};
+use super::{Gamma, RootInverseGamma, StudentT};
 use crate::check::parameter;
 use crate::error::Error;
 use crate::univariate::{Interval, Tail, Univariate, moment};
@@ -73,6 +73,17 @@ impl InverseGamma {
     /// The distribution of the square root: of σ, if this is the belief about σ².
     pub fn sqrt(&self) -> RootInverseGamma {
         RootInverseGamma::new(*self)
+    }
+
+    /// The belief about the reciprocal.
+    pub(crate) fn precision(&self) -> &Gamma {
+        &self.reciprocal
+    }
+
+    /// The distribution of `location` + σ √`spread` Z for a standard normal Z.
+    pub(crate) fn student(&self, location: f64, spread: f64) -> Result<StudentT, Error> {
+        let scale = (self.scale() / self.shape()).sqrt() * spread.sqrt();
+        StudentT::new(location, scale, 2.0 * self.shape())
     }
 }
 

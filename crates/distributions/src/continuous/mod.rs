@@ -4,6 +4,7 @@ mod beta;
 mod gamma;
 mod inverse_gamma;
 mod normal;
+mod pareto;
 mod root_inverse_gamma;
 mod student_t;
 
@@ -11,5 +12,6 @@ pub use beta::Beta;
 pub use gamma::Gamma;
 pub use inverse_gamma::InverseGamma;
 pub use normal::Normal;
+pub use pareto::Pareto;
 pub use root_inverse_gamma::RootInverseGamma;
 pub use student_t::StudentT;

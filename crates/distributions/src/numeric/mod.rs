@@ -1,5 +1,6 @@
 //! Numerical methods that know nothing of statistics.
 
+pub(crate) mod quadrature;
 pub(crate) mod random;
 pub(crate) mod roots;
 pub(crate) mod special;

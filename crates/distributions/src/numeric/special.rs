@@ -24,6 +24,13 @@ pub(crate) fn times(factor: f64, logarithm: f64) -> f64 {
     }
 }
 
+/// The rounded sum, and what the rounding left out (Knuth's two-sum).
+pub(crate) fn exact_sum(a: f64, b: f64) -> (f64, f64) {
+    let sum = a + b;
+    let b_part = sum - a;
+    (sum, (a - (sum - b_part)) + (b - b_part))
+}
+
 /// The polynomial with these coefficients, lowest power first.
 fn polynomial(coefficients: &[f64], x: f64) -> f64 {
     coefficients.iter().rfold(0.0, |sum, c| sum * x + c)
@@ -44,6 +51,41 @@ pub(crate) fn ln_gamma_excess(x: f64) -> f64 {
     } else {
         0.5 * (LN_TAU - x.ln()) + polynomial(&STIRLING, (x * x).recip()) / x
     }
+}
+
+/// ln x! − (x ln x − x), for x ≥ 0.
+pub(crate) fn ln_factorial_excess(x: f64) -> f64 {
+    if x == 0.0 {
+        0.0
+    } else {
+        ln_gamma_excess(x) + x.ln()
+    }
+}
+
+/// The log probability of `successes` among all the trials, at the p that makes it largest.
+pub(crate) fn ln_binomial_peak(successes: f64, failures: f64) -> f64 {
+    ln_factorial_excess(successes + failures)
+        - ln_factorial_excess(successes)
+        - ln_factorial_excess(failures)
+}
+
+/// The same for `failures` before the last of `successes`.
+pub(crate) fn ln_negative_binomial_peak(successes: f64, failures: f64) -> f64 {
+    ln_binomial_peak(successes, failures) - ln_growth(successes, failures)
+}
+
+/// ln((base + step) / base), accurate for a small step and finite for a huge one.
+pub(crate) fn ln_growth(base: f64, step: f64) -> f64 {
+    match step / base {
+        f64::INFINITY => step.ln() - base.ln(),
+        ratio => ratio.ln_1p(),
+    }
+}
+
+/// ln(Γ(x + step) / Γ(x)).
+pub(crate) fn ln_rising(x: f64, step: f64) -> f64 {
+    let excess = ln_gamma_excess(x + step) - ln_gamma_excess(x);
+    step * (x + step).ln() + (x * ln_growth(x, step) - step) + excess
 }
 
 /// ln(Γ(x + ½) / (√x Γ(x))), to a relative accuracy although it tends to zero.
@@ -88,8 +130,7 @@ pub(crate) fn deviance(count: f64, size: f64, rate: f64) -> f64 {
 
 /// How far s ln p + f ln(1 − p) lies below its maximum.
 pub(crate) fn binomial_deviance(successes: f64, failures: f64, p: f64) -> f64 {
-    let trials = successes + failures;
-    let rounding = successes.min(failures) - (trials - successes.max(failures));
+    let (trials, rounding) = exact_sum(successes, failures);
     let gap = trials.mul_add(p, -successes) + rounding * p;
     deviance_with_gap(successes, trials, p, gap)
         + deviance_with_gap(failures, trials, 1.0 - p, -gap)

@@ -30,6 +30,11 @@ impl Interval {
         self.lower <= x && x <= self.upper
     }
 
+    /// The point nearest `x` that is strictly inside.
+    pub(crate) fn interior(&self, x: f64) -> f64 {
+        x.max(self.lower.next_up()).min(self.upper.next_down())
+    }
+
     /// The distance between the ends.
     pub fn width(&self) -> f64 {
         self.upper - self.lower

@@ -77,6 +77,8 @@ pub trait Univariate: Debug + Send + Sync {
     }
 
     /// Where the density is highest, which may be an edge. `None` if no one point is.
+    ///
+    /// Of two neighbouring counts that tie at a peak, it is the lower.
     fn mode(&self) -> Option<f64>;
 
     /// The quantile at one half.
@@ -110,7 +112,8 @@ pub trait Univariate: Debug + Send + Sync {
     /// The probability is above 0 and at most ½. Call [`quantile`](Self::quantile), which checks
     /// that. The default searches [`tail`](Self::tail).
     fn invert(&self, tail: Tail, probability: f64) -> f64 {
-        search::invert(self, tail, probability, self.support())
+        let range = search::quantile_bounds(self, probability);
+        search::invert(self, tail, probability, range)
     }
 
     /// The smallest x with `cdf(x)` ≥ `probability`; an end of the support at 0 and 1.

@@ -15,6 +15,22 @@ pub(crate) fn lattice(distribution: &(impl Univariate + ?Sized)) -> Lattice {
     }
 }
 
+/// A range that holds both quantiles at `probability`, by Chebyshev's inequality.
+pub(crate) fn quantile_bounds(
+    distribution: &(impl Univariate + ?Sized),
+    probability: f64,
+) -> Interval {
+    let support = distribution.support();
+    let (Some(mean), Some(sd)) = (distribution.mean(), distribution.sd()) else {
+        return support;
+    };
+    let reach = sd / probability.sqrt() + 1e-12 * mean.abs();
+    Interval::new(
+        (mean - reach).floor().max(support.lower),
+        (mean + reach).ceil().min(support.upper),
+    )
+}
+
 /// The smallest point of `range` whose lower tail has grown, or upper shrunk, to `probability`.
 pub(crate) fn invert(
     distribution: &(impl Univariate + ?Sized),

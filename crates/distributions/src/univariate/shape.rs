@@ -84,6 +84,10 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
         Self::new(distribution, turns)
     }
 
+    pub(crate) fn into_turns(self) -> Vec<f64> {
+        self.turns
+    }
+
     /// The highest of the peaks and edges, unless another is as high.
     pub(crate) fn mode(&self) -> Option<f64> {
         let support = self.distribution.support();
@@ -179,6 +183,19 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
         region.iter().map(mass).sum()
     }
 
+    /// The probability of the values that are no more likely than `x`, to within `negligible`.
+    pub(crate) fn mass_no_denser_than(&self, x: f64, negligible: f64) -> f64 {
+        let slopes = self.slopes(negligible);
+        let height = self.distribution.ln_density(x) + LEVEL;
+        let denser = self.region(&slopes, &self.crossings(&slopes, height));
+        let (mut mass, mut from) = (0.0, f64::NEG_INFINITY);
+        for piece in denser {
+            mass += mass_between(self.distribution, from, piece.lower - self.step());
+            from = piece.upper;
+        }
+        mass + self.distribution.survival(from)
+    }
+
     pub(crate) fn hdr(&self, level: f64) -> Result<Vec<Interval>> {
         parameter("level", level).fraction()?;
         let slopes = self.slopes(1e-12 * (1.0 - level));
@@ -207,7 +224,8 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
         };
         // The offset keeps the search from resolving shares near zero to 300 digits.
         let (share, _) = bracket_root(|x| shortfall(&slid(x - 1.0)), 1.0, 2.0, Lattice::Floats);
-        let region = self.region(&slopes, &slid(share - 1.0));
+        let mut region = self.region(&slopes, &slid(share - 1.0));
+        region.retain(|&piece| self.mass(&[piece]) > 0.0);
         if region.is_empty() {
             // All of the mass is within one float of the median.
             return Ok(vec![self.distribution.interval(level)?]);

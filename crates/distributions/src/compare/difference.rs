@@ -1,0 +1,154 @@
+use std::sync::OnceLock;
+
+use rand::Rng;
+
+use super::expectation::expectation;
+use super::{combined_landmarks, invert_among, order_probability, outline, require_continuous};
+use crate::error::Error;
+use crate::univariate::shape::Shape;
+use crate::univariate::{Interval, Tail, Univariate, moment, search};
+
+/// The distribution of A − B for independent continuous A and B, by quadrature.
+///
+/// Its probabilities are accurate to 1e-9.
+///
+/// # Example
+/// ```
+/// use conjugate_distributions::{Beta, Difference, Univariate};
+///
+/// let gain = Difference::new(Beta::new(9.0, 15.0)?, Beta::new(4.0, 18.0)?)?;
+/// assert!(gain.interval(0.95)?.contains(0.0));
+/// assert!((gain.survival(0.0) - 0.935_665_321_939).abs() < 1e-11);
+/// # Ok::<(), conjugate_distributions::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Difference<'a> {
+    /// The difference is `sign` · (wide − narrow), and integrals run over `narrow`.
+    sign: f64,
+    wide: Box<dyn Univariate + 'a>,
+    narrow: Box<dyn Univariate + 'a>,
+    outlines: [Vec<f64>; 2],
+    turns: OnceLock<Vec<f64>>,
+}
+
+impl<'a> Difference<'a> {
+    /// The distribution of `first` − `second`. Each may be a value, a reference or a box.
+    ///
+    /// # Errors
+    /// If either is discrete.
+    pub fn new(first: impl Univariate + 'a, second: impl Univariate + 'a) -> Result<Self, Error> {
+        require_continuous(&first, &second)?;
+        // Distances from a nearby origin are resolved more finely than the values themselves.
+        let median = second.median();
+        let origin = if second.support() == Interval::UNIT {
+            median.round()
+        } else {
+            median
+        };
+        let (mut wide, mut narrow): (Box<dyn Univariate>, Box<dyn Univariate>) = match (
+            second.subtracted_from(origin),
+            first.subtracted_from(origin),
+        ) {
+            (Some(second), Some(first)) => (second, first),
+            _ => (Box::new(first), Box::new(second)),
+        };
+        let mut sign = 1.0;
+        if wide.interval(0.5)?.width() < narrow.interval(0.5)?.width() {
+            (wide, narrow, sign) = (narrow, wide, -1.0);
+        }
+        Ok(Self {
+            sign,
+            outlines: [outline(&wide), outline(&narrow)],
+            wide,
+            narrow,
+            turns: OnceLock::new(),
+        })
+    }
+
+    /// The expectation of `g` at the value of `wide` that makes the difference `x`.
+    fn average(&self, x: f64, g: impl Fn(f64) -> f64) -> f64 {
+        let shift = self.sign * x;
+        let [wide, narrow] = &self.outlines;
+        let breaks = wide
+            .iter()
+            .map(|mark| mark - shift)
+            .chain(narrow.iter().copied());
+        expectation(&self.narrow, self.narrow.support(), breaks.collect(), |y| {
+            g(y + shift)
+        })
+    }
+
+    fn shape(&self) -> Shape<'_, Self> {
+        Shape::new(
+            self,
+            self.turns
+                .get_or_init(|| Shape::scan(self, 1).into_turns())
+                .clone(),
+        )
+    }
+}
+
+impl Univariate for Difference<'_> {
+    fn support(&self) -> Interval {
+        let (wide, narrow) = (self.wide.support(), self.narrow.support());
+        let ends = [wide.lower - narrow.upper, wide.upper - narrow.lower].map(|x| self.sign * x);
+        Interval::new(ends[0].min(ends[1]), ends[0].max(ends[1]))
+    }
+
+    fn mean(&self) -> Option<f64> {
+        moment(
+            true,
+            self.sign * (self.wide.mean()? - self.narrow.mean()?) + 0.0,
+        )
+    }
+
+    fn variance(&self) -> Option<f64> {
+        moment(true, self.wide.variance()? + self.narrow.variance()?)
+    }
+
+    fn mode(&self) -> Option<f64> {
+        self.shape().mode()
+    }
+
+    fn ln_density(&self, x: f64) -> f64 {
+        if x.is_nan() {
+            return x;
+        }
+        self.average(x, |y| self.wide.density(y)).ln()
+    }
+
+    fn tail(&self, tail: Tail, x: f64) -> f64 {
+        let tail = if self.sign < 0.0 {
+            tail.opposite()
+        } else {
+            tail
+        };
+        match x {
+            0.0 => order_probability(&self.wide, tail, &self.narrow),
+            _ if x.is_nan() => x,
+            _ => self.average(x, |y| self.wide.tail(tail, y)).min(1.0),
+        }
+    }
+
+    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+        invert_among(self, &self.landmarks(), tail, probability)
+    }
+
+    fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
+        self.shape().hdr(level)
+    }
+
+    fn sample(&self, rng: &mut dyn Rng) -> f64 {
+        let [wide, narrow] =
+            [&self.wide, &self.narrow].map(|d| d.sample(rng).clamp(f64::MIN, f64::MAX));
+        self.sign * (wide - narrow)
+    }
+
+    fn landmarks(&self) -> Vec<f64> {
+        let [wide, narrow] = &self.outlines;
+        let marks = combined_landmarks(wide, narrow, |a, b| self.sign * (a - b));
+        // Two densities with the same sharp edge make a cusp at zero.
+        let cusp = self.support().contains(0.0).then_some(0.0);
+        search::in_order(marks.into_iter().chain(cusp))
+    }
+}
