@@ -41,6 +41,7 @@ impl<'a> Cell<'a> {
         }
     }
 
+    #[inline]
     pub fn is_blank(self) -> bool {
         matches!(self, Self::Text(text) if trim(text).is_empty())
     }
@@ -79,29 +80,27 @@ pub fn is_formula_error(text: &str) -> bool {
     })
 }
 
-/// Removes the spaces of any kind around a cell, and the quotes that a leading space hid from the
-/// CSV parser.
+/// Removes the spaces of any kind around a cell, visible or not.
+#[inline]
 pub fn trim(text: &str) -> &str {
-    if let [b'#'..=b'~', .., b'#'..=b'~'] | [b'#'..=b'~'] = text.as_bytes() {
-        return text;
+    match text.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => text,
+        _ => text.trim_matches(is_padding),
     }
-    let is_padding =
-        |c: char| c.is_whitespace() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{FEFF}' | '\u{1A}');
-    let trimmed = text.trim_matches(is_padding);
-    let inside = trimmed
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'));
-    inside
-        .filter(|_| text.starts_with(' '))
-        .map_or(trimmed, |inside| inside.trim_matches(is_padding))
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{FEFF}' | '\u{1A}')
 }
 
 /// One spelling for names that look the same: Hangul composed, and single plain spaces.
 pub fn tidy(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+    let text = trim(text);
+    let is_plain = |c: char| matches!(c, ' '..='~' | '가'..='힣');
+    if text.chars().all(is_plain) && !text.as_bytes().windows(2).any(|pair| pair == b"  ") {
         return text.into();
     }
-    Vec::from_iter(trim(text).split_whitespace())
+    Vec::from_iter(text.split_whitespace())
         .join(" ")
         .nfc()
         .collect::<String>()

@@ -75,7 +75,10 @@ impl Decimal {
     pub fn parse(self, text: &str) -> Option<f64> {
         match self {
             Self::Known(mark) => number::parse(text, mark),
-            Self::PresumedPoint if !text.bytes().any(|byte| byte == b',') => {
+            _ if !text
+                .bytes()
+                .any(|byte| byte == b',' || (byte == b'.' && self == Self::Unknown)) =>
+            {
                 number::parse(text, Mark::Point)
             }
             _ => match Reading::of(text) {

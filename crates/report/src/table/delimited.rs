@@ -3,15 +3,14 @@
 use std::collections::VecDeque;
 use std::thread;
 
-use csv::StringRecord;
-
 use super::batch::{Batch, Fault};
-use super::cell::{Cell, Row, quoted};
+use super::cell::{Row, quoted};
 use super::delivery::Delivery;
 use super::header::{self, Header};
 use super::input::Input;
 use super::layout::{Layout, SAMPLE_ROWS, Shape};
 use super::limits::{COLUMNS, HEADER_ROWS, LINE_BYTES, MIB};
+use super::record::{Record, Records};
 use super::text::{Chunk, Text};
 use super::{Consumer, Receipt, Request};
 use crate::error::{Error, Result};
@@ -27,6 +26,8 @@ const UNDIVIDED: u8 = 0x1F;
 /// More parsers than this outrun the reading, and only take memory.
 const MOST_PARSERS: usize = 6;
 
+const UNCLOSED: &str = "a quote (\") opens a cell and is never closed";
+
 pub fn delimiter(name: &str) -> Result<u8> {
     let known = DELIMITERS
         .iter()
@@ -37,20 +38,6 @@ pub fn delimiter(name: &str) -> Result<u8> {
             quoted(name)
         ))
     })
-}
-
-impl Row for StringRecord {
-    fn cells(&self) -> impl Iterator<Item = (usize, Cell<'_>)> {
-        self.iter().map(Cell::Text).enumerate()
-    }
-
-    fn cell(&self, position: usize) -> Cell<'_> {
-        Cell::Text(self.get(position).unwrap_or(""))
-    }
-
-    fn width(&self) -> usize {
-        self.len()
-    }
 }
 
 pub fn read(
@@ -87,9 +74,7 @@ pub fn read(
             let (batch, chunk) = parser
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            delivery.deliver(batch, |offset| {
-                chunk.line_at(row_start(&chunk.text, offset))
-            })?;
+            delivery.deliver(batch, |offset| chunk.line_at(offset))?;
         }
     })?;
     delivery.finish()
@@ -112,10 +97,10 @@ fn read_head<'a>(text: &mut Text<'_>, request: &'a Request<'a>) -> Result<(Layou
             .collect(),
     };
 
-    let head = |delimiter, count| -> Vec<StringRecord> {
-        let records = reader(text.pending.text.as_bytes(), delimiter).into_records();
-        records
-            .map_while(|record| record.ok())
+    let head = |delimiter, count| -> Vec<Record<'_>> {
+        let mut records = Records::new(&text.pending.text, delimiter);
+        let owned = std::iter::from_fn(|| records.next().cloned());
+        owned
             .filter(|record| !record.is_blank())
             .take(count)
             .collect()
@@ -130,34 +115,29 @@ fn read_head<'a>(text: &mut Text<'_>, request: &'a Request<'a>) -> Result<(Layou
         header::likeliest(headers, |(header, _)| header).ok_or_else(header::empty)?;
 
     let rows = head(delimiter, header.row + 1 + SAMPLE_ROWS);
-    let start = |row: &StringRecord| row_start(&text.pending.text, offset(row));
-    let (line, width) = (
-        text.pending.line_at(start(&rows[header.row])),
-        rows[header.row].len(),
-    );
-    if width > COLUMNS {
-        return Err(Error::data(format!(
-            "line {line}: there are more columns than the limit of {COLUMNS}"
-        )));
-    }
-    let (data, sample) = match &rows[header.row + 1..] {
-        [] if text.ended && finished_length(text, delimiter) < text.pending.text.len() => {
-            return Err(unclosed(line));
-        }
-        [] if text.ended => (text.pending.text.len(), &[][..]),
-        [] => return Err(too_long(line)),
-        sample if text.ended => (start(&sample[0]), sample),
-        // The text so far may stop in the middle of a number.
-        sample => (start(&sample[0]), &sample[..sample.len() - 1]),
+    let (names, below) = (&rows[header.row], &rows[header.row + 1..]);
+    let line = format!("line {}", text.pending.line_at(names.span.start));
+    let is_whole = |record: &Record<'_>| text.ended || record.span.end < text.pending.text.len();
+    let width = names.width();
+    let layout = if width > COLUMNS {
+        Err(Error::data(format!(
+            "there are more columns than the limit of {COLUMNS}"
+        )))
+    } else if !is_whole(names) {
+        Err(Error::data(too_long()))
+    } else if names.is_unclosed {
+        Err(Error::data(UNCLOSED))
+    } else {
+        let sample = &below[..below.partition_point(is_whole)];
+        Layout::new(
+            request,
+            &header,
+            sample,
+            Shape::Delimited { delimiter, width },
+        )
     };
-    let layout = Layout::new(
-        request,
-        &header,
-        sample,
-        Shape::Delimited { delimiter, width },
-    )
-    .map_err(|error| error.at(format_args!("line {line}")))?;
-    text.split_off(data);
+    let layout = layout.map_err(|error| error.at(line))?;
+    text.split_off(names.span.end);
     Ok((layout, delimiter))
 }
 
@@ -178,89 +158,49 @@ fn next_chunk(text: &mut Text<'_>, delimiter: u8) -> Result<Chunk> {
     if !text.ended {
         text.extend()?;
     }
-    let (finished, pending) = (finished_length(text, delimiter), &text.pending);
-    match finished {
-        0 if pending.text.len() > LINE_BYTES => Err(too_long(pending.first_line)),
-        0 if text.ended && !pending.text.is_empty() => Err(unclosed(pending.first_line)),
-        _ => Ok(text.split_off(finished)),
-    }
-}
-
-/// How much of the pending text is sure to be whole rows.
-fn finished_length(text: &Text<'_>, delimiter: u8) -> usize {
-    let pending = &text.pending.text;
-    if text.ended {
-        // One more row is swallowed if, and only if, a quote was never closed.
-        last_row_start(&format!("{pending}\n."), delimiter).min(pending.len())
+    let pending = &text.pending;
+    let finished = if text.ended {
+        pending.text.len()
     } else {
-        last_row_start(pending, delimiter)
+        last_row_start(&pending.text, delimiter)
+    };
+    if finished == 0 && pending.text.len() > LINE_BYTES {
+        return Err(Error::data(too_long()).at(format_args!("line {}", pending.first_line)));
     }
+    Ok(text.split_off(finished))
 }
 
 fn last_row_start(text: &str, delimiter: u8) -> usize {
     // A final CR may be half of a CRLF, which must not count as two line ends.
     let text = text.strip_suffix('\r').unwrap_or(text);
-    // Only a quote can put a line end inside a row, so text without one needs no parsing.
-    if !text.contains('"') {
+    // Only a quote can put a line end inside a row, so text without one needs no splitting.
+    if memchr::memchr(b'"', text.as_bytes()).is_none() {
         return text.rfind(['\n', '\r']).map_or(0, |end| end + 1);
     }
-    let (mut reader, mut record) = (reader(text.as_bytes(), delimiter), StringRecord::new());
-    let mut start = 0;
-    while reader.read_record(&mut record).unwrap_or(false) {
-        start = offset(&record);
-    }
-    row_start(text, start)
+    let mut records = Records::new(text, delimiter);
+    std::iter::from_fn(|| records.next().map(|record| record.span.start))
+        .last()
+        .unwrap_or(0)
 }
 
 fn parse(chunk: &Chunk, delimiter: u8, layout: &Layout<'_>) -> Batch {
-    let mut batch = Batch::new(layout);
-    let (mut reader, mut record) = (
-        reader(chunk.text.as_bytes(), delimiter),
-        StringRecord::new(),
-    );
-    // Rows may differ in length and the text is valid UTF-8, which leaves the reader no error.
-    while batch.fault.is_none() && reader.read_record(&mut record).unwrap_or(false) {
-        if record.as_slice().len() + record.len() > LINE_BYTES {
-            batch.fault = Some((offset(&record), Fault::Row(too_long_cause())));
+    let (mut batch, mut records) = (Batch::new(layout), Records::new(&chunk.text, delimiter));
+    while let (None, Some(record)) = (&batch.fault, records.next()) {
+        let spot = record.span.start;
+        if record.span.len() > LINE_BYTES {
+            batch.fault = Some((spot, Fault::Row(too_long())));
+        } else if record.is_unclosed {
+            batch.fault = Some((spot, Fault::Row(UNCLOSED.to_owned())));
         } else {
-            batch.push(layout, &record, offset(&record));
+            batch.push(layout, record, spot);
         }
     }
     batch
 }
 
-fn reader(bytes: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(bytes)
-}
-
-fn offset(record: &StringRecord) -> usize {
-    record
-        .position()
-        .map_or(0, |position| position.byte() as usize)
-}
-
-/// `csv` places a row where the last one stopped: before empty lines, and in the middle of a CRLF.
-fn row_start(text: &str, offset: usize) -> usize {
-    text.len() - text[offset..].trim_start_matches(['\n', '\r']).len()
-}
-
-fn unclosed(line: u64) -> Error {
-    Error::data(format!(
-        "line {line}: a quote (\") opens a cell and is never closed"
-    ))
-}
-
-fn too_long(line: u64) -> Error {
-    Error::data(format!("line {line}: {}", too_long_cause()))
-}
-
-fn too_long_cause() -> String {
+fn too_long() -> String {
     format!(
-        "the line is longer than the limit of {} MiB, or has a quote (\") that is never closed",
+        "the line is longer than the limit of {} MiB, or {UNCLOSED}",
         LINE_BYTES / MIB
     )
 }

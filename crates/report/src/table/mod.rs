@@ -15,6 +15,7 @@ mod input;
 mod layout;
 mod limits;
 mod number;
+mod record;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -55,11 +55,25 @@ pub fn mark(name: &str) -> Result<Mark> {
 pub fn parse(text: &str, mark: Mark) -> Option<f64> {
     let plain = match mark {
         Mark::Point => fast_float2::parse(text).ok(),
-        Mark::Comma => None,
+        Mark::Comma => parse_with_comma(text),
     };
     plain
         .or_else(|| parse_dressed(text, mark))
         .filter(|number: &f64| number.is_finite())
+}
+
+/// A plain number but for its decimal comma, as most are in a file that has them.
+fn parse_with_comma(text: &str) -> Option<f64> {
+    let mut buffer = [0; 32];
+    let plain = buffer.get_mut(..text.len())?;
+    for (slot, byte) in plain.iter_mut().zip(text.bytes()) {
+        *slot = match byte {
+            b',' => b'.',
+            b'.' => b',',
+            _ => byte,
+        };
+    }
+    fast_float2::parse(plain).ok()
 }
 
 /// Rewrites signs, currencies, percentages and separators as a plain number, and parses that.

@@ -1,7 +1,7 @@
 //! Tells a row that sums up the table from a row of data, by its caption or by its arithmetic.
 
 use super::batch::Batch;
-use super::cell::{Cell, fold, quoted, trim};
+use super::cell::{Cell, quoted, tidy, trim};
 use super::layout::{Layout, Reader};
 
 const TOTALS: [&str; 16] = [
@@ -54,18 +54,20 @@ pub enum Caption {
 /// What a row's first filled cell says about the row.
 #[inline]
 pub fn caption(cell: Cell<'_>) -> Option<Caption> {
-    let Cell::Text(text) = cell else { return None };
-    let text = trim(text).trim_end_matches(':');
-    if !(2..=LONGEST_CAPTION).contains(&text.len()) || text.as_bytes()[0] < b'A' {
-        return None;
+    match cell {
+        Cell::Text(text) if !matches!(text.as_bytes(), [b'-' | b'0'..=b'9', ..]) => {
+            caption_of(text)
+        }
+        _ => None,
     }
+}
+
+fn caption_of(text: &str) -> Option<Caption> {
+    let text = tidy(Some(trim(text)).filter(|text| text.len() <= LONGEST_CAPTION)?);
     // Korean captions are often spaced out, as in "합 계".
-    let composed = (!text.is_ascii()).then(|| fold(text).replace(' ', ""));
-    let is_among = |words: &[&str]| {
-        words
-            .iter()
-            .any(|word| word.eq_ignore_ascii_case(composed.as_deref().unwrap_or(text)))
-    };
+    let joined = (!text.is_ascii()).then(|| text.replace(' ', ""));
+    let text = joined.as_deref().unwrap_or(&text).trim_end_matches(':');
+    let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     let total = is_among(&TOTALS).then_some(Caption::Total);
     total.or_else(|| is_among(&STATISTICS).then_some(Caption::Statistic))
 }
