@@ -20,6 +20,7 @@ lint: lint-rust lint-python lint-javascript
 [private]
 lint-rust:
     cargo fmt --all --check
+    rustfmt --check --edition 2024 .ci/dependents/*.rs
     cargo clippy --workspace --all-targets -- --deny warnings
     RUSTDOCFLAGS='--deny warnings' cargo doc --workspace --no-deps
 

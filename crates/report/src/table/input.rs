@@ -67,6 +67,8 @@ impl Input {
     /// Replaces `bytes` by the next `count`. Only the end gives fewer, however a pipe delivers them.
     pub fn take(&mut self, count: usize, bytes: &mut Vec<u8>) -> Result<()> {
         bytes.clear();
+        // Growing by doubling would overshoot; pages that stay untouched cost nothing.
+        bytes.try_reserve_exact(count).map_err(Error::data)?;
         (&mut self.reader)
             .take(count as u64)
             .read_to_end(bytes)
