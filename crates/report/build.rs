@@ -1,11 +1,34 @@
-//! Rebuilds the binary when an embedded file changes.
+//! Stages the course for embedding, and rebuilds the binary when an embedded file changes.
 
-fn main() {
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=templates");
-    // `reports/html` is output: watching it would rebuild after every run.
-    for study in std::fs::read_dir("reports").into_iter().flatten().flatten() {
-        if study.file_name() != "html" {
+    let staged = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("course");
+    if staged.exists() {
+        fs::remove_dir_all(&staged)?;
+    }
+    fs::create_dir(&staged)?;
+
+    // `reports/html` is output, so neither it nor `reports` itself can be embedded or watched.
+    for study in fs::read_dir("reports")? {
+        let study = study?;
+        if study.path().join("study.toml").exists() {
             println!("cargo::rerun-if-changed={}", study.path().display());
+            copy_files(&study.path(), &staged.join(study.file_name()))?;
         }
     }
+    Ok(())
+}
+
+fn copy_files(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    for file in fs::read_dir(from)? {
+        let file = file?;
+        if file.file_type()?.is_file() {
+            fs::copy(file.path(), to.join(file.file_name()))?;
+        }
+    }
+    Ok(())
 }

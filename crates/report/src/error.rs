@@ -10,6 +10,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Error {
     message: String,
     usage: bool,
+    has_place: bool,
 }
 
 impl Error {
@@ -18,6 +19,7 @@ impl Error {
         Self {
             message: message.to_string(),
             usage: false,
+            has_place: false,
         }
     }
 
@@ -26,6 +28,7 @@ impl Error {
         Self {
             message: message.to_string(),
             usage: true,
+            has_place: false,
         }
     }
 
@@ -33,7 +36,17 @@ impl Error {
     pub fn at(self, place: impl Display) -> Self {
         Self {
             message: format!("{place}: {}", self.message),
+            has_place: true,
             ..self
+        }
+    }
+
+    /// The same, for an error about the data that names no place yet.
+    pub fn in_data(self, place: impl FnOnce() -> String) -> Self {
+        if self.has_place || self.usage {
+            self
+        } else {
+            self.at(place())
         }
     }
 
@@ -49,3 +62,15 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<conjugate_distributions::Error> for Error {
+    fn from(error: conjugate_distributions::Error) -> Self {
+        Self::data(error)
+    }
+}
+
+impl From<conjugate_blr::Error> for Error {
+    fn from(error: conjugate_blr::Error) -> Self {
+        Self::data(error)
+    }
+}

@@ -1,0 +1,78 @@
+//! What the grid checks of all models share.
+
+use std::sync::Arc;
+
+use conjugate_distributions::{Tail, Univariate};
+use conjugate_grid::{Axis, Comparison, Posterior};
+
+use crate::results::GridCheck;
+
+/// One parameter's density on the grid, with the closed form that it should lie on.
+pub struct Overlay {
+    pub name: String,
+    pub closed: Arc<dyn Univariate>,
+    pub points: Vec<(f64, f64)>,
+}
+
+impl Overlay {
+    pub fn new(
+        name: &str,
+        closed: Arc<dyn Univariate>,
+        marginal: &conjugate_grid::Marginal,
+    ) -> Self {
+        let points = marginal
+            .points()
+            .iter()
+            .copied()
+            .zip(marginal.densities().iter().copied())
+            .collect();
+        Self {
+            name: name.to_owned(),
+            closed,
+            points,
+        }
+    }
+}
+
+/// An axis over all but a sliver of `marginal`, spaced to suit its support.
+///
+/// The closed form only says where to look. If it is wrong, the grid finds another shape there.
+pub fn axis_for(marginal: &dyn Univariate) -> Option<Axis> {
+    const SLIVER: f64 = 1e-13;
+    let support = marginal.support();
+    let [lower, upper] =
+        [Tail::Lower, Tail::Upper].map(|tail| marginal.invert(tail, SLIVER).clamp(-1e300, 1e300));
+    let above_zero = lower.max(f64::MIN_POSITIVE);
+    let axis = if support.lower == 0.0 && support.upper == 1.0 {
+        Axis::logit(above_zero, upper.min(1f64.next_down()))
+    } else if support.lower >= 0.0 {
+        // A support that starts abruptly, as a Pareto's does, needs the bound exactly there.
+        Axis::log(
+            if support.lower > 0.0 {
+                support.lower
+            } else {
+                above_zero
+            },
+            upper,
+        )
+    } else {
+        Axis::sinh(
+            lower,
+            upper,
+            marginal.median(),
+            marginal.interval(0.95).ok()?.width() / 2.0,
+        )
+    };
+    axis.ok()
+}
+
+pub fn summary(posterior: &Posterior, comparison: &Comparison, rows: usize) -> GridCheck {
+    GridCheck::Run {
+        verdict: comparison.verdict,
+        reason: comparison.reason,
+        rows,
+        cells: posterior.cells(),
+        max_density_difference: comparison.max_density_difference,
+        ln_evidence_difference: comparison.ln_evidence_difference,
+    }
+}

@@ -1,0 +1,121 @@
+//! Matches the user's questions to the model that has to answer them.
+
+use super::setup::Signature;
+use crate::error::Result;
+use crate::results::{Belief, Estimate, Quantity, Warning};
+use crate::study::Analysis;
+use crate::study::values::Mark;
+
+const FOR_REGRESSION: [&str; 17] = [
+    "degree",
+    "basis",
+    "center",
+    "scale",
+    "range",
+    "no-intercept",
+    "predict-at",
+    "predict",
+    "invert",
+    "truth",
+    "alphas",
+    "alpha-grid",
+    "sigma-grid",
+    "simulate",
+    "sets",
+    "covered",
+    "gap",
+];
+const FOR_FAMILIES: [&str; 5] = ["next", "equals", "steps", "grid", "categories"];
+
+/// An option that would do nothing is more likely a mistake than a wish.
+pub fn refuse_idle_options(analysis: &Analysis, signature: &Signature) -> Result<()> {
+    refuse(
+        analysis,
+        if signature.has_features {
+            &FOR_FAMILIES
+        } else {
+            &FOR_REGRESSION
+        },
+        &format!("{} has no use for this option", analysis.model),
+    )
+}
+
+pub fn refuse(analysis: &Analysis, keys: &[&str], cause: &str) -> Result<()> {
+    keys.iter()
+        .find(|key| analysis.is_given(key))
+        .map_or(Ok(()), |key| Err(analysis.blame(key, cause)))
+}
+
+/// The position among `names` of the parameter that `mark` is about.
+pub fn parameter(analysis: &Analysis, key: &str, mark: &Mark, names: &[String]) -> Result<usize> {
+    let list = names.join(", ");
+    match &mark.parameter {
+        None if names.len() == 1 => Ok(0),
+        None => Err(analysis.blame(
+            key,
+            format!(
+                "there are several parameters, so write NAME={} with one of {list}",
+                mark.value
+            ),
+        )),
+        Some(name) => (names.iter().position(|known| known == name))
+            .or_else(|| {
+                names
+                    .iter()
+                    .position(|known| known.to_lowercase() == name.to_lowercase())
+            })
+            .ok_or_else(|| {
+                analysis.blame(
+                    key,
+                    format!("there is no parameter `{name}`; the parameters are {list}"),
+                )
+            }),
+    }
+}
+
+/// Each parameter's `--above` limit.
+pub fn limits(analysis: &Analysis, names: &[String]) -> Result<Vec<Option<f64>>> {
+    let mut limits = vec![None; names.len()];
+    for mark in &analysis.options.questions.above {
+        let index = parameter(analysis, "above", mark, names)?;
+        if limits[index].replace(mark.value).is_some() {
+            return Err(analysis.blame(
+                "above",
+                format!("`{}` has two limits; it can have one", names[index]),
+            ));
+        }
+    }
+    Ok(limits)
+}
+
+/// Whether two probabilities of one claim would lead a reader to different conclusions.
+pub fn tell_different_stories(own: f64, other: f64) -> bool {
+    let verdict = |probability: f64| (probability > 0.95, probability < 0.05);
+    let shift = (own - other).abs();
+    shift > 0.2 || shift > 0.05 && verdict(own) != verdict(other)
+}
+
+/// Warns if the chance of exceeding a limit is another story under the prior `other`.
+pub fn exceedance_shift(
+    estimates: &[Estimate],
+    other: &Belief,
+    survival: impl Fn(usize, f64) -> Option<f64>,
+) -> Option<Warning> {
+    estimates.iter().enumerate().find_map(|(index, estimate)| {
+        let above = estimate.exceedance?;
+        let shifted = survival(index, above.limit)
+            .filter(|&shifted| tell_different_stories(above.probability_above, shifted))?;
+        let warning = Warning::new(
+            "prior-sensitive",
+            "sensitive-limit",
+            Quantity::Share(shifted),
+        )
+        .with("own", Quantity::Share(above.probability_above));
+        Some(
+            warning
+                .with("name", Quantity::Name(estimate.name.clone()))
+                .with("limit", Quantity::Given(above.limit))
+                .with("other", Quantity::Belief(other.clone())),
+        )
+    })
+}

@@ -1,0 +1,107 @@
+//! The command line's shape and help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::study::{Options, Output, WordingFlags};
+
+const EXAMPLES: &str = "\
+Examples:
+  report fit beta-binomial lines.xlsx --y defects --trials inspected --group line --above 0.02
+  report fit regression calibration.csv --x concentration --y absorbance --degree 0..4 --out page
+  report new my-study --from gamma-poisson && report build my-study
+  report course --out html
+
+Exit status: 0 on success, 1 for bad data or a failed check, 2 for bad usage.";
+
+const FIT_EXAMPLES: &str = "\
+Examples:
+  A proportion, and the chance that it exceeds a half:
+    report fit beta-bernoulli coin.csv --y heads --prior a=2,b=2 --above 0.5
+  A rate, and the counts to expect in the next 10 seconds:
+    report fit gamma-poisson counts.csv --y count --exposure seconds --next 10
+  A calibration curve, and the x behind a reading of 0.42:
+    report fit regression calibration.csv --x concentration --y absorbance --degree 0..4 --invert 0.42
+  Today's rows on top of yesterday's:
+    report fit normal today.csv --y mass --resume fit.json --save fit.json";
+
+/// Exact Bayesian inference, from a table to an answer and a page that explains it.
+#[derive(Debug, Parser)]
+#[command(name = "report", after_help = EXAMPLES, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Analyse one or more tables with one model
+    #[command(after_help = FIT_EXAMPLES)]
+    Fit(Box<Fit>),
+    /// Build the pages of study files
+    #[command(after_help = "Example:\n  report build my-study --out html --lang en")]
+    Build {
+        /// Study files, or folders of them
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Build the pages of the built-in course
+    #[command(after_help = "Example:\n  report course --out html --lang ko")]
+    Course(Output),
+    /// Start a study from a commented copy of one of the course's
+    #[command(after_help = "Example:\n  report new my-study --from regression")]
+    New {
+        /// The folder for the study's files
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// The course's study to copy
+        #[arg(long, value_name = "STUDY", default_value = "gamma-poisson")]
+        from: String,
+    },
+    /// List every model with its columns, constants and priors
+    Families {
+        /// Print a JSON array instead of readable text
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(report completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct Fit {
+    /// `regression`, or a family such as beta-binomial, gamma-poisson or normal; see `report families`
+    pub model: String,
+    /// CSV, TSV or XLSX files, or - for standard input
+    pub data: Vec<PathBuf>,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    pub wording: WordingFlags,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+/// The words as one line that a POSIX shell splits back into them.
+pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let quoted = words.into_iter().map(|word| {
+        // shlex also quotes `=`, `,` and Hangul, which would make most commands hard to read.
+        let is_plain = !word.is_empty()
+            && word
+                .chars()
+                .all(|sign| sign.is_alphanumeric() || "-_./=,:+%".contains(sign));
+        if is_plain {
+            word.into()
+        } else {
+            shlex::try_quote(word).unwrap_or_default()
+        }
+    });
+    quoted.collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,73 @@
+//! What made a page: files and their hashes, rows, model, prior and version.
+
+use super::digits;
+use super::scene::Scene;
+use crate::document::Block;
+use crate::words::say;
+
+pub fn block(scenes: &[Scene<'_>], command: &str) -> Block {
+    let mut facts = Vec::new();
+    for scene in scenes {
+        let (words, outcome) = (scene.words, scene.outcome);
+        let mut state = |key: &str, value: String| {
+            let name = say!(words, key);
+            facts.push((
+                if scenes.len() > 1 {
+                    say!(words, "about", subject = scene.title(), text = name)
+                } else {
+                    name
+                },
+                value,
+            ));
+        };
+        for source in &outcome.sources {
+            state(
+                "fact-data",
+                format!("{} (SHA-256 {})", source.name, source.sha256),
+            );
+        }
+        state("fact-rows", outcome.results.rows.to_string());
+        let known = outcome
+            .setup
+            .known
+            .iter()
+            .map(|(key, value)| format!("{key} = {}", digits::given(*value)));
+        state(
+            "fact-model",
+            [scene.analysis.model.clone()]
+                .into_iter()
+                .chain(known)
+                .collect::<Vec<_>>()
+                .join(", "),
+        );
+        state("fact-prior", prior(scene));
+    }
+    facts.push((
+        say!(scenes[0].words, "fact-version"),
+        format!("Conjugate {}", env!("CARGO_PKG_VERSION")),
+    ));
+    Block::Colophon {
+        facts,
+        command: command.to_owned(),
+    }
+}
+
+pub fn prior(scene: &Scene<'_>) -> String {
+    let Some((_, inference)) = scene.outcome.results.inferences().next() else {
+        return String::new();
+    };
+    match &inference.family {
+        Some(family) if !family.components.is_empty() => {
+            let terms = family.components.iter().map(|one| {
+                format!(
+                    "{} × {}",
+                    digits::brief(one.prior_weight),
+                    scene.belief(&one.prior)
+                )
+            });
+            terms.collect::<Vec<_>>().join(" + ")
+        }
+        Some(_) => scene.belief(&inference.prior),
+        None => super::regression::prior(scene, &inference.prior),
+    }
+}

@@ -1,0 +1,12 @@
+//! The sentences, figures and tables of a conjugate family.
+
+pub mod answer;
+pub mod estimates;
+pub mod formulas;
+pub mod posterior;
+pub mod predictive;
+pub mod sequential;
+pub mod simplex;
+pub mod strength;
+pub mod tables;
+pub mod transformed;

@@ -1,0 +1,52 @@
+//! A slider over the prior's strength κ, at a fixed prior mean.
+
+use super::answer::readout;
+use super::posterior::charts;
+use crate::document::Frame;
+use crate::present::digits;
+use crate::present::exhibit::{Drawn, OfFamily, slider};
+use crate::present::scene::Scene;
+use crate::words::say;
+
+/// Multiples of the study's own strength.
+const FACTORS: [f64; 11] = [0.25, 0.5, 1.0, 1.5, 2.5, 3.75, 5.0, 7.5, 12.5, 25.0, 50.0];
+
+pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
+    let Some(own) = subject.fit.strength() else {
+        return Ok(None);
+    };
+    let views: Vec<_> = FACTORS
+        .iter()
+        .filter_map(|factor| Some((factor * own, subject.fit.with_strength(factor * own)?)))
+        .collect();
+    let default = views
+        .iter()
+        .position(|(strength, _)| *strength == own)
+        .unwrap_or(0);
+    let charts = charts(scene, &Vec::from_iter(views.iter().map(|(_, view)| view)));
+    let frames = views.iter().zip(charts).map(|((strength, view), charts)| {
+        let description = format!(
+            "{} {}",
+            readout(scene, &view.estimates),
+            say!(
+                scene.words,
+                "readout-weight",
+                weight = digits::percent(view.data_weight)
+            )
+        );
+        (
+            digits::brief(*strength).to_string(),
+            Frame {
+                charts,
+                description,
+                table: None,
+            },
+        )
+    });
+    slider(
+        say!(scene.words, "caption-strength"),
+        say!(scene.words, "slider-strength"),
+        frames.collect(),
+        default,
+    )
+}

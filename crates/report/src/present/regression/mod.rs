@@ -1,0 +1,62 @@
+//! The sentences, figures and tables of a regression.
+
+pub mod alpha;
+pub mod answer;
+pub mod coverage;
+pub mod degree;
+pub mod evidence;
+pub mod fit;
+pub mod formulas;
+pub mod residuals;
+pub mod sequential;
+pub mod surface;
+pub mod tables;
+
+use super::digits;
+use super::scene::Scene;
+use crate::results::{Belief, Hyperparameter};
+use crate::study::BasisKind;
+use crate::words::say;
+
+pub fn prior(scene: &Scene<'_>, belief: &Belief) -> String {
+    let name = belief
+        .name
+        .as_ref()
+        .map(|name| say!(scene.words, &format!("prior-{name}")));
+    let values = belief.values.iter().filter_map(|(key, value)| match value {
+        Hyperparameter::Number(number) => Some(format!(
+            "{} = {}",
+            key.replace("alpha", "α"),
+            digits::brief(*number)
+        )),
+        _ => None,
+    });
+    name.into_iter()
+        .chain(values)
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// What `--degree` counts, as the end of a message's key.
+fn counted(scene: &Scene<'_>) -> &'static str {
+    let is_polynomial = scene
+        .outcome
+        .setup
+        .features
+        .as_ref()
+        .is_some_and(|features| features.basis == BasisKind::Polynomial);
+    if is_polynomial { "degree" } else { "functions" }
+}
+
+/// "degree 3", or "3 functions".
+fn size(scene: &Scene<'_>, degree: usize) -> String {
+    say!(
+        scene.words,
+        &format!("size-{}", counted(scene)),
+        degree = degree
+    )
+}
+
+fn size_heading(scene: &Scene<'_>) -> String {
+    say!(scene.words, counted(scene))
+}

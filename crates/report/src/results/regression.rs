@@ -1,0 +1,162 @@
+//! The results that only a regression has.
+
+use std::collections::BTreeMap;
+
+use conjugate_distributions::Interval;
+use serde::Serialize;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct RegressionResults {
+    /// The most probable one, of a range.
+    pub degree: usize,
+    /// Those that are fixed, by the user or by empirical Bayes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hyperparameters: Option<Hyperparameters>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compared_by: Option<Criterion>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<Model>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub predictions: Vec<Prediction>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inversions: Vec<Inversion>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sensitivity: Vec<Sensitivity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub empirical_bayes: Option<Optimum>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub empirical_bayes_on_grid: Option<Optimum>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Hyperparameters {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alpha: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sigma: Option<f64>,
+}
+
+/// Where the Bayes factors between degrees come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Criterion {
+    Evidence,
+    ZellnerSiow,
+    /// The g-prior's.
+    Zellner,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Model {
+    pub degree: usize,
+    /// Of the least-squares fit.
+    pub rmse: f64,
+    pub ln_evidence: Option<f64>,
+    /// Against the first model.
+    pub ln_bayes_factor: f64,
+    pub probability: f64,
+    #[serde(flatten)]
+    pub split: Option<Split>,
+}
+
+/// ln evidence = fit − complexity.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Split {
+    pub fit: f64,
+    pub complexity: f64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Prediction {
+    pub x: Vec<f64>,
+    pub mean: f64,
+    pub epistemic_sd: Option<f64>,
+    pub sd: Option<f64>,
+    /// For a new observation.
+    pub interval: Interval,
+    /// For the curve itself.
+    pub epistemic_interval: Interval,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub truth: Option<f64>,
+}
+
+/// The input behind a measured output.
+#[derive(Debug, Clone, Serialize)]
+pub struct Inversion {
+    pub y: f64,
+    /// Where the mean curve meets `y`, if it does.
+    pub x: Option<f64>,
+    /// `None` where the data cannot bound it.
+    pub interval: Option<Interval>,
+    /// Other inputs that explain `y` as well, on a curve that turns.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Interval>,
+}
+
+/// The comparison of degrees at another α.
+#[derive(Debug, Clone, Serialize)]
+pub struct Sensitivity {
+    pub alpha: f64,
+    pub degree: usize,
+    pub models: Vec<Model>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Optimum {
+    pub alpha: f64,
+    pub sigma: f64,
+    pub ln_evidence: f64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Coverage {
+    pub sets: usize,
+    /// Absent when the sets came from a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    pub methods: BTreeMap<Method, MethodCoverage>,
+    /// Of the σ that empirical Bayes chose for each set.
+    pub median_sigma: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    PlugIn,
+    TrueNoise,
+    SmallNoise,
+    Empirical,
+    /// As `TrueNoise`, on curves drawn from the prior.
+    PriorDraws,
+}
+
+impl Method {
+    /// Its name in the JSON, which its message shares.
+    pub fn key(self) -> String {
+        serde_json::to_value(self)
+            .ok()
+            .and_then(|name| name.as_str().map(str::to_owned))
+            .unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct MethodCoverage {
+    pub covered: Hits,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Hits>,
+    /// The method's predictive sd on the study's own data, at each of the predictions' inputs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sd: Vec<f64>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Hits {
+    pub hits: usize,
+    pub points: usize,
+    pub coverage: f64,
+    /// The Monte Carlo error, taken across data sets.
+    pub error: Option<f64>,
+}

@@ -1,0 +1,49 @@
+## Each warning says what was seen, and its advice says what to do.
+
+warning-skipped-rows = Rows of { $file } skipped for an empty or NA cell: { $value }, the first at line { $line }.
+advice-skipped-rows = If they are missing for a reason, the result may be biased.
+
+warning-overdispersion = The counts vary { $value } times as much as the model allows (p: { $p }), so the intervals are too narrow.
+advice-overdispersion = Look for what differs between rows, and fit those groups apart with --group.
+
+warning-noise-mismatch = The data scatter { $value } times as widely as the fixed σ says (p: { $p }), so the intervals have the wrong width.
+advice-noise-mismatch = Check σ and its unit, or let the data estimate it.
+
+warning-lack-of-fit = The residuals still have a pattern: a more flexible curve explains { $value } of their variance (p: { $p }).
+advice-lack-of-fit = Compare higher degrees with a range such as --degree 0..6, or try another basis.
+
+warning-prior-dominates = The data carry only { $value } of the weight, so the result is mostly the prior.
+advice-prior-dominates = Make sure that the prior deserves that trust, or collect more data.
+
+warning-prior-conflict = The prior makes these data very surprising (p: { $value }), so the posterior is a compromise that neither supports.
+advice-prior-conflict = Check the units of both, and widen the prior if it is not well founded.
+
+warning-sensitive-estimate = Under { $other }, the median of the { $name } moves from { $own } to { $value }.
+advice-sensitive-estimate = Report the result under both priors.
+
+warning-sensitive-limit = Under { $other }, the chance that the { $name } exceeds { $limit } is { $value } instead of { $own }.
+advice-sensitive-limit = Report both, or collect more data before deciding.
+
+warning-sensitive-comparison = Under { $other }, the chance that { $first } is higher than { $second } is { $value } instead of { $own }.
+advice-sensitive-comparison = Report both, or collect more data before deciding.
+
+warning-sensitive-wider = With a prior { $factor } times as wide, the most probable degree is { $value } instead of { $own }.
+advice-sensitive-wider = Treat both as plausible, and check that your conclusion holds for each.
+
+warning-sensitive-narrower = With a prior { $factor } times narrower, the most probable degree is { $value } instead of { $own }.
+advice-sensitive-narrower = Treat both as plausible, and check that your conclusion holds for each.
+
+warning-outside = Points outside the range of the data: { $value }, the first at { $x }.
+advice-outside = The interval there assumes that the model still holds, which no data show. Measure in that range before relying on it.
+
+warning-in-gap = Points in a gap of the data: { $value }, the first at { $x }.
+advice-in-gap = The curve there comes from the model’s form alone. Measure inside the gap before relying on it.
+
+warning-perfect-fit = The curve passes through every point (RMSE { $value }), so σ and the intervals reflect only rounding.
+advice-perfect-fit = Check that y was measured and not computed, or give the noise with --known sigma=VALUE.
+
+warning-no-signal = The evidence keeps rising as α grows (stopped at { $value }): the features explain nothing that noise does not.
+advice-no-signal = The weights are forced to zero and their intervals mean nothing. Use the default prior instead.
+
+warning-highest-degree = The most probable degree, { $value }, is the highest that was tried.
+advice-highest-degree = Extend the range, since a higher one may be better still.
