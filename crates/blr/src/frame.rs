@@ -71,20 +71,10 @@ impl Frame {
 
     /// Rewrites a row of features, and of outputs if it has them, from this frame to another.
     pub fn carry(&self, to: &Self, basis: &Basis, row: &mut [f64]) {
-        let (first, stride, degree) = (basis.first(), basis.inputs(), basis.degree());
-        for (i, (from, to)) in self.inputs.iter().zip(&to.inputs).enumerate() {
-            if from == to {
-                continue;
-            }
-            // With t′ = stretch·t + shift: scale each power, then expand by repeated Horner steps.
-            let (stretch, shift) = (from.scale / to.scale, (from.center - to.center) / to.scale);
-            let at = |power: usize| {
-                if power == 0 {
-                    0
-                } else {
-                    first + (power - 1) * stride + i
-                }
-            };
+        let (first, degree) = (basis.first(), basis.degree());
+        for (i, stretch, shift) in changes(&self.inputs, &to.inputs) {
+            // Scale each power, then expand the binomials by repeated Horner steps.
+            let at = |power| basis.index(i, power);
             for lowest in 1..=degree {
                 (lowest..=degree).for_each(|power| row[at(power)] *= stretch);
             }
@@ -101,12 +91,47 @@ impl Frame {
         }
     }
 
+    /// The user's weights for the same curve as `weights` in this frame, which has one output.
+    ///
+    /// It is the transpose of carrying a row here from the user's frame: the same steps, backwards.
+    pub fn user_weights(&self, basis: &Basis, mut weights: Vec<f64>) -> Vec<f64> {
+        let (first, degree) = (basis.first(), basis.degree());
+        for (i, stretch, shift) in changes(basis.axes(), &self.inputs) {
+            let at = |power| basis.index(i, power);
+            for lowest in (2 - first..=degree).rev() {
+                (lowest..=degree)
+                    .for_each(|power| weights[at(power - 1)] += shift * weights[at(power)]);
+            }
+            for lowest in 1..=degree {
+                (lowest..=degree).for_each(|power| weights[at(power)] *= stretch);
+            }
+        }
+        weights[0] += self.outputs[0];
+        weights
+    }
+
     /// Rewrites a factor from this frame to another. Its rows transform as rows of data do.
     pub fn carry_factor(&self, to: &Self, basis: &Basis, factor: &mut Triangle) {
         if self != to {
             (0..factor.size()).for_each(|i| self.carry(to, basis, factor.row_mut(i)));
         }
     }
+}
+
+/// For each input whose axis changes: its index, and the map t′ = stretch·t + shift.
+fn changes(from: &[Axis], to: &[Axis]) -> impl Iterator<Item = (usize, f64, f64)> {
+    let changed = from
+        .iter()
+        .zip(to)
+        .enumerate()
+        .filter(|(_, (from, to))| from != to);
+    changed.map(|(i, (from, to))| {
+        (
+            i,
+            from.scale / to.scale,
+            (from.center - to.center) / to.scale,
+        )
+    })
 }
 
 /// Roughly where a column's values lie. It only chooses the frame, so a sample is enough.

@@ -264,6 +264,13 @@ impl Basis {
         usize::from(self.has_intercept())
     }
 
+    /// The index of a power of an input. Power 0 is the intercept.
+    pub(crate) fn index(&self, input: usize, power: usize) -> usize {
+        power
+            .checked_sub(1)
+            .map_or(0, |lower| self.features_up_to(lower) + input)
+    }
+
     pub(crate) fn axes(&self) -> &[Axis] {
         &self.0.inputs
     }

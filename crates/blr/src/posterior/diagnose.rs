@@ -56,7 +56,7 @@ impl Posterior {
             Diagnostic {
                 fitted: means[row],
                 residual: y - means[row],
-                leverage: weight * (spreads[row] / sigma).powi(2),
+                leverage: (weight.sqrt() * spreads[row] / sigma).powi(2),
                 leave_one_out,
                 ln_predictive: leave_one_out.map(|others| others.ln_density(y)),
                 studentized: leave_one_out.map(|others| (y - others.location()) / others.scale()),

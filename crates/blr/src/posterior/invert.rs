@@ -68,11 +68,15 @@ impl Posterior {
             )
         };
 
-        let (middle, mut points) = self.search_points();
+        let (middle, half_range, mut points) = self.search_points();
         points.retain(|&x| x.is_finite() && gaps(x).1.is_finite());
-        let mut solutions = crossings(&points, |x| gaps(x).0 > 0.0);
-        // A flat curve equal to y crosses it only by rounding, and has no solution to speak of.
-        solutions.retain(|_| self.basis.degree() > 0);
+        // Two solutions may fall between neighbouring points, but the curve then turns between them.
+        let nudge = |x: f64| 1e-6 * (half_range + (x - middle).abs());
+        points.extend(crossings(&points, |x| {
+            gaps(x + nudge(x)).0 > gaps(x - nudge(x)).0
+        }));
+        points.sort_by(f64::total_cmp);
+        let solutions = crossings(&points, |x| gaps(x).0 > 0.0);
 
         // A narrow piece of the region may fall between two points, but it holds a solution.
         points.extend(&solutions);
@@ -115,8 +119,8 @@ impl Posterior {
         })
     }
 
-    /// The middle of the data, and points that are dense across the data and thin out beyond.
-    fn search_points(&self) -> (f64, Vec<f64>) {
+    /// The data's middle and half range, and points that are dense across it and thin out beyond.
+    fn search_points(&self) -> (f64, f64, Vec<f64>) {
         const GROWTH: f64 = 1.02;
         let axis = self.basis.axes()[0];
         let (low, high) = match self.ranges[0] {
@@ -133,7 +137,7 @@ impl Posterior {
             points.extend(distances.flat_map(|distance| [low - distance, high + distance]));
             points.sort_by(f64::total_cmp);
         }
-        (low.midpoint(high), points)
+        (low.midpoint(high), (high - low) / 2.0, points)
     }
 }
 

@@ -83,17 +83,30 @@ impl Posterior {
         self.user_weights(&self.center)
     }
 
-    /// The weights' covariance; `None` with at most two degrees of freedom, where it is infinite.
+    /// The weights' covariance; `None` if it is infinite, as with at most two degrees of freedom.
     pub fn covariance(&self) -> Option<Array2<f64>> {
-        Some(self.scale_matrix() * variance_ratio(self.dof())?)
+        let covariance = self.scale_matrix() * variance_ratio(self.dof())?;
+        covariance
+            .iter()
+            .all(|value| value.is_finite())
+            .then_some(covariance)
     }
 
     /// The scale matrix of the weights' Student-t, or their covariance if σ is known.
     ///
-    /// Under the reference prior this is the classical s²(ΦᵀΦ)⁻¹.
+    /// Under the reference prior this is the classical s²(ΦᵀΦ)⁻¹. An entry that overflows is infinite.
     pub fn scale_matrix(&self) -> Array2<f64> {
-        let spread = self.weight_spreads() * self.noise.scale();
-        spread.dot(&spread.t())
+        let (features, user) = (self.basis.features(), self.basis.frame(1));
+        let mut spreads = Array2::eye(features);
+        for mut row in spreads.rows_mut() {
+            let row = row.as_slice_mut().expect("a new array is row-major");
+            user.carry(&self.frame, &self.basis, row);
+            self.factor.solve_transposed(row);
+        }
+        spreads *= self.noise.scale();
+        spreads
+            .dot(&spreads.t())
+            .mapv_into(|value| if value.is_nan() { f64::INFINITY } else { value })
     }
 
     /// The distribution of the weight of one feature.
@@ -107,7 +120,7 @@ impl Posterior {
                 "there is no weight {index} among {features}"
             )));
         }
-        self.combination(&unit_vector(index, features))
+        self.combination(&Array1::from_shape_fn(features, |j| f64::from(j == index)))
     }
 
     /// The distribution of every weight, in the order of the features.
@@ -268,7 +281,12 @@ impl Posterior {
     }
 
     fn is_finite(&self) -> bool {
-        self.factor.is_finite() && self.center.iter().all(|value| value.is_finite())
+        self.factor.is_finite()
+            && self
+                .center
+                .iter()
+                .chain(&self.mean())
+                .all(|value| value.is_finite())
     }
 
     /// The curve with these weights at a row of features, both in the posterior's frame.
@@ -292,36 +310,9 @@ impl Posterior {
         errors
     }
 
-    /// For each of the user's weights, the combination of the frame's weights that equals it.
-    fn weight_rows(&self) -> impl Iterator<Item = Vec<f64>> {
-        let (features, user) = (self.basis.features(), self.basis.frame(1));
-        (0..features).map(move |index| {
-            let mut row = unit_vector(index, features);
-            user.carry(&self.frame, &self.basis, &mut row);
-            row
-        })
-    }
-
     pub(crate) fn user_weights(&self, weights: &[f64]) -> Array1<f64> {
-        if self.frame.inputs == self.basis.axes() && self.frame.outputs[0] == 0.0 {
-            return weights.to_vec().into();
-        }
-        self.weight_rows()
-            .map(|row| self.value(&row, weights))
-            .collect()
+        self.frame
+            .user_weights(&self.basis, weights.to_vec())
+            .into()
     }
-
-    /// The G with GGᵀ = V in the user's frame.
-    fn weight_spreads(&self) -> Array2<f64> {
-        let mut spreads = Array2::zeros([self.basis.features(); 2]);
-        for (mut spread, mut row) in spreads.rows_mut().into_iter().zip(self.weight_rows()) {
-            self.factor.solve_transposed(&mut row);
-            spread.assign(&Array1::from(row));
-        }
-        spreads
-    }
-}
-
-fn unit_vector(index: usize, length: usize) -> Vec<f64> {
-    (0..length).map(|j| f64::from(j == index)).collect()
 }

@@ -15,6 +15,10 @@ use crate::posterior::{Evidence, Posterior};
 use crate::summary::Summary;
 use crate::triangle::{Triangle, dot, norm};
 
+/// How far a prior's rows may outweigh the data's in the summary's frame. Against 200-digit
+/// arithmetic on calendar years, the two frames' errors cross here, at about 1e-9.
+const WEAK: f64 = 1e7;
+
 /// A posterior, and its log evidence up to a constant that an improper prior leaves open. The
 /// score is infinite where σ can shrink to nothing.
 pub(crate) struct Scored {
@@ -109,7 +113,18 @@ impl Summary {
             1.0
         };
         let rows = placed.rows(root, sigma / width)?;
-        self.update(self.basis.frame(1), placed.data, &rows, placed.flat, noise)
+        let user = self.basis.frame(1);
+        // Raw powers suit a firm prior, whose rows are then plain. Under a weak one, the raw weights
+        // grow until they cancel in every prediction, and the summary's own frame is the better.
+        if self.basis.degree() > 1 && self.frame.inputs != user.inputs {
+            let (mut moved, own) = (rows.clone(), &self.data.factor);
+            user.carry_factor(&self.frame, &self.basis, &mut moved);
+            let is_weak = |j| moved.column_norm(j, 0) <= WEAK * own.column_norm(j, 0);
+            if (0..own.size()).all(is_weak) {
+                return self.update(self.frame.clone(), own.clone(), &moved, placed.flat, noise);
+            }
+        }
+        self.update(user, placed.data, &rows, placed.flat, noise)
     }
 
     /// Refuses rows that cannot make up for `flat` weights with no prior.

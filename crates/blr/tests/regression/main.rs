@@ -1,0 +1,18 @@
+//! The crate's behaviour, checked against independent calculations.
+
+mod answers;
+mod bad_input;
+mod bases;
+mod calibrated;
+mod course;
+mod frozen;
+mod grids;
+mod hard_cases;
+mod high_precision;
+mod models;
+mod nist;
+mod oracle;
+mod outputs;
+mod priors;
+mod streams;
+mod support;
