@@ -39,13 +39,11 @@ impl Header {
         let mut found: Option<Self> = None;
         for (index, row) in rows.iter().take(HEADER_ROWS).enumerate() {
             let candidate = Self::of(index, row, &wanted);
-            let is_data = candidate.words < candidate.names.len();
-            if is_data
-                && found
-                    .as_ref()
-                    .is_some_and(|header| header.names_all(columns))
-            {
-                break;
+            match found.as_ref().filter(|header| header.names_all(columns)) {
+                Some(_) if candidate.words < candidate.names.len() => break,
+                // A label may be a column's name, but its row reaches no further than the header.
+                Some(header) if candidate.positions.last() <= header.positions.last() => continue,
+                _ => {}
             }
             found = likeliest(found.into_iter().chain([candidate]), |header| header);
         }

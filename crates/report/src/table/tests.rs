@@ -209,6 +209,7 @@ fn faults_of_structure_are_named() {
     assert_refused("x,y\nmm,kg\n1,2\n", "y", "", &["line 2", "units"]);
     assert_refused("\n \n", "y", "", &["empty"]);
     assert_refused(b"\xD0\xCF\x11\xE0....", "y", "", &[".xls"]);
+    assert_eq!(column(",y\na,n\nb,y\n", "y:outcome", ""), [0.0, 1.0]);
     assert_eq!(column("t,T\n1,2\n", "T", ""), [2.0]);
     assert!(column("x,y\n", "y", "").is_empty());
 }
@@ -233,6 +234,7 @@ fn totals_and_notes_are_not_read_as_data() {
         "",
         &["line 10", "sum of those above"],
     );
+    assert_eq!(column("g,y\nAnn,1\nMax,2\nMax,5\n", "y", "").len(), 3);
     assert_eq!(column("y\n1\n2\n3\n6\n", "y", "").len(), 4);
     assert_eq!(
         column("g,y\nGood,1\nAverage,2\nPoor,3\nAverage,2\n", "y", "").len(),

@@ -102,6 +102,7 @@ pub struct Watch {
     last_line: u64,
     unnamed: u64,
     last_is_unnamed: bool,
+    /// The rows captioned as a statistic, other than repeats of the first, which show a category.
     statistics: u64,
     /// Its row, line and caption.
     first_statistic: Option<(u64, u64, String)>,
@@ -131,7 +132,12 @@ impl Watch {
                 caption.clone(),
             ));
         }
-        self.statistics += batch.statistics.len() as u64;
+        if let Some((first_row, _, first)) = &self.first_statistic {
+            let counts = |(row, caption): &&(usize, String)| {
+                caption != first || self.rows + *row as u64 == *first_row
+            };
+            self.statistics += batch.statistics.iter().filter(counts).count() as u64;
+        }
         self.unnamed += batch.unnamed.0;
         self.last_is_unnamed = batch.unnamed.1 == Some(last);
         self.rows += batch.spots.len() as u64;
