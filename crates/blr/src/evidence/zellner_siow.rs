@@ -2,7 +2,7 @@
 //!
 //! That makes the weights' prior a Cauchy with scale r, in units of σ over the features' spread.
 
-use std::f64::consts::PI;
+use std::f64::consts::{LN_2, PI};
 
 use crate::summary::Summary;
 use crate::triangle::norm;
@@ -36,7 +36,7 @@ pub(super) fn ln_bayes_factor(summary: &Summary, sigma: Option<f64>, width: f64)
 
     // In t = ln g the integrand is smooth and dies off at both ends, so the trapezoid rule converges
     // geometrically. A peak is at least √(2/(slopes + 1)) wide.
-    let ln_scale = 2.0 * width.ln() + (summary.weight() / 2.0).ln();
+    let ln_scale = 2.0 * width.ln() + summary.weight().ln() - LN_2;
     let ln_integrand = |t: f64| {
         let ln_prior = 0.5 * (ln_scale - t - PI.ln()) - (ln_scale - t).exp();
         let ln_one_plus_g = t.max(0.0) + (-t.abs()).exp().ln_1p();
