@@ -174,9 +174,15 @@ fn check_width(layout: &Layout<'_>, row: &impl Row) -> Result<(), Fault> {
     })
 }
 
+/// Whether no cell is a number, or a failed attempt at one.
 fn is_prose(row: &impl Row) -> bool {
-    row.filled()
-        .all(|(_, cell)| !is_number(cell) && !cell.text().starts_with(|c: char| c.is_ascii_digit()))
+    row.filled().all(|(_, cell)| {
+        let text = cell.text();
+        let is_attempt = text.starts_with(|c: char| c.is_ascii_digit())
+            || text.parse::<f64>().is_ok()
+            || is_formula_error(&text);
+        !is_attempt && !is_number(cell)
+    })
 }
 
 /// Words alone in their row, as under a table.

@@ -73,6 +73,11 @@ impl<'a, 'c> Delivery<'a, 'c> {
 
     /// The receipt, but for the hash.
     pub fn finish(self) -> Result<Receipt> {
+        if let (0, Some(line)) = (self.receipt.rows, self.receipt.first_skipped) {
+            let fields = Vec::from_iter(0..self.layout.fields.len());
+            let cause = "a cell is empty or NA here and in every other row, which leaves no data";
+            return Err(self.error(Some(line), &fields, cause.to_owned()));
+        }
         if let (None, Some((line, sign))) = (self.layout.request.last_line, self.watch.suspect()) {
             return Err(self.error(Some(line), &[], totals::refusal(line, &sign)));
         }

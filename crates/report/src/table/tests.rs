@@ -180,6 +180,18 @@ fn empty_and_na_cells_skip_their_rows_and_bring_no_label() {
         (table.receipt.skipped, table.receipt.first_skipped),
         (3, Some(3))
     );
+    assert_refused(
+        "x,y\n1,\n2,NA\n",
+        "y",
+        "",
+        &["line 2, column \"y\"", "every other row"],
+    );
+    assert_refused(
+        "x,y\n1,2\nNaN,\n",
+        "x y",
+        "",
+        &["line 3", "not a finite number"],
+    );
     assert_refused("x,y\nNA,oops\n", "x y", "", &["oops"]);
 }
 
