@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource};
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 
 use crate::assets::Assets;
 use crate::error::{Error, Result};
@@ -80,7 +80,7 @@ impl Words {
         };
         let arguments: FluentArgs<'_> = values
             .iter()
-            .map(|(name, value)| (*name, value.as_str()))
+            .map(|(name, value)| (*name, argument(value)))
             .collect();
         let mut errors = Vec::new();
         let text = self
@@ -111,6 +111,14 @@ impl Words {
     }
 }
 
+/// A plain count goes in as a number, so that a message can choose its plural by it.
+fn argument(text: &str) -> FluentValue<'_> {
+    text.parse::<u32>()
+        .ok()
+        .filter(|count| count.to_string() == text)
+        .map_or(text.into(), FluentValue::from)
+}
+
 /// The languages that have a folder of messages.
 pub fn languages(assets: &Assets) -> BTreeSet<&str> {
     assets
@@ -126,4 +134,65 @@ fn language_of(path: &str) -> Option<&str> {
             .split_once('/')?
             .0,
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    /// Each message's key, with the values that it uses.
+    fn messages(assets: &Assets, language: &str) -> BTreeMap<String, BTreeSet<String>> {
+        let mut messages = BTreeMap::<String, BTreeSet<String>>::new();
+        let mut key = String::new();
+        for line in assets
+            .iter()
+            .filter(|(path, _)| language_of(path) == Some(language))
+            .flat_map(|(_, text)| text.lines())
+        {
+            if let Some((name, _)) = line
+                .split_once(" =")
+                .filter(|_| line.starts_with(char::is_alphabetic))
+            {
+                key = name.to_owned();
+            }
+            let values = line
+                .split("{ $")
+                .skip(1)
+                .filter_map(|rest| rest.split(' ').next())
+                .map(str::to_owned);
+            if !line.is_empty() && !line.starts_with('#') {
+                messages.entry(key.clone()).or_default().extend(values);
+            }
+        }
+        messages
+    }
+
+    #[test]
+    fn every_language_has_every_message_with_the_same_values() {
+        let assets = Assets::load(None).unwrap();
+        let english = messages(&assets, "en");
+        assert!(english.len() > 200 && languages(&assets).contains("ko"));
+        for language in languages(&assets) {
+            let own = messages(&assets, language);
+            let differing: BTreeSet<_> = english
+                .keys()
+                .chain(own.keys())
+                .filter(|key| english.get(*key) != own.get(*key))
+                .collect();
+            assert!(differing.is_empty(), "{language}: {differing:?}");
+        }
+    }
+
+    #[test]
+    fn a_missing_message_or_value_fails_the_run() {
+        let assets = Assets::load(None).unwrap();
+        for key in ["no-such-message", "span"] {
+            let words = Words::new("ko", &assets).unwrap();
+            assert_eq!(words.check(), Ok(()));
+            say!(words, key);
+            assert!(words.check().unwrap_err().to_string().contains(key));
+        }
+    }
 }

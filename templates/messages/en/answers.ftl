@@ -8,17 +8,22 @@ span = { $low } to { $high }
 answer-estimate = The { $name } is about { $estimate }, and lies between { $low } and { $high } with { $level } probability.
 answer-share = The share of “{ $name }” is about { $estimate }, and lies between { $low } and { $high } with { $level } probability.
 answer-largest-share = The largest share is that of “{ $name }”: about { $estimate }, and between { $low } and { $high } with { $level } probability.
+answer-pieces = The belief about the { $name } has several peaks. Its densest { $level } lies in pieces: { $pieces }.
 answer-above = The chance that the { $name } exceeds { $limit } is { $probability }.
 answer-point-for = The data favour “{ $name } = { $value }” over the prior by a factor of { $factor }.
 answer-point-against = The data favour the prior over “{ $name } = { $value }” by a factor of { $factor }.
 answer-next = { $horizon }, expect “{ $name }” to be about { $estimate }, and between { $low } and { $high } with { $level } probability.
 answer-next-count = { $horizon }, expect “{ $name }” to be about { $estimate }, and from { $low } to { $high } with at least { $level } probability.
-next-trials = In the next { $next } trials
-next-trial = In the next trial
+next-trials = { $next ->
+    [1] In the next trial
+   *[other] In the next { $next } trials
+}
 next-time = In the next { $next }
-next-exposure = Over a further exposure of { $next } ({ $exposure })
-next-one = For the next observation
-next-several = Summed over the next { $next } observations
+next-exposure = When “{ $exposure }” is { $next }
+next-observations = { $next ->
+    [1] For the next observation
+   *[other] Summed over the next { $next } observations
+}
 
 ## Groups
 
@@ -55,10 +60,18 @@ describe-winner = At α = { $alpha }, { $size } wins.
 describe-surface = The log evidence peaks at { $value }, where α = { $alpha } and σ = { $sigma }.
 
 ## The grid check
-
-grid-agrees = A grid of { $cells } points, computed from the raw data (rows: { $rows }), agrees with the closed form. The two densities differ by at most { $difference }.
+grid-agrees = A grid of { $cells } points, computed from { $rows } raw { $rows ->
+    [1] row
+   *[other] rows
+}, agrees with the closed form. The two densities differ by at most { $difference }.
 grid-agrees-groups = For each of the { $groups } groups, a grid computed from the raw data agrees with the closed form.
-grid-disagrees = A grid of { $cells } points, computed from the raw data (rows: { $rows }), disagrees with the closed form. Do not rely on this result.
-grid-inconclusive = A grid of { $cells } points, computed from the raw data (rows: { $rows }), is inconclusive: its own error is too large to confirm or contradict the closed form.
+grid-disagrees = A grid of { $cells } points, computed from { $rows } raw { $rows ->
+    [1] row
+   *[other] rows
+}, disagrees with the closed form. Do not rely on this result.
+grid-inconclusive = A grid of { $cells } points, computed from { $rows } raw { $rows ->
+    [1] row
+   *[other] rows
+}, is inconclusive: its own error is too large to confirm or contradict the closed form.
 grid-no-rows = The grid check was not run, because it needs raw rows and there are none.
 grid-degenerate = The grid check was not run, because the rows at hand give no posterior that a grid can resolve.

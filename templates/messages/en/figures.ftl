@@ -55,7 +55,7 @@ column-median = median
 column-lower = { $level } lower
 column-upper = { $level } upper
 column-hdr = { $level } HDR
-column-above = P(> limit)
+column-above = P(> limit)
 column-pair = first, second
 column-greater = P(first > second)
 column-difference = difference
@@ -87,9 +87,17 @@ formula-mean = posterior mean
 formula-noise = noise
 formula-predictive = predictive
 
+## What a regression's weights multiply
+
+features-polynomial = The weights multiply the powers of { $base }.
+features-radial = The weights multiply Gaussian bumps over { $ranges }.
+features-fourier = The weights multiply sines and cosines with one period over { $ranges }.
+features-spline = The weights multiply cubic B-splines over { $ranges }.
+
 ## Captions
 
 caption-posterior = The belief before and after the data. The shaded area is the { $level } credible interval.
+caption-posterior-pieces = The belief before and after the data. The shaded pieces are the densest { $level }.
 caption-likelihood = The likelihood is scaled to fit.
 caption-improper = The prior is improper, so it has no curve.
 caption-peers = Each one’s posterior, with its { $level } credible interval shaded.
@@ -109,7 +117,7 @@ caption-simplex = The joint posterior of the three shares. Each contour holds th
 caption-transformed = One belief on two scales: the parameter’s own, and its { $scale }. Prior: { $prior }.
 caption-components = Each component’s weight is multiplied by its evidence, and the weights are scaled to add up to one.
 caption-steps = The { $name } after the first n rows. Each batch is scored by the posterior of the line above.
-caption-template = One update for every model: ν gains the data’s statistic, and n₀ the amount of data. For Normal data, both are divided by σ².
+caption-template = One update for every model: ν gains the data’s statistic, and n₀ the amount of data.
 caption-grid = The closed form, and points of a grid that was computed from the raw data alone.
 caption-difference = The posterior of the difference, { $first } minus { $second }.
 caption-comparisons = Groups compared in pairs: first minus second, and first over second where both are positive. Estimates are medians.
@@ -119,7 +127,8 @@ caption-draws = { $count } curves drawn from the posterior (seed { $seed }).
 caption-ridge = The same curve twice. Only the Bayesian fit has { $level } bands.
 caption-residuals = Residuals should scatter evenly about zero. A bend or a funnel means that the model misses something.
 caption-closing-in = The { $level } bands as the observations arrive, in the order of the table.
-caption-evidence = Each model’s { $score }, and its training error. A ring marks the best, and an arrowhead one that lies off the axis.
+caption-evidence = Each model’s { $score }, and its training error. A ring marks the best.
+caption-off-axis = An arrowhead marks what lies below the axis: { $values }.
 caption-models = The models compared by their evidence, all equally probable beforehand. The RMSE is that of the least-squares fit.
 caption-models-bayes-factor = The models compared by Bayes factors against the first, all equally probable beforehand. The RMSE is that of the least-squares fit.
 caption-degree = Each model’s fit, and its place in the comparison.

@@ -35,8 +35,8 @@ parameter-intercept = intercept
 
 ## Priors
 
-prior-jeffreys = Jeffreys’ prior
-prior-reference = the reference prior
+prior-jeffreys = Jeffreys
+prior-reference = reference
 prior-empirical = empirical Bayes
 prior-default = the default prior
 prior-flat = a flat prior

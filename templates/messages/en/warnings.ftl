@@ -1,7 +1,10 @@
 ## Each warning says what was seen, and its advice says what to do.
 
-warning-skipped-rows = Rows of { $file } skipped for an empty or NA cell: { $value }, the first at line { $line }.
-advice-skipped-rows = If they are missing for a reason, the result may be biased.
+warning-skipped-rows = { $value ->
+    [1] 1 row of { $file } was skipped for an empty or NA cell, at line { $line }.
+   *[other] { $value } rows of { $file } were skipped for an empty or NA cell, the first at line { $line }.
+}
+advice-skipped-rows = If values are missing for a reason, the result may be biased.
 
 warning-overdispersion = The counts vary { $value } times as much as the model allows (p: { $p }), so the intervals are too narrow.
 advice-overdispersion = Look for what differs between rows, and fit those groups apart with --group.
@@ -33,10 +36,16 @@ advice-sensitive-wider = Treat both as plausible, and check that your conclusion
 warning-sensitive-narrower = With a prior { $factor } times narrower, the most probable degree is { $value } instead of { $own }.
 advice-sensitive-narrower = Treat both as plausible, and check that your conclusion holds for each.
 
-warning-outside = Points outside the range of the data: { $value }, the first at { $x }.
+warning-outside = { $value ->
+    [1] The input { $x } lies outside the range of the data.
+   *[other] { $value } inputs lie outside the range of the data, the first at { $x }.
+}
 advice-outside = The interval there assumes that the model still holds, which no data show. Measure in that range before relying on it.
 
-warning-in-gap = Points in a gap of the data: { $value }, the first at { $x }.
+warning-in-gap = { $value ->
+    [1] The input { $x } lies in a gap of the data.
+   *[other] { $value } inputs lie in a gap of the data, the first at { $x }.
+}
 advice-in-gap = The curve there comes from the model’s form alone. Measure inside the gap before relying on it.
 
 warning-perfect-fit = The curve passes through every point (RMSE { $value }), so σ and the intervals reflect only rounding.

@@ -8,17 +8,22 @@ span = { $low } ~ { $high }
 answer-estimate = { $name }의 추정값은 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
 answer-share = ‘{ $name }’의 비율은 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
 answer-largest-share = 가장 큰 것은 ‘{ $name }’의 비율이다. 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
+answer-pieces = { $name }의 분포에는 봉우리가 여럿이어서 { $level } 최고밀도 영역이 여러 조각이다: { $pieces }.
 answer-above = { $name }의 참값이 { $limit }보다 클 확률은 { $probability }이다.
 answer-point-for = 데이터는 ‘{ $name } = { $value }’ 가설을 사전분포보다 { $factor }배 지지한다.
 answer-point-against = 데이터는 사전분포를 ‘{ $name } = { $value }’ 가설보다 { $factor }배 지지한다.
 answer-next = { $horizon } ‘{ $name }’의 예측값은 약 { $estimate }이고, { $level } 예측 구간은 { $low }에서 { $high }까지이다.
 answer-next-count = { $horizon } ‘{ $name }’의 예측값은 약 { $estimate }이고, { $level } 이상의 확률로 { $low }에서 { $high } 사이에 든다.
-next-trials = 다음 { $next }번의 시행에서
-next-trial = 다음 시행에서
+next-trials = { $next ->
+    [1] 다음 시행에서
+   *[other] 다음 { $next }번의 시행에서
+}
 next-time = 앞으로 { $next } 동안
-next-exposure = 노출량({ $exposure }) { $next }만큼 더 관측할 때
-next-one = 다음 관측에서
-next-several = 다음 관측 { $next }개를 합할 때
+next-exposure = ‘{ $exposure }’ 값이 { $next }일 때
+next-observations = { $next ->
+    [1] 다음 관측에서
+   *[other] 다음 관측 { $next }개를 합할 때
+}
 
 ## Groups
 

@@ -55,7 +55,7 @@ column-median = 중앙값
 column-lower = { $level } 하한
 column-upper = { $level } 상한
 column-hdr = { $level } HDR
-column-above = P(> 한계)
+column-above = P(> 한계)
 column-pair = 첫째, 둘째
 column-greater = P(첫째 > 둘째)
 column-difference = 차이
@@ -87,9 +87,17 @@ formula-mean = 사후평균
 formula-noise = 관측 잡음
 formula-predictive = 예측분포
 
+## What a regression's weights multiply
+
+features-polynomial = 특징은 { $base }의 거듭제곱이다.
+features-radial = 특징은 { $ranges } 범위의 Gaussian 기저함수이다.
+features-fourier = 특징은 { $ranges } 범위를 한 주기로 하는 사인과 코사인이다.
+features-spline = 특징은 { $ranges } 범위의 삼차 B-스플라인이다.
+
 ## Captions
 
 caption-posterior = 데이터를 보기 전과 후의 믿음. 색칠한 부분은 { $level } 신용구간이다.
+caption-posterior-pieces = 데이터를 보기 전과 후의 믿음. 색칠한 부분은 { $level } 최고밀도 영역이다.
 caption-likelihood = 우도의 높이는 그림에 맞게 조정했다.
 caption-improper = 사전분포는 넓이가 무한하므로 그리지 않았다.
 caption-peers = 각각의 사후분포. 색칠한 부분은 { $level } 신용구간이다.
@@ -109,7 +117,7 @@ caption-simplex = 세 비율의 결합 사후분포. 각 등고선은 표시된 
 caption-transformed = 같은 믿음을 원래 척도와 { $scale } 척도에서 본 모습. 사전분포: { $prior }.
 caption-components = 성분마다 가중치에 evidence를 곱한 뒤 합이 1이 되도록 맞춘다.
 caption-steps = 처음 n행까지 보았을 때의 { $name }. 각 묶음의 evidence는 윗줄의 사후분포로 계산한다.
-caption-template = 모든 모델에 공통인 갱신. ν에는 충분통계량이, n₀에는 데이터의 양이 더해진다. Normal 데이터에서는 둘 다 σ²으로 나눈 값이다.
+caption-template = 모든 모델에 공통인 갱신. ν에는 충분통계량이, n₀에는 데이터의 양이 더해진다.
 caption-grid = 닫힌 형태의 곡선과, 원래 데이터만으로 계산한 격자의 점.
 caption-difference = 두 그룹의 차이({ $first } − { $second })의 사후분포.
 caption-comparisons = 그룹의 쌍별 비교. 차이는 첫째에서 둘째를 뺀 값, 비는 첫째를 둘째로 나눈 값이며 추정값은 중앙값이다.
@@ -119,7 +127,8 @@ caption-draws = 사후분포에서 뽑은 곡선 { $count }개(시드 { $seed })
 caption-ridge = 두 곡선은 같다. { $level } 띠는 베이즈 회귀에만 있다.
 caption-residuals = 잔차는 0 주위에 고르게 흩어져야 한다. 휘거나 깔때기 모양이면 모델이 놓친 것이 있다.
 caption-closing-in = 관측이 표의 순서대로 들어올 때 { $level } 띠의 변화.
-caption-evidence = 모델별 { $score } 값과 훈련 오차. 고리는 가장 좋은 모델, 화살촉은 축을 벗어난 값이다.
+caption-evidence = 모델별 { $score } 값과 훈련 오차. 고리는 가장 좋은 모델을 나타낸다.
+caption-off-axis = 화살촉은 축 아래로 벗어난 값이다: { $values }.
 caption-models = evidence로 비교한 모델. 사전 확률은 모두 같고, RMSE는 최소제곱 적합의 값이다.
 caption-models-bayes-factor = 첫 모델에 대한 베이즈 인자로 비교한 모델. 사전 확률은 모두 같고, RMSE는 최소제곱 적합의 값이다.
 caption-degree = 모델별 적합 결과와 비교에서의 위치.

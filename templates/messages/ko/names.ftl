@@ -35,8 +35,8 @@ parameter-intercept = 절편
 
 ## Priors
 
-prior-jeffreys = Jeffreys 사전분포
-prior-reference = 기준 사전분포
+prior-jeffreys = Jeffreys
+prior-reference = 기준(reference)
 prior-empirical = empirical Bayes
 prior-default = 기본 사전분포
 prior-flat = 평평한 사전분포

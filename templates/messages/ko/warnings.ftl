@@ -33,10 +33,16 @@ advice-sensitive-wider = 두 차수 모두 가능하다고 보고, 어느 쪽에
 warning-sensitive-narrower = 사전분포의 폭을 { $factor }분의 1로 좁히면 확률이 가장 높은 차수가 { $own } 대신 { $value }이다.
 advice-sensitive-narrower = 두 차수 모두 가능하다고 보고, 어느 쪽에서도 결론이 같은지 확인한다.
 
-warning-outside = 데이터의 범위를 벗어난 점이 { $value }개 있다(첫 번째: { $x }).
+warning-outside = { $value ->
+    [1] 입력 { $x } 지점은 데이터의 범위 밖에 있다.
+   *[other] 입력 { $value }개가 데이터의 범위 밖에 있다(첫 번째: { $x }).
+}
 advice-outside = 그곳의 구간은 모델이 계속 성립한다고 가정하지만 이를 뒷받침하는 데이터는 없다. 결과를 쓰기 전에 그 범위를 직접 측정한다.
 
-warning-in-gap = 데이터의 빈 구간에 놓인 점이 { $value }개 있다(첫 번째: { $x }).
+warning-in-gap = { $value ->
+    [1] 입력 { $x } 지점은 데이터의 빈 구간에 있다.
+   *[other] 입력 { $value }개가 데이터의 빈 구간에 있다(첫 번째: { $x }).
+}
 advice-in-gap = 그곳의 곡선은 모델의 꼴만으로 정해진다. 결과를 쓰기 전에 빈 구간 안을 직접 측정한다.
 
 warning-perfect-fit = 곡선이 모든 점을 지나므로(RMSE { $value }) σ와 구간은 반올림 오차만 반영한다.

@@ -192,6 +192,8 @@ pub fn analyse(analysis: &Analysis) -> Result<Outcome> {
     }
     questions::refuse_idle_options(analysis, &listing.signature)?;
 
+    saved::refuse_to_replace_data(analysis)?;
+
     let resumed = resume
         .iter()
         .map(|path| saved::load(&analysis.home.path(path)))

@@ -27,6 +27,9 @@ const FOR_REGRESSION: [&str; 17] = [
 ];
 const FOR_FAMILIES: [&str; 5] = ["next", "equals", "steps", "grid", "categories"];
 
+/// The prior dominates below this weight on the data. An even split does not, however it rounds.
+pub const HALF: f64 = 0.5 - 1e-9;
+
 /// An option that would do nothing is more likely a mistake than a wish.
 pub fn refuse_idle_options(analysis: &Analysis, signature: &Signature) -> Result<()> {
     refuse(

@@ -1,6 +1,6 @@
 //! The file of `--save` and `--resume`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::results::Source;
+use crate::study::Analysis;
 
 const FORMAT: u64 = 1;
 const LARGEST_FILE: u64 = 256 << 20;
@@ -49,6 +50,23 @@ pub fn to_text<Statistics: Serialize>(
         groups,
     };
     Ok(serde_json::to_string(&saved).map_err(Error::data)? + "\n")
+}
+
+/// A slip such as `--save data.csv` would cost the user their rows.
+pub fn refuse_to_replace_data(analysis: &Analysis) -> Result<()> {
+    let resolve = |path: &PathBuf| analysis.home.path(path).canonicalize().ok();
+    let target = analysis.options.storage.save.as_ref().and_then(resolve);
+    match analysis
+        .data
+        .iter()
+        .find(|table| target.is_some() && resolve(table) == target)
+    {
+        Some(table) => Err(analysis.blame(
+            "save",
+            format!("this would replace the table {}", table.display()),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The statistics stay unparsed until the model is known to be the right one.

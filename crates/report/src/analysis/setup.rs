@@ -167,7 +167,7 @@ impl Setup {
                 format!("{low}..{high}")
             };
             settings.extend([
-                ("--basis", format!("{:?}", features.basis).to_lowercase()),
+                ("--basis", features.basis.name()),
                 ("--degree", degrees),
                 ("--center", features.center.to_string()),
                 ("--scale", features.scale.to_string()),

@@ -9,38 +9,30 @@ pub fn block(scenes: &[Scene<'_>], command: &str) -> Block {
     let mut facts = Vec::new();
     for scene in scenes {
         let (words, outcome) = (scene.words, scene.outcome);
-        let mut state = |key: &str, value: String| {
-            let name = say!(words, key);
-            facts.push((
-                if scenes.len() > 1 {
-                    say!(words, "about", subject = scene.title(), text = name)
-                } else {
-                    name
-                },
-                value,
-            ));
-        };
-        for source in &outcome.sources {
-            state(
+        let sources = outcome.sources.iter().map(|source| {
+            (
                 "fact-data",
                 format!("{} (SHA-256 {})", source.name, source.sha256),
-            );
-        }
-        state("fact-rows", outcome.results.rows.to_string());
+            )
+        });
         let known = outcome
             .setup
             .known
             .iter()
-            .map(|(key, value)| format!("{key} = {}", digits::given(*value)));
-        state(
-            "fact-model",
-            [scene.analysis.model.clone()]
-                .into_iter()
-                .chain(known)
-                .collect::<Vec<_>>()
-                .join(", "),
-        );
-        state("fact-prior", prior(scene));
+            .map(|(key, value)| format!(", {key} = {}", digits::given(*value)));
+        let model = format!("{}{}", scene.analysis.model, known.collect::<String>());
+        let own = sources.chain([
+            ("fact-rows", outcome.results.rows.to_string()),
+            ("fact-model", model),
+            ("fact-prior", prior(scene)),
+        ]);
+        let own = own.map(|(key, value)| (say!(words, key), value));
+        if scenes.len() == 1 {
+            facts.extend(own);
+        } else {
+            let each = own.map(|(name, value)| say!(words, "about", subject = name, text = value));
+            facts.push((scene.title(), each.collect::<Vec<_>>().join(". ")));
+        }
     }
     facts.push((
         say!(scenes[0].words, "fact-version"),

@@ -71,6 +71,15 @@ impl Shown {
         self
     }
 
+    /// For a place where a sign or a power of ten would be misread, such as under a square.
+    pub fn latex_factor(&self) -> String {
+        if self.exponent.is_some() || self.mantissa.starts_with('-') {
+            format!("({})", self.latex())
+        } else {
+            self.latex()
+        }
+    }
+
     pub fn latex(&self) -> String {
         let mantissa = self
             .mantissa
@@ -189,6 +198,7 @@ pub fn probability(value: f64) -> String {
     match value {
         _ if value > NEAR_ONE => format!(">\u{a0}{NEAR_ONE}"),
         _ if value < 1e-300 => "<\u{a0}10⁻³⁰⁰".to_owned(),
+        0.0..=0.99 => significant(value, 2).to_string(),
         _ => Shown::rounded(value, places(value)).to_string(),
     }
 }

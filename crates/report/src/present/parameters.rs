@@ -39,14 +39,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     let rows = estimates.iter().map(|(group, estimate)| {
         let digits = scene.digits(estimate);
         let show = |value| digits.show(value);
-        let pieces = || {
-            estimate
-                .hdr
-                .iter()
-                .map(|piece| scene.span(*piece, digits))
-                .collect::<Vec<_>>()
-                .join("; ")
-        };
+
         let [lower, upper] = bounds(estimate.interval, digits);
         let cells = [
             Some(text(scene.for_group(
@@ -60,7 +53,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             is_skewed.then(|| number(estimate.median, show)),
             Some(lower),
             Some(upper),
-            is_skewed.then(|| text(pieces())),
+            is_skewed.then(|| text(scene.hdr(estimate))),
             is_family.then(|| number(estimate.mle.flatten(), show)),
             has_limit.then(|| {
                 number(
@@ -97,6 +90,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             )
         }));
     }
+    caption.extend(super::regression::features(scene));
     caption.extend(is_skewed.then(|| say!(words, "caption-parameters-hdr")));
     table(
         caption.join(" "),

@@ -153,6 +153,15 @@ impl<'a> Scene<'a> {
         )
     }
 
+    pub fn hdr(&self, estimate: &Estimate) -> String {
+        estimate
+            .hdr
+            .iter()
+            .map(|piece| self.span(*piece, self.digits(estimate)))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
     /// The headings over [`bounds`].
     pub fn bound_headings(&self) -> [String; 2] {
         ["column-lower", "column-upper"].map(|key| say!(self.words, key, level = self.level()))

@@ -139,6 +139,14 @@ pub enum BasisKind {
     Spline,
 }
 
+impl BasisKind {
+    pub fn name(self) -> String {
+        self.to_possible_value()
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default()
+    }
+}
+
 #[derive(Debug, Clone, Args)]
 #[command(next_help_heading = "Saved fits")]
 pub struct Storage {

@@ -44,7 +44,7 @@ pub fn all(analysis: &Analysis, fit: &FamilyFit, is_default: bool) -> Result<Vec
             );
         }
     }
-    warnings.extend((weight < 0.5).then(|| {
+    warnings.extend((weight < questions::HALF).then(|| {
         Warning::new(
             "prior-dominates",
             "prior-dominates",

@@ -95,7 +95,7 @@ fn prior_dominates(candidates: &Candidates) -> Option<Warning> {
         .noise_variance()
         .map_or(1.0, |variance| variance.scale() / variance.shape());
     let share = 1.0 - alpha * posterior.scale_matrix().diag().mean()? / unit;
-    (share < 0.5).then(|| {
+    (share < questions::HALF).then(|| {
         Warning::new(
             "prior-dominates",
             "prior-dominates",

@@ -31,6 +31,11 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
                 .map(|share| estimate(scene, "answer-largest-share", share)),
         )
     };
+    sentences.extend(
+        parameters
+            .iter()
+            .filter_map(|parameter| pieces(scene, parameter)),
+    );
     sentences.extend(exceedances(scene, parameters));
     sentences.extend(
         results
@@ -59,23 +64,40 @@ pub fn readout(scene: &Scene<'_>, estimates: &[Estimate]) -> String {
     estimates
         .iter()
         .take(FEW_CATEGORIES)
-        .map(|one| estimate(scene, "readout-estimate", one))
+        .map(|one| pieces(scene, one).unwrap_or_else(|| estimate(scene, "readout-estimate", one)))
         .collect::<Vec<_>>()
         .join(" ")
 }
 
+/// The densest region, where it is not one interval and so an estimate would mislead.
+fn pieces(scene: &Scene<'_>, estimate: &Estimate) -> Option<String> {
+    let name = scene.parameter(&estimate.name);
+    (estimate.hdr.len() > 1).then(|| {
+        say!(
+            scene.words,
+            "answer-pieces",
+            name = name,
+            level = scene.level(),
+            pieces = scene.hdr(estimate)
+        )
+    })
+}
+
 pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -> String {
     let (y, exposure) = (scene.column(Role::Y), scene.column(Role::Exposure));
-    let digits = scene
-        .digits_for(forecast.sd, forecast.interval)
-        .within((forecast.support.lower, forecast.support.upper));
+    // A count's mean needs no more decimals than its spread warrants, whatever the study fixes.
+    let digits = if forecast.is_discrete {
+        Digits::new(forecast.sd.unwrap_or(1.0), None)
+    } else {
+        scene.digits_for(forecast.sd, forecast.interval)
+    };
+    let digits = digits.within((forecast.support.lower, forecast.support.upper));
     let ends = if forecast.is_discrete {
         Digits::whole()
     } else {
         digits
     };
     let horizon = match kind {
-        Next::Trials if next == 1.0 => say!(scene.words, "next-trial"),
         Next::Trials => say!(scene.words, "next-trials", next = digits::given(next)),
         Next::Exposure if scene.unit(exposure).is_some() => say!(
             scene.words,
@@ -88,8 +110,7 @@ pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -
             next = digits::given(next),
             exposure = scene.label(exposure)
         ),
-        _ if next == 1.0 => say!(scene.words, "next-one"),
-        _ => say!(scene.words, "next-several", next = digits::given(next)),
+        _ => say!(scene.words, "next-observations", next = digits::given(next)),
     };
     let typical = forecast.mean.filter(|&mean| {
         forecast.sd.is_some() && (forecast.is_discrete || forecast.interval.contains(mean))

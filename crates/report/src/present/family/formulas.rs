@@ -1,7 +1,7 @@
 //! A family's likelihood, prior and update, with this data's numbers.
 
 use crate::document::{Block, Formula};
-use crate::present::digits::{brief, given};
+use crate::present::digits::{brief, decimals, given};
 use crate::present::exhibit::{Drawn, OfFamily};
 use crate::present::scene::{Scene, family_title};
 use crate::words::say;
@@ -51,20 +51,20 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     };
     let mut prior = exact(&before);
     let posterior = format!(
-        r"{} \mid \mathcal{{D}} \sim {name}\left({}\right)",
+        r"{} \mid \mathcal{{D}} \sim {name}({})",
         notation.symbol, notation.update
     );
     let mut updates = Vec::new();
     if let ("normal", [_, prior_sd], [_, sd]) = (family, before.as_slice(), after.as_slice()) {
         let (estimate, weight) = (&inference.parameters[0], subject.results.data_weight);
-        let show = |value| scene.digits(estimate).show(value).latex();
+        let show = |value| scene.digits(estimate).show(value).latex_factor();
         let data = match scene.outcome.setup.known.get("sigma") {
             Some(sigma) => (
                 r"\frac{n}{\sigma^2}",
                 format!(
-                    r"\frac{{{}}}{{({})^2}}",
+                    r"\frac{{{}}}{{{}^2}}",
                     brief(weight * (sigma / sd).powi(2)).latex(),
-                    given(*sigma).latex()
+                    given(*sigma).latex_factor()
                 ),
             ),
             None => (
@@ -73,8 +73,8 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
             ),
         };
         let precision = format!(
-            r"\frac{{1}}{{({})^2}} + {} = \frac{{1}}{{({})^2}}",
-            brief(*prior_sd).latex(),
+            r"\frac{{1}}{{{}^2}} + {} = \frac{{1}}{{{}^2}}",
+            brief(*prior_sd).latex_factor(),
             data.1,
             show(*sd)
         );
@@ -88,10 +88,10 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
         ));
         let average = estimate.mle.flatten().map(|mle| {
             format!(
-                r"{} \cdot ({}) + {} \cdot ({}) = {}",
-                brief(1.0 - weight).latex(),
-                prior[0],
-                brief(weight).latex(),
+                r"{} \cdot {} + {} \cdot {} = {}",
+                decimals(1.0 - weight, 3).latex(),
+                brief(before[0]).latex_factor(),
+                decimals(weight, 3).latex(),
                 show(mle),
                 show(estimate.median)
             )
@@ -109,10 +109,10 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
             posterior,
             Some(written(vec![
                 show(estimate.median),
-                format!("({})^2", show(*sd)),
+                format!("{}^2", show(*sd)),
             ])),
         ));
-        prior[1] = format!("({})^2", prior[1]);
+        prior[1] = format!("{}^2", brief(*prior_sd).latex_factor());
     } else if matches!(family, "pareto" | "normal-inverse-gamma") {
         updates.push(step("posterior", posterior, Some(written(exact(&after)))));
     } else {

@@ -70,12 +70,16 @@ pub fn chart(
     Window { range, top }: Window,
 ) -> Chart {
     let words = scene.words;
-    let mut layers = Vec::from_iter(curve::area(
-        &*marginal.posterior,
-        Role::Posterior,
-        estimate.interval,
-        range,
-    ));
+    let shaded = if estimate.hdr.len() > 1 {
+        &estimate.hdr[..]
+    } else {
+        &[estimate.interval]
+    };
+    let mut layers = Vec::from_iter(
+        shaded
+            .iter()
+            .filter_map(|piece| curve::area(&*marginal.posterior, Role::Posterior, *piece, range)),
+    );
     layers.extend(marginal.prior.as_deref().map(|prior| {
         layer(
             Role::Prior,
@@ -165,7 +169,15 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
         .filter_map(Fit::family)
         .any(|fit| fit.has_categories);
     if scene.outcome.results.groups.is_empty() && !has_categories {
-        let mut caption = vec![say!(words, "caption-posterior", level = scene.level())];
+        let mut caption = vec![say!(
+            words,
+            if first.estimates[0].hdr.len() > 1 {
+                "caption-posterior-pieces"
+            } else {
+                "caption-posterior"
+            },
+            level = scene.level()
+        )];
         caption.extend(
             first.marginals[0]
                 .likelihood

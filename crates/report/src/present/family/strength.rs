@@ -9,7 +9,7 @@ use crate::present::scene::Scene;
 use crate::words::say;
 
 /// Multiples of the study's own strength.
-const FACTORS: [f64; 11] = [0.25, 0.5, 1.0, 1.5, 2.5, 3.75, 5.0, 7.5, 12.5, 25.0, 50.0];
+const FACTORS: [f64; 10] = [0.25, 0.5, 1.0, 1.5, 2.5, 3.75, 5.0, 7.5, 12.5, 25.0];
 
 pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     let Some(own) = subject.fit.strength() else {

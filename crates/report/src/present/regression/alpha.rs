@@ -68,8 +68,8 @@ pub fn winners(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .iter()
         .map(|at| at.alpha.log10());
     let decades = curve::padded(
-        curve::extent(asked.chain([own.log10() - 6.0, own.log10() + 3.0])),
-        0.03,
+        curve::extent(asked.chain([own.log10() - 6.0, own.log10() + 1.5])),
+        0.015,
     );
     let sweep = subject
         .fit

@@ -70,31 +70,15 @@ pub fn chart(
             Mark::Points(points.clone(), Marker::Dot),
         ),
     ];
-    // A point below the axis becomes an arrowhead. The nearest few say how far down they are.
-    let below = points
+    let marked = models
         .iter()
-        .rev()
-        .filter(|(_, score)| *score < range.0 && score.is_finite())
-        .take(2);
-    layers.extend(below.map(|&(degree, score)| {
-        layer(
-            Role::Posterior,
-            nats(score).to_string(),
-            Mark::Points(vec![(degree, score)], Marker::Dot),
-        )
-    }));
-    layers.extend(
-        models
-            .iter()
-            .filter(|model| model.degree == marked)
-            .map(|model| {
-                layer(
-                    Role::Emphasis,
-                    nats(score(model)).to_string(),
-                    Mark::Points(vec![point(model)], Marker::Ring),
-                )
-            }),
-    );
+        .filter(|model| model.degree == marked)
+        .map(point);
+    layers.push(layer(
+        Role::Emphasis,
+        None,
+        Mark::Points(marked.collect(), Marker::Ring),
+    ));
     Chart {
         title: None,
         x: degree_axis(scene, models),
@@ -132,11 +116,23 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         y,
         layers,
     };
-    figure(
-        say!(words, "caption-evidence", score = heading),
-        vec![scores, errors],
-        description,
-    )
+    let mut caption = vec![say!(words, "caption-evidence", score = heading)];
+    let below = models
+        .iter()
+        .filter(|model| score(model) < scores.y.range.0)
+        .map(|model| {
+            format!(
+                "{} ({})",
+                nats(score(model)),
+                super::size(scene, model.degree)
+            )
+        });
+    caption.extend(
+        below
+            .reduce(|list, next| format!("{list}, {next}"))
+            .map(|values| say!(words, "caption-off-axis", values = values)),
+    );
+    figure(caption.join(" "), vec![scores, errors], description)
 }
 
 pub fn occam(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {

@@ -1,5 +1,6 @@
 //! The regression's formulas, with this data's numbers.
 
+use crate::analysis::Role;
 use crate::document::{Block, Formula};
 use crate::present::digits::{self, brief};
 use crate::present::exhibit::{Drawn, OfRegression};
@@ -39,23 +40,37 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .map_or((None, None), |fixed| (fixed.alpha, fixed.sigma));
 
     let mut steps = Vec::new();
-    if let (Some(sigma), None) = (sigma, fit.noise) {
+    if subject.inference.prior.family == "zellner" {
+        steps.push(step(
+            "formula-mean",
+            r"\Phi m - \bar{y} = \frac{g}{1 + g}\,(\hat{y}_{\mathrm{LS}} - \bar{y})",
+            means,
+        ));
+    } else if scene.outcome.setup.has(Role::Sigma) {
+        let prior = if alpha.is_some() { r"\alpha I + " } else { "" };
+        steps.push(step(
+            "formula-covariance",
+            &format!(r"S = ({prior}\Phi^\top W \Phi)^{{-1}},\; W = \mathrm{{diag}}(1/\sigma_i^2)"),
+            None,
+        ));
+        steps.push(step("formula-mean", r"m = S\,\Phi^\top W y", means));
+    } else if let (Some(sigma), None) = (sigma, fit.noise) {
         let (general, prior) = match alpha {
             Some(alpha) => (
                 r"S = \left(\alpha I + \frac{\Phi^\top \Phi}{\sigma^2}\right)^{-1}",
-                format!(r"{}\,I + ", brief(alpha).latex()),
+                format!(r"{} \cdot I + ", brief(alpha).latex()),
             ),
             None => (
                 r"S = \left(\frac{\Phi^\top \Phi}{\sigma^2}\right)^{-1}",
                 String::new(),
             ),
         };
-        let sigma = brief(sigma).latex();
+        let sigma = brief(sigma).latex_factor();
         steps.push(step(
             "formula-covariance",
             general,
             Some(format!(
-                r"S = \left({prior}\frac{{\Phi^\top \Phi}}{{({sigma})^2}}\right)^{{-1}}"
+                r"S = \left({prior}\frac{{\Phi^\top \Phi}}{{{sigma}^2}}\right)^{{-1}}"
             )),
         ));
         steps.push(step(
@@ -65,12 +80,18 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         ));
         let numbers = example.and_then(|one| {
             let digits = scene.digits_for(one.sd, one.interval);
-            let (x, mean, epistemic) = (digits::given(*one.x.first()?).latex(), digits.show(one.mean).latex(), digits::significant(one.epistemic_sd?, 2).latex());
-            (one.x.len() == 1).then(|| format!(r"y_*({x}) \sim \mathcal{{N}}\left({mean},\; ({sigma})^2 + ({epistemic})^2\right)"))
+            let (x, mean, epistemic) = (
+                digits::given(*one.x.first()?).latex(),
+                digits.show(one.mean).latex(),
+                digits::significant(one.epistemic_sd?, 2).latex_factor(),
+            );
+            (one.x.len() == 1).then(|| {
+                format!(r"y_*({x}) \sim \mathcal{{N}}({mean},\; {sigma}^2 + {epistemic}^2)")
+            })
         });
         steps.push(step(
             "formula-predictive",
-            r"y_* \sim \mathcal{N}\left(\phi^\top m,\; \sigma^2 + \phi^\top S \phi\right)",
+            r"y_* \sim \mathcal{N}(\phi^\top m,\; \sigma^2 + \phi^\top S \phi)",
             numbers,
         ));
     } else if let Some((shape, scale)) = fit.noise_posterior {

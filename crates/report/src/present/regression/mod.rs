@@ -37,6 +37,40 @@ pub fn prior(scene: &Scene<'_>, belief: &Belief) -> String {
         .join(", ")
 }
 
+/// What the weights multiply, where their names do not say it.
+pub fn features(scene: &Scene<'_>) -> Option<String> {
+    let features = scene.outcome.setup.features.as_ref()?;
+    if features.basis != BasisKind::Polynomial {
+        let ranges = features.ranges.iter().map(|&(low, high)| {
+            say!(
+                scene.words,
+                "span",
+                low = digits::brief(low),
+                high = digits::brief(high)
+            )
+        });
+        return Some(say!(
+            scene.words,
+            &format!("features-{}", features.basis.name()),
+            ranges = ranges.collect::<Vec<_>>().join("; ")
+        ));
+    }
+    let shifted = match features.center {
+        0.0 => "x".to_owned(),
+        center => format!(
+            "(x {} {})",
+            if center > 0.0 { '−' } else { '+' },
+            digits::given(center.abs())
+        ),
+    };
+    let base = if features.scale == 1.0 {
+        shifted
+    } else {
+        format!("{shifted}/{}", digits::given(features.scale))
+    };
+    (base != "x").then(|| say!(scene.words, "features-polynomial", base = base))
+}
+
 /// What `--degree` counts, as the end of a message's key.
 fn counted(scene: &Scene<'_>) -> &'static str {
     let is_polynomial = scene

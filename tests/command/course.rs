@@ -1,0 +1,300 @@
+//! The course against `tests/data/course.json`, which was computed with NumPy and SciPy.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, assert_holds, files};
+
+static EXPECTED: LazyLock<Value> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../data/course.json")).unwrap());
+
+/// Every file of the course, built once, away from the checkout.
+static COURSE: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
+    let scratch = Scratch::new();
+    scratch.text("course --out site");
+    files(&scratch.path("site"))
+});
+
+fn file(name: &str) -> &str {
+    std::str::from_utf8(
+        COURSE
+            .get(name)
+            .unwrap_or_else(|| panic!("{name} was not written")),
+    )
+    .unwrap()
+}
+
+fn results(study: &str) -> Value {
+    serde_json::from_str(file(&format!("en/{study}/results.json"))).unwrap()
+}
+
+fn each(list: &Value, pick: impl Fn(&Value) -> Value) -> Value {
+    list.as_array().unwrap().iter().map(pick).collect()
+}
+
+#[test]
+fn beta_bernoulli_has_the_expected_numbers() {
+    let found = results("beta-bernoulli");
+    let p = &found["parameters"][0];
+    let found = json!({"posterior": found["posterior"], "mean": p["mean"], "interval": p["interval"], "ln_evidence": found["ln_evidence"]});
+    assert_holds(&found, &EXPECTED["beta-bernoulli"], 1e-9);
+}
+
+#[test]
+fn gamma_poisson_has_the_expected_numbers() {
+    let found = results("gamma-poisson");
+    assert_holds(
+        &found["grid"],
+        &json!({"verdict": "agrees", "cells": 60_001, "rows": 4}),
+        0.0,
+    );
+    assert!(found["grid"]["max_density_difference"].as_f64().unwrap() < 1e-6);
+    let rate = &found["parameters"][0];
+    let found = json!({
+        "posterior": found["posterior"], "mean": rate["mean"], "mle": rate["mle"], "interval": rate["interval"],
+        "probability_above_2.5": rate["probability_above"], "ln_evidence": found["ln_evidence"],
+    });
+    assert_holds(&found, &EXPECTED["gamma-poisson"], 1e-9);
+}
+
+#[test]
+fn normal_normal_has_the_expected_numbers() {
+    let found = each(&results("normal-normal")["steps"], |step| {
+        let mean = &step["parameters"][0];
+        json!({"n": step["rows"], "sample_mean": mean["mle"], "data_weight": step["data_weight"], "mean": mean["mean"], "sd": mean["sd"], "ln_evidence": step["ln_evidence"]})
+    });
+    assert_holds(&found, &EXPECTED["normal-normal"], 1e-9);
+}
+
+#[test]
+fn regression_has_the_expected_numbers() {
+    let found = results("regression");
+    let found = json!({
+        "weights": each(&found["parameters"], |weight| weight["mean"].clone()),
+        "weight_sds": each(&found["parameters"], |weight| weight["sd"].clone()),
+        "ln_evidence": found["ln_evidence"],
+        "predictions": each(&found["predictions"], |at| json!({"x": at["x"][0], "mean": at["mean"], "epistemic_sd": at["epistemic_sd"], "sd": at["sd"]})),
+    });
+    assert_holds(&found, &EXPECTED["regression"], 1e-9);
+}
+
+#[test]
+fn evidence_has_the_expected_numbers() {
+    let (found, expected) = (results("evidence"), &EXPECTED["evidence"]);
+    let sensitivity = each(
+        &found["sensitivity"],
+        |at| json!({"alpha": at["alpha"], "best_degree": at["degree"], "probability_of_degree_3": at["models"][3]["probability"]}),
+    );
+    assert_holds(&found["models"], &expected["models"], 1e-9);
+    assert_holds(&sensitivity, &expected["sensitivity"], 1e-9);
+    assert_holds(
+        &found["empirical_bayes_on_grid"],
+        &expected["empirical_bayes_on_grid"],
+        1e-9,
+    );
+    assert_holds(
+        &found["empirical_bayes"],
+        &expected["empirical_bayes"],
+        1e-6,
+    );
+}
+
+#[test]
+fn the_simulated_lab_matches_the_reference_one_within_its_errors() {
+    let (methods, expected) = (
+        &results("coverage")["coverage"]["methods"],
+        &EXPECTED["coverage"],
+    );
+    for (name, hits) in expected["hits"].as_object().unwrap() {
+        assert_holds(&methods[name]["sd"], &expected["one_set_sd"][name], 1e-9);
+        for region in ["covered", "gap"] {
+            let (found, reference) = (
+                &methods[name][region],
+                hits[region].as_f64().unwrap() / expected["points"][region].as_f64().unwrap(),
+            );
+            // Both are simulations, so their difference has √2 times the error of one.
+            assert!(
+                (found["coverage"].as_f64().unwrap() - reference).abs()
+                    < 3.0 * 2f64.sqrt() * found["error"].as_f64().unwrap(),
+                "{name} {region}"
+            );
+        }
+    }
+    for region in ["covered", "gap"] {
+        let found = &methods["prior-draws"][region];
+        assert!(
+            (found["coverage"].as_f64().unwrap() - 0.9).abs()
+                < 3.0 * found["error"].as_f64().unwrap()
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs CONJUGATE_REFERENCE_DATA"]
+fn the_reference_draws_give_the_exact_hit_counts() {
+    let draws = std::path::Path::new(&std::env::var("CONJUGATE_REFERENCE_DATA").unwrap())
+        .join("course/lab-draws.csv");
+    let scratch = Scratch::copy_of("reports/coverage");
+    scratch.write("draws.csv", std::fs::read(draws).unwrap());
+    let options = "--degree 5 --scale 3 --prior alpha=1 --known sigma=0.2 --level 0.9 --alpha-grid 1e-3..1e2,26 --sigma-grid 0.05..0.6,56";
+    let found = &scratch.json(&format!(
+        "fit regression lab-one.csv --x x --y y {options} --sets draws.csv"
+    ))["coverage"];
+    for (name, hits) in EXPECTED["coverage"]["hits"].as_object().unwrap() {
+        for region in ["covered", "gap"] {
+            assert_holds(
+                &found["methods"][name][region],
+                &json!({"hits": hits[region], "points": EXPECTED["coverage"]["points"][region]}),
+                0.0,
+            );
+        }
+    }
+    assert_holds(
+        &found["median_sigma"],
+        &EXPECTED["coverage"]["median_sigma"],
+        1e-9,
+    );
+}
+
+#[test]
+fn the_pages_print_the_digits_of_the_course_text() {
+    let printed: [(&str, &[&str]); 6] = [
+        ("beta-bernoulli", &["Beta(9, 15)"]),
+        (
+            "gamma-poisson",
+            &["Gamma(58, 27.5)", "2.109", "1.602", "2.685", "2.113"],
+        ),
+        (
+            "normal-normal",
+            &[
+                "0.438", "0.410", "0.179", "0.192", "0.463", "0.676", "0.313", "0.142", "0.425",
+                "0.874", "0.372", "0.089", "0.364", "0.954", "0.347", "0.054",
+            ],
+        ),
+        (
+            "regression",
+            &[
+                "−0.939", "−0.909", "0.033", "0.105", "0.140", "0.247", "0.100", "0.141", "0.913",
+                "0.031", "−2.568", "−0.757", "0.804", "0.810",
+            ],
+        ),
+        (
+            "evidence",
+            &[
+                "0.745",
+                "0.376",
+                "0.154",
+                "−160.63",
+                "−35.12",
+                "−36.90",
+                "−4.62",
+                "−5.92",
+                "−9.53",
+                "3.7",
+                "0.170",
+                "0.316",
+                "0.168697",
+                "0.362503",
+                "0.97",
+                "0.69",
+                "0.30",
+            ],
+        ),
+        (
+            "coverage",
+            &[
+                "0.192", "0.210", "0.251", "0.458", "0.053", "0.076", "0.175", "0.261", "0.499",
+            ],
+        ),
+    ];
+    for (study, numbers) in printed {
+        for language in ["en", "ko"] {
+            let text = file(&format!("{language}/{study}/index.md")).replace('\\', "");
+            assert_eq!(
+                numbers.iter().find(|number| !text.contains(**number)),
+                None,
+                "{language}/{study}"
+            );
+        }
+    }
+}
+
+#[test]
+fn all_thirteen_studies_exist_in_both_languages_and_stay_small() {
+    for language in ["en", "ko"] {
+        let pages = COURSE
+            .keys()
+            .filter(|name| name.starts_with(language) && name.ends_with("/results.json"));
+        assert_eq!(pages.count(), 13);
+    }
+    for (name, bytes) in COURSE
+        .iter()
+        .filter(|(name, _)| name.ends_with(".html") || name.ends_with(".svg"))
+    {
+        let is_page_or_slider =
+            name.ends_with("index.html") || file(name).contains("type=\"range\"");
+        assert!(
+            bytes.len() < if is_page_or_slider { 500_000 } else { 60_000 },
+            "{name} has {} bytes",
+            bytes.len()
+        );
+    }
+}
+
+#[test]
+fn every_grid_check_of_the_course_agrees() {
+    let texts = COURSE
+        .keys()
+        .filter(|name| name.ends_with("results.json"))
+        .map(|name| file(name));
+    let verdicts: Vec<_> = texts
+        .flat_map(|text| text.lines())
+        .filter(|line| line.contains("\"verdict\""))
+        .collect();
+    assert!(
+        verdicts.len() >= 26 && verdicts.iter().all(|line| line.contains("\"agrees\"")),
+        "{verdicts:?}"
+    );
+}
+
+#[test]
+fn a_second_run_writes_the_same_bytes_on_any_number_of_threads() {
+    let scratch = Scratch::new();
+    assert!(
+        scratch
+            .command("course --out again")
+            .env("RAYON_NUM_THREADS", "3")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let again = files(&scratch.path("again"));
+    assert_eq!(again.len(), COURSE.len());
+    assert_eq!(
+        again
+            .iter()
+            .find(|(name, bytes)| COURSE.get(*name) != Some(bytes))
+            .map(|(name, _)| name),
+        None
+    );
+}
+
+#[test]
+fn a_new_study_builds_and_gives_the_results_of_its_source() {
+    let scratch = Scratch::new();
+    scratch.text("new mine --from normal-normal");
+    assert!(scratch.read("mine/study.toml").starts_with("# "));
+    assert_eq!(
+        scratch.json("build mine --lang en"),
+        results("normal-normal")
+    );
+    scratch.refuses("new mine", 1, &["exists already"]);
+    scratch.refuses(
+        "new other --from nothing",
+        2,
+        &["nothing", "beta-bernoulli"],
+    );
+}

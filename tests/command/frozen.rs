@@ -1,0 +1,48 @@
+//! Files that users of a release may hold. The samples in `tests/frozen` are never regenerated: a
+//! new format adds samples, and these must go on opening.
+
+use serde_json::Value;
+
+use crate::support::{Scratch, assert_holds};
+
+/// Wording may change, and so may the rounding error that a grid measures.
+fn promised(mut results: Value) -> Value {
+    match &mut results {
+        Value::Object(fields) => {
+            fields.retain(|key, _| {
+                !matches!(
+                    key.as_str(),
+                    "message" | "cells" | "max_density_difference" | "ln_evidence_difference"
+                )
+            });
+            fields
+                .values_mut()
+                .for_each(|value| *value = promised(value.take()));
+        }
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|value| *value = promised(value.take())),
+        _ => {}
+    }
+    results
+}
+
+fn assert_unchanged(study: &str) {
+    let scratch = Scratch::copy_of("tests/frozen/format-1");
+    let frozen = serde_json::from_str(&scratch.read(&format!("{study}.results.json"))).unwrap();
+    assert_holds(
+        &scratch.json(&format!("build {study}.toml --lang en")),
+        &promised(frozen),
+        1e-6,
+    );
+}
+
+#[test]
+fn a_study_file_with_every_key_gives_the_same_results_under_the_same_names() {
+    assert_unchanged("study");
+}
+
+#[test]
+fn a_saved_fit_of_every_kind_resumes_to_the_same_results() {
+    assert_unchanged("resume");
+}

@@ -1,0 +1,72 @@
+//! `--group`: one result for each label, and the pairs compared.
+
+use serde_json::json;
+
+use crate::support::{Scratch, assert_holds};
+
+#[test]
+fn two_groups_are_compared_to_nine_digits() {
+    let scratch = Scratch::with_data("line,y,n\nA,3,10\nB,2,18\nA,4,10\n");
+    let line = "fit beta-binomial data.csv --y y --trials n --group line --prior a=2,b=2";
+    let expected = json!({
+        "rows": 3,
+        "groups": [{"name": "A", "rows": 2, "posterior": {"a": 9, "b": 15}}, {"name": "B", "rows": 1, "posterior": {"a": 4, "b": 18}}],
+        "comparisons": [{
+            "first": "A", "second": "B", "probability_greater": 0.935665321939,
+            "difference": {"mean": 9.0 / 24.0 - 4.0 / 22.0}, "ratio": {"mean": 9.0 / 24.0 * 21.0 / 3.0},
+        }],
+    });
+    assert_holds(&scratch.json(line), &expected, 1e-9);
+    assert!(
+        scratch
+            .text(line)
+            .starts_with("The probability is higher for A than for B with probability 94%.")
+    );
+}
+
+#[test]
+fn groups_keep_their_names_across_tables() {
+    let scratch = Scratch::with_data("g,y\nA,1\nB,2\n");
+    scratch.write("more.csv", "y,G\n30,C\n10,B\n");
+    let results =
+        scratch.json("fit gamma-poisson data.csv more.csv --y y --group g --prior shape=1,rate=1");
+    let groups = json!([{"name": "A", "posterior": {"shape": 2}}, {"name": "B", "posterior": {"shape": 13}}, {"name": "C", "posterior": {"shape": 31}}]);
+    assert_holds(&results["groups"], &groups, 0.0);
+    assert_holds(
+        &results["comparisons"],
+        &json!([{"first": "A", "second": "B"}, {"first": "A", "second": "C"}, {"first": "B", "second": "C"}]),
+        0.0,
+    );
+}
+
+#[test]
+fn lines_are_compared_weight_by_weight() {
+    let scratch = Scratch::with_data("g,x,y\nA,-1,0\nA,1,4\nB,-1,1\nB,1,3\n");
+    let results =
+        scratch.json("fit regression data.csv --x x --y y --group g --known sigma=1 --out page");
+    // The slopes are 2 and 1, each with variance ½, so the first is greater with probability Φ(1).
+    assert_holds(
+        &results["comparisons"][1],
+        &json!({"parameter": "x", "probability_greater": 0.841_344_746_068_543, "difference": {"mean": 1, "sd": 1}}),
+        1e-9,
+    );
+}
+
+#[test]
+fn a_group_that_cannot_be_fitted_is_named() {
+    Scratch::with_data("g,y\nA,1\nA,2\nB,3\n").refuses(
+        "fit normal data.csv --y y --group g",
+        1,
+        &["group `B`", "improper"],
+    );
+}
+
+#[test]
+fn more_groups_than_the_limit_are_refused() {
+    let rows: String = (0..1001).map(|group| format!("{group},1\n")).collect();
+    Scratch::with_data(&format!("g,y\n{rows}")).refuses(
+        "fit beta-bernoulli data.csv --y y --group g",
+        1,
+        &["limit of 1000"],
+    );
+}

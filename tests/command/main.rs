@@ -1,0 +1,15 @@
+//! The `report` command, end to end.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod course;
+mod families;
+mod frozen;
+mod groups;
+mod manual;
+mod output;
+mod refusals;
+mod regression;
+mod saved;
+mod warnings;

@@ -1,0 +1,138 @@
+//! `--save` and `--resume`.
+
+use serde_json::json;
+
+use crate::support::{Scratch, assert_holds};
+
+/// The cubic data, whole and in two parts.
+fn parts() -> Scratch {
+    let scratch = Scratch::copy_of("reports/evidence");
+    let text = scratch.read("cubic.csv");
+    let lines: Vec<_> = text.lines().collect();
+    scratch.write("first.csv", lines[..13].join("\n"));
+    scratch.write(
+        "second.csv",
+        [&lines[..1], &lines[13..]].concat().join("\n"),
+    );
+    scratch
+}
+
+#[test]
+fn parts_fitted_apart_combine_to_the_fit_of_all_rows() {
+    let scratch = parts();
+    let whole = scratch.json("fit regression cubic.csv --x x --y y --degree 0..5 --predict-at 0.5");
+    let expected = json!({"rows": 25, "parameters": whole["parameters"], "models": whole["models"], "predictions": whole["predictions"]});
+    scratch.text("fit regression first.csv --x x --y y --degree 0..5 --save a.json");
+    scratch.text("fit regression second.csv --x x --y y --degree 0..5 --save b.json");
+    assert_holds(
+        &scratch.json("fit regression --resume a.json --resume b.json --predict-at 0.5 --out page"),
+        &expected,
+        1e-9,
+    );
+    assert_holds(
+        &scratch.json("fit regression second.csv --resume a.json --save a.json --predict-at 0.5"),
+        &expected,
+        1e-9,
+    );
+    assert_holds(
+        &scratch.json("fit regression --resume a.json --predict-at 0.5"),
+        &expected,
+        1e-9,
+    );
+}
+
+#[test]
+fn without_rows_the_grid_is_reported_as_not_run() {
+    let scratch = Scratch::with_data("g,y\nA,1\nB,5\n");
+    scratch.text("fit gamma-poisson data.csv --y y --group g --save fit.json");
+    let results =
+        scratch.json("fit gamma-poisson --resume fit.json --prior shape=1,rate=1 --out page");
+    assert_holds(
+        &results["groups"][1],
+        &json!({"name": "B", "posterior": {"shape": 6}, "grid": {"verdict": "not-run", "reason": "no-rows"}}),
+        0.0,
+    );
+}
+
+#[test]
+fn another_model_basis_or_constant_is_refused() {
+    let scratch = parts();
+    scratch
+        .text("fit regression first.csv --x x --y y --degree 2 --known sigma=0.2 --save fit.json");
+    for (options, phrases) in [
+        ("normal --y y", ["model regression", "normal"]),
+        ("regression --degree 3", ["--degree 2", "3"]),
+        (
+            "regression --basis spline",
+            ["--basis polynomial", "spline"],
+        ),
+        ("regression --center 1", ["--center 0", "1"]),
+        ("regression --known sigma=0.3", ["sigma=0.2", "sigma=0.3"]),
+        ("regression --x y --y x", ["--x x", "y"]),
+    ] {
+        scratch.refuses(
+            &format!("fit {options} second.csv --resume fit.json"),
+            1,
+            &[&phrases[..], &["fit.json"]].concat(),
+        );
+    }
+}
+
+#[test]
+fn a_failed_run_leaves_the_saved_fit_as_it_was() {
+    let scratch = Scratch::with_data("y\n1\n2\n");
+    scratch.text("fit gamma-poisson data.csv --y y --save fit.json");
+    let before = scratch.read("fit.json");
+    scratch.write("bad.csv", "y\n3\n-5\n");
+    scratch.refuses(
+        "fit gamma-poisson bad.csv --resume fit.json --save fit.json",
+        1,
+        &["-5"],
+    );
+    scratch.refuses(
+        "fit gamma-poisson data.csv --resume fit.json --save fit.json --out data.csv/page",
+        1,
+        &["data.csv"],
+    );
+    assert_eq!(scratch.read("fit.json"), before);
+}
+
+#[test]
+fn a_newer_foreign_or_damaged_file_is_refused() {
+    let scratch = Scratch::with_data("y\n1\n2\n");
+    scratch.write(
+        "results.json",
+        scratch.text("fit gamma-poisson data.csv --y y --save fit.json --json"),
+    );
+    let saved = scratch.read("fit.json");
+    scratch.write(
+        "newer.json",
+        saved.replacen("\"format\":1", "\"format\":2", 1),
+    );
+    scratch.write("cut.json", &saved[..saved.len() / 2]);
+    scratch.write("negative.json", saved.replace("3.0", "-3.0"));
+    for (file, phrase) in [
+        ("newer", "newer"),
+        ("cut", "not a fit"),
+        ("results", "not a fit"),
+        ("negative", "damaged"),
+        ("absent", "No such file"),
+    ] {
+        scratch.refuses(
+            &format!("fit gamma-poisson --resume {file}.json"),
+            1,
+            &[file, phrase],
+        );
+    }
+}
+
+#[test]
+fn saving_never_replaces_a_table_that_was_read() {
+    let scratch = Scratch::with_data("y\n1\n2\n");
+    scratch.refuses(
+        "fit gamma-poisson data.csv --y y --save ./data.csv",
+        2,
+        &["--save", "data.csv"],
+    );
+    assert_eq!(scratch.read("data.csv"), "y\n1\n2\n");
+}
