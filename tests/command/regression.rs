@@ -83,7 +83,7 @@ fn several_inputs_are_named_by_power_then_input_and_predicted_from_a_table() {
     let scratch = Scratch::with_data(&format!("Dose,Age,y\n{rows}"));
     scratch.write("new.csv", "age,dose\n1,2.5\n");
     let results = scratch.json("fit regression data.csv --x dose,age --y y --degree 2 --known sigma=1 --predict new.csv --out page");
-    let names = ["intercept", "Dose", "Age", "Dose^2", "Age^2"].map(|name| json!({"name": name}));
+    let names = ["intercept", "dose", "age", "dose^2", "age^2"].map(|name| json!({"name": name}));
     assert_holds(
         &results,
         &json!({"parameters": names, "predictions": [{"x": [2.5, 1], "mean": 5}]}),

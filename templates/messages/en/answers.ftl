@@ -6,8 +6,7 @@ span = { $low } to { $high }
 ## Families
 
 answer-estimate = The { $name } is about { $estimate }, and lies between { $low } and { $high } with { $level } probability.
-answer-share = The share of “{ $name }” is about { $estimate }, and lies between { $low } and { $high } with { $level } probability.
-answer-largest-share = The largest share is that of “{ $name }”: about { $estimate }, and between { $low } and { $high } with { $level } probability.
+answer-largest-share = The largest is the { $name }: about { $estimate }, and between { $low } and { $high } with { $level } probability.
 answer-pieces = The belief about the { $name } has several peaks. Its densest { $level } lies in pieces: { $pieces }.
 answer-above = The chance that the { $name } exceeds { $limit } is { $probability }.
 answer-point-for = The data favour “{ $name } = { $value }” over the prior by a factor of { $factor }.

@@ -32,6 +32,8 @@ parameter-shape = shape
 parameter-scale = scale
 parameter-maximum = maximum
 parameter-intercept = intercept
+weight-of = weight of { $name }
+share-of = share of “{ $name }”
 
 ## Priors
 

@@ -6,8 +6,7 @@ span = { $low } ~ { $high }
 ## Families
 
 answer-estimate = { $name }의 추정값은 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
-answer-share = ‘{ $name }’의 비율은 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
-answer-largest-share = 가장 큰 것은 ‘{ $name }’의 비율이다. 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
+answer-largest-share = 가장 큰 것은 { $name }이다. 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
 answer-pieces = { $name }의 분포에는 봉우리가 여럿이어서 { $level } 최고밀도 영역이 여러 조각이다: { $pieces }.
 answer-above = { $name }의 참값이 { $limit }보다 클 확률은 { $probability }이다.
 answer-point-for = 데이터는 ‘{ $name } = { $value }’ 가설을 사전분포보다 { $factor }배 지지한다.

@@ -32,6 +32,8 @@ parameter-shape = 형상 모수
 parameter-scale = 척도 모수
 parameter-maximum = 최댓값
 parameter-intercept = 절편
+weight-of = { $name } 가중치
+share-of = ‘{ $name }’ 비율
 
 ## Priors
 

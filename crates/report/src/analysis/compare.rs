@@ -16,6 +16,7 @@ const MOST_COMPARISONS: usize = 1000;
 pub struct Leading {
     /// Its position in the results.
     pub comparison: usize,
+    /// The higher minus the lower.
     pub difference: Box<dyn Univariate>,
 }
 
@@ -105,8 +106,13 @@ pub fn groups(results: &mut Results, fits: &[Fit]) -> Result<Option<Leading>> {
         [&fits[first], &fits[second]],
         main,
     ));
+    let order = if comparisons[comparison].is_first_higher() {
+        [first, second]
+    } else {
+        [second, first]
+    };
     results.comparisons = comparisons;
-    let [a, b]: [Arc<dyn Univariate>; 2] = [first, second].map(|group| fits[group].posterior(main));
+    let [a, b]: [Arc<dyn Univariate>; 2] = order.map(|group| fits[group].posterior(main));
     Ok(Some(Leading {
         comparison,
         difference: Box::new(Difference::new(a, b)?),
@@ -128,8 +134,8 @@ fn shift(comparison: &Comparison, fits: [&Fit; 2], index: usize) -> Option<Warni
     .with("own", Quantity::Share(comparison.probability_greater));
     Some(
         warning
-            .with("first", Quantity::Name(comparison.first.clone()))
-            .with("second", Quantity::Name(comparison.second.clone()))
+            .with("first", Quantity::Group(comparison.first.clone()))
+            .with("second", Quantity::Group(comparison.second.clone()))
             .with("other", Quantity::Belief(other.clone())),
     )
 }

@@ -313,22 +313,17 @@ impl Job<'_> {
             .map(|path| {
                 Ok::<_, Error>((
                     analysis.home.path(path),
-                    saved::to_text(&totals.setup, &totals.tallies)?,
+                    saved::to_text(&setup, &totals.tallies)?,
                 ))
             })
             .transpose()?;
-        let commensurate = model.commensurate(
-            totals
-                .setup
-                .names(Role::Y)
-                .first()
-                .map_or("", String::as_str),
-        );
+        let commensurate =
+            model.commensurate(setup.names(Role::Y).first().map_or("", String::as_str));
         Ok(Outcome {
             results,
             fits,
             leading,
-            setup: totals.setup,
+            setup,
             sources: totals.sources,
             commensurate,
             to_save,

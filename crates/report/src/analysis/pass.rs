@@ -34,7 +34,7 @@ pub trait Summarize {
 pub struct Pass<'a, Model: Summarize> {
     model: &'a Model,
     analysis: &'a Analysis,
-    setup: Setup,
+    setup: &'a Setup,
     tallies: Vec<Tally<Model::Statistics>>,
     group_positions: HashMap<Option<String>, usize>,
     category_positions: HashMap<String, usize>,
@@ -46,8 +46,6 @@ pub struct Pass<'a, Model: Summarize> {
 
 /// What the pass found.
 pub struct Totals<Statistics> {
-    /// With the columns as the first table spells them.
-    pub setup: Setup,
     /// Each group in order of appearance, or the one tally of an analysis without groups.
     pub tallies: Vec<Tally<Statistics>>,
     /// The sampled rows of each tally.
@@ -60,13 +58,13 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
     pub fn run(
         model: &'a Model,
         analysis: &'a Analysis,
-        setup: &Setup,
+        setup: &'a Setup,
         resumed: Vec<(Saved<serde_json::Value>, Source)>,
     ) -> Result<Totals<Model::Statistics>> {
         let mut pass = Self {
             model,
             analysis,
-            setup: setup.clone(),
+            setup,
             tallies: Vec::new(),
             group_positions: HashMap::new(),
             category_positions: HashMap::new(),
@@ -82,17 +80,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             pass.resume(saved).map_err(|error| error.at(&source.name))?;
             pass.sources.push(source);
         }
-        for (index, path) in analysis.data.iter().enumerate() {
-            let names = pass.read(path)?;
-            if index == 0 {
-                pass.setup
-                    .columns
-                    .values_mut()
-                    .flatten()
-                    .zip(names)
-                    .for_each(|(name, spelled)| *name = spelled);
-            }
-        }
+        analysis.data.iter().try_for_each(|path| pass.read(path))?;
         if pass.tallies.is_empty() {
             return Err(Error::data("there are no rows, and so no groups"));
         }
@@ -103,7 +91,6 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             .map(|rows| sample.select(rows.into_iter()))
             .collect();
         Ok(Totals {
-            setup: pass.setup,
             tallies: pass.tallies,
             samples,
             sources: pass.sources,
@@ -135,8 +122,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         Ok(())
     }
 
-    /// Returns the columns' names as this table spells them.
-    fn read(&mut self, path: &std::path::Path) -> Result<Vec<String>> {
+    fn read(&mut self, path: &std::path::Path) -> Result<()> {
         let kind = |role| match role {
             Role::Y => self.model.y_kind(),
             Role::Censored => Kind::Flag,
@@ -179,7 +165,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             name,
             sha256: receipt.sha256,
         });
-        Ok(receipt.names)
+        Ok(())
     }
 
     fn take(

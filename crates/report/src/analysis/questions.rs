@@ -116,7 +116,7 @@ pub fn exceedance_shift(
         .with("own", Quantity::Share(above.probability_above));
         Some(
             warning
-                .with("name", Quantity::Name(estimate.name.clone()))
+                .with("name", Quantity::Parameter(estimate.name.clone()))
                 .with("limit", Quantity::Given(above.limit))
                 .with("other", Quantity::Belief(other.clone())),
         )

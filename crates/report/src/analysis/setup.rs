@@ -117,8 +117,7 @@ impl Setup {
     /// The first setting that keeps statistics made under `saved` from joining these.
     pub fn conflict(&self, saved: &Self) -> Option<String> {
         let mut pairs = self.identity().into_iter().zip(saved.identity());
-        let ((setting, now), (_, then)) =
-            pairs.find(|((_, now), (_, then))| now.to_lowercase() != then.to_lowercase())?;
+        let ((setting, now), (_, then)) = pairs.find(|((_, now), (_, then))| now != then)?;
         Some(format!(
             "it was saved with {setting} {then}, so it cannot be resumed with {now}"
         ))
@@ -267,8 +266,11 @@ fn columns(
         let is_per_file = matches!(role, Role::Exposure | Role::Censored | Role::Weight)
             && !given.y.is_empty()
             && !analysis.data.is_empty();
-        if let Some(saved) = saved.filter(|_| names.is_empty() && !is_per_file) {
-            names = saved.names(role).to_vec();
+        let stored = saved.map_or(&[][..], |saved| saved.names(role));
+        if names.is_empty() && !is_per_file
+            || names.join(",").to_lowercase() == stored.join(",").to_lowercase()
+        {
+            names = stored.to_vec();
         }
 
         let (required, model) = (signature.required.contains(&role), &analysis.model);

@@ -57,8 +57,11 @@ pub fn estimate(scene: &Scene<'_>, message: &str, estimate: &Estimate) -> String
     say!(
         scene.words,
         message,
-        name = scene.parameter(&estimate.name),
-        estimate = scene.with_unit(digits.show(estimate.typical()), &estimate.name),
+        name = scene.parameter_phrase(&estimate.name),
+        estimate = scene.with_unit(
+            digits.show(estimate.typical()),
+            scene.unit_key(&estimate.name)
+        ),
         low = digits.show(estimate.interval.lower),
         high = digits.show(estimate.interval.upper),
         level = scene.level(),
@@ -69,11 +72,11 @@ pub fn estimate(scene: &Scene<'_>, message: &str, estimate: &Estimate) -> String
 pub fn exceedances(scene: &Scene<'_>, parameters: &[Estimate]) -> Vec<String> {
     let sentences = parameters.iter().filter_map(|estimate| {
         let above = estimate.exceedance?;
-        let limit = scene.with_unit(digits::given(above.limit), &estimate.name);
+        let limit = scene.with_unit(digits::given(above.limit), scene.unit_key(&estimate.name));
         Some(say!(
             scene.words,
             "answer-above",
-            name = scene.parameter(&estimate.name),
+            name = scene.parameter_phrase(&estimate.name),
             limit = limit,
             probability = digits::percent(above.probability_above)
         ))

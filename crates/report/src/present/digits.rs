@@ -150,17 +150,16 @@ pub fn significant(value: f64, digits: i32) -> Shown {
     )
 }
 
-/// A number that has no uncertainty to follow, without trailing zeros. Whole digits all stay.
+/// A number that has no uncertainty to follow. Whole digits all stay, and so does a count's half.
 pub fn brief(value: f64) -> Shown {
-    significant(
-        value,
-        if value.abs() < 1e15 {
-            4.max(magnitude(value) + 1)
-        } else {
-            4
-        },
-    )
-    .trimmed()
+    let kept = if value.abs() >= 1e13 {
+        0
+    } else if (4.0 * value).fract() == 0.0 {
+        magnitude(value) + 3
+    } else {
+        magnitude(value) + 1
+    };
+    significant(value, kept.max(4)).trimmed()
 }
 
 /// A number that the user gave, as it was given.

@@ -10,31 +10,42 @@ use crate::document::{Chart, Mark, Role, Table};
 use crate::results::Comparison;
 use crate::words::say;
 
+/// The higher group's label, the lower one's, and the probability of that order.
+fn ranked(scene: &Scene<'_>, comparison: &Comparison) -> (String, String, String) {
+    let (first, second, greater) = (
+        scene.label(&comparison.first),
+        scene.label(&comparison.second),
+        comparison.probability_greater,
+    );
+    if comparison.is_first_higher() {
+        (first, second, digits::percent(greater))
+    } else {
+        (second, first, digits::percent(1.0 - greater))
+    }
+}
+
 /// Which group is higher, by how much and how surely.
 pub fn sentence(scene: &Scene<'_>, comparison: &Comparison) -> String {
-    let Comparison {
-        first,
-        second,
-        parameter,
-        probability_greater,
-        difference,
-        ..
-    } = comparison;
-    let (sign, higher, lower) = if *probability_greater >= 0.5 {
-        (1.0, first, second)
+    let (parameter, difference) = (&comparison.parameter, &comparison.difference);
+    let (higher, lower, probability) = ranked(scene, comparison);
+    let sign = if comparison.is_first_higher() {
+        1.0
     } else {
-        (-1.0, second, first)
+        -1.0
     };
     let digits = scene.digits(difference);
     let ends = [difference.interval.lower, difference.interval.upper].map(|end| sign * end);
     say!(
         scene.words,
         "answer-comparison",
-        name = scene.parameter(parameter),
-        higher = scene.label(higher),
-        lower = scene.label(lower),
-        probability = digits::percent(probability_greater.max(1.0 - probability_greater)),
-        estimate = scene.with_unit(digits.show(sign * difference.median), parameter),
+        name = scene.parameter_phrase(parameter),
+        higher = higher,
+        lower = lower,
+        probability = probability,
+        estimate = scene.with_unit(
+            digits.show(sign * difference.median),
+            scene.unit_key(parameter)
+        ),
         low = digits.show(ends[0].min(ends[1])),
         high = digits.show(ends[0].max(ends[1])),
         level = scene.level(),
@@ -70,7 +81,7 @@ pub fn comparisons(scene: &Scene<'_>) -> Drawn {
                 words,
                 "about",
                 subject = pair,
-                text = scene.parameter(&comparison.parameter)
+                text = scene.parameter_phrase(&comparison.parameter)
             )
         } else {
             pair
@@ -113,10 +124,7 @@ pub fn difference(scene: &Scene<'_>) -> Drawn {
         &scene.outcome.results.comparisons[leading.comparison],
         &*leading.difference,
     );
-    let (first, second) = (
-        scene.label(&comparison.first),
-        scene.label(&comparison.second),
-    );
+    let (first, second, probability) = ranked(scene, comparison);
     let bulk = curve::bulk(distribution);
     let (far_low, far_high) = curve::padded(bulk, 3.0);
     let range = curve::padded(
@@ -132,12 +140,9 @@ pub fn difference(scene: &Scene<'_>) -> Drawn {
         Interval::POSITIVE,
         range,
     ));
-    layers.iter_mut().for_each(|area| {
-        area.label = Some(format!(
-            "{first} > {second}: {}",
-            digits::percent(comparison.probability_greater)
-        ))
-    });
+    layers
+        .iter_mut()
+        .for_each(|area| area.label = Some(format!("{first} > {second}: {probability}")));
     layers.extend([
         layer(Role::Guide, None, Mark::Vertical(0.0)),
         layer(Role::Posterior, None, Mark::Line(line)),
@@ -145,12 +150,15 @@ pub fn difference(scene: &Scene<'_>) -> Drawn {
     let label = say!(
         words,
         "about",
-        subject = scene.parameter(&comparison.parameter),
+        subject = scene.parameter_phrase(&comparison.parameter),
         text = format!("{first} − {second}")
     );
     let chart = Chart {
         title: None,
-        x: axis(scene.heading(label, &comparison.parameter), range),
+        x: axis(
+            scene.heading(label, scene.unit_key(&comparison.parameter)),
+            range,
+        ),
         y: curve::density_axis(scene, top),
         layers,
     };

@@ -42,10 +42,9 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
 
         let [lower, upper] = bounds(estimate.interval, digits);
         let cells = [
-            Some(text(scene.for_group(
-                *group,
-                scene.heading(scene.parameter(&estimate.name), &estimate.name),
-            ))),
+            Some(text(
+                scene.for_group(*group, scene.parameter_heading(&estimate.name)),
+            )),
             Some(number(estimate.mean, show)),
             Some(number(estimate.sd, |sd| {
                 digits.within((0.0, f64::INFINITY)).show(sd)

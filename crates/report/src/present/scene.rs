@@ -9,6 +9,9 @@ use crate::results::{Belief, Estimate};
 use crate::study::Analysis;
 use crate::words::{Words, say};
 
+/// No column or parameter has this name.
+const NO_UNIT: &str = "\0";
+
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub words: &'a Words,
@@ -55,7 +58,7 @@ impl<'a> Scene<'a> {
         self.own_label(name).unwrap_or(name).to_owned()
     }
 
-    /// What the study, or else the language, calls a parameter.
+    /// A parameter's name in a table or on an axis.
     pub fn parameter(&self, name: &str) -> String {
         let usual = || {
             self.outcome
@@ -66,6 +69,29 @@ impl<'a> Scene<'a> {
             .map(str::to_owned)
             .or_else(usual)
             .unwrap_or_else(|| name.to_owned())
+    }
+
+    /// A parameter's name in a sentence, where a column's or a category's alone would mislead.
+    pub fn parameter_phrase(&self, name: &str) -> String {
+        match self.outcome.setup.features {
+            _ if self.outcome.is_named_by_model(name) => self.parameter(name),
+            Some(_) => say!(self.words, "weight-of", name = self.label(name)),
+            None => say!(self.words, "share-of", name = self.label(name)),
+        }
+    }
+
+    /// The name under which a parameter's unit is found. A weight or a share does not have the
+    /// unit of the column that it is named after.
+    pub fn unit_key<'name>(&self, parameter: &'name str) -> &'name str {
+        if self.outcome.is_named_by_model(parameter) {
+            parameter
+        } else {
+            NO_UNIT
+        }
+    }
+
+    pub fn parameter_heading(&self, name: &str) -> String {
+        self.heading(self.parameter(name), self.unit_key(name))
     }
 
     fn own_label(&self, name: &str) -> Option<&'a str> {
@@ -118,7 +144,10 @@ impl<'a> Scene<'a> {
     }
 
     pub fn parameter_axis(&self, name: &str, range: (f64, f64)) -> Axis {
-        axis(self.heading(self.parameter(name), name), range)
+        axis(
+            self.heading(self.parameter_phrase(name), self.unit_key(name)),
+            range,
+        )
     }
 
     pub fn column_heading(&self, name: &str) -> String {

@@ -39,7 +39,8 @@ fn word(scene: &Scene<'_>, warning: &Warning) -> document::Warning {
         Quantity::Probability(probability) => digits::probability(*probability),
         Quantity::Share(share) => digits::percent(*share),
         Quantity::Count(count) => count.to_string(),
-        Quantity::Name(name) => scene.parameter(name),
+        Quantity::Parameter(name) => scene.parameter_phrase(name),
+        Quantity::Group(name) => scene.label(name),
         Quantity::Text(text) => text.clone(),
         Quantity::Point(values) => values
             .iter()

@@ -219,6 +219,12 @@ pub struct Comparison {
     pub ratio: Option<Estimate>,
 }
 
+impl Comparison {
+    pub fn is_first_higher(&self) -> bool {
+        self.probability_greater >= 0.5
+    }
+}
+
 #[derive(Debug, Clone, Serialize)]
 #[serde(untagged)]
 pub enum GridCheck {

@@ -29,8 +29,8 @@ pub enum Quantity {
     /// A fraction, shown as a percentage.
     Share(f64),
     Count(u64),
-    /// A parameter, column or group, which the study may have a label for.
-    Name(String),
+    Parameter(String),
+    Group(String),
     Text(String),
     /// A value of each input.
     Point(Vec<f64>),

@@ -40,13 +40,20 @@ pub fn load(path: &Path) -> Result<Study> {
     } else {
         path.file_stem()
     };
-    let name = name.map_or("study".into(), |name| name.to_string_lossy());
+    // A name is part of a link, and must not hide its folder.
+    let name = name.unwrap_or_default().to_string_lossy().replace(
+        |sign: char| !sign.is_alphanumeric() && !"-_".contains(sign),
+        "-",
+    );
+    let name = Some(name.trim_matches('-'))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("study");
     let home = Home::Folder(path.parent().unwrap_or(Path::new("")).to_owned());
     let command = crate::cli::shell_line(["report", "build", &path.to_string_lossy()]);
     parse(
         home,
         Path::new(path.file_name().unwrap_or_default()),
-        name.into_owned(),
+        name.to_owned(),
         command,
     )
 }

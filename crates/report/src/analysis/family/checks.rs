@@ -91,7 +91,7 @@ fn estimate_shift(fit: &FamilyFit) -> Option<Warning> {
             .with("own", Quantity::Number(own.posterior.median()));
             Some(
                 warning
-                    .with("name", Quantity::Name(own.name.clone()))
+                    .with("name", Quantity::Parameter(own.name.clone()))
                     .with("other", Quantity::Belief(other.clone())),
             )
         })

@@ -99,9 +99,13 @@ fn run(candidates: &Candidates, rows: &Rows) -> Option<(GridCheck, Overlay)> {
     let posterior = grid
         .posterior(ln_prior, |point| data.ln_likelihood(locate(point)))
         .ok()?;
+    // The g-prior is given to the grid up to a constant, so only its shape can be checked.
+    let ln_evidence = closed
+        .ln_evidence()
+        .filter(|_| !matches!(weights, Weights::Zellner { .. }));
     let check = summary(
         &posterior,
-        &posterior.compare(ln_closed, closed.ln_evidence()),
+        &posterior.compare(ln_closed, ln_evidence),
         rows.len(),
     );
 

@@ -13,15 +13,10 @@ const FEW_CATEGORIES: usize = 4;
 
 pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     let (parameters, results) = (&subject.inference.parameters, subject.results);
-    let mut sentences = if !subject.fit.has_categories {
+    let mut sentences = if parameters.len() <= FEW_CATEGORIES {
         parameters
             .iter()
             .map(|parameter| estimate(scene, "answer-estimate", parameter))
-            .collect()
-    } else if parameters.len() <= FEW_CATEGORIES {
-        parameters
-            .iter()
-            .map(|share| estimate(scene, "answer-share", share))
             .collect()
     } else {
         Vec::from_iter(
@@ -71,7 +66,7 @@ pub fn readout(scene: &Scene<'_>, estimates: &[Estimate]) -> String {
 
 /// The densest region, where it is not one interval and so an estimate would mislead.
 fn pieces(scene: &Scene<'_>, estimate: &Estimate) -> Option<String> {
-    let name = scene.parameter(&estimate.name);
+    let name = scene.parameter_phrase(&estimate.name);
     (estimate.hdr.len() > 1).then(|| {
         say!(
             scene.words,
@@ -147,8 +142,8 @@ fn point_hypothesis(scene: &Scene<'_>, hypothesis: &PointHypothesis) -> String {
         } else {
             "answer-point-against"
         },
-        name = scene.parameter(parameter),
-        value = scene.with_unit(digits::given(*value), parameter),
+        name = scene.parameter_phrase(parameter),
+        value = scene.with_unit(digits::given(*value), scene.unit_key(parameter)),
         factor = digits::factor(ln_bayes_factor.abs()),
     )
 }

@@ -221,7 +221,8 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
                 )
             }))
         };
-        let heading = |name: &str| scene.heading(scene.parameter(name), name);
+        let heading =
+            |name: &str| scene.heading(scene.parameter_phrase(name), scene.unit_key(name));
         (
             first
                 .marginals

@@ -76,7 +76,7 @@ pub fn steps(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
         say!(
             scene.words,
             "caption-steps",
-            name = scene.heading(scene.parameter(name), name)
+            name = scene.heading(scene.parameter_phrase(name), scene.unit_key(name))
         ),
         Table {
             header,
