@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::geometry::{Pixel, between};
+use super::geometry::{Pixel, between, distance, simplify};
 
 /// A corner of an outline.
 #[derive(Debug, Clone, Copy)]
@@ -59,6 +59,20 @@ pub fn outlines(xs: &[f64], ys: &[f64], values: &[Vec<f64>], level: f64) -> Vec<
         rings.push(ring);
     }
     rings
+}
+
+/// The corners of a ring. A slanting rim would be a staircase of cells, and is straightened.
+pub fn boundary(ring: &[Vertex]) -> Vec<Pixel> {
+    let runs = ring.chunk_by(|a, b| a.on_rim == b.on_rim).flat_map(|run| {
+        let points = Vec::from_iter(run.iter().map(|vertex| vertex.at));
+        let steps = points
+            .windows(2)
+            .map(|pair| distance(pair[0], pair[1]))
+            .filter(|&step| step > 0.0);
+        let cell = steps.reduce(f64::min).filter(|_| run[0].on_rim);
+        simplify(&points, cell.map_or(0.0, |cell| cell.min(6.0)))
+    });
+    runs.collect()
 }
 
 /// A side of a cell that the outline crosses: the node inside the region, then the one outside.

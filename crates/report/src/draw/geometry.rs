@@ -142,7 +142,10 @@ pub fn clip_line(line: &[Pixel], bounds: &Rect) -> Vec<Vec<Pixel>> {
         }
         joined = leave == 1.0;
     }
-    stretches.iter().map(|stretch| simplify(stretch)).collect()
+    stretches
+        .iter()
+        .map(|stretch| simplify(stretch, TOLERANCE))
+        .collect()
 }
 
 /// The part of a polygon inside `bounds`, simplified (Sutherland and Hodgman).
@@ -160,7 +163,7 @@ pub fn clip_polygon(mut polygon: Vec<Pixel>, bounds: &Rect) -> Vec<Pixel> {
         }
         polygon = kept;
     }
-    simplify(&polygon)
+    simplify(&polygon, TOLERANCE)
 }
 
 /// Whether a point is inside a polygon, by the even–odd rule.
@@ -187,8 +190,8 @@ pub fn walk(line: &[Pixel], step: f64) -> Vec<Pixel> {
     points
 }
 
-/// Drops the points that the eye would not miss (Douglas and Peucker).
-fn simplify(line: &[Pixel]) -> Vec<Pixel> {
+/// Drops points while the line stays within `tolerance` of them (Douglas and Peucker).
+pub fn simplify(line: &[Pixel], tolerance: f64) -> Vec<Pixel> {
     // The method is quadratic at worst, so it works on stretches of bounded length.
     const STRETCH: usize = 1024;
     let Some(last) = line.len().checked_sub(1) else {
@@ -210,7 +213,7 @@ fn simplify(line: &[Pixel]) -> Vec<Pixel> {
             })
             .max_by(|a, b| a.1.total_cmp(&b.1));
         match farthest {
-            Some((index, stray)) if stray > TOLERANCE => {
+            Some((index, stray)) if stray > tolerance => {
                 pending.extend([(index, end), (start, index)])
             }
             _ => kept.push(line[end]),
@@ -264,7 +267,7 @@ mod tests {
             .map(|i| f64::from(i) / 50.0)
             .map(|x| (x, 50.0 + 40.0 * (x / 10.0).sin()))
             .collect();
-        let short = simplify(&curve);
+        let short = simplify(&curve, TOLERANCE);
         assert!(short.len() < 70, "{}", short.len());
         for &point in &curve {
             let near = |pair: &[Pixel]| distance_to_segment(point, pair[0], pair[1]) <= TOLERANCE;

@@ -235,7 +235,7 @@ fn intervals(rows: &[(f64, f64, f64, f64)], axes: &Axes, plot: &Rect, size: Size
 fn contour(rings: &[Vec<contours::Vertex>], plot: &Rect) -> [Ink; 2] {
     let areas = rings
         .iter()
-        .map(|ring| clip_polygon(ring.iter().map(|vertex| vertex.at).collect(), plot));
+        .map(|ring| clip_polygon(contours::boundary(ring), plot));
     let lines = rings.iter().flat_map(|ring| {
         let closed = ring.iter().chain(ring.first());
         let broken = closed.map(|vertex| {
