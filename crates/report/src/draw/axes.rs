@@ -91,7 +91,10 @@ impl Axes {
         let mut markup = String::new();
         let mut bottom = plot.bottom + MARGIN;
         if chart.x.scale == Scale::Hidden && chart.y.scale == Scale::Hidden {
+            // Such a chart has no text under it, and takes that room.
+            plot.bottom += 3.0 * size.font;
             plot = with_equal_units(chart, plot);
+            bottom = plot.bottom + MARGIN;
         }
         let y = Ruler::new(&chart.y, (plot.bottom, plot.top));
         let y_ticks = shown(&chart.y).then(|| y_ticks(&chart.y, y, size));

@@ -66,6 +66,13 @@ impl Rect {
         (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
     }
 
+    pub fn nearest(&self, (x, y): Pixel) -> Pixel {
+        (
+            x.max(self.left).min(self.right),
+            y.max(self.top).min(self.bottom),
+        )
+    }
+
     pub fn encloses(&self, other: &Self) -> bool {
         self.contains((other.left, other.top)) && self.contains((other.right, other.bottom))
     }

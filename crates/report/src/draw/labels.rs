@@ -1,7 +1,7 @@
 //! Finds room for a layer's label beside its mark.
 
-use super::geometry::{Pixel, Rect, distance, surrounds, walk};
-use super::ink::{Align, Ink, Type};
+use super::geometry::{Pixel, Rect, between, distance, surrounds, walk};
+use super::ink::{ARROW, Align, Ink, Type};
 use super::occupancy::{Occupancy, Owners, extent, owner};
 use super::text::{self, LEADING};
 use crate::document::{Layer, Mark, Role};
@@ -25,6 +25,7 @@ pub struct Label {
     align: Align,
     lines: Vec<String>,
     role: Role,
+    leader: Option<Pixel>,
 }
 
 impl Label {
@@ -36,11 +37,15 @@ impl Label {
         };
         let style = Type::new("label", font, self.align).colored(self.role);
         let middle = |row: usize| self.rect.top + (row as f64 + 0.5) * LEADING * font;
-        self.lines
+        let leader = self.leader.map(|from| {
+            Ink::Lines("leader", vec![vec![from, self.rect.nearest(from)]]).markup(Some(self.role))
+        });
+        let lines = self
+            .lines
             .iter()
             .enumerate()
-            .map(|(row, line)| style.markup(line, (x, middle(row))))
-            .collect()
+            .map(|(row, line)| style.markup(line, (x, middle(row))));
+        lines.chain(leader).collect()
     }
 }
 
@@ -50,6 +55,8 @@ struct Spot {
     rect: Rect,
     align: Align,
     merit: f64,
+    /// Where a line to the label starts, if it is too far from its mark to do without.
+    leader: Option<Pixel>,
 }
 
 impl Spot {
@@ -58,6 +65,7 @@ impl Spot {
             rect: Rect::around(center, width, height),
             align: Align::Middle,
             merit,
+            leader: None,
         }
     }
 
@@ -128,7 +136,17 @@ impl<'a> Labeller<'a> {
             let spots = keeps_words.then(|| self.spots(index, self.measure(&lines)))?;
             Some((lines, self.best(spots, owner(index), before)?))
         })?;
-        Some(self.take(spot, lines, self.layers[index].role))
+        // Text on an area of its own colour would be faint.
+        let Layer { role, mark, .. } = &self.layers[index];
+        Some(self.take(
+            spot,
+            lines,
+            if matches!(mark, Mark::Band(_)) {
+                Role::Data
+            } else {
+                *role
+            },
+        ))
     }
 
     /// A note goes at its place or as near as is free, and over ink if it must.
@@ -197,6 +215,7 @@ impl<'a> Labeller<'a> {
             align: spot.align,
             lines,
             role,
+            leader: spot.leader,
         }
     }
 
@@ -228,6 +247,15 @@ impl<'a> Labeller<'a> {
                 .iter()
                 .take_while(|&&by| self.ink.within(&spot.rect.grown(by)) & !own == 0);
             let merit = merit + 0.5 * clear.count() as f64;
+            let is_tinted = || {
+                self.bands(0)
+                    .any(|band| surrounds(band, spot.rect.center()))
+            };
+            let merit = if beats(merit) && is_tinted() {
+                merit - 1.0
+            } else {
+                merit
+            };
             if beats(merit) {
                 best = Some(Spot { merit, ..*spot });
             }
@@ -243,30 +271,68 @@ impl<'a> Labeller<'a> {
                 Mark::Line(_) | Mark::Vertical(_) | Mark::Horizontal(_),
                 Some(Ink::Lines(_, lines)),
             ) => self.along(index, lines, size),
-            (
-                Mark::Points(points, _),
-                Some(Ink::Markers {
+            (Mark::Points(points, _), Some(shape)) if points.len() == 1 => match shape {
+                Ink::Markers {
                     radius, centers, ..
-                }),
-            ) if points.len() == 1 => {
-                let alone =
-                    |spot: &Spot| self.ink.within(&spot.rect.grown(3.0)) & !owner(index) == 0;
-                let crowded =
-                    self.ink
-                        .within(&Rect::around(centers[0], 4.0 * radius, 4.0 * radius))
-                        & !owner(index)
-                        & !self.curves
-                        != 0;
-                Spot::around(centers[0], 1.6 * radius + 4.0, size, 0.0)
-                    .filter(|spot| !crowded && alone(spot))
-                    .collect()
-            }
+                } => self.near(index, centers[0], 1.5 * radius, size),
+                Ink::Arrows(tips) => {
+                    let middle = |&((x, y), up): &(Pixel, bool)| {
+                        (x, y + if up { 0.5 } else { -0.5 } * ARROW.1)
+                    };
+                    tips.iter()
+                        .flat_map(|tip| self.near(index, middle(tip), ARROW.0 + 1.0, size))
+                        .collect()
+                }
+                _ => Vec::new(),
+            },
             (Mark::Band(_) | Mark::Shade(_), Some(Ink::Areas(_, areas))) => areas
                 .iter()
                 .flat_map(|area| self.inside(index, area, size))
                 .collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// Beside a marker, or farther off at the end of a leader, unless another named one touches it.
+    fn near(&self, index: usize, at: Pixel, radius: f64, size: Pixel) -> Vec<Spot> {
+        let touching = self
+            .ink
+            .within(&Rect::around(at, 2.5 * radius, 2.5 * radius));
+        let is_rival = |(other, layer): (usize, &Layer)| {
+            other != index
+                && layer.label.is_some()
+                && touching & owner(other) != 0
+                && matches!(layer.mark, Mark::Points(..))
+        };
+        if self.layers.iter().enumerate().any(is_rival) {
+            return Vec::new();
+        }
+        let led = [20.0, 34.0, 50.0, 70.0]
+            .into_iter()
+            .flat_map(|gap| Spot::around(at, gap, size, -1.5 - gap / 20.0));
+        let led = led.map(|spot| {
+            let rect = spot.rect.pushed_into(&self.plot.grown(-3.0));
+            let end = rect.nearest(at);
+            Spot {
+                rect,
+                leader: Some(between(at, end, (radius / distance(at, end)).min(1.0))),
+                ..spot
+            }
+        });
+        Spot::around(at, radius + 4.0, size, 0.0)
+            .chain(led)
+            .collect()
+    }
+
+    /// The bands of the layers from `first` up.
+    fn bands(&self, first: usize) -> impl Iterator<Item = &Vec<Pixel>> {
+        self.shapes[first..]
+            .iter()
+            .flatten()
+            .flat_map(|shape| match shape {
+                Ink::Areas("area", areas) => areas.as_slice(),
+                _ => &[],
+            })
     }
 
     /// Beside a curve, where no other curve is near; higher and farther right are better.
@@ -290,13 +356,6 @@ impl<'a> Labeller<'a> {
     fn inside(&self, index: usize, area: &[Pixel], size: Pixel) -> Vec<Spot> {
         let bounds = extent(area);
         let is_strip = matches!(self.layers[index].mark, Mark::Shade(_));
-        let covering = self.shapes[index + 1..]
-            .iter()
-            .flatten()
-            .flat_map(|shape| match shape {
-                Ink::Areas("area", areas) => areas.as_slice(),
-                _ => &[],
-            });
         let ideal = (
             bounds.center().0,
             if is_strip {
@@ -313,14 +372,14 @@ impl<'a> Labeller<'a> {
                 steps(bounds.height())
                     .map(move |dy| (bounds.center().0 + dx, bounds.center().1 + dy))
             })
-            .map(|at| Spot::on(at, size, -distance(at, ideal) / 40.0))
+            .map(|at| Spot::on(at, size, bounds.width() / 60.0 - distance(at, ideal) / 40.0))
             .filter(|spot| {
                 bounds.encloses(&spot.rect.grown(1.0)) && self.ink.within(&spot.rect) == 0
             })
             .filter(|spot| {
                 surrounds(area, spot.rect.center())
-                    && !covering
-                        .clone()
+                    && !self
+                        .bands(index + 1)
                         .any(|other| surrounds(other, spot.rect.center()))
             })
             .collect()

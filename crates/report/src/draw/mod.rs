@@ -86,19 +86,33 @@ pub fn panels(frames: &[Frame], shown: usize, size: Size) -> Vec<Panel> {
         .unwrap_or(0);
     let top = title_lines as f64 * text::LEADING * size.font;
     let blank = Chart::default();
+    let mut explained = vec![Vec::new(); frames.len()];
     let panel = |(index, model)| {
         let charts = Vec::from_iter(
             frames
                 .iter()
                 .map(|frame| frame.charts.get(index).unwrap_or(&blank)),
         );
-        panel(&charts, shown, &Axes::new(model, size, top), size)
+        panel(
+            &charts,
+            shown,
+            &Axes::new(model, size, top),
+            size,
+            &mut explained,
+        )
     };
     model.charts.iter().enumerate().map(panel).collect()
 }
 
-/// `charts` is the panel's chart in each frame.
-fn panel(charts: &[&Chart], shown: usize, axes: &Axes, size: Size) -> Panel {
+/// `charts` is the panel's chart in each frame, and `explained` what the legends of that frame's
+/// earlier panels hold, which is not repeated.
+fn panel(
+    charts: &[&Chart],
+    shown: usize,
+    axes: &Axes,
+    size: Size,
+    explained: &mut [Vec<legend::Entry>],
+) -> Panel {
     let depth = charts
         .iter()
         .map(|chart| chart.layers.len())
@@ -134,8 +148,10 @@ fn panel(charts: &[&Chart], shown: usize, axes: &Axes, size: Size) -> Panel {
     let keyed = Vec::from_iter(scenes.iter().flat_map(Scene::unlabelled));
     let mut bottom = axes.bottom;
     let mut frames = Vec::new();
-    for (chart, scene) in charts.iter().zip(&scenes) {
-        let entries = scene.entries(&keyed);
+    for ((chart, scene), explained) in charts.iter().zip(&scenes).zip(explained) {
+        let mut entries = scene.entries(&keyed);
+        entries.retain(|entry| !explained.contains(entry));
+        explained.extend(entries.iter().cloned());
         let (legend, end) = legend::draw(&entries, &axes.plot, axes.bottom, size);
         bottom = bottom.max(end);
         let mut pieces = scene.pieces(&keyed, size.font);

@@ -55,7 +55,10 @@ pub fn source(latex: &str) -> String {
 
 /// Browsers do not break lines inside `<math>`, so each part gets its own.
 fn parts(latex: &str, style: &str) -> Result<Vec<String>> {
-    let whole = convert(latex).and_then(|_| convert(&format!("{style}{latex}")))?;
+    // Faults are reported in the formula as it was written.
+    convert(latex)?;
+    let latex = &without_idle_stretching(latex);
+    let whole = convert(&format!("{style}{latex}"))?;
     let clauses = cut(latex, &RELATIONS)
         .into_iter()
         .flat_map(|part| match part.len() > LONG {
@@ -74,6 +77,20 @@ fn parts(latex: &str, style: &str) -> Result<Vec<String>> {
         .map(part)
         .collect::<Result<_>>()
         .unwrap_or_else(|_| vec![whole]))
+}
+
+/// Chromium pads a bracket that may stretch, so none may where nothing is tall.
+fn without_idle_stretching(latex: &str) -> String {
+    const TALL: [&str; 9] = [
+        "frac", "binom", "sum", "prod", "int", "begin", "sqrt", "brace", "middle",
+    ];
+    let is_tall = tokens(latex).any(|(_, token, _)| TALL.iter().any(|tall| token.ends_with(tall)));
+    let plain = latex.replace(r"\left(", "(").replace(r"\right)", ")");
+    if is_tall || plain.contains(r"\left") || plain.contains(r"\right") {
+        latex.to_owned()
+    } else {
+        plain
+    }
 }
 
 fn convert(latex: &str) -> Result<String> {
