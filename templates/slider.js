@@ -5,8 +5,15 @@
   if (Reflect.has(page, "cjSliders")) return;
   Reflect.set(page, "cjSliders", true);
 
-  document.addEventListener("input", ({ target }) => {
+  /** @param {Event} event */
+  const listen = (event) => {
+    const { target } = event;
     if (!(target instanceof HTMLInputElement) || !target.matches(".cj-slider input")) return;
+    if (event instanceof KeyboardEvent) {
+      /* Some hosts, such as mdBook, would also turn the page. */
+      if (/^(Arrow|Page|Home|End)/.test(event.key)) event.stopPropagation();
+      return;
+    }
     const root = target.closest(".cj");
     if (!root) return;
     for (const part of root.querySelectorAll("[data-cj-frames]")) {
@@ -19,5 +26,6 @@
     for (const picture of root.querySelectorAll("svg")) {
       picture.setAttribute("aria-label", shown(".cj-readout"));
     }
-  }, true);
+  };
+  for (const type of ["input", "keydown"]) window.addEventListener(type, listen, true);
 })();
