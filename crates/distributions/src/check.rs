@@ -60,7 +60,7 @@ pub(crate) fn index(index: usize, dimension: usize) -> Result<()> {
         return Ok(());
     }
     let requirement = format!("below {dimension}");
-    Err(parameter("the parameter's index", index as f64).refuse(&requirement))
+    Err(parameter("an index", index as f64).refuse(&requirement))
 }
 
 /// Past 2⁵³, a float no longer tells one count from the next.

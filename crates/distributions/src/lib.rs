@@ -1,4 +1,4 @@
-//! Conjugate models with exact posteriors, evidence and predictions.
+#![doc = include_str!("../README.md")]
 
 mod belief;
 mod check;

@@ -3,7 +3,9 @@ use std::sync::OnceLock;
 use rand::Rng;
 
 use super::expectation::expectation;
-use super::{combined_landmarks, invert_among, order_probability, outline, require_continuous};
+use super::{
+    beyond_floats, combined_landmarks, invert_among, order_probability, outline, require_continuous,
+};
 use crate::error::Error;
 use crate::univariate::shape::Shape;
 use crate::univariate::{Interval, Tail, Univariate, moment, search};
@@ -65,17 +67,12 @@ impl<'a> Difference<'a> {
         })
     }
 
-    /// The expectation of `g` at the value of `wide` that makes the difference `x`.
-    fn average(&self, x: f64, g: impl Fn(f64) -> f64) -> f64 {
-        let shift = self.sign * x;
-        let [wide, narrow] = &self.outlines;
-        let breaks = wide
-            .iter()
-            .map(|mark| mark - shift)
-            .chain(narrow.iter().copied());
-        expectation(&self.narrow, self.narrow.support(), breaks.collect(), |y| {
-            g(y + shift)
-        })
+    /// E[g(Y + `shift`)] for Y the `wide` one (0) or the `narrow` (1), and g a view of the other.
+    fn average(&self, over: usize, shift: f64, g: impl Fn(f64) -> f64) -> f64 {
+        let variable = [&self.wide, &self.narrow][over];
+        let shifted = self.outlines[1 - over].iter().map(|mark| mark - shift);
+        let breaks = shifted.chain(self.outlines[over].iter().copied()).collect();
+        expectation(variable, variable.support(), breaks, |y| g(y + shift))
     }
 
     fn shape(&self) -> Shape<'_, Self> {
@@ -114,7 +111,12 @@ impl Univariate for Difference<'_> {
         if x.is_nan() {
             return x;
         }
-        self.average(x, |y| self.wide.density(y)).ln()
+        let (shift, edge) = (self.sign * x, self.wide.support().lower);
+        // A pole is cheap in the density that is integrated over, and dear in the other.
+        if self.wide.density(edge).is_infinite() && self.narrow.support().lower + shift < edge {
+            return self.average(0, -shift, |y| self.narrow.density(y)).ln();
+        }
+        self.average(1, shift, |y| self.wide.density(y)).ln()
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
@@ -126,7 +128,11 @@ impl Univariate for Difference<'_> {
         match x {
             0.0 => order_probability(&self.wide, tail, &self.narrow),
             _ if x.is_nan() => x,
-            _ => self.average(x, |y| self.wide.tail(tail, y)).min(1.0),
+            _ => {
+                let (range, line) = (self.narrow.support(), [1.0, self.sign * x]);
+                let beyond = beyond_floats(&self.wide, tail, &self.narrow, range, line);
+                (self.average(1, line[1], |y| self.wide.tail(tail, y)) + beyond).clamp(0.0, 1.0)
+            }
         }
     }
 

@@ -70,27 +70,37 @@ fn order_within(
 ) -> f64 {
     let mut breaks = outline(first);
     breaks.extend(second.landmarks());
-    let body = expectation(second, range, breaks, |x| first.tail(tail, x));
+    expectation(second, range, breaks, |x| first.tail(tail, x))
+        + beyond_floats(first, tail, second, range, [1.0, 0.0])
+}
 
-    // A vague prior can put most of its mass beyond the range of floats. Both tails are power
-    // laws out there, and their exponents say which is the more extreme.
+/// What the [`expectation`] of `first.tail(tail, slope * y + shift)` misses outside the range of
+/// floats, where a vague prior can have most of its mass.
+///
+/// Both tails are power laws out there, and their exponents say which is the more extreme.
+fn beyond_floats(
+    first: &dyn Univariate,
+    tail: Tail,
+    second: &dyn Univariate,
+    range: Interval,
+    [slope, shift]: [f64; 2],
+) -> f64 {
     let beyond = |side: Tail, edge: f64, cut: f64| {
-        let masses = [first, second].map(|d| d.tail(side, cut));
+        let image = slope * cut + shift;
+        let masses = [first.tail(side, image), second.tail(side, cut)];
         if edge == cut || masses[0] * masses[1] == 0.0 {
             return 0.0;
         }
-        let ln_exponents =
-            second.ln_density(cut) - first.ln_density(cut) + masses[0].ln() - masses[1].ln();
-        let share = (1.0 + ln_exponents.exp()).recip();
-        -side.sign()
-            * tail.sign()
-            * masses[0]
-            * masses[1]
-            * if share.is_nan() { 0.5 } else { share }
+        let ln_hazards = [
+            first.ln_density(image) + slope.ln() - masses[0].ln(),
+            second.ln_density(cut) - masses[1].ln(),
+        ];
+        let share = (1.0 + (ln_hazards[1] - ln_hazards[0]).exp()).recip();
+        let both = -side.sign() * tail.sign() * masses[0] * masses[1];
+        if share.is_nan() { 0.0 } else { both * share }
     };
     let cuts = resolved(range);
-    body + beyond(Tail::Lower, range.lower, cuts.lower)
-        + beyond(Tail::Upper, range.upper, cuts.upper)
+    beyond(Tail::Lower, range.lower, cuts.lower) + beyond(Tail::Upper, range.upper, cuts.upper)
 }
 
 /// The landmarks and the finite ends of the support.

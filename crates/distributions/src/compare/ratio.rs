@@ -3,7 +3,9 @@ use std::sync::OnceLock;
 use rand::Rng;
 
 use super::expectation::expectation;
-use super::{combined_landmarks, invert_among, order_probability, outline, require_continuous};
+use super::{
+    beyond_floats, combined_landmarks, invert_among, order_probability, outline, require_continuous,
+};
 use crate::error::Error;
 use crate::univariate::shape::Shape;
 use crate::univariate::{Interval, Tail, Univariate, moment};
@@ -45,17 +47,15 @@ impl<'a> Ratio<'a> {
         })
     }
 
-    /// The expectation of `g` over the denominator, for a `g` that looks at `x` times it.
-    fn average(&self, x: f64, g: impl Fn(f64) -> f64) -> f64 {
-        let [numerator, denominator] = &self.outlines;
-        let scaled = numerator.iter().map(|mark| mark / x);
-        let breaks = scaled.chain(denominator.iter().copied()).chain([0.0]);
-        expectation(
-            &self.denominator,
-            self.denominator.support(),
-            breaks.collect(),
-            g,
-        )
+    /// E[g(Y)] for Y the numerator (0) or the denominator (1), and g a view of the other at
+    /// `factor` · Y.
+    fn average(&self, over: usize, factor: f64, g: impl Fn(f64) -> f64) -> f64 {
+        let variable = [&self.numerator, &self.denominator][over];
+        let scaled = self.outlines[1 - over].iter().map(|mark| mark / factor);
+        let breaks = scaled
+            .chain(self.outlines[over].iter().copied())
+            .chain([0.0]);
+        expectation(variable, variable.support(), breaks.collect(), g)
     }
 
     fn shape(&self) -> Shape<'_, Self> {
@@ -98,11 +98,20 @@ impl Univariate for Ratio<'_> {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
+        let edge = self.numerator.support().upper;
+        let meets_pole = self.numerator.density(edge).is_infinite()
+            && x * self.denominator.support().upper > edge;
         match x {
-            0.0 => self.numerator.ln_density(0.0) + self.average(x, f64::abs).ln(),
+            0.0 => self.numerator.ln_density(0.0) + self.average(1, x, f64::abs).ln(),
             _ if x.is_nan() => x,
+            // A pole is cheap in the density that is integrated over, and dear in the other.
+            _ if meets_pole => self
+                .average(0, x.recip(), |y| {
+                    (y / x / x).abs() * self.denominator.density(y / x)
+                })
+                .ln(),
             _ => self
-                .average(x, |y| y.abs() * self.numerator.density(x * y))
+                .average(1, x, |y| y.abs() * self.numerator.density(x * y))
                 .ln(),
         }
     }
@@ -114,12 +123,16 @@ impl Univariate for Ratio<'_> {
         if x.is_infinite() {
             return f64::from(tail.sign() * x > 0.0);
         }
-        if x == 1.0 && self.denominator.support().lower >= 0.0 {
+        let range = self.denominator.support();
+        if x == 1.0 && range.lower >= 0.0 {
             return order_probability(&self.numerator, tail, &self.denominator);
         }
         let side = |y: f64| if y < 0.0 { tail.opposite() } else { tail };
-        self.average(x, |y| self.numerator.tail(side(y), x * y))
-            .min(1.0)
+        let mut probability = self.average(1, x, |y| self.numerator.tail(side(y), x * y));
+        if x > 0.0 && range.lower >= 0.0 {
+            probability += beyond_floats(&self.numerator, tail, &self.denominator, range, [x, 0.0]);
+        }
+        probability.clamp(0.0, 1.0)
     }
 
     fn invert(&self, tail: Tail, probability: f64) -> f64 {

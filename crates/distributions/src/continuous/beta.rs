@@ -5,7 +5,7 @@ use crate::check::{deserialize_through, parameter};
 use crate::error::Error;
 use crate::numeric::random;
 use crate::numeric::special::{self, binomial_deviance, ln_gamma_excess, times};
-use crate::univariate::{Interval, Tail, Univariate, moment};
+use crate::univariate::{Interval, Tail, Univariate, moment, search};
 
 /// The belief about a probability: density ∝ pᵃ⁻¹(1 − p)ᵇ⁻¹ on [0, 1].
 ///
@@ -101,10 +101,10 @@ impl Univariate for Beta {
 
     fn ln_density(&self, x: f64) -> f64 {
         let Self { a, b } = *self;
-        if x < 0.0 || x > 1.0 {
-            f64::NEG_INFINITY
-        } else if x.is_nan() {
+        if x.is_nan() {
             x
+        } else if !Interval::UNIT.contains(x) {
+            f64::NEG_INFINITY
         } else if a + b < 32.0 || x == 0.0 || x == 1.0 {
             times(a - 1.0, x.ln()) + times(b - 1.0, (-x).ln_1p()) - special::ln_beta(a, b)
         } else {
@@ -122,9 +122,20 @@ impl Univariate for Beta {
     }
 
     fn invert(&self, tail: Tail, probability: f64) -> f64 {
-        match tail {
+        let guess = match tail {
             Tail::Lower => special::betaincinv(self.a, self.b, probability),
             Tail::Upper => special::betainccinv(self.a, self.b, probability),
+        };
+        // The library's inverse can stop far from the root once a + b nears 1e15.
+        let slack = 1e-13 * guess.min(1.0 - guess);
+        let excess = |x| tail.sign() * (self.tail(tail, x) / probability - 1.0);
+        let is_root = excess(guess).abs() < 1e-12
+            || (excess((guess - slack).next_down()) <= 0.0
+                && excess((guess + slack).next_up()) >= 0.0);
+        if is_root {
+            guess
+        } else {
+            search::invert(self, tail, probability, Interval::UNIT)
         }
     }
 

@@ -20,10 +20,8 @@ pub(crate) fn of_count<D: Univariate>(predictive: &D, shape: &Shape<D>, count: f
     if tails == 0.0 || tails == 1.0 {
         return tails;
     }
-    let negligible = (1e-6 * tails).max(f64::MIN_POSITIVE);
-    tails
-        .max(shape.mass_no_denser_than(count.round(), negligible))
-        .min(1.0)
+
+    tails.max(shape.mass_no_denser_than(count.round())).min(1.0)
 }
 
 pub(crate) fn of_successes(belief: Beta, successes: f64, trials: f64) -> Option<f64> {

@@ -1,4 +1,4 @@
-//! The catalogue of conjugate pairs: a file for each, and a line here.
+//! The catalogue of conjugate pairs: a file for each, declared and exported here.
 
 mod beta_bernoulli;
 mod beta_binomial;

@@ -73,6 +73,17 @@ pub(crate) fn nodes(low: f64, high: f64) -> [Node; 15] {
     })
 }
 
+/// Where to cut a panel in two.
+fn split(low: f64, high: f64) -> f64 {
+    let middle = nodes(low, high)[7].x;
+    if low <= 0.0 && 0.0 <= high && middle.abs() > 1e20 {
+        // Halving would never get from an astronomical end to what happens near zero.
+        middle.abs().sqrt().copysign(middle)
+    } else {
+        middle
+    }
+}
+
 /// The sum of `rule` over the panels between `breaks`, splitting the worst until it is accurate.
 pub(crate) fn refine(breaks: &[f64], rule: impl Fn(f64, f64) -> Estimate) -> f64 {
     let panel = |low, high| (low, high, rule(low, high));
@@ -90,7 +101,7 @@ pub(crate) fn refine(breaks: &[f64], rule: impl Fn(f64, f64) -> Estimate) -> f64
             break;
         };
         let (low, high) = (worst.0, worst.1);
-        let middle = nodes(low, high)[7].x;
+        let middle = split(low, high);
         if low < middle && middle < high {
             *worst = panel(low, middle);
             panels.push(panel(middle, high));

@@ -67,7 +67,7 @@ pub(crate) fn bracket_root(
         let span = high - low;
         let guess = if stalled || span > 1e300 {
             rank_midpoint(low, high)
-        } else if (f_high - f_low).is_finite() && share > 0.0 {
+        } else if (f_high - f_low).is_finite() {
             low + share * span
         } else if step % 2 == 0 {
             rank_midpoint(low, high)

@@ -14,6 +14,9 @@ pub(crate) struct Failures {
     pub(crate) successes: f64,
 }
 
+/// Past this count the survival function is a pure power law, and quadrature runs out of floats.
+const POWER_LAW: f64 = 1e120;
+
 impl Univariate for Failures {
     fn support(&self) -> Interval {
         Interval::POSITIVE
@@ -57,6 +60,11 @@ impl Univariate for Failures {
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
         count_tail(self.support(), tail, x, |count| {
+            if count > POWER_LAW {
+                let ln_decay = -self.belief.a() * (count / POWER_LAW).ln();
+                let passed = -self.survival(POWER_LAW) * ln_decay.exp_m1();
+                return (self.tail(tail, POWER_LAW) + tail.sign() * passed).max(0.0);
+            }
             summed_tail(self, tail, count).unwrap_or_else(|| {
                 // There are at most `count` failures when p is above this order statistic.
                 let threshold = Beta::unchecked(self.successes, count + 1.0);

@@ -59,6 +59,7 @@ impl CategoryStats {
         weight: f64,
     ) -> Result<(), Error> {
         self.check_categories(categories)?;
+        check::index(category, categories)?;
         let own = self.counts.get(category).copied().unwrap_or(0.0);
         // The others keep their proportions, so the peak moves as if they were one category.
         let mut collapsed = TrialStats::new(self.weight, own, self.total() - own, self.ln_peak)?;

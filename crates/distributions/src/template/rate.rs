@@ -46,8 +46,8 @@ macro_rules! gamma_belief {
         fn posterior(_: &F, prior: Option<&Gamma>, stats: &RateStats) -> Result<Gamma> {
             let [shape, rate] = totals(prior, Self::JEFFREYS);
             let [shape, rate] = [shape + stats.events(), rate + stats.exposure()];
-            check_posterior(&[shape], "an observation that is not censored")?;
             check_posterior(&[rate], Self::NEEDED)?;
+            check_posterior(&[shape], "an observation that is not censored")?;
             Gamma::new(shape, rate)
         }
 

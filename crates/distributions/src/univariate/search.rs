@@ -45,10 +45,15 @@ pub(crate) fn invert(
     };
     // Tails are closer to straight lines on a logarithmic scale.
     let excess = |x| tail.sign() * (distribution.tail(tail, x) / probability).ln() + allowance;
-    match bracket_root(excess, range.lower, range.upper, lattice).1 {
-        f64::MIN => f64::NEG_INFINITY,
-        f64::MAX => f64::INFINITY,
-        x => x,
+    overflowed(bracket_root(excess, range.lower, range.upper, lattice).1)
+}
+
+/// Infinity, for a search that ran to the last float.
+pub(crate) fn overflowed(x: f64) -> f64 {
+    if x.abs() == f64::MAX {
+        x * f64::INFINITY
+    } else {
+        x
     }
 }
 

@@ -3,7 +3,9 @@
 //! A density is cut at its turning points into slopes. A horizontal line crosses each slope at
 //! most once, and the region is what lies above the line that leaves the right mass.
 
-use super::search::{in_order, lattice, mass_between};
+use std::cell::RefCell;
+
+use super::search::{in_order, lattice, mass_between, overflowed};
 use super::{Interval, Tail, Univariate};
 use crate::check::parameter;
 use crate::error::Result;
@@ -26,6 +28,8 @@ pub(crate) struct Shape<'a, D: ?Sized> {
 struct Slope {
     foot: f64,
     top: f64,
+    /// The points tried so far, as a position uphill and a log density, which can be costly.
+    seen: RefCell<Vec<(f64, f64)>>,
 }
 
 impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
@@ -105,10 +109,17 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
     }
 
     /// The slopes, with infinite ends cut where only the probability `negligible` is left.
+    ///
+    /// Counts run to the last float instead: their densities are cheap and their quantiles dear.
     fn slopes(&self, negligible: f64) -> Vec<Slope> {
-        let end = |edge: f64, tail| match edge.is_finite() {
-            true => edge,
-            false => (self.distribution.invert(tail, negligible)).clamp(f64::MIN, f64::MAX),
+        let end = |edge: f64, tail| {
+            let is_cut = edge.is_infinite() && self.lattice == Lattice::Floats;
+            let end = if is_cut {
+                self.distribution.invert(tail, negligible)
+            } else {
+                edge
+            };
+            end.clamp(f64::MIN, f64::MAX)
         };
         let support = self.distribution.support();
         let ends = [
@@ -132,22 +143,22 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
             } else {
                 (pair[1], pair[0])
             };
-            Slope { foot, top }
+            Slope {
+                foot,
+                top,
+                seen: RefCell::default(),
+            }
         };
         points.windows(2).enumerate().map(slope).collect()
     }
 
     /// On each slope, the first point from its foot where the log density reaches `height`.
     fn crossings(&self, slopes: &[Slope], height: f64) -> Vec<f64> {
-        let crossing = |slope: &Slope| {
-            let uphill = slope.uphill();
-            let excess = |x: f64| self.distribution.ln_density(uphill * x) - height;
-            let (foot, top) = (uphill * slope.foot, uphill * slope.top);
-            let (below, above) = bracket_root(excess, foot, top, self.lattice);
-            let is_empty = self.lattice == Lattice::Integers && below == top && excess(top) < 0.0;
-            uphill * if is_empty { top + 1.0 } else { above } + 0.0
-        };
-        slopes.iter().map(crossing).collect()
+        let ln_density = |x| self.distribution.ln_density(x);
+        slopes
+            .iter()
+            .map(|slope| slope.crossing(ln_density, height, self.lattice))
+            .collect()
     }
 
     /// What lies between each crossing and its slope's top, with touching pieces joined.
@@ -163,7 +174,7 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
             if slope.uphill() * (slope.top - x) + step <= 0.0 {
                 continue;
             }
-            let piece = Interval::new(x.min(slope.top), x.max(slope.top));
+            let piece = Interval::new(x.min(slope.top) + 0.0, x.max(slope.top) + 0.0);
             match region.last_mut() {
                 Some(last) if piece.lower <= last.upper + step => last.upper = piece.upper,
                 _ => region.push(piece),
@@ -183,9 +194,9 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
         region.iter().map(mass).sum()
     }
 
-    /// The probability of the values that are no more likely than `x`, to within `negligible`.
-    pub(crate) fn mass_no_denser_than(&self, x: f64, negligible: f64) -> f64 {
-        let slopes = self.slopes(negligible);
+    /// The probability of the values that are no more likely than `x`.
+    pub(crate) fn mass_no_denser_than(&self, x: f64) -> f64 {
+        let slopes = self.slopes(f64::MIN_POSITIVE);
         let height = self.distribution.ln_density(x) + LEVEL;
         let denser = self.region(&slopes, &self.crossings(&slopes, height));
         let (mut mass, mut from) = (0.0, f64::NEG_INFINITY);
@@ -199,25 +210,36 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
     pub(crate) fn hdr(&self, level: f64) -> Result<Vec<Interval>> {
         parameter("level", level).fraction()?;
         let slopes = self.slopes(1e-12 * (1.0 - level));
+        // A search among counts meets each region many times, and a mass can cost a quadrature.
+        let known = RefCell::new(Vec::<(Vec<Interval>, f64)>::new());
         let shortfall = |crossings: &[f64]| {
-            let shortfall = level - self.mass(&self.region(&slopes, crossings));
-            let is_rounding = shortfall.abs() <= MASS_TOLERANCE * level;
-            if is_rounding { 0.0 } else { shortfall }
+            let region = self.region(&slopes, crossings);
+            let mut known = known.borrow_mut();
+            if let Some(&(_, shortfall)) = known.iter().find(|(seen, _)| *seen == region) {
+                return shortfall;
+            }
+            let shortfall = snapped(level - self.mass(&region), MASS_TOLERANCE * level);
+            known.push((region, shortfall));
+            shortfall
         };
-        let shortfall_at = |height| shortfall(&self.crossings(&slopes, height));
+        let crossings = |rung: f64| self.crossings(&slopes, rung * LEVEL);
+        // A region of exactly the right mass counts as wide enough.
+        let too_high = |rung| shortfall(&crossings(rung)).next_down();
 
         let typical = self.distribution.ln_density(self.distribution.median());
         let start = if typical.is_finite() { typical } else { 0.0 };
         let widen = |sign: f64| {
-            let mut heights = (0..12).map(|power| start + sign * 4_f64.powi(power));
-            let found = heights.find(|&height| sign * shortfall_at(height) > 0.0);
-            found.unwrap_or(sign * f64::MAX)
+            let mut rungs =
+                (0..12).map(|power| ((start + sign * 4_f64.powi(power)) / LEVEL).round());
+            rungs
+                .find(|&rung| sign * too_high(rung) > 0.0)
+                .unwrap_or(sign * f64::MAX)
         };
-        let (low, high) = bracket_root(shortfall_at, widen(-1.0), widen(1.0), Lattice::Floats);
+        let (low, high) = bracket_root(too_high, widen(-1.0), widen(1.0), Lattice::Integers);
 
-        // Where the density is flat the mass jumps with the height, so the ends slide between
-        // the regions on either side of the jump.
-        let (wide, narrow) = (self.crossings(&slopes, low), self.crossings(&slopes, high));
+        // The ends slide between the regions at two neighbouring heights, which are far apart
+        // where the density is flat.
+        let (wide, narrow) = (crossings(low), crossings(high));
         let slid = |share: f64| -> Vec<f64> {
             let slide = |(&wide, &narrow)| lerp(wide, narrow, share);
             wide.iter().zip(&narrow).map(slide).collect()
@@ -226,6 +248,9 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
         let (share, _) = bracket_root(|x| shortfall(&slid(x - 1.0)), 1.0, 2.0, Lattice::Floats);
         let mut region = self.region(&slopes, &slid(share - 1.0));
         region.retain(|&piece| self.mass(&[piece]) > 0.0);
+        for piece in &mut region {
+            *piece = [piece.lower, piece.upper].map(overflowed).into();
+        }
         if region.is_empty() {
             // All of the mass is within one float of the median.
             return Ok(vec![self.distribution.interval(level)?]);
@@ -235,9 +260,42 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
 }
 
 impl Slope {
+    /// Where the log density reaches `height`: at the top if it never does, or one count past it.
+    fn crossing(&self, ln_density: impl Fn(f64) -> f64, height: f64, lattice: Lattice) -> f64 {
+        let uphill = self.uphill();
+        let (foot, top) = (uphill * self.foot, uphill * self.top);
+        let mut seen = self.seen.borrow_mut();
+        let high = seen
+            .iter()
+            .filter(|point| point.1 >= height)
+            .fold(top, |x, point| x.min(point.0));
+        let low = seen
+            .iter()
+            .filter(|point| point.0 < high)
+            .fold(foot, |x, point| x.max(point.0));
+        let mut excess = |x: f64| {
+            let index = seen
+                .iter()
+                .position(|point| point.0 == x)
+                .unwrap_or_else(|| {
+                    seen.push((x, ln_density(uphill * x)));
+                    seen.len() - 1
+                });
+            snapped(seen[index].1 - height, 0.01 * LEVEL)
+        };
+        let (_, x) = bracket_root(&mut excess, low, high, lattice);
+        let is_past = lattice == Lattice::Integers && excess(x) < 0.0;
+        uphill * (x + f64::from(is_past))
+    }
+
     fn uphill(&self) -> f64 {
         if self.top >= self.foot { 1.0 } else { -1.0 }
     }
+}
+
+/// Zero for a `value` within `tolerance` of it, so that a search does not chase rounding.
+fn snapped(value: f64, tolerance: f64) -> f64 {
+    if value.abs() <= tolerance { 0.0 } else { value }
 }
 
 fn lerp(from: f64, to: f64, share: f64) -> f64 {

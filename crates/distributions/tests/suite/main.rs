@@ -1,0 +1,14 @@
+//! The crate's tests, in one program so that the generic laws compile once.
+
+mod catalogue;
+mod comparisons;
+mod diagnostics;
+mod distribution_laws;
+mod extremes;
+mod frozen;
+mod hard_cases;
+mod model_laws;
+mod priors;
+mod references;
+mod support;
+mod template_laws;
