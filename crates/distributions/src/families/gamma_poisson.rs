@@ -28,6 +28,76 @@ use crate::template::{ExponentialFamily, PoissonForm};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GammaPoisson;
 
+/// A batch tallies the counts below this power of two.
+const TALLIED: u64 = 1024;
+
+/// 2⁵², from which on every float is whole.
+const WHOLE: f64 = (1_u64 << 52) as f64;
+
+impl GammaPoisson {
+    /// The statistics of counts in unit exposure: [`Conjugate::summarize`] for integers that need
+    /// no check, and over twice as fast on long slices.
+    ///
+    /// # Errors
+    /// If a sum overflows.
+    ///
+    /// # Example
+    /// ```
+    /// use conjugate_distributions::{GammaPoisson, Model};
+    ///
+    /// let mut model = Model::with_default_prior(GammaPoisson);
+    /// model.merge(&GammaPoisson.summarize_counts(&[3, 0, 4, 1])?)?;
+    /// assert_eq!(model.mle(), Some(vec![2.0]));
+    /// # Ok::<(), conjugate_distributions::Error>(())
+    /// ```
+    pub fn summarize_counts(&self, counts: &[u32]) -> Result<RateStats, Error> {
+        const LANES: usize = 4;
+        let (groups, rest) = counts.as_chunks::<LANES>();
+        let mut stats = self.summarize(rest.iter().copied())?;
+        // With a tally for each lane, equal neighbours do not wait for each other.
+        let mut tally = [[0_u64; LANES]; TALLIED as usize];
+        for (index, group) in groups.iter().enumerate() {
+            if u64::from(group.iter().fold(0, |bits, count| bits | count)) < TALLIED {
+                for (lane, &count) in group.iter().enumerate() {
+                    tally[count as usize % TALLIED as usize][lane] += 1;
+                }
+            } else {
+                for (lane, &count) in group.iter().enumerate() {
+                    self.add_untallied(&mut stats, count.into(), LANES * index + lane)?;
+                }
+            }
+        }
+        self.add_tallied(&mut stats, tally.iter().map(|lanes| lanes.iter().sum()))?;
+        Ok(stats)
+    }
+
+    /// Adds the counts 0, 1, 2, …, each as often as it was seen.
+    fn add_tallied(
+        &self,
+        stats: &mut RateStats,
+        tally: impl IntoIterator<Item = u64>,
+    ) -> Result<(), Error> {
+        let mut seen = tally
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, times)| times > 0);
+        seen.try_for_each(|(count, times)| self.add(stats, &count.into(), times as f64))
+    }
+
+    /// Out of line, so that the tallying loop keeps its datum in registers.
+    #[cold]
+    #[inline(never)]
+    fn add_untallied(
+        &self,
+        stats: &mut RateStats,
+        datum: Count,
+        index: usize,
+    ) -> Result<(), Error> {
+        self.add(stats, &datum, 1.0)
+            .map_err(|error| error.at(index))
+    }
+}
+
 impl ExponentialFamily for GammaPoisson {
     type Datum = Count;
     type Form = PoissonForm;
@@ -68,21 +138,18 @@ impl ExponentialFamily for GammaPoisson {
     /// Small counts in unit exposure are tallied, so each costs an increment instead of a logarithm.
     fn accumulate_all(&self, data: impl Iterator<Item = Count>) -> Result<RateStats, Error> {
         let mut stats = RateStats::default();
-        let mut tally = [0_u64; 1024];
+        let mut tally = [0_u64; TALLIED as usize];
         for (index, datum) in data.enumerate() {
-            let small = datum.count as u32;
-            match tally.get_mut(small as usize) {
-                Some(seen) if f64::from(small) == datum.count && datum.exposure == 1.0 => {
-                    *seen += 1
-                }
-                _ => self
-                    .add(&mut stats, &datum, 1.0)
-                    .map_err(|error| error.at(index))?,
+            // Adding 2⁵² leaves a whole number in the low bits, faster than a saturating cast.
+            let shifted = datum.count + WHOLE;
+            let small = shifted.to_bits().wrapping_sub(WHOLE.to_bits());
+            if small < TALLIED && shifted - WHOLE == datum.count && datum.exposure == 1.0 {
+                tally[small as usize] += 1;
+            } else {
+                self.add_untallied(&mut stats, datum, index)?;
             }
         }
-        for (count, &seen) in tally.iter().enumerate().filter(|&(_, &seen)| seen > 0) {
-            self.add(&mut stats, &count.into(), seen as f64)?;
-        }
+        self.add_tallied(&mut stats, tally)?;
         Ok(stats)
     }
 }

@@ -46,11 +46,7 @@ impl NormalStats {
 
     /// One `value` with noise `sigma`.
     pub(crate) fn single(value: f64, sigma: f64) -> Result<Self, Error> {
-        Run {
-            count: 1,
-            ..Run::starting(value, sigma)
-        }
-        .stats()
+        Run::of(value, sigma).stats()
     }
 
     /// The statistics of `(value, sigma)` pairs, with no division or logarithm while σ repeats.
@@ -59,19 +55,23 @@ impl NormalStats {
         pairs: impl Iterator<Item = Result<(f64, f64), Error>>,
     ) -> Result<Self, Error> {
         let mut stats = Self::default();
-        let mut run = Run::starting(0.0, f64::NAN);
-        for (index, pair) in pairs.enumerate() {
-            let (value, sigma) = pair.map_err(|error| error.at(index))?;
-            if sigma != run.sigma || run.count == Run::LONGEST {
-                stats.merge(&run.stats()?)?;
-                run = Run::starting(value, sigma);
-            }
-            let deviation = value - run.origin;
-            run.count += 1;
-            run.sum += deviation;
-            run.squares += deviation * deviation;
+        let mut pairs = pairs
+            .enumerate()
+            .map(|(index, pair)| pair.map_err(|error| error.at(index)));
+        let mut first = pairs.next().transpose()?;
+        while let Some((origin, sigma)) = first {
+            // The inner loop calls nothing, so its sums stay in registers.
+            let mut run = Run::of(origin, sigma);
+            first = loop {
+                match pairs.next().transpose()? {
+                    Some((value, same)) if same == sigma && run.count < Run::LONGEST => {
+                        run.add(value)
+                    }
+                    other => break other,
+                }
+            };
+            stats.merge(&run.stats()?)?;
         }
-        stats.merge(&run.stats()?)?;
         Ok(stats)
     }
 
@@ -125,20 +125,27 @@ impl Run {
     /// Centring a run magnifies rounding by at most its length.
     const LONGEST: u32 = 512;
 
-    fn starting(origin: f64, sigma: f64) -> Self {
+    #[inline]
+    fn of(origin: f64, sigma: f64) -> Self {
         Self {
             origin,
             sigma,
-            count: 0,
+            count: 1,
             sum: 0.0,
             squares: 0.0,
         }
     }
 
+    #[inline]
+    fn add(&mut self, value: f64) {
+        let deviation = value - self.origin;
+        self.count += 1;
+        self.sum += deviation;
+        self.squares += deviation * deviation;
+    }
+
+    #[inline]
     fn stats(self) -> Result<NormalStats, Error> {
-        if self.count == 0 {
-            return Ok(NormalStats::default());
-        }
         let count = f64::from(self.count);
         let (shift, precision) = (self.sum / count, self.sigma.powi(-2));
         let squares = (self.squares - shift * self.sum).abs() * precision;

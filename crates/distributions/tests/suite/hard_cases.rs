@@ -178,6 +178,13 @@ fn the_quick_batch_loops_equal_one_datum_at_a_time() -> Outcome {
         Ok(())
     }
     let counts = || (0..5000_u32).map(|i| i * i % 1031);
+    let integers: Vec<u32> = counts().skip(1).collect();
+    let ln_likelihood = |stats| GammaPoisson.ln_likelihood(&stats, &[500.0]);
+    assert_near(
+        ln_likelihood(GammaPoisson.summarize_counts(&integers)?)?,
+        ln_likelihood(GammaPoisson.summarize(integers)?)?,
+        1e-12,
+    );
     let values = || counts().map(|count| 1e9 + 0.01 * f64::from(count));
     agree(
         BetaBernoulli,
