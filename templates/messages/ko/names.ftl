@@ -13,7 +13,7 @@ model-gamma-gamma = Gamma 데이터로 추정한 발생률
 model-gamma-inverse-gamma = inverse-Gamma 데이터로 추정한 척도 모수
 model-gamma-pareto = Pareto 꼬리의 형상 모수
 model-gamma-laplace = Laplace 데이터로 추정한 감쇠율
-model-pareto-uniform = 균등분포 데이터로 추정한 최댓값
+model-pareto-uniform = Uniform 데이터로 추정한 최댓값
 model-normal-normal = 관측 잡음을 알 때의 평균
 model-normal-variance = 평균을 알 때의 분산
 model-normal = 평균과 관측 잡음
@@ -22,11 +22,11 @@ model-regression = 베이즈 선형 회귀
 
 ## Parameters
 
-parameter-p = 확률
+parameter-p = 발생 확률
 parameter-rate = 발생률
 parameter-mean = 평균
 parameter-mu = 로그값의 평균
-parameter-sigma = 잡음 표준편차 σ
+parameter-sigma = 관측 잡음의 표준편차 σ
 parameter-variance = 분산
 parameter-shape = 형상 모수
 parameter-scale = 척도 모수
@@ -38,7 +38,7 @@ share-of = ‘{ $name }’ 비율
 ## Priors
 
 prior-jeffreys = Jeffreys
-prior-reference = 기준(reference)
+prior-reference = 준거(reference)
 prior-empirical = empirical Bayes
 prior-default = 기본 사전분포
 prior-flat = 평평한 사전분포
