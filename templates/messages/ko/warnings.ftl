@@ -1,6 +1,6 @@
 ## Each warning says what was seen, and its advice says what to do.
 
-warning-skipped-rows = { $file }에서 빈 칸이나 NA가 있는 행 { $value }개를 건너뛰었다(처음 나온 곳: { $line }번째 줄).
+warning-skipped-rows = { $file }에서 빈칸이나 NA가 있는 행 { $value }개를 건너뛰었다(처음 나온 곳: { $line }번째 줄).
 advice-skipped-rows = 값이 빠진 데 이유가 있다면 결과가 치우칠 수 있다.
 
 warning-overdispersion = 데이터의 분산이 모델이 가정한 값의 { $value }배이다(p: { $p }). 따라서 구간이 지나치게 좁다.
