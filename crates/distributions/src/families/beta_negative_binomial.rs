@@ -1,6 +1,7 @@
 use serde::Serialize;
 
-use crate::check::{deserialize_through, observed, parameter};
+use super::known::known_constant;
+use crate::check::observed;
 use crate::continuous::Beta;
 use crate::error::Error;
 use crate::numeric::special::{ln_gamma, ln_negative_binomial_peak, ln_rising};
@@ -26,23 +27,12 @@ pub struct BetaNegativeBinomial {
     successes: f64,
 }
 
-deserialize_through!(BetaNegativeBinomial::new => BetaNegativeBinomial { successes: f64 });
-
-impl BetaNegativeBinomial {
-    /// The pair with this known number of successes.
-    ///
-    /// # Errors
-    /// Unless it is positive and finite.
-    pub fn new(successes: f64) -> Result<Self, Error> {
-        let successes = parameter("successes", successes).positive()?;
-        Ok(Self { successes })
-    }
-
-    /// The known number of successes.
-    pub fn successes(&self) -> f64 {
-        self.successes
-    }
-}
+known_constant!(
+    BetaNegativeBinomial {
+        successes: positive
+    },
+    "number of successes"
+);
 
 impl ExponentialFamily for BetaNegativeBinomial {
     type Datum = f64;

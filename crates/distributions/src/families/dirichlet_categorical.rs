@@ -1,7 +1,8 @@
 use serde::Serialize;
 
+use super::known::known_constant;
 use crate::belief::Dirichlet;
-use crate::check::{deserialize_through, observed};
+use crate::check::observed;
 use crate::error::Error;
 use crate::predictive::Predictives;
 use crate::stats::CategoryStats;
@@ -26,23 +27,9 @@ pub struct DirichletCategorical {
     categories: usize,
 }
 
-deserialize_through!(DirichletCategorical::new => DirichletCategorical { categories: usize });
-
-impl DirichletCategorical {
-    /// The pair with this known number of categories.
-    ///
-    /// # Errors
-    /// Unless it is from 2 to [`Dirichlet::MOST_CATEGORIES`].
-    pub fn new(categories: usize) -> Result<Self, Error> {
-        let categories = Dirichlet::check_categories(categories)?;
-        Ok(Self { categories })
-    }
-
-    /// The known number of categories.
-    pub fn categories(&self) -> usize {
-        self.categories
-    }
-}
+known_constant!(DirichletCategorical {
+    categories: categories
+});
 
 impl ExponentialFamily for DirichletCategorical {
     type Datum = usize;

@@ -1,7 +1,8 @@
 use serde::Serialize;
 
+use super::known::known_constant;
 use crate::belief::Dirichlet;
-use crate::check::{deserialize_through, length, observed};
+use crate::check::{length, observed};
 use crate::error::Error;
 use crate::numeric::special::{ln_factorial_excess, ln_gamma};
 use crate::predictive::Predictives;
@@ -26,23 +27,9 @@ pub struct DirichletMultinomial {
     categories: usize,
 }
 
-deserialize_through!(DirichletMultinomial::new => DirichletMultinomial { categories: usize });
-
-impl DirichletMultinomial {
-    /// The pair with this known number of categories.
-    ///
-    /// # Errors
-    /// Unless it is from 2 to [`Dirichlet::MOST_CATEGORIES`].
-    pub fn new(categories: usize) -> Result<Self, Error> {
-        let categories = Dirichlet::check_categories(categories)?;
-        Ok(Self { categories })
-    }
-
-    /// The known number of categories.
-    pub fn categories(&self) -> usize {
-        self.categories
-    }
-}
+known_constant!(DirichletMultinomial {
+    categories: categories
+});
 
 impl ExponentialFamily for DirichletMultinomial {
     type Datum = Vec<f64>;

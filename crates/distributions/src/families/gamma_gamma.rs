@@ -1,6 +1,7 @@
 use serde::Serialize;
 
-use crate::check::{deserialize_through, observed, parameter};
+use super::known::known_constant;
+use crate::check::observed;
 use crate::continuous::Gamma;
 use crate::error::Error;
 use crate::numeric::special::{ln_gamma, ln_gamma_excess};
@@ -26,23 +27,7 @@ pub struct GammaGamma {
     shape: f64,
 }
 
-deserialize_through!(GammaGamma::new => GammaGamma { shape: f64 });
-
-impl GammaGamma {
-    /// The pair with this known shape.
-    ///
-    /// # Errors
-    /// Unless it is positive and finite.
-    pub fn new(shape: f64) -> Result<Self, Error> {
-        let shape = parameter("shape", shape).positive()?;
-        Ok(Self { shape })
-    }
-
-    /// The known shape.
-    pub fn shape(&self) -> f64 {
-        self.shape
-    }
-}
+known_constant!(GammaGamma { shape: positive }, "shape");
 
 impl ExponentialFamily for GammaGamma {
     type Datum = f64;

@@ -2,7 +2,8 @@ use std::f64::consts::LN_2;
 
 use serde::Serialize;
 
-use crate::check::{deserialize_through, observed, parameter};
+use super::known::known_constant;
+use crate::check::observed;
 use crate::continuous::Gamma;
 use crate::error::Error;
 use crate::predictive::{BetaPrime, DoubleLomax, Predictives, one, only_one};
@@ -27,23 +28,7 @@ pub struct GammaLaplace {
     center: f64,
 }
 
-deserialize_through!(GammaLaplace::new => GammaLaplace { center: f64 });
-
-impl GammaLaplace {
-    /// The pair with this known centre.
-    ///
-    /// # Errors
-    /// Unless it is finite.
-    pub fn new(center: f64) -> Result<Self, Error> {
-        let center = parameter("center", center).finite()?;
-        Ok(Self { center })
-    }
-
-    /// The known centre.
-    pub fn center(&self) -> f64 {
-        self.center
-    }
-}
+known_constant!(GammaLaplace { center: finite }, "centre");
 
 impl ExponentialFamily for GammaLaplace {
     type Datum = f64;

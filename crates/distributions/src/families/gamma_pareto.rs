@@ -1,6 +1,7 @@
 use serde::Serialize;
 
-use crate::check::{deserialize_through, observed, parameter, shown};
+use super::known::known_constant;
+use crate::check::{observed, shown};
 use crate::continuous::Gamma;
 use crate::error::Error;
 use crate::numeric::special::ln_growth;
@@ -27,23 +28,7 @@ pub struct GammaPareto {
     minimum: f64,
 }
 
-deserialize_through!(GammaPareto::new => GammaPareto { minimum: f64 });
-
-impl GammaPareto {
-    /// The pair with this known minimum.
-    ///
-    /// # Errors
-    /// Unless it is positive and finite.
-    pub fn new(minimum: f64) -> Result<Self, Error> {
-        let minimum = parameter("minimum", minimum).positive()?;
-        Ok(Self { minimum })
-    }
-
-    /// The known minimum.
-    pub fn minimum(&self) -> f64 {
-        self.minimum
-    }
-}
+known_constant!(GammaPareto { minimum: positive }, "minimum");
 
 impl ExponentialFamily for GammaPareto {
     type Datum = f64;

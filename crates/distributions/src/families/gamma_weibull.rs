@@ -1,6 +1,7 @@
 use serde::Serialize;
 
-use crate::check::{deserialize_through, observed, parameter};
+use super::known::known_constant;
+use crate::check::observed;
 use crate::continuous::Gamma;
 use crate::data::Lifetime;
 use crate::error::Error;
@@ -27,23 +28,7 @@ pub struct GammaWeibull {
     shape: f64,
 }
 
-deserialize_through!(GammaWeibull::new => GammaWeibull { shape: f64 });
-
-impl GammaWeibull {
-    /// The pair with this known shape.
-    ///
-    /// # Errors
-    /// Unless it is positive and finite.
-    pub fn new(shape: f64) -> Result<Self, Error> {
-        let shape = parameter("shape", shape).positive()?;
-        Ok(Self { shape })
-    }
-
-    /// The known shape.
-    pub fn shape(&self) -> f64 {
-        self.shape
-    }
-}
+known_constant!(GammaWeibull { shape: positive }, "shape");
 
 impl ExponentialFamily for GammaWeibull {
     type Datum = Lifetime;

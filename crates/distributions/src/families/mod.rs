@@ -13,6 +13,7 @@ mod gamma_laplace;
 mod gamma_pareto;
 mod gamma_poisson;
 mod gamma_weibull;
+mod known;
 mod log_normal;
 mod normal;
 mod normal_normal;

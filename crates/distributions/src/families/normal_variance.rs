@@ -1,6 +1,7 @@
 use serde::Serialize;
 
-use crate::check::{deserialize_through, observed, parameter};
+use super::known::known_constant;
+use crate::check::observed;
 use crate::continuous::InverseGamma;
 use crate::error::Error;
 use crate::numeric::special::LN_TAU;
@@ -26,23 +27,7 @@ pub struct NormalVariance {
     mean: f64,
 }
 
-deserialize_through!(NormalVariance::new => NormalVariance { mean: f64 });
-
-impl NormalVariance {
-    /// The pair with this known mean.
-    ///
-    /// # Errors
-    /// Unless it is finite.
-    pub fn new(mean: f64) -> Result<Self, Error> {
-        let mean = parameter("mean", mean).finite()?;
-        Ok(Self { mean })
-    }
-
-    /// The known mean.
-    pub fn mean(&self) -> f64 {
-        self.mean
-    }
-}
+known_constant!(NormalVariance { mean: finite }, "mean");
 
 impl ExponentialFamily for NormalVariance {
     type Datum = f64;
