@@ -14,6 +14,10 @@ report:
 test *ARGS:
     cargo test --workspace {{ ARGS }}
 
+# Time us beside NumPy, scikit-learn, rv and BLAS, in all jobs or only JOBS
+bench *JOBS:
+    python3 crates/bench/run.py {{ JOBS }}
+
 # Check the Rust, its docs, the Python and the JavaScript
 lint: lint-rust lint-python lint-javascript
 

@@ -78,6 +78,10 @@ pub fn kernel() -> Option<String> {
     openblas::describe().map(|[_, kernel]| kernel.clone())
 }
 
+fn letter(letter: u8) -> std::ffi::c_char {
+    letter as std::ffi::c_char
+}
+
 fn int(size: usize) -> c_int {
     c_int::try_from(size).expect("sizes are limited far below 2³¹")
 }
@@ -86,7 +90,7 @@ fn int(size: usize) -> c_int {
 pub(crate) fn absorb(factor: &mut Triangle, columns: &mut [f64], height: usize) {
     let size = factor.size();
     assert!(height > 0 && columns.len() == size * height);
-    let block = size.min(if size < 128 { 8 } else { 32 });
+    let block = size.min(32);
     let (mut reflectors, mut work) = (vec![0.0; block * size], vec![0.0; block * size]);
     let mut upper = vec![0.0; size * size];
     for i in 0..size {
@@ -112,6 +116,62 @@ pub(crate) fn absorb(factor: &mut Triangle, columns: &mut [f64], height: usize) 
     }
     *factor = Triangle::from_fn(size, |i, j| upper[j * size + i]);
     factor.make_diagonal_positive();
+}
+
+/// Adds the upper triangle of AᵀA to `gram`, for column-major rows A.
+pub(crate) fn add_products(gram: &mut Triangle, columns: &[f64], height: usize) {
+    use cblas_sys::{CblasColMajor, CblasLower, CblasTrans};
+    assert!(height > 0 && columns.len() == gram.size() * height);
+    let (n, k) = (int(gram.size()), int(height));
+    // SAFETY: A is k×n and C is n×n. Read by columns, a triangle is lower.
+    unsafe {
+        cblas_sys::cblas_dsyrk(
+            CblasColMajor,
+            CblasLower,
+            CblasTrans,
+            n,
+            k,
+            1.0,
+            columns.as_ptr(),
+            k,
+            1.0,
+            gram.values_mut().as_mut_ptr(),
+            n,
+        );
+    }
+}
+
+/// The R with RᵀR equal to the symmetric matrix of this upper triangle, if that is positive definite.
+pub(crate) fn cholesky(mut gram: Triangle) -> Option<Triangle> {
+    let (n, mut info) = (int(gram.size()), 0);
+    // SAFETY: the matrix is n×n. Read by columns, a triangle is lower.
+    unsafe {
+        lapack_sys::dpotrf_(
+            &letter(b'L'),
+            &n,
+            gram.values_mut().as_mut_ptr(),
+            &n,
+            &mut info,
+        )
+    };
+    (info == 0).then_some(gram)
+}
+
+/// R⁻¹, for an R with no zero on its diagonal.
+pub(crate) fn invert(mut factor: Triangle) -> Triangle {
+    let (n, mut info) = (int(factor.size()), 0);
+    // SAFETY: the matrix is n×n. Read by columns, a triangle is lower.
+    unsafe {
+        lapack_sys::dtrtri_(
+            &letter(b'L'),
+            &letter(b'N'),
+            &n,
+            factor.values_mut().as_mut_ptr(),
+            &n,
+            &mut info,
+        )
+    };
+    factor
 }
 
 /// Replaces column-major rows Φ by ΦR⁻¹, using the leading block of R that fits.
@@ -148,7 +208,6 @@ pub(crate) fn singular_values(matrix: &mut [f64], target: &mut [f64]) -> Option<
     let [mut diagonal, mut beside, mut left, mut right] = [(); 4].map(|()| vec![0.0; size]);
     let mut work = vec![0.0; 128 * size];
     let (n, length, mut info, mut unused) = (int(size), int(work.len()), 0, [0.0]);
-    let letter = |letter: u8| letter as std::ffi::c_char;
     // SAFETY: the matrix is n×n, the vectors have n entries, and no routine needs more than 4n of
     // workspace. Read by columns the matrix is Aᵀ = QBPᵀ, so A = PBᵀQᵀ and Bᵀ is lower bidiagonal.
     unsafe {

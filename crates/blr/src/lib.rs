@@ -20,6 +20,7 @@ mod search;
 mod summary;
 mod tile;
 mod triangle;
+mod vector;
 
 pub use conjugate_distributions::{
     Interval, InverseGamma, Mixture, Normal, RootInverseGamma, StudentT, Univariate,

@@ -1,6 +1,6 @@
 //! Borrowed blocks of data.
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, AsArray, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, AsArray, Axis, s};
 
 use crate::error::{Column, Error, ErrorKind, Result, same_count};
 
@@ -117,6 +117,17 @@ impl<'a> Rows<'a> {
             part(x.0, y.0, weights.0, sigmas.0),
             part(x.1, y.1, weights.1, sigmas.1),
         )
+    }
+
+    /// Every `step`th row.
+    pub(crate) fn step_by(self, step: usize) -> Self {
+        let step = step as isize;
+        Self {
+            x: self.x.slice_move(s![..;step, ..]),
+            y: self.y.slice_move(s![..;step, ..]),
+            weights: self.weights.map(|weights| weights.slice_move(s![..;step])),
+            sigmas: self.sigmas.map(|sigmas| sigmas.slice_move(s![..;step])),
+        }
     }
 
     pub(crate) fn check_shape(&self, inputs: usize, outputs: usize) -> Result<()> {

@@ -99,6 +99,7 @@ impl Triangle {
     ///
     /// Unlike reflections, Givens rotations keep a light row's digits beside a heavy one, so
     /// priors of any strength enter this way.
+    #[inline(always)]
     pub fn insert(&mut self, row: &mut [f64]) {
         for j in 0..self.size {
             if row[j] == 0.0 {
@@ -114,11 +115,7 @@ impl Triangle {
 
     /// Takes in all of another factor's rows.
     pub fn stack(&mut self, other: &Self) {
-        let mut row = vec![0.0; self.size];
-        for i in 0..self.size {
-            row.copy_from_slice(other.row(i));
-            self.insert(&mut row);
-        }
+        stack(self, other);
     }
 
     /// The factor of the chosen columns, in the order given.
@@ -177,6 +174,18 @@ impl IndexMut<(usize, usize)> for Triangle {
     }
 }
 
+/// Compiled for each instruction set, so that the rotations use its widest vectors.
+#[pulp::with_simd(stack = pulp::Arch::new())]
+#[inline(always)]
+fn stack_with<'a, S: pulp::Simd>(_simd: S, factor: &'a mut Triangle, other: &'a Triangle) {
+    let mut row = vec![0.0; factor.size];
+    for i in 0..factor.size {
+        row.copy_from_slice(other.row(i));
+        factor.insert(&mut row);
+    }
+}
+
+#[inline(always)]
 pub(crate) fn rotate(first: &mut [f64], second: &mut [f64], cos: f64, sin: f64) {
     for (a, b) in first.iter_mut().zip(second) {
         (*a, *b) = (cos * *a + sin * *b, cos * *b - sin * *a);

@@ -249,10 +249,8 @@ impl Basis {
         same_count("input columns", self.inputs(), x.ncols())?;
         check_inputs(x)?;
         let features = crate::tile::features(self, frame, x);
-        if !features.iter().all(|value| value.is_finite()) {
-            return Err(Error::overflow("the features"));
-        }
-        Ok(features)
+        let features = features.filter(|features| features.iter().all(|value| value.is_finite()));
+        features.ok_or_else(|| Error::overflow("the features"))
     }
 
     pub(crate) fn features_up_to(&self, degree: usize) -> usize {

@@ -1,6 +1,7 @@
 //! Calibration in reverse: from a measured y to the x behind it.
 
 use conjugate_distributions::Interval;
+use ndarray::aview2;
 
 use super::Posterior;
 use crate::error::{Error, Result, finite};
@@ -58,8 +59,10 @@ impl Posterior {
         );
         // How far the curve is above y, and how far y is inside the band.
         let gaps = |x: f64| {
-            let (mut row, _) = tile::features(&self.basis, &self.frame, ndarray::aview2(&[[x]]))
-                .into_raw_vec_and_offset();
+            let Some(row) = tile::features(&self.basis, &self.frame, aview2(&[[x]])) else {
+                return (f64::NAN, f64::NAN);
+            };
+            let (mut row, _) = row.into_raw_vec_and_offset();
             let above = self.value(&row, &self.center) - y;
             self.factor.solve_transposed(&mut row);
             (
@@ -69,7 +72,7 @@ impl Posterior {
         };
 
         let (middle, half_range, mut points) = self.search_points();
-        points.retain(|&x| x.is_finite() && gaps(x).1.is_finite());
+        points.retain(|&x| gaps(x).1.is_finite());
         // Two solutions may fall between neighbouring points, but the curve then turns between them.
         let nudge = |x: f64| 1e-6 * (half_range + (x - middle).abs());
         points.extend(crossings(&points, |x| {

@@ -14,7 +14,7 @@ use crate::marginal::{Marginal, reach, variance_ratio};
 use crate::prior::Prior;
 use crate::rows::{Columns, check_inputs};
 use crate::summary::Summary;
-use crate::tile::Tile;
+use crate::tile::{self, Tile};
 use crate::triangle::{SAFE_SQUARES, Triangle, norm};
 
 /// The rows that one thread predicts at a time.
@@ -238,14 +238,13 @@ impl Posterior {
         spreads: &mut [f64],
     ) -> bool {
         let mut tile = Tile::new(&self.basis, &self.frame);
-        let (features, rows) = (self.basis.features(), 264);
+        let (features, mut ranges) = (self.basis.features(), self.ranges.clone());
+        let rows = tile::SHORT;
         let results = means.chunks_mut(rows).zip(spreads.chunks_mut(rows));
         for (x, (means, spreads)) in x.axis_chunks_iter(Axis(0), rows).zip(results) {
-            tile.load(x);
-            if (0..x.ncols()).any(|i| tile.input_range(i).is_none()) {
+            if tile.load(x, &mut ranges).is_none() {
                 return false;
             }
-            tile.expand();
             let height = tile.height();
             let columns = tile.columns(features);
             for (column, weight) in columns.chunks(height).zip(&self.center) {

@@ -1,5 +1,6 @@
 //! The crate's behaviour, checked against independent calculations.
 
+mod accuracy;
 mod answers;
 mod bad_input;
 mod bases;
@@ -13,6 +14,7 @@ mod models;
 mod nist;
 mod oracle;
 mod outputs;
+mod plain_qr;
 mod priors;
 mod streams;
 mod support;

@@ -1,0 +1,268 @@
+"""Runs us and the peers in turn on the same data, checks the answers, and prints the table.
+
+    run.py [JOB ...]
+
+It needs only the standard library, and keeps everything it makes in target/bench.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+WORK = TARGET / "bench"
+PYTHON = WORK / "python/bin/python"
+
+# A machine may pin OpenBLAS to an older kernel. The Python peers are spared that.
+UNPINNED = {k: v for k, v in os.environ.items() if k != "OPENBLAS_CORETYPE"}
+SIZES = {"1e6×10": (10**6, 10), "1e6×50": (10**6, 50)}
+WIDE = {"1e5×500": (10**5, 500)}
+
+# How far a peer's answers may be from ours. The normal equations lose digits of the evidence, and
+# BayesianRidge stops iterating early.
+TOLERANCES = {"numpy-normal-equations": 1e-8, "numpy-qr": 1e-9, "rv": 1e-9}
+ITERATIVE = 1e-4
+
+libraries: dict[str, str] = {}
+
+
+@dataclass
+class Run:
+    ms: float
+    answer: dict[str, Any]
+    megabytes: float = 0
+
+
+@dataclass
+class Line:
+    """One comparison. `goal` is the least ratio of the peer's time to ours that we aim for."""
+
+    size: str
+    peer: str
+    ours: Run
+    theirs: Run
+    goal: float | None
+
+
+def execute(command: list[Any], environment: dict[str, str] | None = None) -> Run:
+    """Runs a whole process that prints JSON, and measures its time and peak memory."""
+    start, words = time.perf_counter(), [str(word) for word in command]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, env=environment) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"failed: {' '.join(words)}")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Run(1e3 * (time.perf_counter() - start), json.loads(output), peak)
+
+
+def timed(side: str, result: Run) -> Run:
+    libraries[side] = result.answer["blas"]
+    return Run(result.answer["ms"], result.answer["answer"], result.megabytes)
+
+
+def rust(task: str, path: Path, columns: int) -> Run:
+    return timed("Ours", execute([TARGET / "release/measure", task, path, columns]))
+
+
+def python(task: str, path: Path, columns: int, *prior: float) -> Run:
+    command = [PYTHON, HERE / "peers.py", task, path, columns, *prior]
+    return timed("Python", execute(command, UNPINNED))
+
+
+def data(kind: str, rows: int, columns: int) -> Path:
+    path = WORK / f"{kind}-{rows}-{columns}.{'csv' if kind == 'csv' else 'f64'}"
+    if not path.exists():
+        part = path.with_suffix(".part")
+        words = ["make", kind, str(rows), str(columns), str(part)]
+        subprocess.run([PYTHON, HERE / "peers.py", *words], check=True, env=UNPINNED)
+        part.rename(path)
+    return path
+
+
+def build(*arguments: str) -> None:
+    subprocess.run(["cargo", "build", "--release", *arguments], check=True, cwd=ROOT)
+
+
+def fits(
+    kind: str, sizes: dict[str, tuple[int, int]], goals: dict[str, float | None]
+) -> Iterator[Line]:
+    for size, (rows, columns) in sizes.items():
+        path = data(kind, rows, columns)
+        ours = rust("fit", path, columns)
+        prior = ours.answer["alpha"], ours.answer["sigma"]
+        for peer, goal in goals.items():
+            if peer == "dsyrk":
+                theirs = rust(peer, path, columns)
+            else:
+                theirs = python(peer, path, columns, *prior)
+            yield Line(size, peer, ours, theirs, goal)
+
+
+def small_fit() -> Iterator[Line]:
+    path, peer = data("plain", 30, 6), "numpy-normal-equations"
+    ours = rust("small-fit", path, 6)
+    yield Line("30×6", peer, ours, python(peer, path, 6, 1.0, 0.1), 5)
+
+
+def against_ridge(
+    task: str, size: str, kind: str, columns: int, goal: float
+) -> Iterator[Line]:
+    path = data(kind, 10**6, columns)
+    ours = rust(task, path, columns)
+    yield Line(size, "bayesian-ridge", ours, python(task, path, columns), goal)
+
+
+def conjugate_update() -> Iterator[Line]:
+    path = data("normal", 10**7, 0)
+    for family in ("bernoulli", "poisson", "normal"):
+        ours, theirs = rust(family, path, 0), rust(f"rv-{family}", path, 0)
+        yield Line(f"1e7 {family}", "rv", ours, theirs, 1.5)
+
+
+def report_fit(path: Path) -> Run:
+    options = ["--x", "x", "--y", "y", "--degree", "3", "--prior", "empirical"]
+    command = [TARGET / "release/report", "fit", "regression", path, *options, "--json"]
+    return best_process(command, None)
+
+
+def best_process(command: list[Any], environment: dict[str, str] | None) -> Run:
+    run = min((execute(command, environment) for _ in range(3)), key=lambda r: r.ms)
+    weights = [parameter["mean"] for parameter in run.answer["parameters"]]
+    run.answer = {"weights": weights, "ln_evidence": run.answer["ln_evidence"]}
+    return run
+
+
+def csv_fit() -> Iterator[Line]:
+    build("--bin", "report")
+    path = data("csv", 10**7, 1)
+    ours = report_fit(path)
+    theirs = best_process([PYTHON, HERE / "csv_peer.py", path], UNPINNED)
+    yield Line("1e7 rows", "polars-bayesian-ridge", ours, theirs, 2)
+
+
+JOBS: dict[str, Callable[[], Iterator[Line]]] = {
+    "fit": partial(
+        fits,
+        "plain",
+        SIZES,
+        {"bayesian-ridge": 20, "numpy-normal-equations": 1.3, "dsyrk": 1 / 1.5},
+    ),
+    "ill-conditioned-fit": partial(
+        fits, "ill-conditioned", SIZES, {"bayesian-ridge": 5, "numpy-qr": 3}
+    ),
+    "wide-fit": partial(
+        fits,
+        "plain",
+        WIDE,
+        {"dsyrk": 1 / 1.2, "bayesian-ridge": None, "numpy-normal-equations": None},
+    ),
+    "wide-ill-conditioned-fit": partial(
+        fits, "ill-conditioned", WIDE, {"dsyrk": 1 / 4, "numpy-qr": None}
+    ),
+    "small-fit": small_fit,
+    "evidence-table": partial(
+        against_ridge, "evidence-table", "1e6 rows", "cubic", 1, 100
+    ),
+    "predict": partial(against_ridge, "predict", "1e6×50", "plain", 50, 2),
+    "conjugate-update": conjugate_update,
+    "csv-fit": csv_fit,
+}
+
+
+def scaling() -> None:
+    """Prints time and memory at one size and at ten times as many rows."""
+    print("\n| work | rows | time | memory beyond the data |\n|---|---|--:|--:|")
+    for kind in ("plain", "ill-conditioned"):
+        for power in (6, 7):
+            run = rust("fit", data(kind, 10**power, 10), 10)
+            extra = run.megabytes - 88 * 10**power / 1e6
+            print(f"| {kind}, 10 columns | 1e{power} | {ms(run.ms)} | {extra:.0f} MB |")
+
+
+def difference(line: Line) -> float | None:
+    """The largest difference between the two sides' answers, relative to the size of each."""
+    if line.peer == "dsyrk":
+        return None
+    differences = []
+    for key, theirs in line.theirs.answer.items():
+        ours = line.ours.answer[key]
+        ours, theirs = (v if isinstance(v, list) else [v] for v in (ours, theirs))
+        size = max(abs(value) for value in ours)
+        differences += [abs(a - b) / size for a, b in zip(ours, theirs, strict=True)]
+    tolerance = TOLERANCES.get(line.peer, ITERATIVE)
+    if not all(value <= tolerance for value in differences):
+        raise SystemExit(f"{line.peer} disagrees with us at {line.size}: {line}")
+    return max(differences)
+
+
+def ms(value: float) -> str:
+    if value < 0.1:
+        return f"{1e3 * value:.1f} µs"
+    return f"{value:,.{1 if value < 100 else 0}f} ms"
+
+
+def times(ratio: float) -> str:
+    factor, word = (ratio, "faster") if ratio >= 1 else (1 / ratio, "slower")
+    return f"{factor:.3g}× {word}"
+
+
+def table_row(job: str, line: Line) -> str:
+    ratio, error = line.theirs.ms / line.ours.ms, difference(line)
+    ours, theirs, goal = ms(line.ours.ms), ms(line.theirs.ms), ""
+    met = line.goal is None or ratio >= line.goal
+    if line.goal is not None:
+        goal = times(line.goal)
+    if job == "csv-fit":
+        ours += f", {line.ours.megabytes:,.0f} MB"
+        theirs += f", {line.theirs.megabytes:,.0f} MB"
+        goal += ", a tenth of the memory"
+        met = met and 10 * line.ours.megabytes <= line.theirs.megabytes
+    goal += "" if met else " (**missed**)"
+    agreement = "" if error is None else f"{error:.0e}"
+    cells = [job, line.size, line.peer, ours, theirs, times(ratio), goal, agreement]
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> None:
+    names = [*JOBS, "scaling"]
+    chosen = sys.argv[1:] or names
+    if unknown := set(chosen) - set(names):
+        raise SystemExit(f"no job {', '.join(unknown)}; there are {', '.join(names)}")
+    if not PYTHON.with_name("pip").exists():
+        subprocess.run([sys.executable, "-m", "venv", WORK / "python"], check=True)
+    install = ["install", "--quiet", "--disable-pip-version-check", "--requirement"]
+    subprocess.run(
+        [PYTHON, "-m", "pip", *install, HERE / "requirements.txt"], check=True
+    )
+    build("--package", "benchmarks", "--features", "measure")
+
+    print("| job | size | peer | ours | theirs | we are | goal | answers differ by |")
+    print("|---|---|---|--:|--:|---|---|--:|")
+    results = []
+    for job in (job for job in JOBS if job in chosen):
+        for line in JOBS[job]():
+            print(table_row(job, line), flush=True)
+            names_of = {"job": job, "size": line.size, "peer": line.peer}
+            results.append(
+                names_of | {"ours_ms": line.ours.ms, "peer_ms": line.theirs.ms}
+            )
+            text = json.dumps(results, indent=1, ensure_ascii=False)
+            (WORK / "results.json").write_text(text + "\n", encoding="utf-8")
+    if "scaling" in chosen:
+        scaling()
+    sides = "".join(f" {side}: {library}." for side, library in libraries.items())
+    print(f"\n{os.cpu_count()} cores.{sides}")
+
+
+if __name__ == "__main__":
+    main()
