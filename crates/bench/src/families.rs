@@ -1,6 +1,6 @@
 //! Conjugate updates of one column, by us and by rv.
 
-use conjugate_distributions as ours;
+use conjugate_distributions::{self as ours, Conjugate};
 use rv::data::DataOrSuffStat::SuffStat;
 use rv::dist::{Bernoulli, Beta, Gamma, Gaussian, NormalGamma, Poisson};
 use rv::prelude::{ConjugatePrior, HasDensity, HasSuffStat, SuffStat as _};
@@ -17,12 +17,16 @@ pub fn measure(task: &str, normals: &[f64]) -> Outcome<(f64, Value)> {
         .map(|z| (2.0 + z / 2.0).powi(2) as u32)
         .collect();
     match task {
-        "bernoulli" => time_ours(ours::BetaBernoulli, ours::Beta::new(2.0, 2.0)?, &flips),
-        "poisson" => time_ours(ours::GammaPoisson, ours::Gamma::new(2.0, 1.0)?, &counts),
+        "bernoulli" => time_ours(ours::BetaBernoulli, ours::Beta::new(2.0, 2.0)?, |pair| {
+            pair.summarize(flips.iter().copied())
+        }),
+        "poisson" => time_ours(ours::GammaPoisson, ours::Gamma::new(2.0, 1.0)?, |pair| {
+            pair.summarize_counts(&counts)
+        }),
         "normal" => time_ours(
             ours::NormalMeanVariance,
             ours::NormalInverseGamma::new(0.0, 1.0, 2.0, 3.0)?,
-            normals,
+            |pair| pair.summarize(normals.iter().copied()),
         ),
         "rv-bernoulli" => Ok(time_rv::<_, Bernoulli, _>(
             &Beta::new(2.0, 2.0)?,
@@ -44,14 +48,14 @@ pub fn measure(task: &str, normals: &[f64]) -> Outcome<(f64, Value)> {
     }
 }
 
-fn time_ours<Family: ours::Conjugate, Datum: Copy + Into<Family::Datum>>(
-    family: Family,
-    prior: Family::Belief,
-    data: &[Datum],
+fn time_ours<Pair: Conjugate>(
+    pair: Pair,
+    prior: Pair::Belief,
+    summarize: impl Fn(&Pair) -> Result<Pair::Stats, ours::Error>,
 ) -> Outcome<(f64, Value)> {
     let (time, result) = best_time(1, || {
-        let mut model = ours::Model::new(family.clone(), prior.clone());
-        model.observe_all(data.iter().copied())?;
+        let mut model = ours::Model::new(pair.clone(), prior.clone());
+        model.merge(&summarize(&pair)?)?;
         Ok::<_, ours::Error>((model.marginal(0)?.mean(), model.ln_evidence()?))
     });
     let (mean, ln_evidence) = result?;

@@ -141,22 +141,6 @@ pub(crate) fn add_products(gram: &mut Triangle, columns: &[f64], height: usize) 
     }
 }
 
-/// The R with RᵀR equal to the symmetric matrix of this upper triangle, if that is positive definite.
-pub(crate) fn cholesky(mut gram: Triangle) -> Option<Triangle> {
-    let (n, mut info) = (int(gram.size()), 0);
-    // SAFETY: the matrix is n×n. Read by columns, a triangle is lower.
-    unsafe {
-        lapack_sys::dpotrf_(
-            &letter(b'L'),
-            &n,
-            gram.values_mut().as_mut_ptr(),
-            &n,
-            &mut info,
-        )
-    };
-    (info == 0).then_some(gram)
-}
-
 /// R⁻¹, for an R with no zero on its diagonal.
 pub(crate) fn invert(mut factor: Triangle) -> Triangle {
     let (n, mut info) = (int(factor.size()), 0);

@@ -3,14 +3,17 @@
 //! Both rest on least-squares residuals, whose distribution does not depend on the true weights. So
 //! they hold their level under any prior.
 
+use std::ops::RangeInclusive;
+
 use conjugate_distributions::{Beta, Gamma, Univariate};
-use ndarray::{Array1, Array2, ArrayView1, Axis, concatenate};
+use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
 
 use crate::basis::Basis;
-use crate::error::{Error, Result, positive};
-use crate::rows::Rows;
+use crate::error::{Result, positive};
+use crate::rows::{Columns, Rows};
 use crate::summary::Summary;
 use crate::summary::rank::drop_dependent;
+use crate::tile::{EMPTY, union};
 use crate::triangle::norm;
 
 /// Whether the residuals agree with a fixed σ. Made by [`Summary::check_noise`].
@@ -104,7 +107,7 @@ impl Basis {
         let y = &rows.y - summary.frame.outputs[0];
 
         let mut tests = Vec::new();
-        for extra in alternatives(&summary, rows, &features)? {
+        for extra in alternatives(&summary, rows.x, &features)? {
             let all = concatenate![Axis(1), features, extra];
             if all.ncols() > Self::MAX_FEATURES {
                 continue;
@@ -158,27 +161,19 @@ impl Basis {
 /// The sets of curves to try adding, each as columns over the rows.
 fn alternatives(
     summary: &Summary,
-    rows: Rows<'_>,
+    x: ArrayView2<'_, f64>,
     features: &Array2<f64>,
 ) -> Result<Vec<Array2<f64>>> {
     let basis = &summary.basis;
+    let is_polynomial = basis.functions().is_none();
+    let degree = if is_polynomial { basis.degree() } else { 1 };
     if basis.inputs() == 1 {
-        let (x, degree) = (
-            rows.x.column(0),
-            if basis.functions().is_none() {
-                basis.degree()
-            } else {
-                1
-            },
-        );
-        let mut sets = vec![chebyshev(x, degree + 1), chebyshev(x, degree + 2)];
+        let mut sets = vec![chebyshev(x, 0..=degree + 1), chebyshev(x, 0..=degree + 2)];
         let count = (2 * basis.degree() + 12)
-            .min(rows.len() / 3)
+            .min(x.nrows() / 3)
             .min(Basis::MAX_FEATURES / 2);
-        if let Some(range) = summary
-            .range(0)
-            .filter(|(low, high)| low < high && count > degree + 2)
-        {
+        let range = summary.range(0).filter(|(low, high)| low < high);
+        if let Some(range) = range.filter(|_| count > degree + 2) {
             sets.push(Basis::spline(count, [range])?.evaluate(x)?);
         }
         return Ok(sets);
@@ -187,38 +182,28 @@ fn alternatives(
         summary.blur(j)
     });
     let weights = Array1::from(factor.regress(kept.len(), kept.len()));
-    let mut sets = vec![chebyshev(
-        features.select(Axis(1), &kept).dot(&weights).view(),
-        3,
-    )];
-    let each: Vec<_> = rows
-        .x
-        .columns()
-        .into_iter()
-        .map(|x| chebyshev(x, 3.max(basis.degree() + 1)))
-        .collect();
-    if !each.is_empty() {
-        let views: Vec<_> = each.iter().map(|columns| columns.view()).collect();
-        sets.push(
-            concatenate(Axis(1), &views).map_err(|error| Error::mismatch(error.to_string()))?,
-        );
-    }
-    Ok(sets)
+    let fitted = features.select(Axis(1), &kept).dot(&weights);
+    let lowest = if is_polynomial { degree + 1 } else { 1 };
+    Ok(vec![
+        chebyshev((&fitted).into_view(), 0..=3),
+        chebyshev(x, lowest..=lowest.max(3)),
+    ])
 }
 
-/// A well-conditioned basis for the polynomials in `values` up to `degree`.
-fn chebyshev(values: ArrayView1<'_, f64>, degree: usize) -> Array2<f64> {
-    let (low, high) = values.fold(crate::tile::EMPTY, |range, &v| {
-        crate::tile::union(range, (v, v))
+/// The Chebyshev polynomials of these degrees over the range of each column, which unlike powers
+/// are well conditioned.
+fn chebyshev(table: ArrayView2<'_, f64>, degrees: RangeInclusive<usize>) -> Array2<f64> {
+    let ranges = table.fold_axis(Axis(0), EMPTY, |&range, &value| {
+        union(range, (value, value))
     });
-    let angle = |v: f64| {
-        if low < high {
-            (2.0 * ((v - low) / (high - low)) - 1.0).acos()
+    let (degrees, inputs): (Vec<usize>, _) = (degrees.collect(), table.ncols());
+    Array2::from_shape_fn((table.nrows(), degrees.len() * inputs), |(i, j)| {
+        let (value, (low, high)) = (table[(i, j % inputs)], ranges[j % inputs]);
+        let share = if low < high {
+            (value - low) / (high - low)
         } else {
-            0.0
-        }
-    };
-    Array2::from_shape_fn((values.len(), degree + 1), |(i, k)| {
-        (k as f64 * angle(values[i])).cos()
+            1.0
+        };
+        (degrees[j / inputs] as f64 * (2.0 * share - 1.0).acos()).cos()
     })
 }

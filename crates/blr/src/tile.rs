@@ -10,6 +10,9 @@ use crate::vector::prefetch;
 /// Columns are padded with zeros to a multiple of this, so that vector loops have no remainder.
 pub(crate) const LANES: usize = 8;
 
+/// Up to this many columns, our own loops beat the overhead of calling BLAS.
+pub(crate) const NARROW: usize = 64;
+
 /// Rows to a tile. Each is an odd number of cache lines, so that columns do not compete for the same
 /// cache sets, and just under a multiple of the 256 that OpenBLAS's kernels take at a time.
 pub(crate) const SHORT: usize = 31 * LANES;

@@ -2,7 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, ShapeBuilder};
+use ndarray_linalg::{CholeskyInplace, UPLO};
 
 /// An upper-triangular R, standing for any rows A with AᵀA = RᵀR. Stored as a full square, by rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +54,14 @@ impl Triangle {
 
     pub fn view(&self) -> ArrayView2<'_, f64> {
         ArrayView2::from_shape([self.size; 2], &self.values).expect("the values are a square")
+    }
+
+    /// The R with RᵀR equal to the symmetric matrix of this upper triangle, if it is positive definite.
+    pub fn cholesky(mut self) -> Option<Self> {
+        // Transposed, the values are in the order that LAPACK reads.
+        let transposed = ArrayViewMut2::from_shape([self.size; 2].f(), &mut self.values);
+        transposed.ok()?.cholesky_inplace(UPLO::Lower).ok()?;
+        Some(self)
     }
 
     /// RᵀR.
@@ -192,8 +201,21 @@ pub(crate) fn rotate(first: &mut [f64], second: &mut [f64], cos: f64, sin: f64) 
     }
 }
 
+/// Σ aᵢbᵢ, as far as the shorter one goes.
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let length = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
+    // Four running sums, which the compiler can keep in vectors.
+    let add = |sums: [f64; 4], (a, b): (&[f64; 4], &[f64; 4])| {
+        std::array::from_fn(|i| sums[i] + a[i] * b[i])
+    };
+    let sums = a.iter().zip(b).fold([0.0; 4], add);
+    a_rest
+        .iter()
+        .zip(b_rest)
+        .map(|(a, b)| a * b)
+        .chain(sums)
+        .sum()
 }
 
 /// Sums of squares in this range have neither overflowed nor lost digits to underflow.

@@ -26,13 +26,12 @@ pub(crate) fn dot<S: Simd>(simd: S, a: &[f64], b: &[f64]) -> f64 {
     simd.reduce_sum_f64s(sum)
 }
 
-/// Adds `sign` × Σ weightⱼ·columnⱼ to `target`, keeping a strip of it in registers meanwhile.
+/// Adds Σ weightⱼ·columnⱼ to `target`, keeping a strip of it in registers meanwhile.
 #[inline(always)]
 pub(crate) fn add_combination<S: Simd>(
     simd: S,
     target: &mut [f64],
-    sign: f64,
-    weights: &[f64],
+    weights: impl Iterator<Item = f64> + Clone,
     columns: &[f64],
 ) {
     let (target, columns) = (S::as_mut_simd_f64s(target).0, S::as_simd_f64s(columns).0);
@@ -40,15 +39,15 @@ pub(crate) fn add_combination<S: Simd>(
     let (strips, rest) = target.as_chunks_mut::<8>();
     let done = 8 * strips.len();
     for (index, strip) in strips.iter_mut().enumerate() {
-        *strip = combine(simd, *strip, sign, weights, &columns[8 * index..], length);
+        *strip = combine(simd, *strip, weights.clone(), columns, 8 * index, length);
     }
     for (index, vector) in rest.iter_mut().enumerate() {
         [*vector] = combine(
             simd,
             [*vector],
-            sign,
-            weights,
-            &columns[done + index..],
+            weights.clone(),
+            columns,
+            done + index,
             length,
         );
     }
@@ -58,14 +57,14 @@ pub(crate) fn add_combination<S: Simd>(
 fn combine<S: Simd, const N: usize>(
     simd: S,
     mut sums: [S::f64s; N],
-    sign: f64,
-    weights: &[f64],
+    weights: impl Iterator<Item = f64>,
     columns: &[S::f64s],
+    start: usize,
     stride: usize,
 ) -> [S::f64s; N] {
-    for (j, weight) in weights.iter().enumerate() {
-        let weight = simd.splat_f64s(sign * weight);
-        for (sum, &value) in sums.iter_mut().zip(&columns[j * stride..][..N]) {
+    for (j, weight) in weights.enumerate() {
+        let weight = simd.splat_f64s(weight);
+        for (sum, &value) in sums.iter_mut().zip(&columns[start + j * stride..][..N]) {
             *sum = simd.mul_add_e_f64s(weight, value, *sum);
         }
     }

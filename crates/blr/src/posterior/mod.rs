@@ -3,6 +3,7 @@
 pub(crate) mod diagnose;
 pub(crate) mod invert;
 pub(crate) mod predict;
+mod project;
 mod saved;
 
 use conjugate_distributions::{InverseGamma, RootInverseGamma};

@@ -1,24 +1,18 @@
 //! Predictions of the curve and of new observations.
 
 use conjugate_distributions::Interval;
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1};
 use rand::Rng;
-use rayon::prelude::*;
 
 use super::Posterior;
 use crate::basis::{Basis, check_size};
-use crate::blas;
-use crate::error::{Error, Result, same_count};
+use crate::error::{Error, Result};
 use crate::joint::Joint;
 use crate::marginal::{Marginal, reach, variance_ratio};
 use crate::prior::Prior;
-use crate::rows::{Columns, check_inputs};
+use crate::rows::Columns;
 use crate::summary::Summary;
-use crate::tile::{self, Tile};
-use crate::triangle::{SAFE_SQUARES, Triangle, norm};
-
-/// The rows that one thread predicts at a time.
-const SHARE: usize = 8192;
+use crate::triangle::{Triangle, norm};
 
 /// The most numbers that [`Posterior::sample_curves`] returns.
 const MAX_DRAWN: usize = 1 << 28;
@@ -205,74 +199,6 @@ impl Posterior {
             curve.assign(&(features.dot(&weights) + self.frame.outputs[0]));
         }
         Ok(curves)
-    }
-
-    /// The mean φᵀm at each row, and the curve's sd there in units of σ.
-    pub(crate) fn project(&self, x: ArrayView2<'_, f64>) -> Result<(Array1<f64>, Array1<f64>)> {
-        same_count("input columns", self.basis.inputs(), x.ncols())?;
-        let (mut means, mut spreads) = (vec![0.0; x.nrows()], vec![0.0; x.nrows()]);
-        let finite = if x.nrows() <= SHARE {
-            self.project_share(x, &mut means, &mut spreads)
-        } else {
-            let blocks: Vec<_> = x.axis_chunks_iter(Axis(0), SHARE).collect();
-            (
-                blocks,
-                means.par_chunks_mut(SHARE),
-                spreads.par_chunks_mut(SHARE),
-            )
-                .into_par_iter()
-                .all(|(x, means, spreads)| self.project_share(x, means, spreads))
-        };
-        if !finite {
-            check_inputs(x)?;
-            return Err(Error::overflow("the prediction"));
-        }
-        Ok((means.into(), spreads.into()))
-    }
-
-    /// Returns whether every input and result was finite.
-    fn project_share(
-        &self,
-        x: ArrayView2<'_, f64>,
-        means: &mut [f64],
-        spreads: &mut [f64],
-    ) -> bool {
-        let mut tile = Tile::new(&self.basis, &self.frame);
-        let (features, mut ranges) = (self.basis.features(), self.ranges.clone());
-        let rows = tile::SHORT;
-        let results = means.chunks_mut(rows).zip(spreads.chunks_mut(rows));
-        for (x, (means, spreads)) in x.axis_chunks_iter(Axis(0), rows).zip(results) {
-            if tile.load(x, &mut ranges).is_none() {
-                return false;
-            }
-            let height = tile.height();
-            let columns = tile.columns(features);
-            for (column, weight) in columns.chunks(height).zip(&self.center) {
-                means
-                    .iter_mut()
-                    .zip(column)
-                    .for_each(|(mean, value)| *mean += weight * value);
-            }
-            blas::solve_rows(&self.factor, columns, height);
-            for column in columns.chunks(height) {
-                spreads
-                    .iter_mut()
-                    .zip(column)
-                    .for_each(|(sum, value)| *sum += value * value);
-            }
-            for (row, (mean, spread)) in means.iter_mut().zip(spreads).enumerate() {
-                *mean += self.frame.outputs[0];
-                *spread = if SAFE_SQUARES.contains(spread) {
-                    spread.sqrt()
-                } else {
-                    norm(columns[row..].iter().copied().step_by(height))
-                };
-                if !(mean.is_finite() && (*spread * self.noise.scale()).is_finite()) {
-                    return false;
-                }
-            }
-        }
-        true
     }
 }
 

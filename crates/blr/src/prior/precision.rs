@@ -1,7 +1,6 @@
 //! The precision of a Normal prior on the weights.
 
 use ndarray::{Array1, Array2, ArrayView2};
-use ndarray_linalg::{Cholesky, UPLO};
 
 use crate::basis::{Basis, check_size};
 use crate::error::{Error, Result, positive, same_count};
@@ -122,7 +121,6 @@ pub(crate) fn cholesky(name: &str, matrix: ArrayView2<'_, f64>) -> Result<Triang
     {
         return Err(refuse("is not symmetric"));
     }
-    let root = matrix.as_standard_layout().cholesky(UPLO::Upper);
-    let root = root.map_err(|_| refuse("is not positive definite"))?;
-    Ok(Triangle::from_fn(size, |i, j| root[(i, j)]))
+    let root = Triangle::from_fn(size, |i, j| matrix[(i, j)]).cholesky();
+    root.ok_or_else(|| refuse("is not positive definite"))
 }

@@ -10,10 +10,10 @@
 
 use pulp::{Arch, Simd};
 
-use super::{Method, NARROW, Reduced, Walk};
+use super::{Method, Reduced, Walk};
 use crate::blas;
 use crate::rows::Rows;
-use crate::tile::{SHORT, TALL};
+use crate::tile::{NARROW, SHORT, TALL};
 use crate::triangle::{SAFE_SQUARES, Triangle, dot};
 use crate::vector::add_combination;
 
@@ -67,9 +67,8 @@ fn cholesky(gram: &Triangle, size: usize) -> Option<Triangle> {
     if !squares.iter().all(|sum| SAFE_SQUARES.contains(sum)) {
         return None;
     }
-    let root = blas::cholesky(Triangle::from_fn(size, |i, j| {
-        if i == j { squares[i] } else { gram[(i, j)] }
-    }))?;
+    let entry = |i, j| if i == j { squares[i] } else { gram[(i, j)] };
+    let root = Triangle::from_fn(size, entry).cholesky()?;
     let inverse = blas::invert(root.clone());
     let inflation = |i: usize| squares[i] * dot(&inverse.row(i)[i..], &inverse.row(i)[i..]);
     (0..size)
@@ -125,7 +124,7 @@ fn subtract_fits_with<'a, S: Simd>(
 ) {
     let (features, outputs) = columns.split_at_mut(columns.len() - fits.len() * height);
     for (fit, output) in fits.iter().zip(outputs.chunks_exact_mut(height)) {
-        add_combination(simd, output, -1.0, fit, features);
+        add_combination(simd, output, fit.iter().map(|weight| -weight), features);
     }
 }
 

@@ -2,9 +2,9 @@
 
 use pulp::{Arch, Simd};
 
-use super::{Method, NARROW};
+use super::Method;
 use crate::blas;
-use crate::tile::{LANES, TALL};
+use crate::tile::{LANES, NARROW, TALL};
 use crate::triangle::{SAFE_SQUARES, Triangle, norm};
 use crate::vector::{add_multiple, dot};
 

@@ -13,9 +13,6 @@ use crate::rows::{Rows, is_sigma, is_weight};
 use crate::tile::{EMPTY, Range, Tile, union};
 use crate::triangle::Triangle;
 
-/// Up to this many columns, our own loops beat the overhead of calling BLAS.
-const NARROW: usize = 64;
-
 /// All that a model needs to know of some rows.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Reduced {

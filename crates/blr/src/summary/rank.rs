@@ -17,13 +17,20 @@ pub(crate) struct Residual {
 impl Summary {
     /// Refuses features whose weights a flat prior would leave undetermined.
     pub(crate) fn check_full_rank(&self) -> Result<()> {
-        let dependent = |j| dependence(&self.data.factor, j, |i| self.blur(i));
-        let Some(features) = (0..self.basis.features()).find_map(dependent) else {
+        let (factor, count) = (&self.data.factor, self.basis.features());
+        let lengths: Vec<f64> = (0..count).map(|j| factor.column_norm(j, 0)).collect();
+        let Some(last) = (0..count).find(|&j| is_dependent(factor, j, &lengths, |i| self.blur(i)))
+        else {
             return Ok(());
         };
         if self.rows < self.basis.features() as u64 || self.weight() == 0.0 {
             return Err(self.too_few_rows(self.basis.features()));
         }
+        let terms = terms(factor, last, &lengths).enumerate();
+        let involved = terms
+            .filter(|&(_, term)| term > 1e-6 * lengths[last])
+            .map(|(i, _)| i);
+        let features: Vec<usize> = involved.chain([last]).collect();
         let names = self.basis.feature_names();
         let names: Vec<String> = features
             .iter()
@@ -111,34 +118,58 @@ pub(crate) fn drop_dependent(
     count: usize,
     blur: impl Fn(usize) -> f64,
 ) -> (Triangle, Vec<usize>) {
-    let mut kept: Vec<usize> = (0..count).collect();
-    let mut j = 0;
-    while j < kept.len() {
-        if dependence(&factor, j, |i| blur(kept[i])).is_some() {
-            factor = factor.select(&(0..factor.size()).filter(|&i| i != j).collect::<Vec<_>>());
-            kept.remove(j);
-        } else {
-            j += 1;
+    let size = factor.size();
+    let lengths: Vec<f64> = (0..size).map(|j| factor.column_norm(j, 0)).collect();
+    let mut kept = Vec::with_capacity(count);
+    for j in 0..count {
+        if !is_dependent(&factor, j, &lengths, &blur) {
+            kept.push(j);
+            continue;
         }
+        // What its row holds of later columns belongs to the rows below. The column itself becomes
+        // one that nothing else depends on.
+        let above_rounding = |(&value, length): (&f64, &f64)| {
+            if value.abs() > f64::EPSILON * length {
+                value
+            } else {
+                0.0
+            }
+        };
+        let mut row: Vec<f64> = factor
+            .row(j)
+            .iter()
+            .zip(&lengths)
+            .map(above_rounding)
+            .collect();
+        row[j] = 0.0;
+        factor.row_mut(j).fill(0.0);
+        factor.insert(&mut row);
+        (0..=j).for_each(|i| factor[(i, j)] = f64::from(i == j));
     }
-    (factor, kept)
+    let columns: Vec<usize> = kept.iter().copied().chain(count..size).collect();
+    (
+        Triangle::from_fn(columns.len(), |i, j| factor[(columns[i], columns[j])]),
+        kept,
+    )
 }
 
-/// If column `j` is a combination of earlier ones to within their blur: those columns, then `j`.
-fn dependence(factor: &Triangle, j: usize, blur: impl Fn(usize) -> f64) -> Option<Vec<usize>> {
-    let (length, unexplained) = (factor.column_norm(j, 0), factor[(j, j)]);
-    if unexplained > 1e-5 * length {
-        return None;
-    }
-    let coefficients = factor.regress(j, j);
-    let term = |(i, coefficient): (usize, &f64)| coefficient.abs() * factor.column_norm(i, 0);
-    let terms: Vec<f64> = coefficients.iter().enumerate().map(term).collect();
-    let rounding = blur(j) * length
-        + terms
-            .iter()
+/// Whether column `j` is a combination of earlier ones, to within the blur of them all.
+fn is_dependent(factor: &Triangle, j: usize, lengths: &[f64], blur: impl Fn(usize) -> f64) -> bool {
+    let (own, unexplained) = (blur(j) * lengths[j], factor[(j, j)]);
+    let others = || {
+        terms(factor, j, lengths)
             .enumerate()
             .map(|(i, term)| blur(i) * term)
-            .sum::<f64>();
-    let involved = (0..j).filter(|&i| terms[i] > 1e-6 * length);
-    (unexplained <= rounding).then(|| involved.chain([j]).collect())
+            .sum::<f64>()
+    };
+    unexplained <= 1e-5 * lengths[j] && (unexplained <= own || unexplained <= own + others())
+}
+
+/// The length of each earlier column's part in the best fit to column `j`.
+fn terms(factor: &Triangle, j: usize, lengths: &[f64]) -> impl Iterator<Item = f64> {
+    factor
+        .regress(j, j)
+        .into_iter()
+        .zip(lengths)
+        .map(|(coefficient, length)| coefficient.abs() * length)
 }

@@ -42,6 +42,17 @@ fn there_may_be_more_weights_than_rows() -> Outcome {
 }
 
 #[test]
+fn hundreds_of_weights_on_a_few_rows_have_the_rows_rank() -> Outcome {
+    let (x, y) = (matrix(20, 300, &mut rng(1)), normals(20, &mut rng(2)));
+    let mut summary = Summary::from_data(Basis::linear(300)?, &x, &y)?;
+    summary.add(&x, &(&y + 0.2))?;
+    let check = summary.check_noise(1.0)?.unwrap();
+    assert_eq!(check.dof, 20.0);
+    close(check.residual_sd, 0.02_f64.sqrt(), 1e-12);
+    Ok(())
+}
+
+#[test]
 fn a_weight_counts_as_copies_of_its_row() -> Outcome {
     let rows = Rows::new(&[1.0, 1.0], &[1.0, 5.0]).with_weights(&[3.0, 1.0]);
     let posterior =
