@@ -299,8 +299,8 @@ impl<'a> Labeller<'a> {
             .ink
             .within(&Rect::around(at, 2.5 * radius, 2.5 * radius));
         let is_rival = |(other, layer): (usize, &Layer)| {
-            other != index
-                && layer.label.is_some()
+            layer.label.is_some()
+                && layer.label != self.layers[index].label
                 && touching & owner(other) != 0
                 && matches!(layer.mark, Mark::Points(..))
         };

@@ -144,11 +144,11 @@ fn panel(
             neighbor = Some(scene);
         }
     }
-    // A label that has no room in one frame is in the legend of all, which then keeps still.
-    let keyed = Vec::from_iter(scenes.iter().flat_map(Scene::unlabelled));
+    let unlabelled = Vec::from_iter(scenes.iter().flat_map(Scene::unlabelled));
     let mut bottom = axes.bottom;
     let mut frames = Vec::new();
     for ((chart, scene), explained) in charts.iter().zip(&scenes).zip(explained) {
+        let keyed = scene.keyed(&unlabelled);
         let mut entries = scene.entries(&keyed);
         entries.retain(|entry| !explained.contains(entry));
         explained.extend(entries.iter().cloned());

@@ -11,7 +11,7 @@ use super::labels::{Label, Labeller};
 use super::legend::Entry;
 use super::marks::{self, Scatter};
 use super::occupancy::{Occupancy, owner};
-use crate::document::{Layer, Mark, Role};
+use crate::document::{Layer, Mark, Point, Role};
 
 pub struct Scene<'a> {
     layers: &'a [Layer],
@@ -65,8 +65,11 @@ impl<'a> Scene<'a> {
         }
         // The top layer matters most, so it chooses first.
         for &(index, layer, text) in labelled.iter().rev() {
-            let twin = |other: &usize| {
-                self.layers[*other].role == layer.role && self.layers[*other].label == layer.label
+            let twin = |&other: &usize| {
+                let other = &self.layers[other];
+                other.label == layer.label
+                    && (other.role == layer.role
+                        || lone_point(other).is_some_and(|point| lone_point(layer) == Some(point)))
             };
             if !matches!(layer.mark, Mark::Note(_)) && !self.labels.keys().any(twin) {
                 let earlier =
@@ -113,6 +116,22 @@ impl<'a> Scene<'a> {
             })
         };
         self.labels.keys().copied().filter(goes).collect()
+    }
+
+    /// The layers in this frame's legend. A label that has no room in one frame is `anywhere` in the
+    /// legend of all, which then keeps still; only that of a lone point comes and goes.
+    pub fn keyed(&self, anywhere: &[usize]) -> Vec<usize> {
+        let stays = |index: &&usize| {
+            self.layers
+                .get(**index)
+                .is_some_and(|layer| lone_point(layer).is_none())
+        };
+        anywhere
+            .iter()
+            .filter(stays)
+            .copied()
+            .chain(self.unlabelled())
+            .collect()
     }
 
     /// The legend, given the layers that go in it.
@@ -162,6 +181,14 @@ impl<'a> Scene<'a> {
             Ink::Markers { centers, .. } => !centers.is_empty(),
             Ink::Arrows(tips) => !tips.is_empty(),
         })
+    }
+}
+
+/// The point that a layer singles out.
+fn lone_point(layer: &Layer) -> Option<Point> {
+    match &layer.mark {
+        Mark::Points(points, _) if points.len() == 1 => Some(points[0]),
+        _ => None,
     }
 }
 

@@ -79,18 +79,29 @@ fn parts(latex: &str, style: &str) -> Result<Vec<String>> {
         .unwrap_or_else(|_| vec![whole]))
 }
 
-/// Chromium pads a bracket that may stretch, so none may where nothing is tall.
+/// Chromium pads a bracket that may stretch, so parentheses round nothing tall are made plain.
 fn without_idle_stretching(latex: &str) -> String {
     const TALL: [&str; 9] = [
         "frac", "binom", "sum", "prod", "int", "begin", "sqrt", "brace", "middle",
     ];
-    let is_tall = tokens(latex).any(|(_, token, _)| TALL.iter().any(|tall| token.ends_with(tall)));
-    let plain = latex.replace(r"\left(", "(").replace(r"\right)", ")");
-    if is_tall || plain.contains(r"\left") || plain.contains(r"\right") {
-        latex.to_owned()
-    } else {
-        plain
+    let mut parts = Vec::from_iter(tokens(latex).map(|(_, token, _)| token));
+    let mut open = Vec::new();
+    for index in 0..parts.len() {
+        if parts[index] == r"\left" {
+            open.push(index);
+        } else if parts[index] == r"\right"
+            && let Some(start) = open.pop()
+        {
+            let is_tall = parts[start..index]
+                .iter()
+                .any(|part| TALL.iter().any(|tall| part.ends_with(tall)));
+            if !is_tall && parts[start + 1] == "(" && parts.get(index + 1) == Some(&")") {
+                // The braces keep the bracket one group, as it was.
+                (parts[start], parts[index], parts[index + 1]) = ("{", ")", "}");
+            }
+        }
     }
+    parts.concat()
 }
 
 fn convert(latex: &str) -> Result<String> {
@@ -104,7 +115,9 @@ fn convert(latex: &str) -> Result<String> {
         )));
     }
     match CONVERTER.convert_with_local_state(latex, MathDisplay::Inline) {
-        Ok(converted) => Ok(converted.mathml),
+        Ok(converted) => Ok(converted
+            .mathml
+            .replace(">′</mo>", r#" class="prime">′</mo>"#)),
         Err(error) => {
             let place = latex
                 .char_indices()
@@ -203,6 +216,14 @@ mod tests {
         assert_eq!(
             cut("= a - b = -c + d^-", &SIGNS),
             ["= a - b = -c ", "+ d^-"]
+        );
+    }
+
+    #[test]
+    fn only_parentheses_round_something_tall_stretch() {
+        assert_eq!(
+            without_idle_stretching(r"\left(\frac{\left(a\right)}{2}\right)"),
+            r"\left(\frac{{(a)}}{2}\right)"
         );
     }
 

@@ -71,25 +71,6 @@ fn build_site(folder: &Path, pages: impl Fn(&str) -> Vec<Page>) -> Files {
 }
 
 #[test]
-#[ignore = "writes sample pages to target/samples, to be looked at"]
-fn samples_are_written() {
-    let files = build_site(Path::new("target/samples"), |language| match language {
-        "en" => vec![
-            samples::lesson("The chance of heads"),
-            samples::sliders(NAMES),
-            samples::gallery(),
-        ],
-        _ => vec![
-            samples::lesson(&format!(
-                "아주 긴 이름이 붙은 앞면이 나올 확률의 사전분포 {HOSTILE}"
-            )),
-            samples::sliders(["사전분포", "우도", "사후분포"]),
-        ],
-    });
-    assert!(files.contains_key("en/gallery/index.html"));
-}
-
-#[test]
 fn a_site_has_every_file_and_every_link_leads_to_one() {
     let folder = tempfile::tempdir().unwrap();
     let files = build_site(folder.path(), |_| {
