@@ -11,8 +11,13 @@ report:
     cargo run --release -- build reports --out reports/html
 
 # Run every test, passing ARGS on to `cargo test`
-test *ARGS:
+test *ARGS: axe
     cargo test --workspace {{ ARGS }}
+
+# The browser tests check accessibility with axe-core.
+[private]
+axe:
+    test -d target/browser/node_modules/axe-core || npm install --prefix target/browser --no-audit --no-fund --loglevel error axe-core@4.14.1
 
 # Time us beside NumPy, scikit-learn, rv and BLAS, in all jobs or only JOBS
 bench *JOBS:

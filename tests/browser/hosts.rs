@@ -1,0 +1,208 @@
+//! Fragments in other people's pages.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::driver::{Browser, DESKTOP, Key, PHONE, program};
+use crate::{COURSE, View, assert_faultless, files, run, scratch};
+
+const STRENGTH: &str = "en/beta-bernoulli/strength.html";
+const ALPHA: &str = "ko/evidence/alpha.html";
+
+const HOSTILE_STYLES: &str = "
+    body { margin: 16px; background: #111; color: rgb(238, 238, 221); font: 17px/3 Verdana, 'DejaVu Sans', sans-serif }
+    * { box-sizing: content-box; letter-spacing: 2px }
+    main div, main figure { margin: 2em; padding: 1em; border: 3px solid red; display: flex }
+    main p, main span, main label { color: black; font-size: 40px; text-indent: 3em; float: right }
+    main svg { width: 24px; height: 24px; fill: red; background: white; display: inline }
+    main path { fill: red; stroke: lime; stroke-width: 40px }
+    main text { fill: black; stroke: red; font: 9px serif }
+    main g, main [hidden] { display: block }
+    main input { display: none }
+    main table { width: 900px; color: black }
+    main td, main th { padding: 2em; background: white }";
+
+const HOST_CONTENT: &str = r#"<section class="host"><div><p>Text <span>of</span> the <b>host</b></p></div>
+    <figure><svg><g><path d="M0 0h9"/><text>a</text></g></svg><figcaption>b</figcaption></figure>
+    <table><tr><th>c<td>d</table><label>e <input type="range"></label></section>"#;
+
+fn fragment(path: &str) -> String {
+    std::fs::read_to_string(COURSE.join(path)).unwrap()
+}
+
+fn host(file: &Path, styles: &str, content: &str) {
+    let page = format!(
+        "<!doctype html><meta charset=utf-8><title>Host</title><style>{styles}</style><main>{content}</main>"
+    );
+    std::fs::write(file, page).unwrap();
+}
+
+/// The figure in `page` is the one on the course's own page, before and after its slider moves.
+fn assert_survives(page: &Path, original: &str) {
+    let browser = Browser::start(PHONE);
+    let (folder, name) = original.trim_end_matches(".html").rsplit_once('/').unwrap();
+    let root = format!(".cj[id*='--{name}--']");
+    let views = [&COURSE.join(folder).join("index.html"), page].map(|page| {
+        browser.open(page);
+        let before = View::of(&browser, &root);
+        browser.press(&format!("{root} input"), Key::ArrowRight);
+        [before, View::of(&browser, &root)]
+    });
+    assert_eq!(views[1], views[0]);
+    assert_ne!(views[1][0], views[1][1]);
+    assert_eq!(browser.value::<Vec<String>>("probes.textFaults()"), [""; 0]);
+}
+
+#[test]
+fn fragments_work_together_in_a_hostile_dark_page_and_change_nothing_outside() {
+    let folder = scratch("hostile");
+    let (bare, full) = (folder.join("bare.html"), folder.join("full.html"));
+    let fragments =
+        [STRENGTH, ALPHA, STRENGTH].map(|path| format!("<article>{}</article>", fragment(path)));
+    host(&bare, HOSTILE_STYLES, HOST_CONTENT);
+    host(
+        &full,
+        HOSTILE_STYLES,
+        &(HOST_CONTENT.to_owned() + &fragments.concat()),
+    );
+
+    let browser = Browser::start(PHONE);
+    let outside = |page| {
+        browser.open(page);
+        browser.value::<(Vec<String>, Vec<String>)>("[probes.hostStyles(), Object.keys(window)]")
+    };
+    let before = outside(&bare);
+    assert!(
+        outside(&full) == before,
+        "the host's styles or globals changed"
+    );
+    assert_eq!(browser.value::<Vec<String>>("probes.textFaults()"), [""; 0]);
+    assert!(browser.value::<bool>(
+        "[...document.querySelectorAll('article')].every((e) => e.scrollWidth <= e.clientWidth)"
+    ));
+    let style = |selector: &str, property: &str| {
+        browser.value::<[String; 1]>(&format!("probes.style({selector:?}, [{property:?}])"))
+    };
+    assert_eq!(style(".cj-line", "fill"), ["none"]);
+    assert_eq!(style(".cj-tick", "stroke"), ["none"]);
+    assert_eq!(style(".cj td", "color"), ["rgb(238, 238, 221)"]);
+    assert_eq!(style(".cj-readout", "color"), ["rgb(238, 238, 221)"]);
+    assert_eq!(
+        style(".cj-tick", "font-family"),
+        style("body", "font-family")
+    );
+    let [tick] = style(".cj-tick", "fill");
+    assert!(
+        tick.starts_with("oklab(0.9"),
+        "ticks are {tick}, not the host's pale colour"
+    );
+
+    let roots = [1, 2, 3].map(|place| format!("article:nth-of-type({place}) .cj"));
+    let views = || roots.each_ref().map(|root| View::of(&browser, root));
+    for (moved, root) in roots.iter().enumerate() {
+        let earlier = views();
+        browser.press(&format!("{root} input"), Key::ArrowLeft);
+        for (index, (earlier, now)) in earlier.iter().zip(views()).enumerate() {
+            assert_eq!(
+                *earlier != now,
+                index == moved,
+                "figure {index} after slider {moved}"
+            );
+        }
+    }
+    assert!(browser.value::<Vec<String>>("probes.hostStyles()") == before.0);
+    assert_eq!(browser.complaints(), [""; 0]);
+}
+
+#[test]
+fn every_slide_is_legible_in_a_wide_font_at_any_width() {
+    let page = scratch("slides").join("index.html");
+    let slides = String::from_iter(
+        files(".slide.html")
+            .iter()
+            .map(|file| std::fs::read_to_string(file).unwrap()),
+    );
+    assert!(!slides.contains("<figcaption"));
+    host(
+        &page,
+        "body { margin: 16px; font: 42px Verdana, 'DejaVu Sans', sans-serif }",
+        &slides,
+    );
+    let browser = Browser::start(PHONE);
+    assert_faultless(&browser, &[page], || {
+        let faults = [PHONE, 960].map(|width| {
+            browser.resize(width);
+            browser.value::<Vec<String>>("[...probes.scrollFaults(), ...probes.textFaults()]")
+        });
+        faults.concat()
+    });
+}
+
+#[test]
+fn the_embed_button_copies_the_fragment() {
+    let browser = Browser::start(DESKTOP);
+    browser.open(&COURSE.join("en/beta-bernoulli/index.html"));
+    browser.devtools(
+        "Browser.grantPermissions",
+        serde_json::json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }),
+    );
+    let root = ".cj[id*='--strength--']";
+    browser.press(&format!("{root} input"), Key::End);
+    browser.press(&format!("{root} summary"), Key::Enter);
+    browser.press(&format!("{root} button"), Key::Enter);
+    let copied: String = browser.value("navigator.clipboard.readText()");
+    assert!(!copied.contains(['\n', '\r']) && !copied.contains("{{"));
+    let parsed = |html: &str| {
+        browser.value::<String>(&format!(
+            "Object.assign(document.createElement('div'), {{ innerHTML: {} }}).innerHTML",
+            serde_json::json!(html.trim())
+        ))
+    };
+    assert!(
+        parsed(&copied) == parsed(&fragment(STRENGTH)),
+        "the copy differs from the file"
+    );
+}
+
+#[test]
+fn a_fragment_survives_mdbook() {
+    let folder = scratch("mdbook");
+    std::fs::create_dir(folder.join("src")).unwrap();
+    for (name, text) in [
+        ("book.toml", "[book]\ntitle = \"Host\"\n".to_owned()),
+        (
+            "src/SUMMARY.md",
+            "- [One](one.md)\n- [Two](two.md)\n".to_owned(),
+        ),
+        ("src/strength.txt", fragment(STRENGTH)),
+        (
+            "src/one.md",
+            format!(
+                "# One\n\n{{{{#include strength.txt}}}}\n\nBetween.\n\n{}\nAfter.\n",
+                fragment(ALPHA)
+            ),
+        ),
+        ("src/two.md", "# Two\n".to_owned()),
+    ] {
+        std::fs::write(folder.join(name), text).unwrap();
+    }
+    run(Command::new(program("MDBOOK", &["mdbook"]))
+        .arg("build")
+        .arg(&folder));
+    assert_survives(&folder.join("book/one.html"), STRENGTH);
+    assert_survives(&folder.join("book/one.html"), ALPHA);
+}
+
+#[test]
+fn a_fragment_survives_pandoc() {
+    let folder = scratch("pandoc");
+    let notes = format!(
+        "---\ntitle: Host\n---\n\nBefore.\n\n```{{=html}}\n{}```\n\nAfter.\n",
+        fragment(ALPHA)
+    );
+    std::fs::write(folder.join("notes.md"), notes).unwrap();
+    run(Command::new(program("PANDOC", &["pandoc"]))
+        .args(["notes.md", "--standalone", "-o", "notes.html"])
+        .current_dir(&folder));
+    assert_survives(&folder.join("notes.html"), ALPHA);
+}
