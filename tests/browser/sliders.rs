@@ -99,6 +99,14 @@ fn slide(browser: &Browser, study: &str, figure: &str, check: impl Fn(f64, &View
 }
 
 fn assert_describes(view: &View, belief: &impl Univariate) {
+    // A belief with several peaks is described by its densest region, not by its mean.
+    let pieces = belief.hdr(0.95).unwrap();
+    if pieces.len() > 1 {
+        return assert_shows(
+            &view.readout,
+            &Vec::from_iter(pieces.iter().flat_map(|piece| [piece.lower, piece.upper])),
+        );
+    }
     let interval = belief.interval(0.95).unwrap();
     assert_shows(
         &view.readout,
