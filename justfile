@@ -56,4 +56,4 @@ package:
 
 # Check that the libraries' public API keeps every promise it made at the Git revision REV
 semver REV:
-    cargo semver-checks --workspace --exclude conjugate-report --exclude benchmarks --default-features --baseline-rev {{ quote(REV) }}
+    cargo semver-checks --workspace --exclude conjugate-report --exclude benchmarks --exclude manual --default-features --baseline-rev {{ quote(REV) }}

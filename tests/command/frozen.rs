@@ -12,7 +12,11 @@ fn promised(mut results: Value) -> Value {
             fields.retain(|key, _| {
                 !matches!(
                     key.as_str(),
-                    "message" | "cells" | "max_density_difference" | "ln_evidence_difference"
+                    "message"
+                        | "cells"
+                        | "max_density_difference"
+                        | "total_variation"
+                        | "ln_evidence_difference"
                 )
             });
             fields

@@ -63,6 +63,11 @@ impl Error {
         self.0.index
     }
 
+    /// The message without the index, for callers that name the place their own way.
+    pub fn cause(&self) -> &str {
+        &self.0.message
+    }
+
     #[cold]
     pub(crate) fn at(mut self, index: usize) -> Self {
         self.0.index = Some(index);

@@ -63,7 +63,7 @@ pub fn text(page: &Page) -> String {
                 .collect(),
         ),
         Block::Heading(text) => Some(format!("{BOLD}{}{BOLD:#}\n", plain(text))),
-        Block::Paragraph(text) | Block::Check { text, .. } => Some(format!("{}\n", plain(text))),
+        Block::Check { text, .. } => Some(format!("{}\n", plain(text))),
         Block::Table(exhibit) => Some(format!(
             "{}{DIM}{}{DIM:#}\n",
             aligned(&exhibit.table),

@@ -31,9 +31,9 @@ answer-comparison = The { $name } is higher for { $higher } than for { $lower } 
 
 ## Regression
 
-answer-degree = The data support { $best }, with probability { $probability }. They favour it over the runner-up, { $second }, by a factor of { $factor }.
+answer-degree = The data best support { $best }, with probability { $probability }. They favour it over the runner-up, { $second }, by a factor of { $factor }.
 answer-exact-degree = The simplest model that fits the data exactly has { $best }.
-answer-zellner-siow = The reference prior has no evidence, so the models are compared by Zellner–Siow Bayes factors.
+answer-zellner-siow = The evidence is undefined under the reference prior, so the models are compared by Zellner–Siow Bayes factors.
 answer-slope = When { $x } rises by { $step }, { $y } changes by about { $estimate } ({ $level } interval { $low } to { $high }).
 answer-prediction = At { $inputs }, a new value of { $y } is about { $estimate }, and lies between { $low } and { $high } with { $level } probability.
 answer-inversion = A reading of { $reading } means that { $x } is about { $estimate } ({ $level } interval { $low } to { $high }).
@@ -62,7 +62,7 @@ describe-surface = The log evidence peaks at { $value }, where α = { $alpha } a
 grid-agrees = A grid of { $cells } points, computed from { $rows } raw { $rows ->
     [1] row
    *[other] rows
-}, agrees with the closed form. The two densities differ by at most { $difference }.
+}, agrees with the closed form. The two differ by at most { $difference } in any probability.
 grid-agrees-groups = For each of the { $groups } groups, a grid computed from the raw data agrees with the closed form.
 grid-disagrees = A grid of { $cells } points, computed from { $rows } raw { $rows ->
     [1] row

@@ -6,19 +6,19 @@ warning-skipped-rows = { $value ->
 }
 advice-skipped-rows = If values are missing for a reason, the result may be biased.
 
-warning-overdispersion = The counts vary { $value } times as much as the model allows (p: { $p }), so the intervals are too narrow.
+warning-overdispersion = The counts vary { $value } times as much as the model allows (p-value { $p }), so the intervals are too narrow.
 advice-overdispersion = Look for what differs between rows, and fit those groups apart with --group.
 
-warning-noise-mismatch = The data scatter { $value } times as widely as the fixed σ says (p: { $p }), so the intervals have the wrong width.
+warning-noise-mismatch = The data scatter { $value } times as widely as the fixed σ says (p-value { $p }), so the intervals have the wrong width.
 advice-noise-mismatch = Check σ and its unit, or let the data estimate it.
 
-warning-lack-of-fit = The residuals still have a pattern: a more flexible curve explains { $value } of their variance (p: { $p }).
+warning-lack-of-fit = The residuals still have a pattern: a more flexible curve explains { $value } of their variance (p-value { $p }).
 advice-lack-of-fit = Compare higher degrees with a range such as --degree 0..6, or try another basis.
 
 warning-prior-dominates = The data carry only { $value } of the weight, so the result is mostly the prior.
 advice-prior-dominates = Make sure that the prior deserves that trust, or collect more data.
 
-warning-prior-conflict = The prior makes these data very surprising (p: { $value }), so the posterior is a compromise that neither supports.
+warning-prior-conflict = The prior makes these data very surprising (p-value { $value }), so the posterior is a compromise that neither supports.
 advice-prior-conflict = Check the units of both, and widen the prior if it is not well founded.
 
 warning-sensitive-estimate = Under { $other }, the median of the { $name } moves from { $own } to { $value }.
@@ -46,7 +46,7 @@ warning-in-gap = { $value ->
     [1] The input { $x } lies in a gap of the data.
    *[other] { $value } inputs lie in a gap of the data, the first at { $x }.
 }
-advice-in-gap = The curve there comes from the model’s form alone. Measure inside the gap before relying on it.
+advice-in-gap = The curve there leans on the model’s form, which no data there can test. Measure inside the gap before relying on it.
 
 warning-perfect-fit = The curve passes through every point (RMSE { $value }), so σ and the intervals reflect only rounding.
 advice-perfect-fit = Check that y was measured and not computed, or give the noise with --known sigma=VALUE.

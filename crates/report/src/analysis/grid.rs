@@ -73,6 +73,7 @@ pub fn summary(posterior: &Posterior, comparison: &Comparison, rows: usize) -> G
         rows,
         cells: posterior.cells(),
         max_density_difference: comparison.max_density_difference,
+        total_variation: comparison.total_variation,
         ln_evidence_difference: comparison.ln_evidence_difference,
     }
 }

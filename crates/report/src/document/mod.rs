@@ -26,8 +26,6 @@ pub enum Block {
     /// The result in a sentence or a few. The first one opens the page.
     Answer(Vec<String>),
     Heading(String),
-    /// A plain paragraph.
-    Paragraph(String),
     /// Markdown with `$LaTeX$`, `$$LaTeX$$` and tables. HTML in it is shown as text.
     Prose(String),
     Warning(Warning),

@@ -250,12 +250,17 @@ impl Digits {
         let gaps = [value - self.support.0, self.support.1 - value]
             .into_iter()
             .filter(|gap| gap.is_finite() && *gap > 0.0);
-        Shown::rounded(
-            value,
-            gaps.map(|gap| 1 - magnitude(gap))
-                .filter(|&needed| needed > decimals + 1)
-                .fold(decimals, i32::max),
-        )
+        let decimals = gaps
+            .map(|gap| 1 - magnitude(gap))
+            .filter(|&needed| needed > decimals + 1)
+            .fold(decimals, i32::max);
+        let shown = Shown::rounded(value, decimals);
+        // An uncertainty the size of rounding, as in a perfect fit, gives trailing zeros no meaning.
+        if decimals + magnitude(value) > 14 {
+            shown.trimmed()
+        } else {
+            shown
+        }
     }
 }
 
@@ -277,6 +282,7 @@ mod tests {
             (-0.001, 0.3, "0.00"),
             (-4.2e20, 1.5e19, "−4.20 × 10²⁰"),
             (2.5, 0.0, "2.5"),
+            (2.0, 3e-16, "2"),
         ] {
             assert_eq!(plain(Digits::new(spread, None).show(value)), expected);
         }

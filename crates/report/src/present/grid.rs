@@ -22,9 +22,9 @@ pub fn check(scene: &Scene<'_>) -> Option<Block> {
     let severity = |check: &GridCheck| match check {
         GridCheck::Run {
             verdict: Verdict::Agrees,
-            max_density_difference,
+            total_variation,
             ..
-        } => (0, *max_density_difference),
+        } => (0, *total_variation),
         GridCheck::Run {
             verdict: Verdict::Disagrees,
             ..
@@ -57,10 +57,10 @@ fn sentence(scene: &Scene<'_>, check: &GridCheck) -> String {
             verdict,
             rows,
             cells,
-            max_density_difference,
+            total_variation,
             ..
         } => {
-            let difference = digits::significant(*max_density_difference, 1);
+            let difference = digits::significant(*total_variation, 1);
             say!(
                 scene.words,
                 &format!("grid-{verdict}"),

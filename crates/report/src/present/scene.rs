@@ -1,6 +1,7 @@
 //! One analysis with the words to describe it.
 
 use conjugate_distributions::Interval;
+use unicode_width::UnicodeWidthChar;
 
 use super::digits::{self, Digits, NOTHING};
 use crate::analysis::{Outcome, Role};
@@ -133,7 +134,10 @@ impl<'a> Scene<'a> {
     /// A number followed by the unit of `name`, if that has one.
     pub fn with_unit(&self, number: impl ToString, name: &str) -> String {
         self.unit(name).map_or(number.to_string(), |unit| {
-            format!("{}\u{a0}{unit}", number.to_string())
+            // A unit in Hangul or another wide script is written against its number.
+            let is_wide = unit.starts_with(|letter: char| letter.width() == Some(2));
+            let space = if is_wide { "" } else { "\u{a0}" };
+            format!("{}{space}{unit}", number.to_string())
         })
     }
 

@@ -99,7 +99,12 @@ fn write_layer(
         }
         Mark::Note(at) => ("note", vec![point(at)]),
     };
-    let series = escape::spreadsheet(layer.label.as_deref().unwrap_or(role_name(layer.role)));
+    // The markers on a labelled line have no label of their own.
+    let kin = chart.layers.iter().filter(|other| other.role == layer.role && matches!((&other.mark, &layer.mark), (Mark::Line(line), Mark::Points(points, _)) if line == points));
+    let label = std::iter::once(layer)
+        .chain(kin)
+        .find_map(|layer| layer.label.as_deref());
+    let series = escape::spreadsheet(label.unwrap_or(role_name(layer.role)));
     let scales = [
         &chart.x.scale,
         &chart.y.scale,

@@ -60,7 +60,6 @@ fn block(index: usize, job: &Job<'_>, output: &mut Output) -> Result<Value> {
     Ok(match &blocks[index] {
         Block::Answer(sentences) => context! { kind => "answer", sentences => Serde(sentences) },
         Block::Heading(text) => context! { kind => "heading", text => text.as_str() },
-        Block::Paragraph(text) => context! { kind => "paragraph", text => text.as_str() },
         Block::Prose(source) => {
             let source = prose::sanitize(source);
             context! { kind => "prose", html => prose::html(&source)?, markdown => prose::markdown(&source) }

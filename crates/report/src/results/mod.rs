@@ -235,6 +235,7 @@ pub enum GridCheck {
         rows: usize,
         cells: usize,
         max_density_difference: f64,
+        total_variation: f64,
         ln_evidence_difference: Option<f64>,
     },
     NotRun {

@@ -20,16 +20,14 @@ pub struct Delivery<'a, 'c> {
 
 impl<'a, 'c> Delivery<'a, 'c> {
     pub fn new(layout: &'a Layout<'a>, consume: &'a mut Consumer<'c>) -> Self {
-        let names = Vec::from_iter(layout.fields.iter().map(|field| field.name.clone()));
         Self {
             layout,
             consume,
-            labels: names.iter().map(|_| Labels::default()).collect(),
-            shown: vec![Vec::new(); names.len()],
+            labels: layout.fields.iter().map(|_| Labels::default()).collect(),
+            shown: vec![Vec::new(); layout.fields.len()],
             watch: Watch::default(),
             receipt: Receipt {
                 sha256: String::new(),
-                names,
                 rows: 0,
                 skipped: 0,
                 first_skipped: None,

@@ -108,8 +108,6 @@ pub struct Refusal {
 pub struct Receipt {
     /// The SHA-256 of the bytes, in hexadecimal.
     pub sha256: String,
-    /// The columns asked for, as the header spells them.
-    pub names: Vec<String>,
     /// Rows handed on.
     pub rows: u64,
     /// Rows left out for an empty or NA cell in a column in use. Wholly empty rows do not count.

@@ -311,7 +311,6 @@ fn korean_reads_the_same_in_every_encoding_and_composition() {
         let table = read_bytes(bytes, "라인:label 불량_수", flags).unwrap();
         assert_eq!(table.columns, [[0.0, 1.0, 0.0], [1.0, 2.0, 3.0]]);
         assert_eq!(table.labels[0], ["가", "나"]);
-        assert_eq!(table.receipt.names, ["라인", "불량 수"]);
     }
     assert_refused(&cp949, "y", "", &["line 1", "--encoding"]);
     assert_refused(b"y\0\n\x001\0", "y", "", &["--encoding"]);

@@ -172,11 +172,7 @@ fn refusal(error: &distributions::Error, rows: &Rows) -> Refusal {
     };
     let cause = match error.index().filter(|_| has_bad_weight) {
         Some(row) => format!("a weight cannot be negative, but is {}", rows.weight(row)),
-        None => error
-            .to_string()
-            .split_once(": ")
-            .filter(|_| error.index().is_some())
-            .map_or(error.to_string(), |(_, cause)| cause.to_owned()),
+        None => error.cause().to_owned(),
     };
     Refusal {
         row: error.index(),

@@ -27,7 +27,11 @@ pub fn components(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
             text(scene.belief(&component.prior)),
             number(component.prior_weight, digits::brief),
             number(component.ln_evidence, |value| digits::decimals(value, 3)),
-            number(component.weight, digits::probability),
+            // The same decimals in every row, so that the column adds up to one.
+            number(component.weight, |weight| match weight {
+                0.001..0.999 => digits::decimals(weight, 3).to_string(),
+                _ => digits::probability(weight),
+            }),
             text(scene.belief(&component.posterior)),
         ]
     });

@@ -381,7 +381,6 @@ pub fn lesson(text: &str) -> Page {
         Block::Figure(Figure { name: "posterior".to_owned(), caption: owned(), frames: vec![frame; 2], slider: Some(slider) }),
         Block::Warning(Warning { code: "overdispersion".to_owned(), finding: owned(), advice: owned() }),
         Block::Heading(owned()),
-        Block::Paragraph(owned()),
         Block::Prose(format!("The prior $\\mathrm{{Beta}}(a, b)$ acts as *earlier* flips of {}. $$p(\\theta) \\propto \\theta^{{a-1}}$$\n\n| a | b |\n|--|--|\n| 1 | 2 |", crate::escape::markdown(text))),
         Block::Table(Exhibit { name: "summary".to_owned(), caption: owned(), table: table(text) }),
         Block::Formulas(vec![

@@ -1,0 +1,12 @@
+//! Runs the Rust code in the manual. Its commands are run by `tests/command/manual.rs`.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../docs/families.md")]
+mod families {}
+
+#[doc = include_str!("../../docs/regression.md")]
+mod regression {}
