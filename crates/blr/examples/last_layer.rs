@@ -27,7 +27,7 @@ fn main() -> Result<(), Error> {
     let x = array![0.0, 2.0, 4.0, 8.0];
     let predictions = posterior.predict(&activations(&x))?;
     let (curve, new) = (
-        predictions.curve_intervals(0.95)?,
+        predictions.epistemic_intervals(0.95)?,
         predictions.intervals(0.95)?,
     );
     println!("  x   sin x    mean   curve ±   new point ±");

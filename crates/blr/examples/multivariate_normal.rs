@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             interval.lower, interval.upper
         );
     }
-    if let Some(covariance) = posterior.covariance() {
+    if let Some(covariance) = posterior.noise_covariance() {
         println!("covariance:\n{covariance:.3}");
     }
 

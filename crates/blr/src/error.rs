@@ -3,13 +3,23 @@
 use std::fmt;
 
 /// Why a call was refused. The message names the cause; the accessors give the place as data.
+///
+/// The errors of [`Univariate`](crate::Univariate) convert into it with `?`.
+///
+/// ```
+/// use conjugate_blr::{Basis, Column, Summary};
+///
+/// let error = Summary::from_data(Basis::polynomial(1)?, &[0.0, 1.0], &[2.0, f64::NAN]).unwrap_err();
+/// assert_eq!((error.row(), error.column()), (Some(1), Some(Column::Output(0))));
+/// # Ok::<(), conjugate_blr::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
-    cause: String,
+    message: String,
     place: Option<(usize, Column)>,
     features: Vec<usize>,
 }
@@ -70,31 +80,31 @@ impl Error {
     }
 
     /// The message without the row and column, for callers that name the place their own way.
-    pub fn cause(&self) -> &str {
-        &self.0.cause
+    pub fn message(&self) -> &str {
+        &self.0.message
     }
 
-    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
-            cause: cause.into(),
+            message: message.into(),
             place: None,
             features: Vec::new(),
         }))
     }
 
-    pub(crate) fn parameter(cause: impl Into<String>) -> Self {
-        Self::new(ErrorKind::InvalidParameter, cause)
+    pub(crate) fn parameter(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidParameter, message)
     }
 
-    pub(crate) fn mismatch(cause: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Mismatch, cause)
+    pub(crate) fn mismatch(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Mismatch, message)
     }
 
     pub(crate) fn overflow(what: &str) -> Self {
-        let cause =
+        let message =
             format!("{what} cannot be held in 64-bit floats; rescale the data or the prior");
-        Self::new(ErrorKind::Overflow, cause)
+        Self::new(ErrorKind::Overflow, message)
     }
 
     pub(crate) fn at(mut self, row: usize, column: Column) -> Self {
@@ -119,7 +129,7 @@ impl fmt::Display for Error {
                 Column::Sigma => f.write_str("sigma: ")?,
             }
         }
-        f.write_str(&self.0.cause)
+        f.write_str(&self.0.message)
     }
 }
 
@@ -127,7 +137,15 @@ impl std::error::Error for Error {}
 
 impl From<conjugate_distributions::Error> for Error {
     fn from(error: conjugate_distributions::Error) -> Self {
-        Self::parameter(error.to_string())
+        use conjugate_distributions::ErrorKind as Theirs;
+        let kind = match error.kind() {
+            Theirs::InvalidData => ErrorKind::InvalidData,
+            Theirs::Mismatch => ErrorKind::Mismatch,
+            Theirs::Overflow => ErrorKind::Overflow,
+            Theirs::TooLarge => ErrorKind::TooLarge,
+            _ => ErrorKind::InvalidParameter,
+        };
+        Self::new(kind, error.to_string())
     }
 }
 
@@ -148,6 +166,15 @@ pub(crate) fn finite(name: &str, value: f64) -> Result<f64> {
     }
     Err(Error::parameter(format!(
         "{name} must be finite, not {value:?}"
+    )))
+}
+
+pub(crate) fn check_index(what: &str, index: usize, count: usize) -> Result<()> {
+    if index < count {
+        return Ok(());
+    }
+    Err(Error::parameter(format!(
+        "there is no {what} {index} among {count}"
     )))
 }
 

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView1, AsArray};
 use rand::Rng;
 
-use crate::error::{Error, Result, finite, same_count};
+use crate::error::{Result, check_index, finite, same_count};
 use crate::marginal::{Marginal, standard_normal, variance_ratio};
 use crate::noise::Noise;
 use crate::triangle::{Triangle, norm};
@@ -57,15 +57,9 @@ impl Joint {
     /// # Errors
     /// If there is none with this index.
     pub fn marginal(&self, index: usize) -> Result<Marginal> {
-        let missing = || {
-            Error::mismatch(format!(
-                "there is no value {index} among {}",
-                self.mean.len()
-            ))
-        };
-        let mean = *self.mean.get(index).ok_or_else(missing)?;
+        check_index("value", index, self.mean.len())?;
         Marginal::new(
-            mean,
+            self.mean[index],
             self.noise.scale() * self.root.column_norm(index, 0),
             self.dof(),
         )

@@ -22,21 +22,22 @@ mod tile;
 mod triangle;
 mod vector;
 
+pub use conjugate_distributions as distributions;
 pub use conjugate_distributions::{
-    Interval, InverseGamma, Mixture, Normal, RootInverseGamma, StudentT, Univariate,
+    Interval, InverseGamma, Mixture, Normal, RootInverseGamma, StudentT, Tail, Univariate,
 };
-pub use ndarray;
+pub use {ndarray, rand};
 
 pub use basis::Basis;
 pub use checks::{FitCheck, NoiseCheck};
 pub use coverage::Coverage;
 pub use error::{Column, Error, ErrorKind};
-pub use evidence::comparison::{Comparison, Model};
+pub use evidence::comparison::{Candidate, Comparison};
 pub use evidence::relevance::Relevance;
 pub use evidence::surface::{EvidenceSurface, Optimum, Stop};
 pub use joint::Joint;
 pub use marginal::Marginal;
-pub use outputs::normal::NormalInverseWishart;
+pub use outputs::normal::{NormalDraw, NormalInverseWishart};
 pub use outputs::posterior::{MatrixDraw, MatrixPosterior};
 pub use outputs::prior::MatrixPrior;
 pub use posterior::diagnose::Diagnostic;

@@ -98,7 +98,7 @@ impl Univariate for Marginal {
         median() -> f64;
         ln_density(x: f64) -> f64;
         tail(tail: Tail, x: f64) -> f64;
-        invert(tail: Tail, probability: f64) -> f64;
+        tail_quantile_unchecked(tail: Tail, probability: f64) -> f64;
         hdr(level: f64) -> std::result::Result<Vec<Interval>, distributions::Error>;
         sample(rng: &mut dyn Rng) -> f64;
         subtracted_from(origin: f64) -> Option<Box<dyn Univariate>>;

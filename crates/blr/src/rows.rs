@@ -32,6 +32,10 @@ fn column<'a>(values: impl AsArray<'a, f64>) -> ArrayView2<'a, f64> {
     values.into().insert_axis(Axis(1))
 }
 
+pub(crate) fn one_row<'a>(values: impl AsArray<'a, f64>) -> ArrayView2<'a, f64> {
+    values.into().insert_axis(Axis(0))
+}
+
 columns! {
     impl<> &'a [f64] => column;
     impl<const N> &'a [f64; N] => column;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::belief::Belief;
 use crate::diagnostics::Dispersion;
 use crate::error::Error;
+use crate::into_datum::IntoDatum;
 use crate::prior::{self, DefaultPrior, Recipe};
 use crate::stats::SufficientStats;
 use crate::univariate::Univariate;
@@ -55,7 +56,7 @@ pub trait Conjugate: Clone + Debug + PartialEq + Send + Sync + 'static {
     /// At the first impossible datum, with its [index](Error::index).
     fn summarize(
         &self,
-        data: impl IntoIterator<Item: Into<Self::Datum>>,
+        data: impl IntoIterator<Item: IntoDatum<Self::Datum>>,
     ) -> Result<Self::Stats, Error> {
         self.summarize_weighted(data.into_iter().map(|datum| (datum, 1.0)))
     }
@@ -64,13 +65,13 @@ pub trait Conjugate: Clone + Debug + PartialEq + Send + Sync + 'static {
     ///
     /// # Errors
     /// At the first impossible datum or weight, with its [index](Error::index).
-    fn summarize_weighted<D: Into<Self::Datum>>(
+    fn summarize_weighted<D: IntoDatum<Self::Datum>>(
         &self,
         data: impl IntoIterator<Item = (D, f64)>,
     ) -> Result<Self::Stats, Error> {
         let mut stats = Self::Stats::default();
         for (index, (datum, weight)) in data.into_iter().enumerate() {
-            self.add(&mut stats, &datum.into(), weight)
+            self.add(&mut stats, &datum.into_datum(), weight)
                 .map_err(|error| error.at(index))?;
         }
         Ok(stats)

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Successes out of a number of trials. It converts from `(successes, trials)`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Trials {
     /// How many succeeded.
     pub successes: f64,
@@ -16,6 +17,7 @@ pub struct Trials {
 
 /// Events in an exposure. It converts from `(count, exposure)`, or from a count in one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Count {
     /// How many events there were.
     pub count: f64,
@@ -25,6 +27,7 @@ pub struct Count {
 
 /// A time to failure. It converts from `(time, censored)`, or from the time of a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Lifetime {
     /// The time of the failure, or at which watching stopped.
     pub time: f64,
@@ -34,6 +37,7 @@ pub struct Lifetime {
 
 /// A value with known noise. It converts from `(value, sigma)`, or from a value alone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Measurement {
     /// What was measured.
     pub value: f64,

@@ -18,6 +18,8 @@ pub enum ErrorKind {
     Unsupported,
     /// A result does not fit in an `f64`.
     Overflow,
+    /// A size is past the crate's limits.
+    TooLarge,
 }
 
 /// An error that names its cause and, in a batch, the datum at fault.
@@ -64,7 +66,7 @@ impl Error {
     }
 
     /// The message without the index, for callers that name the place their own way.
-    pub fn cause(&self) -> &str {
+    pub fn message(&self) -> &str {
         &self.0.message
     }
 

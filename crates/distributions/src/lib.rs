@@ -9,6 +9,7 @@ mod data;
 mod diagnostics;
 mod error;
 mod families;
+mod into_datum;
 mod mixture;
 mod model;
 mod numeric;
@@ -18,6 +19,8 @@ mod stats;
 mod template;
 mod univariate;
 
+pub use rand;
+
 pub use belief::{Belief, Dirichlet, Elicit, LogPartition, NaturalBelief, NormalInverseGamma};
 pub use compare::{Difference, Ratio, probability_greater};
 pub use conjugate::{Conjugate, Natural};
@@ -26,6 +29,7 @@ pub use data::{Count, Lifetime, Measurement, Trials};
 pub use diagnostics::Dispersion;
 pub use error::{Error, ErrorKind};
 pub use families::*;
+pub use into_datum::IntoDatum;
 pub use mixture::Mixture;
 pub use model::Model;
 pub use prior::{DefaultPrior, Recipe};
@@ -33,7 +37,7 @@ pub use stats::{
     CategoryStats, MaximumStats, NaturalStats, NormalStats, RateStats, SufficientStats, TrialStats,
 };
 pub use template::{
-    BinomialForm, ExponentialFamily, GammaForm, MultinomialForm, NegativeBinomialForm, NormalForm,
-    PoissonForm, Quadrature, VarianceForm,
+    BeliefOf, BinomialForm, ExponentialFamily, GammaForm, MultinomialForm, NegativeBinomialForm,
+    NormalForm, PoissonForm, Quadrature, StatisticOf, StatsOf, VarianceForm,
 };
 pub use univariate::{Interval, Tail, Univariate};

@@ -202,8 +202,10 @@ impl<D: Univariate> Univariate for Mixture<D> {
         sum.clamp(0.0, 1.0)
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
-        let quantiles = self.active().map(|(_, d)| d.invert(tail, probability));
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
+        let quantiles = self
+            .active()
+            .map(|(_, d)| d.tail_quantile_unchecked(tail, probability));
         let range = hull(quantiles.map(|x| Interval::new(x, x)));
         if range.lower == range.upper {
             return range.lower;

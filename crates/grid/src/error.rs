@@ -17,7 +17,7 @@ pub enum ErrorKind {
     InvalidParameter,
     /// The grid has too many axes or cells.
     TooLarge,
-    /// The log-prior or the log-likelihood returned NaN inside the grid.
+    /// The log-prior or the log-likelihood returned NaN inside the grid, or +∞ over a region.
     InvalidDensity,
     /// Prior × likelihood is zero at every point.
     NoMass,

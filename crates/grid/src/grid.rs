@@ -138,7 +138,8 @@ impl Grid {
     /// bound, where 0 × ln 0 arises.
     ///
     /// # Errors
-    /// If a closure returns NaN inside the bounds, or the product is zero everywhere.
+    /// If a closure returns NaN inside the bounds, or the product is zero everywhere or infinite
+    /// over a whole region.
     pub fn posterior(
         &self,
         mut ln_prior: impl FnMut(&[f64]) -> f64,
@@ -247,7 +248,7 @@ fn evaluate(
     for index in lattice.indices() {
         values.push(
             match known(index).map_or_else(|| lattice.at(index, &mut *ln_joint), Ok) {
-                Ok(value) if value.is_finite() => value,
+                Ok(value) if !value.is_nan() => value,
                 Err(closure) if !lattice.is_on_bound(index) => {
                     let message =
                         lattice.at(index, |point| format!("the {closure} is NaN at {point:?}"));
@@ -257,5 +258,34 @@ fn evaluate(
             },
         );
     }
+    refuse_infinite_region(lattice, &values)?;
+    for value in values.iter_mut().filter(|value| **value == f64::INFINITY) {
+        *value = f64::NEG_INFINITY;
+    }
     Ok(values)
+}
+
+/// A pole at a point or along a line has no volume. One that extends along every axis has.
+fn refuse_infinite_region(lattice: &Lattice, values: &[f64]) -> Result<(), Error> {
+    let is_pole = |cell: usize| values[cell] == f64::INFINITY;
+    let extends = |index: Index, axis: usize| {
+        let points = &lattice.axes[axis].values;
+        lattice
+            .neighbours(index, axis)
+            .filter(|&(cell, i)| is_pole(cell) && points[i] != points[index[axis]])
+            .count()
+            == 2
+    };
+    let mut poles = lattice
+        .indices()
+        .filter(|&index| is_pole(lattice.cell(index)));
+    match poles.find(|&index| (0..lattice.axes.len()).all(|axis| extends(index, axis))) {
+        None => Ok(()),
+        Some(index) => {
+            let message = lattice.at(index, |point| {
+                format!("prior × likelihood is infinite all around {point:?}")
+            });
+            Err(Error::new(ErrorKind::InvalidDensity, message))
+        }
+    }
 }

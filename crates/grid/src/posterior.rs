@@ -120,7 +120,17 @@ impl Posterior {
 
     /// The posterior mean of a function of the parameters, which is called only where there is
     /// mass. A smooth function is integrated about as well as the evidence; a step, only to the
-    /// mass of the cells that it crosses.
+    /// mass of the cells that it crosses. Where the function is NaN or infinite at a point with
+    /// mass, a bound included, so is the result.
+    ///
+    /// ```
+    /// use conjugate_grid::{Axis, Grid};
+    ///
+    /// let uniform = Grid::new([Axis::linear(0.0, 1.0)?])?.posterior(|_| 0.0, |_| 0.0)?;
+    /// assert!((uniform.expectation(|p| p[0] * p[0]) - 1.0 / 3.0).abs() < 1e-9);
+    /// assert!(uniform.accuracy().refinement_change < 1e-9);
+    /// # Ok::<(), conjugate_grid::Error>(())
+    /// ```
     pub fn expectation(&self, mut function: impl FnMut(&[f64]) -> f64) -> f64 {
         (self.lattice.indices().zip(&self.shares))
             .filter(|(_, share)| **share > 0.0)

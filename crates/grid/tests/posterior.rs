@@ -195,3 +195,12 @@ fn a_nan_or_an_empty_posterior_is_an_error() -> Outcome {
     assert_eq!(error.kind(), ErrorKind::NoMass);
     Ok(())
 }
+
+#[test]
+fn a_pole_has_no_mass_but_an_infinite_region_is_refused() {
+    let grid = Grid::new([Axis::linear(-1.0, 1.0).unwrap().with_points(101).unwrap()]).unwrap();
+    let pole = grid.posterior(|_| 0.0, |p| -0.5 * p[0].abs().ln()).unwrap();
+    assert!(pole.marginals()[0].mean().abs() < 1e-9);
+    let half = grid.posterior(|_| 0.0, |p| if p[0] > 0.0 { f64::INFINITY } else { 0.0 });
+    assert_eq!(half.unwrap_err().kind(), ErrorKind::InvalidDensity);
+}

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::ops::RangeInclusive;
 
 use conjugate_distributions::Mixture;
+use ndarray::AsArray;
 
 use super::zellner_siow;
 use crate::error::{Error, Result};
@@ -31,7 +32,7 @@ use crate::summary::Summary;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
-    models: Vec<Model>,
+    models: Vec<Candidate>,
     best: usize,
     /// What each model was fitted from.
     sources: Vec<(Summary, Prior)>,
@@ -40,7 +41,7 @@ pub struct Comparison {
 /// One line of a [`Comparison`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Model {
+pub struct Candidate {
     /// The degree of the model's basis, or its count of functions.
     pub degree: usize,
     /// The root mean square residual of the least-squares fit, whatever the prior.
@@ -101,12 +102,12 @@ impl Comparison {
     }
 
     /// The models, in the order given.
-    pub fn models(&self) -> &[Model] {
+    pub fn models(&self) -> &[Candidate] {
         &self.models
     }
 
     /// The most probable model.
-    pub fn best(&self) -> &Model {
+    pub fn best(&self) -> &Candidate {
         &self.models[self.best]
     }
 
@@ -115,7 +116,8 @@ impl Comparison {
     /// # Errors
     /// As for [`Posterior::predictive`], for any model. For designs with different inputs, build a
     /// [`Mixture`] of their predictives yourself.
-    pub fn predictive(&self, point: &[f64]) -> Result<Mixture<Marginal>> {
+    pub fn predictive<'a>(&self, point: impl AsArray<'a, f64>) -> Result<Mixture<Marginal>> {
+        let point = point.into();
         self.average(|posterior| posterior.predictive(point))
     }
 
@@ -123,7 +125,8 @@ impl Comparison {
     ///
     /// # Errors
     /// As for [`predictive`](Self::predictive).
-    pub fn curve(&self, point: &[f64]) -> Result<Mixture<Marginal>> {
+    pub fn curve<'a>(&self, point: impl AsArray<'a, f64>) -> Result<Mixture<Marginal>> {
+        let point = point.into();
         self.average(|posterior| posterior.curve(point))
     }
 
@@ -167,7 +170,7 @@ impl Comparison {
         let total: f64 = (0..fits.len())
             .map(|index| against(index, best).exp())
             .sum();
-        let model = |(index, (summary, _)): (usize, &(Summary, Prior))| Model {
+        let model = |(index, (summary, _)): (usize, &(Summary, Prior))| Candidate {
             degree: summary.basis.degree(),
             rmse: summary.rmse(),
             ln_bayes_factor: against(index, 0),

@@ -214,7 +214,7 @@ impl EvidenceSurface {
             _ => 0.0,
         };
         if self.count <= needed {
-            let cause = "empirical Bayes needs a row for each of alpha and sigma that it chooses, and one for a flat intercept";
+            let cause = "empirical Bayes needs a row for each of alpha and sigma that it chooses, and one more if the intercept is flat";
             return Err(Error::new(ErrorKind::TooFewRows, cause));
         }
         let sigma_at = |root: f64| match (alpha, sigma) {

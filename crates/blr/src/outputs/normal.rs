@@ -24,11 +24,21 @@ use crate::summary::Summary;
 /// let prior = NormalInverseWishart::new(&[0.0, 0.0], 1.0, 4.0, &Array2::eye(2))?;
 /// let posterior = prior.update(&array![[1.0, 2.0], [2.0, 4.5], [3.0, 5.5]])?;
 /// assert!((posterior.mean()[1] - 3.0).abs() < 1e-12);
-/// assert!(posterior.covariance().unwrap()[(0, 1)] > 0.0);
+/// assert!(posterior.noise_covariance().unwrap()[(0, 1)] > 0.0);
 /// # Ok::<(), conjugate_blr::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct NormalInverseWishart(MatrixPosterior);
+
+/// One joint draw from a [`NormalInverseWishart`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NormalDraw {
+    /// μ.
+    pub mean: Array1<f64>,
+    /// Σ.
+    pub covariance: Array2<f64>,
+}
 
 impl NormalInverseWishart {
     /// The belief in which `mean` is worth `strength` observations, and `scale` is worth `dof`.
@@ -83,7 +93,7 @@ impl NormalInverseWishart {
     }
 
     /// The mean of Σ; `None` where it is infinite.
-    pub fn covariance(&self) -> Option<Array2<f64>> {
+    pub fn noise_covariance(&self) -> Option<Array2<f64>> {
         self.0.noise_covariance()
     }
 
@@ -116,9 +126,12 @@ impl NormalInverseWishart {
     }
 
     /// One joint draw of μ and Σ.
-    pub fn sample(&self, rng: &mut dyn Rng) -> (Array1<f64>, Array2<f64>) {
+    pub fn sample(&self, rng: &mut dyn Rng) -> NormalDraw {
         let draw = self.0.sample(rng);
-        (draw.weights.index_axis_move(Axis(0), 0), draw.covariance)
+        NormalDraw {
+            mean: draw.weights.index_axis_move(Axis(0), 0),
+            covariance: draw.covariance,
+        }
     }
 
     fn fit(data: ArrayView2<'_, f64>, prior: &MatrixPrior) -> Result<Self> {

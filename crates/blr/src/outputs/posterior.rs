@@ -1,7 +1,7 @@
 //! The fitted model of several outputs.
 
 use conjugate_distributions::{Gamma, InverseGamma, Univariate};
-use ndarray::{Array1, Array2, s};
+use ndarray::{Array1, Array2, AsArray, s};
 use rand::Rng;
 
 use crate::basis::Basis;
@@ -11,7 +11,7 @@ use crate::joint::Joint;
 use crate::marginal::standard_normal;
 use crate::noise::Noise;
 use crate::posterior::Posterior;
-use crate::rows::Columns;
+use crate::rows::one_row;
 use crate::summary::Summary;
 use crate::triangle::{Triangle, norm};
 
@@ -123,8 +123,9 @@ impl MatrixPosterior {
     ///
     /// # Errors
     /// As for [`Posterior::predictive`].
-    pub fn predictive(&self, point: &[f64]) -> Result<Joint> {
-        let project = |output: &Posterior| output.project(point.into_view().reversed_axes());
+    pub fn predictive<'a>(&self, point: impl AsArray<'a, f64>) -> Result<Joint> {
+        let row = one_row(point);
+        let project = |output: &Posterior| output.project(row);
         let projections = self
             .outputs
             .iter()

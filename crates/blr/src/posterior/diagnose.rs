@@ -3,12 +3,15 @@
 use conjugate_distributions::Univariate;
 
 use super::Posterior;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::marginal::Marginal;
 use crate::rows::Rows;
 
 /// A row whose leverage is this close to 1 decides its own fit, and the others cannot predict it.
 const ALONE: f64 = 1e-12;
+
+/// A leverage that rounding cannot explain.
+const FOREIGN: f64 = 1.01;
 
 /// How one row sits in a fit. Made by [`Posterior::diagnose`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +47,8 @@ impl Posterior {
     /// ```
     ///
     /// # Errors
-    /// If the shapes do not fit the posterior, a value is bad, or a result overflows.
+    /// If the shapes do not fit the posterior, a value is bad, a result overflows, or a row's
+    /// leverage shows that it was not fitted.
     pub fn diagnose(&self, rows: Rows<'_>) -> Result<Vec<Diagnostic>> {
         rows.check_shape(self.basis.inputs(), 1)?;
         rows.check_values()?;
@@ -62,7 +66,13 @@ impl Posterior {
                 studentized: leave_one_out.map(|others| (y - others.location()) / others.scale()),
             }
         };
-        Ok((0..rows.len()).map(diagnose).collect())
+        let diagnostics: Vec<_> = (0..rows.len()).map(diagnose).collect();
+        match diagnostics.iter().position(|row| row.leverage > FOREIGN) {
+            Some(row) => Err(Error::mismatch(format!(
+                "row {row} has a leverage above 1, so it cannot be among the rows that were fitted"
+            ))),
+            None => Ok(diagnostics),
+        }
     }
 
     /// Undoes `copies` of a row, by the Sherman–Morrison formula.

@@ -12,7 +12,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::basis::Basis;
-use crate::error::{Error, Result, finite, positive, same_count};
+use crate::error::{Error, Result, check_index, finite, positive, same_count};
 use crate::evidence::surface::{Optimum, Stop};
 use crate::frame::Frame;
 use crate::marginal::{Marginal, standard_normal, variance_ratio};
@@ -116,11 +116,7 @@ impl Posterior {
     /// If there is no feature with this index, or the result overflows.
     pub fn weight(&self, index: usize) -> Result<Marginal> {
         let features = self.basis.features();
-        if index >= features {
-            return Err(Error::mismatch(format!(
-                "there is no weight {index} among {features}"
-            )));
-        }
+        check_index("weight", index, features)?;
         self.combination(&Array1::from_shape_fn(features, |j| f64::from(j == index)))
     }
 

@@ -1,16 +1,16 @@
 //! Predictions of the curve and of new observations.
 
 use conjugate_distributions::Interval;
-use ndarray::{Array1, Array2, ArrayView1};
+use ndarray::{Array1, Array2, ArrayView1, AsArray};
 use rand::Rng;
 
 use super::Posterior;
 use crate::basis::{Basis, check_size};
-use crate::error::{Error, Result};
+use crate::error::{Result, check_index};
 use crate::joint::Joint;
 use crate::marginal::{Marginal, reach, variance_ratio};
 use crate::prior::Prior;
-use crate::rows::Columns;
+use crate::rows::{Columns, one_row};
 use crate::summary::Summary;
 use crate::triangle::{Triangle, norm};
 
@@ -78,26 +78,33 @@ impl Predictions {
     ///
     /// # Errors
     /// Unless 0 < `level` < 1.
-    pub fn curve_intervals(&self, level: f64) -> Result<Vec<Interval>> {
+    pub fn epistemic_intervals(&self, level: f64) -> Result<Vec<Interval>> {
         self.band(0.0, level)
     }
 
-    /// The distribution of a new observation at the input with this index, if there is one.
-    pub fn predictive(&self, index: usize) -> Option<Marginal> {
-        self.marginal(index, self.noise).ok()
+    /// The distribution of a new observation at the input with this index.
+    ///
+    /// # Errors
+    /// If there is no such input.
+    pub fn predictive(&self, index: usize) -> Result<Marginal> {
+        self.marginal(index, self.noise)
     }
 
-    /// The distribution of the curve at the input with this index, if there is one.
-    pub fn curve(&self, index: usize) -> Option<Marginal> {
-        self.marginal(index, 0.0).ok()
+    /// The distribution of the curve at the input with this index.
+    ///
+    /// # Errors
+    /// If there is no such input.
+    pub fn curve(&self, index: usize) -> Result<Marginal> {
+        self.marginal(index, 0.0)
     }
 
     fn marginal(&self, index: usize, noise: f64) -> Result<Marginal> {
-        let mean = self
-            .mean
-            .get(index)
-            .ok_or_else(|| Error::mismatch("there is no such prediction"))?;
-        Marginal::new(*mean, norm([self.epistemic[index], noise]), self.dof)
+        check_index("prediction", index, self.mean.len())?;
+        Marginal::new(
+            self.mean[index],
+            norm([self.epistemic[index], noise]),
+            self.dof,
+        )
     }
 
     fn band(&self, noise: f64, level: f64) -> Result<Vec<Interval>> {
@@ -135,18 +142,16 @@ impl Posterior {
     ///
     /// # Errors
     /// As for [`predict`](Self::predict).
-    pub fn predictive(&self, point: &[f64]) -> Result<Marginal> {
-        let predictions = self.predict(point.into_view().reversed_axes())?;
-        predictions.marginal(0, predictions.noise)
+    pub fn predictive<'a>(&self, point: impl AsArray<'a, f64>) -> Result<Marginal> {
+        self.predict(one_row(point))?.predictive(0)
     }
 
     /// The distribution of the curve, without noise, at one point.
     ///
     /// # Errors
     /// As for [`predict`](Self::predict).
-    pub fn curve(&self, point: &[f64]) -> Result<Marginal> {
-        self.predict(point.into_view().reversed_axes())?
-            .marginal(0, 0.0)
+    pub fn curve<'a>(&self, point: impl AsArray<'a, f64>) -> Result<Marginal> {
+        self.predict(one_row(point))?.curve(0)
     }
 
     /// The joint distribution of a new observation at each row of `x`. They share the weights, so

@@ -10,6 +10,14 @@ use crate::triangle::Triangle;
 ///
 /// It converts from an `f64` (one α for all weights), a vector or array (one for each), or a
 /// symmetric positive-definite matrix.
+///
+/// ```
+/// use conjugate_blr::{Prior, ndarray::array};
+///
+/// assert_eq!(Prior::normal([4.0, 9.0], 1.0)?, Prior::normal(vec![4.0, 9.0], 1.0)?);
+/// assert!(Prior::normal(array![[1.0, 2.0], [2.0, 1.0]], 1.0).is_err());
+/// # Ok::<(), conjugate_blr::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Precision(Form);
 
@@ -29,6 +37,12 @@ impl From<f64> for Precision {
 impl From<Vec<f64>> for Precision {
     fn from(alphas: Vec<f64>) -> Self {
         Self(Form::Diagonal(alphas))
+    }
+}
+
+impl From<&[f64]> for Precision {
+    fn from(alphas: &[f64]) -> Self {
+        alphas.to_vec().into()
     }
 }
 

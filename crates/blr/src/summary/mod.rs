@@ -3,13 +3,14 @@
 pub(crate) mod rank;
 mod saved;
 
+use ndarray::AsArray;
 use serde::{Deserialize, Serialize};
 
 use crate::basis::{Basis, check_size};
-use crate::error::{Error, Result, same_count};
+use crate::error::{Error, Result, check_index, same_count};
 use crate::frame::{Frame, Location};
 use crate::reduce::{Reduced, reduce};
-use crate::rows::{Columns, Rows};
+use crate::rows::{Columns, Rows, one_row};
 use crate::triangle::Triangle;
 
 /// Everything that a linear model needs to know of its rows, in O(D²) memory for D features.
@@ -88,8 +89,8 @@ impl Summary {
     ///
     /// # Errors
     /// As for [`add_rows`](Self::add_rows).
-    pub fn add_row(&mut self, x: &[f64], y: f64) -> Result<()> {
-        self.add(x.into_view().reversed_axes(), &[y])
+    pub fn add_row<'a>(&mut self, x: impl AsArray<'a, f64>, y: f64) -> Result<()> {
+        self.add(one_row(x).view(), &[y])
     }
 
     /// Adds a block of rows, on rayon's threads if it is large.
@@ -199,12 +200,7 @@ impl Summary {
     /// # Errors
     /// If there is no output with this index.
     pub fn output(&self, index: usize) -> Result<Self> {
-        if index >= self.outputs() {
-            return Err(Error::mismatch(format!(
-                "there is no output {index} among {}",
-                self.outputs()
-            )));
-        }
+        check_index("output", index, self.outputs())?;
         let (inputs, features) = (self.basis.inputs(), self.basis.features());
         let mut summary = self.select(&(0..features).chain([features + index]).collect::<Vec<_>>());
         summary.frame.outputs = vec![self.frame.outputs[index]];

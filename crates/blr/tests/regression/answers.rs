@@ -48,7 +48,7 @@ fn combinations_and_joint_predictions_follow_from_the_covariance() -> Outcome {
                 1e-13,
             );
             close(
-                each.curve_intervals(0.9)?[i].lower,
+                each.epistemic_intervals(0.9)?[i].lower,
                 each.curve(i).unwrap().quantile(0.05)?,
                 1e-13,
             );

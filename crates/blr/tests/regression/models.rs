@@ -206,7 +206,7 @@ fn the_model_average_has_true_mixture_quantiles() -> Outcome {
     let comparison = Comparison::of_degrees(&polynomial(6, &x, &y), 0..=6, &Prior::reference())?;
     let interval = comparison.predictive(&[1.4])?.interval(0.9)?;
     let below = |limit: f64| -> f64 {
-        let share = |model: &conjugate_blr::Model| {
+        let share = |model: &conjugate_blr::Candidate| {
             model.probability * model.posterior.predictive(&[1.4]).unwrap().cdf(limit)
         };
         comparison.models().iter().map(share).sum()

@@ -147,13 +147,14 @@ fn draws_have_the_right_moments() -> Outcome {
     );
     let (mut covariances, mut spread) = (Array2::zeros((3, 3)), Array2::zeros((3, 3)));
     for _ in 0..count as usize {
-        let (mean, covariance) = posterior.sample(&mut rng);
-        let error = (mean - posterior.mean()).insert_axis(Axis(0));
-        covariances += &(covariance / count);
+        let draw = posterior.sample(&mut rng);
+        let error = (draw.mean - posterior.mean()).insert_axis(Axis(0));
+        covariances += &(draw.covariance / count);
         spread += &(error.t().dot(&error) * 14.0 / count);
     }
-    all_close(&covariances, &posterior.covariance().unwrap(), 0.015);
-    all_close(&spread, &posterior.covariance().unwrap(), 0.04);
+    let expected = posterior.noise_covariance().unwrap();
+    all_close(&covariances, &expected, 0.015);
+    all_close(&spread, &expected, 0.04);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::Belief;
 use crate::check::{self, deserialize_through, parameter};
 use crate::continuous::Beta;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::numeric::random;
 use crate::numeric::special::{deviance, ln_gamma, ln_gamma_excess, ln_sum_exp, times};
 use crate::univariate::Univariate;
@@ -31,12 +31,12 @@ deserialize_through!(Dirichlet::new => Dirichlet { alpha: Vec<f64> });
 
 impl Dirichlet {
     /// The most categories that a belief or a model may have.
-    pub const MOST_CATEGORIES: usize = 1_000_000;
+    pub const MAX_CATEGORIES: usize = 1_000_000;
 
     /// Dirichlet(α₁, …, αₖ).
     ///
     /// # Errors
-    /// Unless there are from 2 to [`MOST_CATEGORIES`](Self::MOST_CATEGORIES) values, all
+    /// Unless there are from 2 to [`MAX_CATEGORIES`](Self::MAX_CATEGORIES) values, all
     /// positive and with a finite sum.
     pub fn new(alpha: impl Into<Vec<f64>>) -> Result<Self, Error> {
         let alpha = alpha.into();
@@ -76,9 +76,13 @@ impl Dirichlet {
     }
 
     pub(crate) fn check_categories(categories: usize) -> Result<usize, Error> {
-        let holds = (2..=Self::MOST_CATEGORIES).contains(&categories);
+        if categories > Self::MAX_CATEGORIES {
+            let message =
+                format!("the number of categories must be at most a million, but is {categories}");
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
         parameter("the number of categories", categories as f64)
-            .require(holds, "from 2 to a million")?;
+            .require(categories >= 2, "at least 2")?;
         Ok(categories)
     }
 

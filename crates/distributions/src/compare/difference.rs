@@ -136,7 +136,7 @@ impl Univariate for Difference<'_> {
         }
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         invert_among(self, &self.landmarks(), tail, probability)
     }
 

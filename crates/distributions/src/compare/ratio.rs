@@ -135,7 +135,7 @@ impl Univariate for Ratio<'_> {
         probability.clamp(0.0, 1.0)
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         invert_among(self, &self.landmarks(), tail, probability)
     }
 

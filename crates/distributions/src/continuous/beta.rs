@@ -121,7 +121,7 @@ impl Univariate for Beta {
         }
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         let guess = match tail {
             Tail::Lower => special::betaincinv(self.a, self.b, probability),
             Tail::Upper => special::betainccinv(self.a, self.b, probability),

@@ -90,7 +90,7 @@ impl Univariate for Gamma {
         }
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         let standard = match tail {
             Tail::Lower => special::gammaincinv(self.shape, probability),
             Tail::Upper => special::gammainccinv(self.shape, probability),

@@ -116,8 +116,10 @@ impl Univariate for InverseGamma {
         self.reciprocal.tail(tail.opposite(), reciprocal)
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
-        self.reciprocal.invert(tail.opposite(), probability).recip()
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
+        self.reciprocal
+            .tail_quantile_unchecked(tail.opposite(), probability)
+            .recip()
     }
 
     fn sample(&self, rng: &mut dyn Rng) -> f64 {

@@ -68,7 +68,7 @@ impl Univariate for Normal {
         normal_cdf(tail.sign() * (x - self.mean) / self.sd)
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         self.mean + tail.sign() * self.sd * normal_quantile(probability)
     }
 

@@ -93,7 +93,7 @@ impl Univariate for Pareto {
         }
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         let ln_survival = match tail {
             Tail::Lower => (-probability).ln_1p(),
             Tail::Upper => probability.ln(),

@@ -11,7 +11,7 @@ use crate::univariate::{Interval, Tail, Univariate, moment};
 ///
 /// Its quantiles are the roots of those of σ². Its mean, mode and densest region are not.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(transparent)]
 pub struct RootInverseGamma {
     square: InverseGamma,
 }
@@ -19,6 +19,11 @@ pub struct RootInverseGamma {
 impl RootInverseGamma {
     pub(super) fn new(square: InverseGamma) -> Self {
         Self { square }
+    }
+
+    /// The belief about σ², whose shape and scale are also what this serializes as.
+    pub fn square(&self) -> InverseGamma {
+        self.square
     }
 }
 
@@ -60,8 +65,10 @@ impl Univariate for RootInverseGamma {
         self.square.tail(tail, x * x.abs())
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
-        self.square.invert(tail, probability).sqrt()
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
+        self.square
+            .tail_quantile_unchecked(tail, probability)
+            .sqrt()
     }
 
     fn sample(&self, rng: &mut dyn Rng) -> f64 {

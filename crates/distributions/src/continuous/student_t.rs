@@ -96,7 +96,7 @@ impl Univariate for StudentT {
         student_cdf(self.dof, tail.sign() * (x - self.location) / self.scale)
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         self.location + tail.sign() * self.scale * student_quantile(self.dof, probability)
     }
 

@@ -12,7 +12,7 @@ macro_rules! known_constant {
     };
     ($pair:ident { $field:ident: categories }) => {
         known_constant!($pair, $field: usize, "number of categories",
-            "from 2 to [`Dirichlet::MOST_CATEGORIES`](crate::Dirichlet::MOST_CATEGORIES)",
+            "from 2 to [`Dirichlet::MAX_CATEGORIES`](crate::Dirichlet::MAX_CATEGORIES)",
             $crate::belief::Dirichlet::check_categories($field));
     };
     ($pair:ident, $field:ident: $type:ty, $what:literal, $range:literal, $check:expr) => {

@@ -5,6 +5,7 @@ use crate::check::{self, observed};
 use crate::conjugate::{Conjugate, share_of};
 use crate::diagnostics::conflict;
 use crate::error::Error;
+use crate::into_datum::IntoDatum;
 use crate::numeric::special::{ln_growth, ln_rising, times};
 use crate::predictive::{Predictives, how_many, one};
 use crate::prior::{DefaultPrior, REFERENCE, Recipe, check_posterior, ln_power_law};
@@ -68,10 +69,13 @@ impl Conjugate for NormalMeanVariance {
         stats.merge(&NormalStats::single(observed("a value", x).finite()?, 1.0)?.weighted(weight)?)
     }
 
-    fn summarize(&self, data: impl IntoIterator<Item: Into<f64>>) -> Result<NormalStats, Error> {
+    fn summarize(
+        &self,
+        data: impl IntoIterator<Item: IntoDatum<f64>>,
+    ) -> Result<NormalStats, Error> {
         NormalStats::from_pairs(
             data.into_iter()
-                .map(|x| Ok((observed("a value", x.into()).finite()?, 1.0))),
+                .map(|x| Ok((observed("a value", x.into_datum()).finite()?, 1.0))),
         )
     }
 

@@ -119,12 +119,14 @@ impl Univariate for BetaPrime {
         odds_tail(&self.beta, tail, if x < 0.0 { 0.0 } else { self.odds(x) })
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
-        let p = self.beta.invert(tail, probability);
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
+        let p = self.beta.tail_quantile_unchecked(tail, probability);
         let complement = if p <= 0.5 {
             1.0 - p
         } else {
-            self.beta.mirrored().invert(tail.opposite(), probability)
+            self.beta
+                .mirrored()
+                .tail_quantile_unchecked(tail.opposite(), probability)
         };
         self.at_odds(p / complement)
     }

@@ -44,11 +44,13 @@ impl Univariate for DoubleLomax {
         }
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         let distance = match 2.0 * probability {
             1.0 => 0.0,
-            both if both <= 0.5 => self.distance.invert(Tail::Upper, both),
-            both => self.distance.invert(Tail::Lower, 1.0 - both),
+            both if both <= 0.5 => self.distance.tail_quantile_unchecked(Tail::Upper, both),
+            both => self
+                .distance
+                .tail_quantile_unchecked(Tail::Lower, 1.0 - both),
         };
         self.center - tail.sign() * distance
     }

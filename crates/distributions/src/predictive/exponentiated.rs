@@ -96,8 +96,12 @@ impl<D: Univariate> Univariate for Exponentiated<D> {
         self.logarithm.tail(tail, self.logarithm_at(x))
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
-        self.unit * self.logarithm.invert(tail, probability).exp()
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
+        self.unit
+            * self
+                .logarithm
+                .tail_quantile_unchecked(tail, probability)
+                .exp()
     }
 
     fn hdr(&self, level: f64) -> Result<Vec<Interval>> {

@@ -53,12 +53,16 @@ impl Univariate for UniformPareto {
         (flat * within_flat + rest * self.0.tail(tail, x)).clamp(0.0, 1.0)
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         let (flat, rest) = self.shares();
         match tail {
             Tail::Lower if probability <= flat => self.0.scale() * probability / flat,
-            Tail::Lower => self.0.invert(tail, (probability - flat) / rest),
-            Tail::Upper if probability <= rest => self.0.invert(tail, probability / rest),
+            Tail::Lower => self
+                .0
+                .tail_quantile_unchecked(tail, (probability - flat) / rest),
+            Tail::Upper if probability <= rest => {
+                self.0.tail_quantile_unchecked(tail, probability / rest)
+            }
             Tail::Upper => self.0.scale() * (1.0 - probability) / flat,
         }
     }

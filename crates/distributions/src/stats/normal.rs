@@ -97,11 +97,11 @@ impl NormalStats {
 
     /// The average of the mean and `other`, weighted by the precision and by `strength`.
     pub(crate) fn shrunk_toward(&self, other: f64, strength: f64) -> f64 {
-        let gap = self.mean_minus(other) / (self.precision + strength);
+        let (gap, total) = (self.mean_minus(other), self.precision + strength);
         if strength > self.precision {
-            other + self.precision * gap
+            other + self.precision / total * gap
         } else {
-            self.mean[0] + (self.mean[1] - strength * gap)
+            self.mean[0] + (self.mean[1] - strength / total * gap)
         }
     }
 

@@ -9,8 +9,11 @@ use crate::stats::SufficientStats;
 
 use super::ExponentialFamily;
 
+/// The type of the family `F`'s T(x).
 pub type StatisticOf<F> = <<F as ExponentialFamily>::Form as Form<F>>::Statistic;
+/// The type of the family `F`'s sufficient statistics.
 pub type StatsOf<F> = <<F as ExponentialFamily>::Form as Form<F>>::Stats;
+/// The type of the family `F`'s priors and posteriors.
 pub type BeliefOf<F> = <<F as ExponentialFamily>::Form as Form<F>>::Belief;
 
 /// A log-partition function A with its conjugate belief, for the family `F`.

@@ -10,7 +10,8 @@ mod variance;
 
 use std::fmt::Debug;
 
-use form::{BeliefOf, Form, StatisticOf, StatsOf};
+use form::Form;
+pub use form::{BeliefOf, StatisticOf, StatsOf};
 pub use multinomial::MultinomialForm;
 pub use normal::NormalForm;
 pub use quadrature::Quadrature;
@@ -22,6 +23,7 @@ use crate::check;
 use crate::conjugate::{Conjugate, Natural};
 use crate::diagnostics::Dispersion;
 use crate::error::{Error, ErrorKind};
+use crate::into_datum::IntoDatum;
 use crate::prior::{DefaultPrior, Recipe};
 use crate::stats::{SufficientStats, check_weight};
 use crate::univariate::Univariate;
@@ -30,7 +32,8 @@ use crate::univariate::Univariate;
 ///
 /// The prior ∝ exp(ην − n₀A(η)) is conjugate: data add ΣT to ν and Σn to n₀. A family states T,
 /// n and h, and names the [`Form`](Self::Form) of its A. Updates, evidence and the predictive
-/// density follow.
+/// density follow. These methods are for implementors, and most trust their arguments: to use a
+/// family, go through [`Model`](crate::Model).
 ///
 /// # Example
 /// Counts that cannot be zero have no prior in closed form, so the normaliser is by quadrature.
@@ -215,9 +218,9 @@ impl<F: ExponentialFamily> Conjugate for F {
 
     fn summarize(
         &self,
-        data: impl IntoIterator<Item: Into<F::Datum>>,
+        data: impl IntoIterator<Item: IntoDatum<F::Datum>>,
     ) -> Result<Self::Stats, Error> {
-        self.accumulate_all(data.into_iter().map(Into::into))
+        self.accumulate_all(data.into_iter().map(IntoDatum::into_datum))
     }
 
     fn ln_likelihood(&self, stats: &Self::Stats, parameters: &[f64]) -> Result<f64, Error> {

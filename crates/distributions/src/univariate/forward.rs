@@ -31,8 +31,9 @@ macro_rules! forward_for {
                 tail(tail: Tail, x: f64) -> f64;
                 cdf(x: f64) -> f64;
                 survival(x: f64) -> f64;
-                invert(tail: Tail, probability: f64) -> f64;
+                tail_quantile_unchecked(tail: Tail, probability: f64) -> f64;
                 quantile(probability: f64) -> Result<f64, Error>;
+                tail_quantile(tail: Tail, probability: f64) -> Result<f64, Error>;
                 interval(level: f64) -> Result<Interval, Error>;
                 hdr(level: f64) -> Result<Vec<Interval>, Error>;
                 sample(rng: &mut dyn Rng) -> f64;

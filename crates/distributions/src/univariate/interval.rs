@@ -1,10 +1,22 @@
 //! A closed interval of the real line.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-/// The numbers from `lower` to `upper`, both included. It serializes as `[lower, upper]`.
+/// The numbers from `lower` to `upper`, both included.
+///
+/// It serializes as `[lower, upper]`, with an infinite end as none, since JSON has no infinity.
+///
+/// # Example
+/// ```
+/// use conjugate_distributions::Interval;
+///
+/// assert_eq!(format!("{:.2}", Interval::new(1.602, 2.6851)), "[1.60, 2.69]");
+/// assert!(Interval::POSITIVE.contains(1e300));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[f64; 2]", into = "[f64; 2]")]
+#[serde(from = "Ends", into = "Ends")]
 pub struct Interval {
     /// The lower end.
     pub lower: f64,
@@ -38,6 +50,35 @@ impl Interval {
     /// The distance between the ends.
     pub fn width(&self) -> f64 {
         self.upper - self.lower
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct Ends([Option<f64>; 2]);
+
+impl From<Ends> for Interval {
+    fn from(Ends([lower, upper]): Ends) -> Self {
+        Self::new(
+            lower.unwrap_or(f64::NEG_INFINITY),
+            upper.unwrap_or(f64::INFINITY),
+        )
+    }
+}
+
+impl From<Interval> for Ends {
+    fn from(Interval { lower, upper }: Interval) -> Self {
+        Self([lower, upper].map(|end| end.is_finite().then_some(end)))
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("[")?;
+        self.lower.fmt(f)?;
+        f.write_str(", ")?;
+        self.upper.fmt(f)?;
+        f.write_str("]")
     }
 }
 

@@ -83,7 +83,7 @@ pub trait Univariate: Debug + Send + Sync {
 
     /// The quantile at one half.
     fn median(&self) -> f64 {
-        self.invert(Tail::Lower, 0.5)
+        self.tail_quantile_unchecked(Tail::Lower, 0.5)
     }
 
     /// The natural logarithm of the density: −∞ outside the support.
@@ -109,9 +109,9 @@ pub trait Univariate: Debug + Send + Sync {
 
     /// The point that cuts off `probability` in one tail, for implementors to override.
     ///
-    /// The probability is above 0 and at most ½. Call [`quantile`](Self::quantile), which checks
-    /// that. The default searches [`tail`](Self::tail).
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
+    /// The probability must be above 0 and at most ½. Users call
+    /// [`tail_quantile`](Self::tail_quantile), which checks it. The default searches [`tail`](Self::tail).
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         let range = search::quantile_bounds(self, probability);
         search::invert(self, tail, probability, range)
     }
@@ -121,11 +121,22 @@ pub trait Univariate: Debug + Send + Sync {
     /// # Errors
     /// If `probability` is not from 0 to 1.
     fn quantile(&self, probability: f64) -> Result<f64, Error> {
-        Ok(match parameter("probability", probability).probability()? {
-            0.0 => self.support().lower,
-            1.0 => self.support().upper,
-            p if p <= 0.5 => self.invert(Tail::Lower, p),
-            p => self.invert(Tail::Upper, 1.0 - p),
+        self.tail_quantile(Tail::Lower, probability)
+    }
+
+    /// The point that cuts off `probability` in one tail, without the rounding of `1 - probability`.
+    ///
+    /// # Errors
+    /// If `probability` is not from 0 to 1.
+    fn tail_quantile(&self, tail: Tail, probability: f64) -> Result<f64, Error> {
+        let (tail, probability) = match parameter("probability", probability).probability()? {
+            p if p <= 0.5 => (tail, p),
+            p => (tail.opposite(), 1.0 - p),
+        };
+        Ok(match (tail, probability) {
+            (Tail::Lower, 0.0) => self.support().lower,
+            (Tail::Upper, 0.0) => self.support().upper,
+            _ => self.tail_quantile_unchecked(tail, probability),
         })
     }
 
@@ -135,7 +146,8 @@ pub trait Univariate: Debug + Send + Sync {
     /// If `level` is not strictly between 0 and 1.
     fn interval(&self, level: f64) -> Result<Interval, Error> {
         let outside = 0.5 * (1.0 - parameter("level", level).fraction()?);
-        let ends = [Tail::Lower, Tail::Upper].map(|tail| self.invert(tail, outside));
+        let ends =
+            [Tail::Lower, Tail::Upper].map(|tail| self.tail_quantile_unchecked(tail, outside));
         Ok(ends.into())
     }
 
@@ -153,8 +165,8 @@ pub trait Univariate: Debug + Send + Sync {
     /// One random value.
     fn sample(&self, rng: &mut dyn Rng) -> f64 {
         match random::uniform(rng) {
-            p if p <= 0.5 => self.invert(Tail::Lower, p),
-            p => self.invert(Tail::Upper, 1.0 - p),
+            p if p <= 0.5 => self.tail_quantile_unchecked(Tail::Lower, p),
+            p => self.tail_quantile_unchecked(Tail::Upper, 1.0 - p),
         }
     }
 
@@ -164,21 +176,23 @@ pub trait Univariate: Debug + Send + Sync {
     /// and a plot can too. The default is a ladder of quantiles.
     fn landmarks(&self) -> Vec<f64> {
         const LADDER: [f64; 5] = [1e-14, 1e-8, 1e-4, 0.01, 0.15];
-        let rungs = LADDER
-            .iter()
-            .flat_map(|&p| [Tail::Lower, Tail::Upper].map(|tail| self.invert(tail, p)));
+        let rungs = LADDER.iter().flat_map(|&p| {
+            [Tail::Lower, Tail::Upper].map(|tail| self.tail_quantile_unchecked(tail, p))
+        });
         search::in_order(rungs.chain([self.median()]).chain(self.mode()))
     }
 
     /// The distribution of `origin` − X, if it has a closed form.
     ///
     /// Comparisons use it to resolve mass that crowds against 1 or sits at a large offset.
+    #[doc(hidden)]
     fn subtracted_from(&self, origin: f64) -> Option<Box<dyn Univariate>> {
         let _ = origin;
         None
     }
 
     /// The mean and variance of 1/X, from which a ratio gets its own.
+    #[doc(hidden)]
     fn reciprocal_moments(&self) -> (Option<f64>, Option<f64>) {
         (None, None)
     }

@@ -115,7 +115,7 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
         let end = |edge: f64, tail| {
             let is_cut = edge.is_infinite() && self.lattice == Lattice::Floats;
             let end = if is_cut {
-                self.distribution.invert(tail, negligible)
+                self.distribution.tail_quantile_unchecked(tail, negligible)
             } else {
                 edge
             };

@@ -87,6 +87,7 @@ fn data_and_results_load() {
     loads("lifetime", Lifetime::from((5.0, true)));
     loads("measurement", Measurement::from((1.0, 0.5)));
     loads("interval", Interval::new(0.2, 0.5));
+    loads("unbounded_interval", Interval::REAL);
     loads("natural", Natural::new([58.0], 27.5));
     let dispersion: Dispersion = load("dispersion");
     assert_eq!((dispersion.ratio, dispersion.p_value), (1.8, 0.165));
@@ -122,7 +123,7 @@ fn statistics_load_as_the_data_that_they_were() -> Outcome {
     fn stands_for<C: Conjugate>(
         name: &str,
         pair: C,
-        data: Vec<impl Into<C::Datum>>,
+        data: Vec<impl IntoDatum<C::Datum>>,
         at: &[f64],
     ) -> Outcome {
         let (saved, fresh) = (load::<C::Stats>(name), pair.summarize(data)?);
@@ -169,6 +170,17 @@ fn models_load() -> Outcome {
         (improper.posterior()?, improper.ln_evidence()?),
         (Gamma::new(3.5, 2.0)?, None)
     );
+    Ok(())
+}
+
+#[test]
+fn a_saved_model_loads_only_as_what_it_is() -> Outcome {
+    let saved = serde_json::to_string(&Model::with_default_prior(LogNormal))?;
+    let refusal = |text: &str| from_str::<Model<LogNormal>>(text).unwrap_err().to_string();
+    let as_normal = from_str::<Model<NormalMeanVariance>>(&saved).unwrap_err();
+    assert!(as_normal.to_string().contains("`log-normal`"));
+    assert!(refusal(&saved.replace(r#""format":1"#, r#""format":2"#)).contains("format 2"));
+    assert!(refusal(&saved.replace(r#""prior":null,"#, "")).contains("prior"));
     Ok(())
 }
 

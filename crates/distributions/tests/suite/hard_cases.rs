@@ -167,6 +167,16 @@ fn a_large_offset_costs_no_digits() -> Outcome {
 }
 
 #[test]
+fn huge_and_tiny_units_give_the_same_posterior() -> Outcome {
+    for unit in [1e-150, 1e150] {
+        let mut model = Model::new(NormalNormal::new(unit)?, Normal::new(0.0, unit)?);
+        model.observe_all([1.5 * unit, 2.0 * unit, 2.5 * unit])?;
+        assert_relative(model.posterior()?.median(), 1.5 * unit, 1e-15);
+    }
+    Ok(())
+}
+
+#[test]
 fn the_quick_batch_loops_equal_one_datum_at_a_time() -> Outcome {
     fn agree<C: Conjugate>(pair: C, prior: C::Belief, data: Vec<C::Datum>) -> Outcome {
         let one_by_one = pair.summarize_weighted(data.iter().map(|datum| (datum.clone(), 1.0)))?;

@@ -52,7 +52,7 @@ fn a_beta_cannot_be_wider_than_a_coin() {
 
 #[test]
 fn a_prior_of_strength_six_gives_two_data_a_quarter_of_the_mean() -> Outcome {
-    fn quarter<C: Conjugate>(pair: C, data: [impl Into<C::Datum>; 2]) -> Outcome {
+    fn quarter<C: Conjugate>(pair: C, data: [impl IntoDatum<C::Datum>; 2]) -> Outcome {
         let mut model = Model::new(
             pair.clone(),
             pair.prior_from_keys(&[("strength", 6.0), ("mean", 0.2)])?,
@@ -106,7 +106,11 @@ fn unknown_or_repeated_keys_get_the_list_of_recipes() {
 
 #[test]
 fn a_posterior_is_an_error_until_the_data_make_it_proper() -> Outcome {
-    fn cured<C: Conjugate, D: Into<C::Datum>>(pair: C, too_little: Vec<D>, enough: D) -> Outcome {
+    fn cured<C: Conjugate, D: IntoDatum<C::Datum>>(
+        pair: C,
+        too_little: Vec<D>,
+        enough: D,
+    ) -> Outcome {
         assert!(!pair.default_prior().is_proper());
         let mut model = Model::with_default_prior(pair);
         model.observe_all(too_little)?;

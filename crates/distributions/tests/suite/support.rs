@@ -59,7 +59,7 @@ pub fn panels(d: &dyn Univariate, extra: &[f64]) -> Vec<f64> {
     let tails = [1e-18, 1e-15, 1e-12, 1e-9, 1e-6, 1e-3, 0.03, 0.2, 0.35, 0.5];
     let mut breaks: Vec<f64> = tails
         .iter()
-        .flat_map(|&p| [Tail::Lower, Tail::Upper].map(|tail| d.invert(tail, p)))
+        .flat_map(|&p| [Tail::Lower, Tail::Upper].map(|tail| d.tail_quantile_unchecked(tail, p)))
         .collect();
     breaks.extend(extra);
     breaks.retain(|x| x.is_finite());
@@ -70,7 +70,7 @@ pub fn panels(d: &dyn Univariate, extra: &[f64]) -> Vec<f64> {
 /// The sum or integral of `f` over the values of `d`, which may have `kinks`.
 pub fn total(d: &dyn Univariate, kinks: &[f64], f: impl Fn(f64) -> f64) -> f64 {
     if d.is_discrete() {
-        (0..=d.invert(Tail::Upper, 1e-18) as u32)
+        (0..=d.tail_quantile_unchecked(Tail::Upper, 1e-18) as u32)
             .map(|count| f(count.into()))
             .sum()
     } else {

@@ -40,8 +40,11 @@ impl Overlay {
 pub fn axis_for(marginal: &dyn Univariate) -> Option<Axis> {
     const SLIVER: f64 = 1e-13;
     let support = marginal.support();
-    let [lower, upper] =
-        [Tail::Lower, Tail::Upper].map(|tail| marginal.invert(tail, SLIVER).clamp(-1e300, 1e300));
+    let [lower, upper] = [Tail::Lower, Tail::Upper].map(|tail| {
+        marginal
+            .tail_quantile_unchecked(tail, SLIVER)
+            .clamp(-1e300, 1e300)
+    });
     let above_zero = lower.max(f64::MIN_POSITIVE);
     let axis = if support.lower == 0.0 && support.upper == 1.0 {
         Axis::logit(above_zero, upper.min(1f64.next_down()))

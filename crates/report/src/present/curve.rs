@@ -35,8 +35,9 @@ pub fn padded((low, high): Range, share: f64) -> Range {
 
 /// Where nearly all of a distribution lies, without following a heavy tail far.
 pub fn bulk(distribution: &dyn Univariate) -> Range {
-    let ends =
-        |tail_mass| [Tail::Lower, Tail::Upper].map(|tail| distribution.invert(tail, tail_mass));
+    let ends = |tail_mass| {
+        [Tail::Lower, Tail::Upper].map(|tail| distribution.tail_quantile_unchecked(tail, tail_mass))
+    };
     let ([low, high], [inner_low, inner_high]) = (ends(5e-4), ends(0.1));
     let reach = 1.5 * (inner_high - inner_low);
     extent([low.max(inner_low - reach), high.min(inner_high + reach)])

@@ -44,10 +44,7 @@ impl Datum for Trials {
     const NEXT: Next = Next::Trials;
 
     fn read(successes: f64, rows: &Rows, row: usize) -> Self {
-        Self {
-            successes,
-            trials: rows.cell(Role::Trials, row).unwrap_or(1.0),
-        }
+        (successes, rows.cell(Role::Trials, row).unwrap_or(1.0)).into()
     }
 }
 
@@ -56,10 +53,7 @@ impl Datum for Count {
     const NEXT: Next = Next::Exposure;
 
     fn read(count: f64, rows: &Rows, row: usize) -> Self {
-        Self {
-            count,
-            exposure: rows.cell(Role::Exposure, row).unwrap_or(1.0),
-        }
+        (count, rows.cell(Role::Exposure, row).unwrap_or(1.0)).into()
     }
 }
 
@@ -67,10 +61,7 @@ impl Datum for Lifetime {
     const OPTIONAL: &'static [Role] = &[Role::Censored];
 
     fn read(time: f64, rows: &Rows, row: usize) -> Self {
-        Self {
-            time,
-            censored: rows.cell(Role::Censored, row) == Some(1.0),
-        }
+        (time, rows.cell(Role::Censored, row) == Some(1.0)).into()
     }
 }
 
@@ -78,10 +69,8 @@ impl Datum for Measurement {
     const OPTIONAL: &'static [Role] = &[Role::Sigma];
 
     fn read(value: f64, rows: &Rows, row: usize) -> Self {
-        Self {
-            value,
-            sigma: rows.cell(Role::Sigma, row),
-        }
+        rows.cell(Role::Sigma, row)
+            .map_or(value.into(), |sigma| (value, sigma).into())
     }
 }
 

@@ -136,11 +136,11 @@ fn break_stick(fractions: &[f64]) -> ([f64; 4], f64) {
 fn stick_axis(share: &dyn Univariate, rest: &[Arc<dyn Univariate>]) -> Option<Axis> {
     const SLIVER: f64 = 1e-11;
     let end = |own: Tail, others: Tail| {
-        let own = share.invert(own, SLIVER);
+        let own = share.tail_quantile_unchecked(own, SLIVER);
         own / (own
             + rest
                 .iter()
-                .map(|other| other.invert(others, SLIVER))
+                .map(|other| other.tail_quantile_unchecked(others, SLIVER))
                 .sum::<f64>())
     };
     Axis::logit(

@@ -95,8 +95,9 @@ impl Univariate for Linked {
         self.inner.tail(tail, self.link.back(linked))
     }
 
-    fn invert(&self, tail: Tail, probability: f64) -> f64 {
-        self.link.forward(self.inner.invert(tail, probability))
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
+        self.link
+            .forward(self.inner.tail_quantile_unchecked(tail, probability))
     }
 }
 

@@ -172,7 +172,7 @@ fn refusal(error: &distributions::Error, rows: &Rows) -> Refusal {
     };
     let cause = match error.index().filter(|_| has_bad_weight) {
         Some(row) => format!("a weight cannot be negative, but is {}", rows.weight(row)),
-        None => error.cause().to_owned(),
+        None => error.message().to_owned(),
     };
     Refusal {
         row: error.index(),

@@ -31,8 +31,8 @@ pub fn surface(view: &View) -> Option<Surface> {
     let [(left, bottom), (right, top)] = [Tail::Lower, Tail::Upper].map(|tail| {
         position([
             0.0,
-            second.posterior.invert(tail, 1e-5),
-            third.posterior.invert(tail, 1e-5),
+            second.posterior.tail_quantile_unchecked(tail, 1e-5),
+            third.posterior.tail_quantile_unchecked(tail, 1e-5),
         ])
     });
     let [xs, ys] = [(left, right.min(1.0)), (bottom, top)].map(|(low, high)| {

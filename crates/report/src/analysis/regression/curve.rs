@@ -55,7 +55,7 @@ impl Curve {
         let intervals = predictions
             .intervals(self.level)?
             .into_iter()
-            .zip(predictions.curve_intervals(self.level)?);
+            .zip(predictions.epistemic_intervals(self.level)?);
         let rows = intervals
             .enumerate()
             .map(|(row, (interval, epistemic_interval))| Prediction {

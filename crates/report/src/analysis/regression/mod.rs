@@ -275,7 +275,7 @@ impl Summarize for Regression<'_> {
             Refusal {
                 row: error.row(),
                 columns,
-                cause: error.cause().to_owned(),
+                cause: error.message().to_owned(),
             }
         })
     }

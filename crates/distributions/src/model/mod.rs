@@ -1,11 +1,13 @@
 //! A pair, a prior and the data so far: the object that answers questions.
 
+mod saved;
+
 use rand::Rng;
-use serde::{Deserialize, Serialize};
 
 use crate::check::{self, parameter};
 use crate::conjugate::Conjugate;
 use crate::error::{Error, ErrorKind};
+use crate::into_datum::IntoDatum;
 use crate::mixture::Mixture;
 use crate::numeric::special::ln_sum_exp;
 use crate::stats::SufficientStats;
@@ -16,6 +18,9 @@ use crate::univariate::Univariate;
 /// The prior is one belief, a mixture of them, or the pair's default, which may be improper.
 /// It is kept apart from the data, so forgetting returns to it and any batching gives the same
 /// answers. A failed update changes nothing.
+///
+/// It serializes, if its pair and belief do, with a format number and the pair's name. Loading it as
+/// another pair is an error.
 ///
 /// # Example
 /// ```
@@ -30,12 +35,7 @@ use crate::univariate::Univariate;
 /// assert_eq!(defects.predictive(100.0)?.mean(), Some(4.0));
 /// # Ok::<(), conjugate_distributions::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[serde(bound(
-    serialize = "C: Serialize, C::Belief: Serialize",
-    deserialize = "C: Deserialize<'de>, C::Belief: Deserialize<'de>"
-))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Model<C: Conjugate> {
     pair: C,
     /// `None` is the pair's improper default.
@@ -90,7 +90,7 @@ impl<C: Conjugate> Model<C> {
     ///
     /// # Errors
     /// If it is impossible under the model.
-    pub fn observe(&mut self, datum: impl Into<C::Datum>) -> Result<(), Error> {
+    pub fn observe(&mut self, datum: impl IntoDatum<C::Datum>) -> Result<(), Error> {
         self.observe_weighted(datum, 1.0)
     }
 
@@ -100,10 +100,10 @@ impl<C: Conjugate> Model<C> {
     /// If it is impossible, or the weight is negative or not finite.
     pub fn observe_weighted(
         &mut self,
-        datum: impl Into<C::Datum>,
+        datum: impl IntoDatum<C::Datum>,
         weight: f64,
     ) -> Result<(), Error> {
-        self.pair.add(&mut self.stats, &datum.into(), weight)
+        self.pair.add(&mut self.stats, &datum.into_datum(), weight)
     }
 
     /// Adds a batch: all of it or none.
@@ -112,7 +112,7 @@ impl<C: Conjugate> Model<C> {
     /// At the first impossible datum, with its [index](Error::index).
     pub fn observe_all(
         &mut self,
-        data: impl IntoIterator<Item: Into<C::Datum>>,
+        data: impl IntoIterator<Item: IntoDatum<C::Datum>>,
     ) -> Result<(), Error> {
         self.merge(&self.pair.summarize(data)?)
     }
@@ -207,6 +207,16 @@ impl<C: Conjugate> Model<C> {
     ///
     /// For many, draw from the [posterior](Self::posterior_mixture) itself.
     ///
+    /// ```
+    /// use conjugate_distributions::rand::{SeedableRng, rngs::StdRng};
+    /// use conjugate_distributions::{BetaBinomial, Model};
+    ///
+    /// let mut model = Model::with_default_prior(BetaBinomial);
+    /// model.observe((300, 1000))?;
+    /// assert!((model.sample(&mut StdRng::seed_from_u64(1))?[0] - 0.3).abs() < 0.1);
+    /// # Ok::<(), conjugate_distributions::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the posterior is still improper.
     pub fn sample(&self, rng: &mut dyn Rng) -> Result<Vec<f64>, Error> {
@@ -250,7 +260,7 @@ impl<C: Conjugate> Model<C> {
     ///
     /// # Errors
     /// If the posterior is still improper or the datum is impossible.
-    pub fn ln_predictive_density(&self, datum: impl Into<C::Datum>) -> Result<f64, Error> {
+    pub fn ln_predictive_density(&self, datum: impl IntoDatum<C::Datum>) -> Result<f64, Error> {
         let posterior = self.posterior_mixture()?;
         let mut next = Self::new(self.pair.clone(), posterior.clone());
         next.observe(datum)?;
