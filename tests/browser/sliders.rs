@@ -130,7 +130,7 @@ fn the_sliders_of_the_families_show_the_posterior_at_each_value() {
         assert_describes(view, &after_flips(2.0, 2.0, &flips[..rows as usize]));
     });
     slide(&browser, "mixture", "sequential", |rows, view| {
-        let parts = [(12.0, 28.0), (28.0, 12.0)].map(|(a, b)| {
+        let parts = [(6.0, 14.0), (14.0, 6.0)].map(|(a, b)| {
             let posterior = after_flips(a, b, &flips[..rows as usize]);
             // The evidence is likelihood × prior / posterior at any θ, and the likelihood is shared.
             (

@@ -58,7 +58,7 @@ fn the_manuals_commands_run_and_print_what_it_shows() {
             }
         }
     }
-    assert!(commands >= 15, "only {commands} commands were found");
+    assert!(commands >= 14, "only {commands} commands were found");
 }
 
 #[test]

@@ -72,7 +72,8 @@ pub fn html(sanitized: &str) -> Result<String> {
     }
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events.into_iter());
-    Ok(html)
+    // As in `escape::html`: a site that hosts the page may run templates over it.
+    Ok(html.replace('{', "&#123;"))
 }
 
 /// Takes the punctuation or particle that follows a formula, which must not begin a line.

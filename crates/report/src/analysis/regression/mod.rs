@@ -263,7 +263,7 @@ impl Summarize for Regression<'_> {
         with_rows(rows, |block| {
             summaries
                 .iter_mut()
-                .try_for_each(|summary| summary.add_rows(block.clone()))
+                .try_for_each(|summary| summary.add_rows(block))
         })
         .map_err(|error| {
             let columns = match error.column() {
