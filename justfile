@@ -30,7 +30,7 @@ lint: lint-rust lint-python lint-javascript
 lint-rust:
     cargo fmt --all --check
     rustfmt --check --edition 2024 .ci/dependents/*.rs
-    cargo clippy --workspace --all-targets -- --deny warnings
+    cargo clippy --workspace --all-targets --features benchmarks/measure -- --deny warnings
     RUSTDOCFLAGS='--deny warnings' cargo doc --workspace --no-deps
 
 # mypy takes one file at a time, because scripts in different folders may share a name.

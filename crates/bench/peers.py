@@ -11,7 +11,7 @@ import math
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from sklearn.linear_model import BayesianRidge
@@ -83,11 +83,16 @@ def normal_equations(x: Array, y: Array, alpha: float, sigma: float) -> Answer:
     }
 
 
+def triangle(matrix: Array) -> Array:
+    # NumPy's stubs give this mode the return type of the others.
+    return cast(Array, np.linalg.qr(matrix, mode="r"))
+
+
 def qr(stacked: Array, alpha: float, sigma: float) -> Answer:
     rows, columns = stacked.shape[0], stacked.shape[1] - 1
     root = math.sqrt(alpha) * sigma
     prior = root * np.eye(columns, columns + 1)
-    r = np.linalg.qr(np.vstack([np.linalg.qr(stacked, mode="r"), prior]), mode="r")
+    r = triangle(np.vstack([triangle(stacked), prior]))
     volume = 2 * np.log(np.abs(r.diagonal()[:-1]) / root).sum()
     return {
         "weights": np.linalg.solve(r[:-1, :-1], r[:-1, -1]),
