@@ -14,8 +14,8 @@ use crate::study::Analysis;
 
 /// The work is distinct rows × cells, and is kept near this.
 const WORK: usize = 20_000_000;
-/// The cells that a grid of one, two or three axes usually settles at.
-const USUAL_CELLS: [usize; 3] = [2_000, 17_000, 280_000];
+/// For one, two or three axes: the cells that a grid usually settles at, and the most it may take.
+const CELLS: [(usize, usize); 3] = [(2_000, 70_000), (17_000, 300_000), (280_000, 600_000)];
 
 pub fn check(
     analysis: &Analysis,
@@ -36,7 +36,8 @@ pub fn check(
     });
     let given = given.transpose()?;
     // Shares add up to one, so the last is not free.
-    let Some(&cells) = USUAL_CELLS.get(names.len() - usize::from(has_categories) - 1) else {
+    let Some(&(cells, most_cells)) = CELLS.get(names.len() - usize::from(has_categories) - 1)
+    else {
         return Ok((None, Vec::new()));
     };
     if sample.is_empty() {
@@ -48,10 +49,14 @@ pub fn check(
     } else {
         sample.thinned(most)
     };
-    Ok(run(model, names, has_categories, &rows, given).map_or(
-        (Some(GridCheck::not_run(Obstacle::Degenerate)), Vec::new()),
-        |(check, overlays)| (Some(check), overlays),
-    ))
+    // Rounding in huge counts can keep a grid from ever settling.
+    let budget = most_cells.min(3 * WORK / rows.distinct().len().max(1));
+    Ok(
+        run(model, names, has_categories, &rows, given, budget).map_or(
+            (Some(GridCheck::not_run(Obstacle::Degenerate)), Vec::new()),
+            |(check, overlays)| (Some(check), overlays),
+        ),
+    )
 }
 
 fn run(
@@ -60,6 +65,7 @@ fn run(
     has_categories: bool,
     rows: &Rows,
     given: Option<Axis>,
+    budget: usize,
 ) -> Option<(GridCheck, Vec<Overlay>)> {
     let closed = model.on(rows).ok()?;
     let marginals: Vec<Arc<dyn Univariate>> = (0..names.len())
@@ -92,7 +98,7 @@ fn run(
         closed.ln_posterior().ok()?,
         closed.ln_evidence().ok()?,
     );
-    let grid = Grid::new(axes).ok()?;
+    let grid = Grid::new(axes).ok()?.with_budget(budget);
     let grid = if closed.prior().family == "mixture" {
         grid
     } else {
