@@ -20,7 +20,7 @@ fn two_groups_are_compared_to_nine_digits() {
     assert!(
         scratch
             .text(line)
-            .starts_with("The probability is higher for A than for B with probability 94%.")
+            .starts_with("The proportion is higher for A than for B with probability 94%.")
     );
 }
 

@@ -1,7 +1,7 @@
 ## Joining words
 
 about = { $subject }: { $text }
-span = { $low } to { $high }
+span = { $low } to{ "\u00A0" }{ $high }
 
 ## Families
 

@@ -1,7 +1,7 @@
 ## Models
 
-model-beta-bernoulli = A probability, from yes-or-no outcomes
-model-beta-binomial = A probability, from successes out of trials
+model-beta-bernoulli = A proportion, from yes-or-no outcomes
+model-beta-binomial = A proportion, from successes out of trials
 model-beta-geometric = A probability, from failures before the first success
 model-beta-negative-binomial = A probability, from failures before a set number of successes
 model-gamma-poisson = A rate, from counts
@@ -22,7 +22,7 @@ model-regression = Bayesian linear regression
 
 ## Parameters
 
-parameter-p = probability
+parameter-p = proportion
 parameter-rate = rate
 parameter-mean = mean
 parameter-mu = mean of the logarithm

@@ -1,7 +1,7 @@
 ## Joining words
 
 about = { $subject }: { $text }
-span = { $low } ~ { $high }
+span = { $low } ~{ "\u00A0" }{ $high }
 
 ## Families
 

@@ -28,19 +28,21 @@ enum Draw {
     Regression(fn(&Scene<'_>, &OfRegression<'_>) -> Drawn),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 enum Shown {
     /// By default, in the terminal too.
     Always,
     /// By default on a page.
     OnPages,
+    /// By default on a page, where this holds.
+    OnPagesIf(fn(&Scene<'_>) -> bool),
     OnRequest,
 }
 
 /// Name, when it is shown, how it is drawn, and what it needs. The defaults appear in this order.
 const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
     use Draw::{Analysis, Family, Regression};
-    use Shown::{Always, OnPages, OnRequest};
+    use Shown::{Always, OnPages, OnPagesIf, OnRequest};
     &[
         (
             "posterior",
@@ -124,7 +126,7 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
         ),
         (
             "predictive",
-            OnPages,
+            OnPagesIf(family::predictive::is_informative),
             Family(family::predictive::draw),
             "a family",
         ),
@@ -269,8 +271,12 @@ pub fn draw_all(scene: &Scene<'_>, medium: Medium) -> Result<Vec<(String, Block)
     } else {
         &default
     };
-    let is_default =
-        |shown| shown == Shown::Always || shown == Shown::OnPages && medium == Medium::Page;
+    let is_default = |shown| match shown {
+        Shown::Always => true,
+        Shown::OnPages => medium == Medium::Page,
+        Shown::OnPagesIf(holds) => medium == Medium::Page && holds(scene),
+        Shown::OnRequest => false,
+    };
 
     let mut blocks = Vec::new();
     for (index, name) in asked

@@ -3,7 +3,7 @@
 use conjugate_distributions::Univariate;
 
 use super::answer::forecast;
-use crate::analysis::Role as Column;
+use crate::analysis::{Fit, Next, Role as Column};
 use crate::document::{Axis, Chart, Mark, Marker, Point, Role, Scale};
 use crate::present::curve::{self, Range, layer};
 use crate::present::exhibit::{Drawn, OfFamily, figure};
@@ -12,6 +12,12 @@ use crate::words::say;
 
 /// Past this many values, bars merge into a curve.
 const MOST_BARS: f64 = 80.0;
+
+/// The predictive of a single trial only repeats the posterior mean.
+pub fn is_informative(scene: &Scene<'_>) -> bool {
+    let mut fits = scene.outcome.fits.iter().filter_map(Fit::family);
+    scene.analysis.is_given("next") || fits.any(|fit| fit.next != Next::Trials)
+}
 
 pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     let (words, Some(predictive)) = (scene.words, &subject.results.predictive) else {
