@@ -147,7 +147,7 @@ mod tests {
     fn html_is_shown_as_text() {
         assert_eq!(
             render("a <b>{{ x }}</b>"),
-            "<p>a &lt;b&gt;{{ x }}&lt;/b&gt;</p>\n"
+            "<p>a &lt;b&gt;&#123;&#123; x }}&lt;/b&gt;</p>\n"
         );
         assert_eq!(
             render("<script>\nalert(1)\n</script>"),
