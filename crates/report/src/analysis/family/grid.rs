@@ -49,10 +49,8 @@ pub fn check(
     } else {
         sample.thinned(most)
     };
-    // Rounding in huge counts can keep a grid from ever settling.
-    let budget = most_cells.min(3 * WORK / rows.distinct().len().max(1));
     Ok(
-        run(model, names, has_categories, &rows, given, budget).map_or(
+        run(model, names, has_categories, &rows, given, most_cells).map_or(
             (Some(GridCheck::not_run(Obstacle::Degenerate)), Vec::new()),
             |(check, overlays)| (Some(check), overlays),
         ),
@@ -65,7 +63,7 @@ fn run(
     has_categories: bool,
     rows: &Rows,
     given: Option<Axis>,
-    budget: usize,
+    most_cells: usize,
 ) -> Option<(GridCheck, Vec<Overlay>)> {
     let closed = model.on(rows).ok()?;
     let marginals: Vec<Arc<dyn Univariate>> = (0..names.len())
@@ -93,11 +91,14 @@ fn run(
         value + ln_jacobian
     };
 
+    let distinct = rows.distinct();
     let (ln_likelihood, ln_posterior, ln_evidence) = (
-        closed.ln_likelihood_by_rows(&rows.distinct()).ok()?,
+        closed.ln_likelihood_by_rows(&distinct).ok()?,
         closed.ln_posterior().ok()?,
         closed.ln_evidence().ok()?,
     );
+    // Rounding in huge counts can keep a grid from ever settling.
+    let budget = most_cells.min(3 * WORK / distinct.len().max(1));
     let grid = Grid::new(axes).ok()?.with_budget(budget);
     let grid = if closed.prior().family == "mixture" {
         grid
