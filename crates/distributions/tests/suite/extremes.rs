@@ -8,6 +8,16 @@ use crate::support::{Outcome, seeded};
 
 const DRAWS: u64 = 24;
 
+/// The pairs in which a total of several observations has no closed form.
+const PREDICTS_ONLY_ONE: [&str; 6] = [
+    "gamma-weibull",
+    "gamma-inverse-gamma",
+    "gamma-pareto",
+    "gamma-laplace",
+    "pareto-uniform",
+    "log-normal",
+];
+
 fn wild(rng: &mut StdRng) -> f64 {
     10_f64.powf(rng.random_range(-6.0..12.0))
 }
@@ -107,9 +117,14 @@ fn survives<C: Conjugate>(
         for index in 0..draw.len() {
             is_sound(&model.marginal(index)?, rng)?;
         }
-        let predictives = model
-            .predictives(1.0 + count(rng))
-            .or_else(|_| model.predictives(1.0))?;
+        let next = 2.0 + count(rng);
+        let predictives = if PREDICTS_ONLY_ONE.contains(&pair.name()) {
+            let refusal = model.predictives(next).err().map(|error| error.kind());
+            assert_eq!(refusal, Some(ErrorKind::Unsupported));
+            model.predictives(1.0)?
+        } else {
+            model.predictives(next)?
+        };
         is_sound(&predictives[0], rng)?;
     }
     Ok(())
