@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod any;
 mod belief;
 mod check;
 mod compare;
@@ -10,6 +11,7 @@ mod diagnostics;
 mod error;
 mod families;
 mod into_datum;
+mod link;
 mod mixture;
 mod model;
 mod numeric;
@@ -21,6 +23,7 @@ mod univariate;
 
 pub use rand;
 
+pub use any::{AnyBelief, AnyPair, AnyStats, Observation, ObservationKind};
 pub use belief::{Belief, Dirichlet, Elicit, LogPartition, NaturalBelief, NormalInverseGamma};
 pub use compare::{Difference, Ratio, probability_greater};
 pub use conjugate::{Conjugate, Natural};
@@ -30,6 +33,7 @@ pub use diagnostics::Dispersion;
 pub use error::{Error, ErrorKind};
 pub use families::*;
 pub use into_datum::IntoDatum;
+pub use link::{Link, Linked};
 pub use mixture::Mixture;
 pub use model::Model;
 pub use prior::{DefaultPrior, Recipe};

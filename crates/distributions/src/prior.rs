@@ -54,6 +54,24 @@ impl<B: Belief> DefaultPrior<B> {
         Self { name, density }
     }
 
+    /// The same prior, in a type that holds more beliefs.
+    pub(crate) fn widened<Wide: From<B>>(self) -> DefaultPrior<Wide> {
+        let density = match self.density {
+            Density::Proper(belief) => Density::Proper(belief.into()),
+            Density::Improper {
+                hyperparameters,
+                ln_density,
+            } => Density::Improper {
+                hyperparameters,
+                ln_density,
+            },
+        };
+        DefaultPrior {
+            name: self.name,
+            density,
+        }
+    }
+
     /// `"jeffreys"` or `"reference"`.
     pub fn name(&self) -> &'static str {
         self.name
@@ -137,6 +155,16 @@ impl<B> Recipe<B> {
             keys: keys.into_iter().map(Into::into).collect(),
             build: Box::new(build),
         }
+    }
+
+    /// The same recipe, for a type that holds more beliefs.
+    pub(crate) fn widened<Wide: From<B>>(self) -> Recipe<Wide>
+    where
+        B: 'static,
+    {
+        Recipe::new(self.keys, move |values| {
+            (self.build)(values).map(Wide::from)
+        })
     }
 
     /// The keys, all of which must be given.

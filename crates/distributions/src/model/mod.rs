@@ -1,6 +1,7 @@
 //! A pair, a prior and the data so far: the object that answers questions.
 
 mod saved;
+mod variations;
 
 use rand::Rng;
 
@@ -201,6 +202,23 @@ impl<C: Conjugate> Model<C> {
     /// If the posterior is still improper, or there is no such parameter.
     pub fn marginal(&self, index: usize) -> Result<Box<dyn Univariate>, Error> {
         self.posterior_mixture()?.marginal(index)
+    }
+
+    /// The posterior distribution of the parameter with this [name](Conjugate::parameter_names).
+    ///
+    /// # Errors
+    /// If the posterior is still improper, or there is no such parameter.
+    pub fn parameter(&self, name: &str) -> Result<Box<dyn Univariate>, Error> {
+        let names = self.pair.parameter_names();
+        let index = names
+            .iter()
+            .position(|known| known == name)
+            .ok_or_else(|| {
+                let known = names.join(", ");
+                let message = format!("there is no parameter `{name}`; the parameters are {known}");
+                Error::new(ErrorKind::InvalidParameter, message)
+            })?;
+        self.marginal(index)
     }
 
     /// One draw of all the parameters from the posterior.

@@ -4,7 +4,7 @@ use conjugate_distributions::*;
 use statrs::distribution::{self as textbook, Continuous, Discrete};
 
 use crate::support::Outcome;
-use crate::{model_laws, template_laws};
+use crate::{by_name, model_laws, template_laws};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -68,6 +68,7 @@ macro_rules! laws {
                 serde_round_trips_to_the_bit,
                 conflict_is_flagged_at_its_stated_rate
             );
+            tests!($case, by_name: answers_the_same_as_any_pair);
             $(tests!($case, template_laws: $($extra),+);)?
         })+
     };

@@ -1,5 +1,6 @@
 //! The crate's tests, in one program so that the generic laws compile once.
 
+mod by_name;
 mod catalogue;
 mod comparisons;
 mod diagnostics;
