@@ -12,12 +12,14 @@ mod error;
 mod families;
 mod into_datum;
 mod link;
+mod mixed;
 mod mixture;
 mod model;
 mod numeric;
 mod predictive;
 mod prior;
 mod stats;
+mod tabulated;
 mod template;
 mod univariate;
 
@@ -34,12 +36,14 @@ pub use error::{Error, ErrorKind};
 pub use families::*;
 pub use into_datum::IntoDatum;
 pub use link::{Link, Linked};
+pub use mixed::{Hyperprior, Mixed};
 pub use mixture::Mixture;
 pub use model::Model;
 pub use prior::{DefaultPrior, Recipe};
 pub use stats::{
     CategoryStats, MaximumStats, NaturalStats, NormalStats, RateStats, SufficientStats, TrialStats,
 };
+pub use tabulated::Tabulated;
 pub use template::{
     BeliefOf, BinomialForm, ExponentialFamily, GammaForm, MultinomialForm, NegativeBinomialForm,
     NormalForm, PoissonForm, Quadrature, StatisticOf, StatsOf, VarianceForm,

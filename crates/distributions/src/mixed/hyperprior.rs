@@ -1,0 +1,143 @@
+use std::f64::consts::PI;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::check::parameter;
+use crate::error::{Error, ErrorKind};
+use crate::tabulated::axis::Opening;
+use crate::univariate::{Interval, Tail, Univariate};
+
+/// The prior on a hyperparameter that [`Mixed`](crate::Mixed) integrates out.
+///
+/// # Example
+/// ```
+/// use conjugate_distributions::{Gamma, Hyperprior, Interval};
+///
+/// assert!(Hyperprior::new(Gamma::new(2.0, 1.0)?)?.is_proper());
+/// assert!(Hyperprior::uniform(Interval::new(-1.0, 1.0))?.is_proper());
+/// assert!(!Hyperprior::log_uniform(Interval::POSITIVE)?.is_proper());
+/// # Ok::<(), conjugate_distributions::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Hyperprior {
+    support: Interval,
+    ln_density: Arc<dyn Fn(f64) -> f64 + Send + Sync>,
+    is_proper: bool,
+    guess: Option<f64>,
+}
+
+impl fmt::Debug for Hyperprior {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hyperprior")
+            .field("support", &self.support)
+            .field("is_proper", &self.is_proper)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Hyperprior {
+    /// Any continuous distribution.
+    ///
+    /// # Errors
+    /// If it is discrete. A finite sum is a [`Mixture`](crate::Mixture).
+    pub fn new(distribution: impl Univariate + 'static) -> Result<Self, Error> {
+        if distribution.is_discrete() {
+            let message = "a hyperprior must be continuous, but this one is discrete";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let guess = distribution.tail_quantile_unchecked(Tail::Lower, 0.5);
+        let prior = Self::improper(distribution.support(), move |x| distribution.ln_density(x))?;
+        Ok(prior.proper_if(true).near(guess))
+    }
+
+    /// The prior on `support` with this log density, up to a constant. It gives no evidence.
+    ///
+    /// # Errors
+    /// If `support` is empty.
+    pub fn improper(
+        support: Interval,
+        ln_density: impl Fn(f64) -> f64 + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let width = support.width();
+        parameter("the width of a hyperprior's range", width).require(width > 0.0, "positive")?;
+        Ok(Self {
+            support,
+            ln_density: Arc::new(ln_density),
+            is_proper: false,
+            guess: None,
+        })
+    }
+
+    /// Flat on `range`, which is improper if an end is infinite.
+    ///
+    /// # Errors
+    /// If `range` is empty.
+    pub fn uniform(range: Interval) -> Result<Self, Error> {
+        let is_proper = range.width().is_finite();
+        let ln_width = if is_proper { range.width().ln() } else { 0.0 };
+        Ok(Self::improper(range, move |_| -ln_width)?.proper_if(is_proper))
+    }
+
+    /// Flat in the logarithm on `range`, which is improper if an end is zero or infinite.
+    ///
+    /// # Errors
+    /// If `range` is empty or holds a negative number.
+    pub fn log_uniform(range: Interval) -> Result<Self, Error> {
+        parameter("the lower end of a log-uniform prior", range.lower).non_negative()?;
+        let width = range.upper.ln() - range.lower.ln();
+        let ln_width = if width.is_finite() { width.ln() } else { 0.0 };
+        Ok(Self::improper(range, move |x| -x.ln() - ln_width)?.proper_if(width.is_finite()))
+    }
+
+    /// The positive half of a Cauchy distribution, whose median is `scale`.
+    ///
+    /// # Errors
+    /// Unless `scale` is positive and finite.
+    pub fn half_cauchy(scale: f64) -> Result<Self, Error> {
+        parameter("scale", scale).positive()?;
+        let ln_density = move |x: f64| (2.0 * scale / PI).ln() - 2.0 * x.hypot(scale).ln();
+        let prior = Self::improper(Interval::POSITIVE, ln_density)?;
+        Ok(prior.proper_if(true).near(scale))
+    }
+
+    /// The same prior, with the search for the posterior starting around `guess`.
+    #[must_use]
+    pub fn near(mut self, guess: f64) -> Self {
+        self.guess = Some(guess);
+        self
+    }
+
+    /// The values that the hyperparameter can take.
+    pub fn support(&self) -> Interval {
+        self.support
+    }
+
+    /// The log density, up to a constant if the prior is improper.
+    pub fn ln_density(&self, x: f64) -> f64 {
+        if x < self.support.lower || x > self.support.upper {
+            return f64::NEG_INFINITY;
+        }
+        (self.ln_density)(x)
+    }
+
+    /// Whether it integrates to one.
+    pub fn is_proper(&self) -> bool {
+        self.is_proper
+    }
+
+    fn proper_if(mut self, is_proper: bool) -> Self {
+        self.is_proper = is_proper;
+        self
+    }
+
+    /// A coarse scan around the guess, wide enough to meet the slopes of a second peak.
+    pub(super) fn hints(&self) -> Vec<f64> {
+        const STEPS: [f64; 11] = [
+            -16.0, -11.0, -7.0, -4.0, -2.0, 0.0, 2.0, 4.0, 7.0, 11.0, 16.0,
+        ];
+        let opening = Opening(self.support);
+        let guess = self.guess.map(|x| opening.open(x));
+        let centre = guess.filter(|u| u.is_finite()).unwrap_or(0.0);
+        STEPS.map(|step| opening.close(centre + step)).to_vec()
+    }
+}

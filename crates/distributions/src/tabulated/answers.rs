@@ -1,0 +1,218 @@
+//! What a table answers as a distribution.
+
+use super::{Cell, RULE, Tabulated, integral};
+use crate::error::Error;
+use crate::univariate::shape::Shape;
+use crate::univariate::{Interval, Tail, Univariate, moment, search};
+
+/// A table is accurate in probability, so its shape is not trusted in tails smaller than this.
+const TRUSTED: f64 = 1e-8;
+
+impl Cell {
+    /// The mass beyond it in this tail.
+    fn beyond(&self, tail: Tail) -> f64 {
+        match tail {
+            Tail::Lower => self.below,
+            Tail::Upper => self.above,
+        }
+    }
+}
+
+impl Tabulated {
+    fn t(&self, x: f64) -> f64 {
+        self.stretch.t(self.opening.open(x))
+    }
+
+    fn x(&self, t: f64) -> f64 {
+        self.opening.close(self.stretch.u(t))
+    }
+
+    fn end(&self, tail: Tail) -> f64 {
+        match tail {
+            Tail::Lower => self.range().lower,
+            Tail::Upper => self.range().upper,
+        }
+    }
+
+    /// The log density of x at `t`.
+    fn ln_density_at(&self, t: f64) -> f64 {
+        self.ln_height(t) - self.stretch.ln_slope(t) - self.opening.ln_slope(self.stretch.u(t))
+    }
+
+    /// The log density between the table and a finite end of the support: the power law that it
+    /// follows where it was last trusted.
+    fn ln_density_near_edge(&self, tail: Tail, u: f64) -> f64 {
+        let [near, far] = [TRUSTED, 100.0 * TRUSTED].map(|p| self.t_at(tail, p));
+        let rise = self.ln_density_at(near) - self.ln_density_at(far);
+        let power = rise / (self.stretch.u(near) - self.stretch.u(far));
+        if power.abs() < 0.01 {
+            return self.ln_density_at(far);
+        }
+        let end = self.end(tail);
+        self.ln_density_at(end) + power * (u - self.stretch.u(end))
+    }
+
+    /// The mass beyond `t`, which is at or past the table's end in this tail.
+    fn remainder(&self, tail: Tail, t: f64) -> f64 {
+        self.ln_height(t).exp() / self.decay(self.end(tail))
+    }
+
+    /// The mass from `t` to the end of its `cell` in this tail.
+    fn part(&self, cell: &Cell, tail: Tail, t: f64) -> f64 {
+        let (low, high) = match tail {
+            Tail::Lower => (cell.low, t),
+            Tail::Upper => (t, cell.high),
+        };
+        integral(&self.panels[cell.panel], low, high) * (-self.ln_total).exp()
+    }
+
+    /// The t that cuts off `probability`, by Newton's method inside its cell.
+    fn t_at(&self, tail: Tail, probability: f64) -> f64 {
+        let end = self.end(tail);
+        let remainder = self.remainder(tail, end);
+        if probability <= remainder {
+            return end - tail.sign() * (remainder / probability).ln() / self.decay(end);
+        }
+        let probability = probability - remainder;
+        let index = self.cells.partition_point(|cell| match tail {
+            Tail::Lower => cell.below + cell.mass < probability,
+            Tail::Upper => cell.above >= probability,
+        });
+        let cell = &self.cells[index.min(self.cells.len() - 1)];
+        let wanted = probability - cell.beyond(tail);
+        let (mut low, mut high) = (cell.low, cell.high);
+        let mut t = low.midpoint(high);
+        for _ in 0..60 {
+            let excess = tail.sign() * (self.part(cell, tail, t) - wanted);
+            let next = t - excess / self.ln_height(t).exp();
+            if excess.abs() <= 1e-9 * probability {
+                return next.clamp(low, high);
+            }
+            *(if excess > 0.0 { &mut high } else { &mut low }) = t;
+            let is_inside = low < next && next < high;
+            t = if is_inside { next } else { low.midpoint(high) };
+        }
+        t
+    }
+
+    /// E[g(X)], unless the tails beyond the table would add much to it.
+    fn expectation(&self, g: impl Fn(f64) -> f64) -> Option<f64> {
+        let (mut total, mut size) = (0.0, 0.0);
+        for cell in &self.cells {
+            let width = cell.high - cell.low;
+            let points = RULE.map(|node| cell.low + width * node.x);
+            let heights = self.panels[cell.panel].at_each(points);
+            for ((node, t), height) in RULE.iter().zip(points).zip(heights) {
+                let term = width * node.kronrod * (height - self.ln_total).exp() * g(self.x(t));
+                (total, size) = (total + term, size + term.abs());
+            }
+        }
+        let integrand = |t: f64| self.ln_height(t).exp() * g(self.x(t));
+        for end in [Tail::Lower, Tail::Upper].map(|tail| self.end(tail)) {
+            let (last, step) = (integrand(end), 1e-3_f64.copysign(end));
+            if last.abs() > 1e-11 * size {
+                let decay = (integrand(end - step) / last).ln() / step.abs();
+                let remainder = moment(decay > 0.0, last / decay)?;
+                total += moment(remainder.abs() < 1e-3 * size, remainder)?;
+            }
+        }
+        moment(true, total)
+    }
+
+    /// The mean and variance of g(X).
+    fn moments_of(&self, g: impl Fn(f64) -> f64) -> (Option<f64>, Option<f64>) {
+        let origin = g(self.x(0.0));
+        let mean = self.expectation(|x| g(x) - origin).map(|gap| origin + gap);
+        let variance = mean.and_then(|mean| self.expectation(|x| (g(x) - mean).powi(2)));
+        (mean, variance)
+    }
+
+    fn turns(&self) -> &[f64] {
+        self.turns.get_or_init(|| Shape::scan(self, 3).into_turns())
+    }
+}
+
+impl Univariate for Tabulated {
+    fn support(&self) -> Interval {
+        self.opening.0
+    }
+
+    fn mean(&self) -> Option<f64> {
+        self.moments.get_or_init(|| self.moments_of(|x| x)).0
+    }
+
+    fn variance(&self) -> Option<f64> {
+        self.moments.get_or_init(|| self.moments_of(|x| x)).1
+    }
+
+    fn mode(&self) -> Option<f64> {
+        let mode = Shape::new(self, self.turns().to_vec()).mode();
+        // A density that levels off toward an edge has ripples there, which are not peaks.
+        let peaks = self.turns().iter().map(|&x| self.ln_density(x));
+        let highest = peaks.fold(f64::NEG_INFINITY, f64::max);
+        let edges = [self.support().lower, self.support().upper];
+        match edges.map(|edge| self.ln_density(edge) > highest - 1e-5) {
+            [true, false] => Some(edges[0]),
+            [false, true] => Some(edges[1]),
+            _ => mode,
+        }
+    }
+
+    fn ln_density(&self, x: f64) -> f64 {
+        let support = self.support();
+        if x.is_nan() {
+            return x;
+        }
+        if x.is_infinite() || !support.contains(x) {
+            return f64::NEG_INFINITY;
+        }
+        let u = self.opening.open(x);
+        let t = self.stretch.t(u);
+        if t < self.range().lower && support.lower.is_finite() {
+            self.ln_density_near_edge(Tail::Lower, u)
+        } else if t > self.range().upper && support.upper.is_finite() {
+            self.ln_density_near_edge(Tail::Upper, u)
+        } else {
+            self.ln_height(t) - self.stretch.ln_slope(t) - self.opening.ln_slope(u)
+        }
+    }
+
+    fn tail(&self, tail: Tail, x: f64) -> f64 {
+        if x.is_nan() {
+            return x;
+        }
+        let t = self.t(x.clamp(self.support().lower, self.support().upper));
+        if tail.sign() * (t - self.end(tail)) <= 0.0 {
+            return self.remainder(tail, t);
+        }
+        if !self.range().contains(t) {
+            return 1.0;
+        }
+        let index = self.cells.partition_point(|cell| cell.high < t);
+        let cell = &self.cells[index.min(self.cells.len() - 1)];
+        let inside = cell.beyond(tail) + self.part(cell, tail, t);
+        (self.remainder(tail, self.end(tail)) + inside).min(1.0)
+    }
+
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
+        self.x(self.t_at(tail, probability))
+    }
+
+    fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
+        Shape::new(self, self.turns().to_vec()).hdr(level)
+    }
+
+    fn landmarks(&self) -> Vec<f64> {
+        let trusted = |cell: &&Cell| cell.below.min(cell.above + cell.mass) > TRUSTED;
+        let inner = self.cells.iter().filter(trusted).map(|cell| cell.low);
+        let ends = [Tail::Lower, Tail::Upper].map(|tail| self.t_at(tail, TRUSTED));
+        search::in_order(inner.chain(ends).chain([0.0]).map(|t| self.x(t)))
+    }
+
+    fn reciprocal_moments(&self) -> (Option<f64>, Option<f64>) {
+        if self.support().lower < 0.0 {
+            return (None, None);
+        }
+        self.moments_of(f64::recip)
+    }
+}

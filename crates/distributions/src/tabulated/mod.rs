@@ -1,0 +1,286 @@
+//! A costly density, computed once and then read from a table.
+
+mod answers;
+pub(crate) mod axis;
+mod fit;
+mod survey;
+
+use std::sync::{LazyLock, OnceLock};
+
+use crate::check::{parameter, shown};
+use crate::error::{Error, ErrorKind, Result};
+use crate::link::Link;
+use crate::numeric::chebyshev::Series;
+use crate::numeric::quadrature::{Node, nodes};
+use crate::univariate::{Interval, Univariate};
+use axis::{Opening, Stretch};
+
+/// The probability that one panel of a table may misplace.
+const TOLERANCE: f64 = 1e-10;
+
+/// The quadrature rule is exact to the last digits while a log density travels this far.
+const CELL_VARIATION: f64 = 8.0;
+
+static RULE: LazyLock<[Node; 15]> = LazyLock::new(|| nodes(0.0, 1.0));
+
+/// A continuous distribution known by its log density, which need not be normalised.
+///
+/// The density is evaluated about a hundred times, and kept as piecewise Chebyshev series on a
+/// stretched axis. Every answer after that takes microseconds. Probabilities are accurate to
+/// [`error`](Self::error), usually 1e-10. Tails below 1e-15 are extrapolated.
+///
+/// # Example
+/// ```
+/// use conjugate_distributions::{Interval, Tabulated, Univariate};
+///
+/// // x² e⁻ˣ is a Gamma(3, 1) density times 2.
+/// let table = Tabulated::new(Interval::POSITIVE, &[1.0], |x| Ok(2.0 * x.ln() - x))?;
+/// assert!((table.ln_integral() - 2f64.ln()).abs() < 1e-10);
+/// assert!((table.median() - 2.674_060_313_723_56).abs() < 1e-9);
+/// # Ok::<(), conjugate_distributions::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tabulated {
+    opening: Opening,
+    stretch: Stretch,
+    /// The log density of t, plus `ln_total`.
+    panels: Vec<Series>,
+    ln_total: f64,
+    cells: Vec<Cell>,
+    ln_integral: f64,
+    error: f64,
+    moments: OnceLock<(Option<f64>, Option<f64>)>,
+    turns: OnceLock<Vec<f64>>,
+}
+
+/// A part of a panel that one quadrature rule can integrate.
+#[derive(Clone, Copy, Debug)]
+struct Cell {
+    panel: usize,
+    low: f64,
+    high: f64,
+    mass: f64,
+    below: f64,
+    above: f64,
+}
+
+impl Tabulated {
+    /// The distribution on `support` whose density is proportional to exp(`ln_density`).
+    ///
+    /// The search for its mass starts from the `hints`. One anywhere on a peak's slopes is enough,
+    /// but peaks with a deep valley between them need one each. An error from `ln_density` is
+    /// passed over where there is no mass.
+    ///
+    /// # Errors
+    /// If the integral is infinite, no hint has any density, or `ln_density` fails or is NaN where
+    /// it matters.
+    pub fn new(
+        support: Interval,
+        hints: &[f64],
+        ln_density: impl Fn(f64) -> Result<f64>,
+    ) -> Result<Self> {
+        Self::within(TOLERANCE, support, hints, ln_density)
+    }
+
+    /// As [`new`](Self::new), for a density that is itself known only to this `tolerance`.
+    ///
+    /// # Errors
+    /// Also if `tolerance` is not strictly between 0 and 1.
+    pub fn within(
+        tolerance: f64,
+        support: Interval,
+        hints: &[f64],
+        ln_density: impl Fn(f64) -> Result<f64>,
+    ) -> Result<Self> {
+        parameter("tolerance", tolerance).fraction()?;
+        parameter("the width of the support", support.width())
+            .require(support.width() > 0.0, "positive")?;
+        let opening = Opening(support);
+        let opened = hints.iter().map(|&x| opening.open(x));
+        let hints: Vec<f64> = opened.filter(|u| u.abs() < 1e140).collect();
+        let ln_density = |u| opened_ln_density(opening, &ln_density, u);
+        let fit = fit::fit(&ln_density, &hints, tolerance)?;
+
+        let mut cells = Vec::new();
+        for (index, panel) in fit.panels.iter().enumerate() {
+            let Series { low, high, .. } = panel.series;
+            let count = (panel.variation / CELL_VARIATION).ceil().clamp(2.0, 64.0);
+            let edge = |step: u32| low + (high - low) * f64::from(step) / count;
+            cells.extend((0..count as u32).map(|step| Cell {
+                panel: index,
+                low: edge(step),
+                high: edge(step + 1),
+                mass: integral(&panel.series, edge(step), edge(step + 1)),
+                below: 0.0,
+                above: 0.0,
+            }));
+        }
+        let total: f64 = cells.iter().map(|cell| cell.mass).sum();
+        parameter("the integral of the density", total).positive()?;
+        let (mut below, mut above) = (0.0, 0.0);
+        for cell in &mut cells {
+            cell.mass /= total;
+            (cell.below, below) = (below, below + cell.mass);
+        }
+        for cell in cells.iter_mut().rev() {
+            (cell.above, above) = (above, above + cell.mass);
+        }
+        Ok(Self {
+            opening,
+            stretch: fit.stretch,
+            ln_total: total.ln(),
+            cells,
+            ln_integral: fit.ln_top + total.ln(),
+            error: fit.panels.iter().map(|panel| panel.doubt).sum::<f64>() / total,
+            panels: fit.panels.into_iter().map(|panel| panel.series).collect(),
+            moments: OnceLock::new(),
+            turns: OnceLock::new(),
+        })
+    }
+
+    /// The same, with a mean and a variance that are known otherwise, or known not to exist.
+    ///
+    /// A table sees only where the mass is, so it cannot tell that a far tail makes one infinite.
+    #[must_use]
+    pub fn with_moments(mut self, mean: Option<f64>, variance: Option<f64>) -> Self {
+        self.moments = OnceLock::from((mean, variance));
+        self
+    }
+
+    /// The distribution of the value whose `link` this table describes.
+    ///
+    /// Tabulating on the link's scale resolves mass that crowds against 0 or 1.
+    ///
+    /// # Errors
+    /// If this table is not on the whole line.
+    pub fn unlinked(mut self, link: Link) -> Result<Self> {
+        if self.support() != Interval::REAL {
+            let message = "only a table on the whole line can be that of a link";
+            return Err(Error::new(ErrorKind::Mismatch, message));
+        }
+        self.opening = Opening(link.range());
+        (self.moments, self.turns) = Default::default();
+        Ok(self)
+    }
+
+    /// ln of the integral of the function that was tabulated.
+    pub fn ln_integral(&self) -> f64 {
+        self.ln_integral
+    }
+
+    /// An estimate of the largest error in a probability, and of the error in `ln_integral`.
+    pub fn error(&self) -> f64 {
+        self.error
+    }
+
+    /// `(weight, point)` pairs whose weighted sum of a smooth function is its expectation.
+    ///
+    /// They are the trapezoid rule on the table's axis, at the longest step that misplaces no more
+    /// than `tolerance` of the mass, divided by `fineness`. There are at most 4,096.
+    pub fn nodes(&self, tolerance: f64, fineness: f64) -> Vec<(f64, f64)> {
+        let grid = self.grid(self.step(tolerance) / fineness, 0.0, 0.01 * tolerance);
+        let total: f64 = grid.iter().map(|node| node.0).sum();
+        let node = |(weight, t)| (weight / total, self.point(t));
+        grid.into_iter().map(node).collect()
+    }
+
+    /// The longest step in t at which the trapezoid rule is within `tolerance`.
+    pub(crate) fn step(&self, tolerance: f64) -> f64 {
+        let tolerance = tolerance.max(self.error).max(1e-13);
+        let misses = |step: f64, shift: f64| {
+            let total: f64 = self.grid(step, shift, 0.0).iter().map(|node| node.0).sum();
+            (total - 1.0).abs() > tolerance
+        };
+        // The error is a wave in the shift, so it cannot vanish by chance a quarter apart too.
+        let mut step = 0.5;
+        while step > self.range().width() / 1024.0 && (misses(step, 0.0) || misses(step, 0.25)) {
+            step *= 0.85;
+        }
+        step
+    }
+
+    /// The weight and the t of each multiple of `step` whose weight is above `least`.
+    pub(crate) fn grid(&self, step: f64, shift: f64, least: f64) -> Vec<(f64, f64)> {
+        let range = self.range();
+        let step = step.max(range.width() / 4095.0).min(range.width());
+        let [first, last] = [range.lower, range.upper].map(|t| t / step - shift);
+        let node = |index: i64| {
+            let t = (index as f64 + shift) * step;
+            (step * self.ln_height(t).exp(), t)
+        };
+        let all = (first.ceil() as i64..=last.floor() as i64).map(node);
+        all.filter(|node| node.0 > least).collect()
+    }
+
+    /// The point at `t`, kept where floats tell it from an end of the support.
+    pub(crate) fn point(&self, t: f64) -> f64 {
+        let Interval { lower, upper } = self.opening.resolved();
+        self.opening.close(self.stretch.u(t).clamp(lower, upper))
+    }
+
+    /// The range of t that the panels cover.
+    fn range(&self) -> Interval {
+        Interval::new(self.panels[0].low, self.panels[self.panels.len() - 1].high)
+    }
+
+    /// The log density of t, which goes on as a straight line beyond the panels.
+    fn ln_height(&self, t: f64) -> f64 {
+        let range = self.range();
+        let inside = t.clamp(range.lower, range.upper);
+        let index = self.panels.partition_point(|panel| panel.high < inside);
+        let height = self.panels[index].at(inside) - self.ln_total;
+        if t == inside {
+            return height;
+        }
+        height - self.decay(inside) * (t - inside).abs()
+    }
+
+    /// How fast the log density of t falls at this `end` of the range.
+    fn decay(&self, end: f64) -> f64 {
+        let inward = end - 0.01 * self.range().width().copysign(end);
+        ((self.ln_height(inward) - self.ln_height(end)) / (end - inward).abs()).max(0.01)
+    }
+}
+
+/// The integral of exp(`series`) over a part of one cell.
+fn integral(series: &Series, low: f64, high: f64) -> f64 {
+    let heights = series.at_each(RULE.map(|node| low + (high - low) * node.x));
+    let terms = RULE.iter().zip(heights);
+    (high - low) * terms.map(|(node, h)| node.kronrod * h.exp()).sum::<f64>()
+}
+
+/// The log density of u. Where floats no longer resolve x, it goes on as the power law it has become.
+fn opened_ln_density(
+    opening: Opening,
+    ln_density: &impl Fn(f64) -> Result<f64>,
+    u: f64,
+) -> Result<f64> {
+    let at = |x: f64| match ln_density(x)? {
+        height if height < f64::INFINITY => Ok(height + opening.ln_slope(opening.open(x))),
+        height => {
+            let message = format!("the log density is {height} at {}", shown(x));
+            Err(Error::new(ErrorKind::Overflow, message))
+        }
+    };
+    let resolved = opening.resolved();
+    let inside = u.clamp(resolved.lower, resolved.upper);
+    let x = opening.close(inside);
+    let height = at(x)?;
+    // Near an end other than zero, rounding moves x by enough to matter on this scale.
+    let moved = (u - opening.open(x)).abs();
+    if height == f64::NEG_INFINITY || moved < 1e-12 * u.abs().max(1.0) {
+        return Ok(height);
+    }
+    let inward = opening.close(inside - 0.5_f64.copysign(u));
+    let slope = (height - at(inward)?) / (opening.open(x) - opening.open(inward));
+    if u != inside && slope * u.signum() > -1e-7 {
+        return Err(survey::improper());
+    }
+    let is_power_law = u != inside || slope.abs() < 100.0;
+    Ok(height
+        + if is_power_law {
+            slope * (u - opening.open(x))
+        } else {
+            0.0
+        })
+}
