@@ -31,6 +31,7 @@ lint-rust:
     cargo fmt --all --check
     rustfmt --check --edition 2024 .ci/dependents/*.rs
     cargo clippy --workspace --all-targets --features benchmarks/measure -- --deny warnings
+    cargo clippy --package conjugate-blr --no-default-features --features portable -- --deny warnings
     RUSTDOCFLAGS='--deny warnings' cargo doc --workspace --no-deps
 
 # mypy takes one file at a time, because scripts in different folders may share a name.

@@ -1,4 +1,4 @@
-//! Finds the system's OpenBLAS, and links it statically when asked to.
+//! Chooses the back end, finds the system's OpenBLAS, and links it statically when asked to.
 
 use std::{env, path::Path};
 
@@ -6,16 +6,20 @@ const INSTALL: &str = "Install OpenBLAS, a Fortran runtime and pkg-config:
   Debian, Ubuntu: apt-get install libopenblas-dev gfortran pkg-config
   macOS:          brew install openblas pkg-config
                   export PKG_CONFIG_PATH=\"$(brew --prefix openblas)/lib/pkgconfig\"
-Or turn off conjugate-blr's default features and choose `openblas-dynamic`, `openblas-source`,
-or none of them to link a BLAS and LAPACK of your own.";
+Or turn off the default features and choose `portable`, which needs no system library:
+  --no-default-features --features portable
+The other choices are `openblas-dynamic`, `openblas-source`, or none of them
+to link a BLAS and LAPACK of your own.";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed=DOCS_RS");
     let feature = |name| env::var_os(format!("CARGO_FEATURE_OPENBLAS_{name}")).is_some();
-    println!("cargo::rustc-check-cfg=cfg(openblas)");
+    println!("cargo::rustc-check-cfg=cfg(openblas, portable)");
     if ["STATIC", "DYNAMIC", "SOURCE"].into_iter().any(feature) {
         println!("cargo::rustc-cfg=openblas");
+    } else if env::var_os("CARGO_FEATURE_PORTABLE").is_some() {
+        println!("cargo::rustc-cfg=portable");
     }
 
     // On Windows, openblas-src finds the library through vcpkg or MSYS2.

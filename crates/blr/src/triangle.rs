@@ -2,8 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use ndarray::{Array2, ArrayView2, ArrayViewMut2, ShapeBuilder};
-use ndarray_linalg::{CholeskyInplace, UPLO};
+use ndarray::{Array2, ArrayView2};
 
 /// An upper-triangular R, standing for any rows A with AᵀA = RᵀR. Stored as a full square, by rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,11 +56,8 @@ impl Triangle {
     }
 
     /// The R with RᵀR equal to the symmetric matrix of this upper triangle, if it is positive definite.
-    pub fn cholesky(mut self) -> Option<Self> {
-        // Transposed, the values are in the order that LAPACK reads.
-        let transposed = ArrayViewMut2::from_shape([self.size; 2].f(), &mut self.values);
-        transposed.ok()?.cholesky_inplace(UPLO::Lower).ok()?;
-        Some(self)
+    pub fn cholesky(self) -> Option<Self> {
+        crate::blas::cholesky(self)
     }
 
     /// RᵀR.
@@ -93,15 +89,6 @@ impl Triangle {
     /// Σ ln Rᵢᵢ over a range of the diagonal.
     pub fn ln_determinant(&self, range: std::ops::Range<usize>) -> f64 {
         range.map(|i| self[(i, i)].ln()).sum()
-    }
-
-    /// Flips rows so that the diagonal is not negative, which leaves RᵀR as it is.
-    pub fn make_diagonal_positive(&mut self) {
-        for i in 0..self.size {
-            if self[(i, i)] < 0.0 {
-                self.row_mut(i)[i..].iter_mut().for_each(|v| *v = -*v);
-            }
-        }
     }
 
     /// Takes in one more row, which is used up as scratch space.

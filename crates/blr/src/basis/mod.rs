@@ -262,6 +262,30 @@ impl Basis {
         self.0.kind.functions().map(|(functions, _)| functions)
     }
 
+    /// Whether the features other than the intercept are the inputs, centred and scaled at most.
+    pub(crate) fn is_linear(&self) -> bool {
+        self.0.kind == Kind::Polynomial && self.degree() == 1
+    }
+
+    /// The linear basis whose inputs are these features, none of which is the intercept.
+    pub(crate) fn of_features(&self, features: &[usize], intercept: bool) -> Result<Self> {
+        let names = self.feature_names();
+        let axis = |&feature: &usize| {
+            if self.is_linear() {
+                self.axes()[feature - self.first()]
+            } else {
+                Axis::IDENTITY
+            }
+        };
+        Self::try_from(Fields {
+            kind: Kind::Polynomial,
+            degree: 1,
+            intercept,
+            inputs: features.iter().map(axis).collect(),
+            names: Some(features.iter().map(|&j| names[j].clone()).collect()),
+        })
+    }
+
     pub(crate) fn is_periodic(&self) -> bool {
         self.0.kind == Kind::Fourier
     }

@@ -120,6 +120,35 @@ impl Posterior {
         self.combination(&Array1::from_shape_fn(features, |j| f64::from(j == index)))
     }
 
+    /// The distribution of the weight of the feature with this [name](Basis::feature_names).
+    ///
+    /// ```
+    /// use conjugate_blr::{Basis, Prior, Summary};
+    ///
+    /// let line = Basis::polynomial(1)?.with_names(["dose"])?;
+    /// let summary = Summary::from_data(line, &[0.0, 1.0, 2.0, 3.0], &[1.1, 1.9, 3.2, 3.9])?;
+    /// let posterior = summary.posterior(&Prior::reference())?;
+    /// assert_eq!(posterior.weight_named("dose")?, posterior.weight(1)?);
+    /// # Ok::<(), conjugate_blr::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless exactly one feature has this name, or if the result overflows.
+    pub fn weight_named(&self, name: &str) -> Result<Marginal> {
+        let names = self.basis.feature_names();
+        let mut found = (0..names.len()).filter(|&index| names[index] == name);
+        match (found.next(), found.next()) {
+            (Some(index), None) => self.weight(index),
+            (Some(_), Some(_)) => Err(Error::parameter(format!(
+                "several features are named `{name}`; take the weight by its index"
+            ))),
+            (None, _) => Err(Error::parameter(format!(
+                "there is no weight `{name}` among {}",
+                names.join(", ")
+            ))),
+        }
+    }
+
     /// The distribution of every weight, in the order of the features.
     ///
     /// # Errors

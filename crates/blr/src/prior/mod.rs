@@ -1,11 +1,15 @@
 //! Priors, as users state them.
 
+pub(crate) mod check;
 pub(crate) mod layout;
+pub(crate) mod parts;
 pub(crate) mod precision;
+mod saved;
 pub(crate) mod update;
 
 use conjugate_distributions::InverseGamma;
 use ndarray::AsArray;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, finite, positive};
 use crate::noise::Noise;
@@ -27,7 +31,8 @@ use precision::{Precision, Root};
 /// let learnt = Prior::empirical().standardized()?;
 /// # Ok::<(), conjugate_blr::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "saved::Saved", into = "saved::Saved")]
 pub struct Prior {
     pub(crate) weights: Weights,
     /// `None` is 1/σ², or for empirical Bayes, a σ still to be chosen.
@@ -41,9 +46,19 @@ pub struct Prior {
 pub(crate) enum Weights {
     Flat,
     G(f64),
-    Normal(Root),
-    Empirical { alpha: Option<f64> },
+    /// The root squared is not quite the precision as stated, so both are kept.
+    Normal(Precision, Root),
+    Empirical {
+        alpha: Option<f64>,
+    },
     Earlier(Box<Posterior>),
+}
+
+impl Weights {
+    fn normal(precision: Precision) -> Result<Self> {
+        let root = precision.root()?;
+        Ok(Self::Normal(precision, root))
+    }
 }
 
 impl Prior {
@@ -61,7 +76,7 @@ impl Prior {
     /// # Errors
     /// Unless `sigma` is positive and finite, and the precision is positive definite.
     pub fn normal(precision: impl Into<Precision>, sigma: f64) -> Result<Self> {
-        Self::new(Weights::Normal(precision.into().root()?), None).with_sigma(sigma)
+        Self::new(Weights::normal(precision.into())?, None).with_sigma(sigma)
     }
 
     /// w | σ² ~ N(0, σ²Λ⁻¹) and σ² ~ InverseGamma(`shape`, `scale`), where Λ is `precision`.
@@ -74,10 +89,7 @@ impl Prior {
         scale: f64,
     ) -> Result<Self> {
         let noise = Noise::Variance(InverseGamma::new(shape, scale)?);
-        Ok(Self::new(
-            Weights::Normal(precision.into().root()?),
-            Some(noise),
-        ))
+        Ok(Self::new(Weights::normal(precision.into())?, Some(noise)))
     }
 
     /// Zellner's g-prior: a flat intercept, 1/σ², and N(0, gσ²(XᵀX)⁻¹) on the other weights.
@@ -189,20 +201,16 @@ impl Prior {
     }
 
     fn with_layout(mut self, what: &str, change: impl FnOnce(&mut Layout)) -> Result<Self> {
-        if !matches!(self.weights, Weights::Normal(_) | Weights::Empirical { .. }) {
+        if !matches!(
+            self.weights,
+            Weights::Normal(..) | Weights::Empirical { .. }
+        ) {
             return Err(Error::parameter(format!(
                 "{what} needs a normal, normal-inverse-gamma or empirical prior"
             )));
         }
         change(&mut self.layout);
         Ok(self)
-    }
-
-    pub(crate) fn known_sigma(&self) -> Option<f64> {
-        match self.noise {
-            Some(Noise::Sigma(sigma)) => Some(sigma),
-            _ => None,
-        }
     }
 
     /// The prior of a model with only the first `count` of the `all` weights that this one covers.
@@ -212,9 +220,9 @@ impl Prior {
         if let Some(mean) = &mut prior.layout.mean {
             mean.truncate(count);
         }
-        if let Weights::Normal(root) = &mut prior.weights {
+        if let Weights::Normal(precision, root) = &mut prior.weights {
             root.check_count(all)?;
-            *root = root.leading(count);
+            (*precision, *root) = (precision.leading(count), root.leading(count));
         }
         Ok(prior)
     }

@@ -1,6 +1,7 @@
 //! The precision of a Normal prior on the weights.
 
-use ndarray::{Array1, Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, aview1, s};
+use serde::{Deserialize, Serialize};
 
 use crate::basis::{Basis, check_size};
 use crate::error::{Error, Result, positive, same_count};
@@ -19,10 +20,11 @@ use crate::triangle::Triangle;
 /// # Ok::<(), conjugate_blr::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Precision(Form);
+pub struct Precision(pub(super) Form);
 
-#[derive(Clone, Debug, PartialEq)]
-enum Form {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Form {
     Scalar(f64),
     Diagonal(Vec<f64>),
     Full(Array2<f64>),
@@ -73,12 +75,63 @@ pub(crate) enum Root {
 }
 
 impl Precision {
-    pub(crate) fn root(self) -> Result<Root> {
-        let root = |alpha| positive("alpha", alpha).map(f64::sqrt);
-        Ok(match self.0 {
+    /// The one α of all the weights, if it was given in that form.
+    pub fn as_scalar(&self) -> Option<f64> {
+        match self.0 {
+            Form::Scalar(alpha) => Some(alpha),
+            _ => None,
+        }
+    }
+
+    /// The α of each weight, if it was given in that form.
+    pub fn as_diagonal(&self) -> Option<&[f64]> {
+        match &self.0 {
+            Form::Diagonal(alphas) => Some(alphas),
+            _ => None,
+        }
+    }
+
+    /// The matrix, if it was given in that form.
+    pub fn as_matrix(&self) -> Option<ArrayView2<'_, f64>> {
+        match &self.0 {
+            Form::Full(matrix) => Some(matrix.view()),
+            _ => None,
+        }
+    }
+
+    /// wᵀΛw.
+    pub(crate) fn penalty(&self, weights: ArrayView1<'_, f64>) -> f64 {
+        match &self.0 {
+            Form::Scalar(alpha) => alpha * weights.mapv(|weight| weight * weight).sum(),
+            Form::Diagonal(alphas) => (&weights * &weights * aview1(alphas)).sum(),
+            Form::Full(matrix) => weights.dot(&matrix.dot(&weights)),
+        }
+    }
+
+    /// tr(ΛS)/D, for a symmetric S of size D.
+    pub(crate) fn mean_product(&self, other: ArrayView2<'_, f64>) -> f64 {
+        let count = other.nrows() as f64;
+        match &self.0 {
+            Form::Scalar(alpha) => alpha * (other.diag().sum() / count),
+            Form::Diagonal(alphas) => other.diag().dot(&aview1(alphas)) / count,
+            Form::Full(matrix) => (matrix * &other).sum() / count,
+        }
+    }
+
+    pub(crate) fn leading(&self, count: usize) -> Self {
+        match &self.0 {
+            Form::Scalar(alpha) => Self::from(*alpha),
+            Form::Diagonal(alphas) => Self::from(&alphas[..count]),
+            Form::Full(matrix) => Self::from(matrix.slice(s![..count, ..count]).to_owned()),
+        }
+    }
+
+    pub(crate) fn root(&self) -> Result<Root> {
+        let root = |&alpha: &f64| positive("alpha", alpha).map(f64::sqrt);
+        Ok(match &self.0 {
             Form::Scalar(alpha) => Root::Scalar(root(alpha)?),
             Form::Diagonal(alphas) => {
-                Root::Diagonal(alphas.into_iter().map(root).collect::<Result<_>>()?)
+                Root::Diagonal(alphas.iter().map(root).collect::<Result<_>>()?)
             }
             Form::Full(matrix) => Root::Full(cholesky("precision", matrix.view())?),
         })

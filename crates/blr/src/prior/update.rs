@@ -68,7 +68,7 @@ impl Summary {
                 let rows = Triangle::from_fn(features + 1, covered);
                 self.update(self.frame.clone(), own.clone(), &rows, flat, prior.noise)
             }
-            Weights::Normal(root) => {
+            Weights::Normal(_, root) => {
                 self.update_normal(prior.layout.place(self)?, root, prior.width, prior.noise)
             }
             Weights::Empirical { alpha } => {

@@ -18,7 +18,7 @@ use crate::triangle::{SAFE_SQUARES, Triangle, dot};
 use crate::vector::add_combination;
 
 /// Rounding errors are magnified by this much at most, where QR would magnify them by its root.
-const MAX_INFLATION: f64 = 1e3;
+const MAX_INFLATION: f64 = 300.0;
 
 /// Reduces the rows, unless they are few, ill conditioned or hold a bad value.
 pub(super) fn reduce(walk: Walk<'_>, rows: Rows<'_>) -> Option<Reduced> {

@@ -15,7 +15,7 @@ impl Method for Householder {
         if factor.size().min(height) > NARROW {
             blas::absorb(factor, columns, height);
         } else {
-            absorb(factor, columns, height);
+            absorb_panel(factor, 0, columns, height, &mut []);
         }
     }
 
@@ -33,17 +33,22 @@ impl Method for Householder {
     }
 }
 
+/// Takes in the tile's columns from `first` on, as many as `columns` holds, and leaves there each
+/// one's direction. `turns` gets the cosines and sines, as far as it has room.
+///
 /// For each column, the reflection acts only in the plane of R's row and the column's direction in
 /// the tile. It is written here as a rotation in that plane, which keeps R's diagonal positive.
-#[pulp::with_simd(absorb = Arch::new())]
+#[pulp::with_simd(absorb_panel = Arch::new())]
 #[inline(always)]
-fn absorb_with<'a, S: Simd>(
+pub(crate) fn absorb_panel_with<'a, S: Simd>(
     simd: S,
     factor: &'a mut Triangle,
+    first: usize,
     columns: &'a mut [f64],
     height: usize,
+    turns: &'a mut [(f64, f64)],
 ) {
-    for j in 0..factor.size() {
+    for j in 0..columns.len() / height {
         let (direction, later) = columns[j * height..].split_at_mut(height);
         let squares = dot(simd, direction, direction);
         let length = if SAFE_SQUARES.contains(&squares) {
@@ -59,11 +64,14 @@ fn absorb_with<'a, S: Simd>(
             length
         };
 
-        let row = &mut factor.row_mut(j)[j..];
+        let row = &mut factor.row_mut(first + j)[first + j..];
         let pivot = norm([row[0], length]);
         let (cos, sin) = (row[0] / pivot, length / pivot);
         let one_less_cos = sin * sin / (1.0 + cos);
         row[0] = pivot;
+        if let Some(turn) = turns.get_mut(j) {
+            *turn = (cos, sin);
+        }
         for (entry, column) in row[1..].iter_mut().zip(later.chunks_exact_mut(height)) {
             let along = dot(simd, direction, column);
             add_multiple(

@@ -5,7 +5,7 @@
 //! alone, so the result does not depend on the number of threads.
 
 mod gram;
-mod householder;
+pub(crate) mod householder;
 
 use crate::basis::Basis;
 use crate::frame::Frame;

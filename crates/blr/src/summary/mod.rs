@@ -1,5 +1,6 @@
 //! The one object that carries the data.
 
+mod features;
 pub(crate) mod rank;
 mod saved;
 

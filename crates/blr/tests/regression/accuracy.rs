@@ -2,8 +2,8 @@
 
 use conjugate_blr::ndarray::{Array1, Array2, Axis, s};
 use conjugate_blr::{Basis, Prior, Rows, Summary, blas};
-use ndarray_linalg::QR;
 
+use crate::dense::Dense;
 use crate::plain_qr::{Double, ridge};
 use crate::support::*;
 
@@ -58,7 +58,7 @@ fn conditioned(
     sigma: f64,
 ) -> (Array2<f64>, Array1<f64>) {
     let mut rng = rng(columns as u64 + (100.0 * exponent) as u64);
-    let rotation = matrix(columns, columns, &mut rng).qr().unwrap().0;
+    let rotation = matrix(columns, columns, &mut rng).orthonormal();
     let x = (matrix(rows, columns, &mut rng) * Array1::logspace(10.0, 0.0, -exponent, columns))
         .dot(&rotation);
     let y = x.dot(&normals(columns, &mut rng)) + normals(rows, &mut rng) * sigma;

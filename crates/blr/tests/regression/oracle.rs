@@ -3,8 +3,9 @@
 use std::f64::consts::{PI, TAU};
 
 use conjugate_blr::ndarray::{Array1, Array2};
-use ndarray_linalg::{Determinant, Inverse};
 use statrs::function::gamma::ln_gamma;
+
+use crate::dense::Dense;
 
 /// y = Φw + noise, with w ~ N(mean, prior) and noise ~ N(0, diag(variances)).
 pub struct Gaussian {
@@ -25,13 +26,13 @@ impl Gaussian {
         prior: &Array2<f64>,
     ) -> Self {
         let kernel = phi.dot(prior).dot(&phi.t()) + Array2::from_diag(variances);
-        let (inverse, surprise) = (kernel.inv().unwrap(), y - phi.dot(mean));
+        let (inverse, surprise) = (kernel.inverse(), y - phi.dot(mean));
         let gain = prior.dot(&phi.t()).dot(&inverse);
         Self {
             mean: mean + gain.dot(&surprise),
             covariance: prior - gain.dot(phi).dot(prior),
             distance: surprise.dot(&inverse.dot(&surprise)),
-            ln_determinant: kernel.sln_det().unwrap().1,
+            ln_determinant: kernel.ln_determinant(),
             count: y.len() as f64,
         }
     }

@@ -4,9 +4,9 @@ use std::f64::consts::PI;
 
 use conjugate_blr::ndarray::{Array2, Axis, array, s};
 use conjugate_blr::{Basis, ErrorKind, MatrixPrior, NormalInverseWishart, Prior, Summary};
-use ndarray_linalg::{Determinant, Inverse};
 use statrs::function::gamma::ln_gamma;
 
+use crate::dense::Dense;
 use crate::support::*;
 
 fn data() -> (Array2<f64>, Array2<f64>) {
@@ -35,15 +35,15 @@ fn the_posterior_and_evidence_match_the_matrix_t() -> Outcome {
     let posterior = summary
         .matrix_posterior(&MatrixPrior::new(precision.clone(), 4.5, &scale())?.with_mean(&mean)?)?;
 
-    let (phi, prior) = (summary.basis().evaluate(&x)?, precision.inv()?);
+    let (phi, prior) = (summary.basis().evaluate(&x)?, precision.inverse());
     let (kernel, surprise) = (
         phi.dot(&prior).dot(&phi.t()) + Array2::<f64>::eye(14),
         &y - phi.dot(&mean),
     );
-    let after = scale() + surprise.t().dot(&kernel.inv()?).dot(&surprise);
+    let after = scale() + surprise.t().dot(&kernel.inverse()).dot(&surprise);
     all_close(
         &posterior.mean(),
-        &(&mean + prior.dot(&phi.t()).dot(&kernel.inv()?).dot(&surprise)),
+        &(&mean + prior.dot(&phi.t()).dot(&kernel.inverse()).dot(&surprise)),
         1e-12,
     );
     all_close(&posterior.scale(), &after, 1e-12);
@@ -51,8 +51,9 @@ fn the_posterior_and_evidence_match_the_matrix_t() -> Outcome {
         .iter()
         .map(|k| ln_gamma((18.5 - k) / 2.0) - ln_gamma((4.5 - k) / 2.0))
         .sum();
-    let determinants =
-        4.5 * scale().det()?.ln() - 18.5 * after.det()?.ln() - 3.0 * kernel.det()?.ln();
+    let determinants = 4.5 * scale().ln_determinant()
+        - 18.5 * after.ln_determinant()
+        - 3.0 * kernel.ln_determinant();
     close(
         posterior.ln_evidence().unwrap(),
         gammas + determinants / 2.0 - 21.0 * PI.ln(),

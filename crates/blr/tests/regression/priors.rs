@@ -2,8 +2,8 @@
 
 use conjugate_blr::ndarray::{Array1, Array2, Axis, array, s};
 use conjugate_blr::{Basis, Comparison, Prior, Rows, Summary, Univariate};
-use ndarray_linalg::Inverse;
 
+use crate::dense::Dense;
 use crate::oracle::Gaussian;
 use crate::support::*;
 
@@ -42,7 +42,7 @@ fn known_noise_matches_the_formula_for_any_mean_and_precision() -> Outcome {
                 &y,
                 &Array1::from_elem(rows, 0.25),
                 &mean,
-                &precision.inv()?,
+                &precision.inverse(),
             );
             all_close(&posterior.mean(), &expected.mean, 1e-10);
             all_close(&posterior.covariance().unwrap(), &expected.covariance, 1e-9);
@@ -68,7 +68,7 @@ fn unknown_noise_matches_the_multivariate_t() -> Outcome {
             &y,
             &Array1::ones(rows),
             &mean,
-            &full_precision().inv()?,
+            &full_precision().inverse(),
         );
         let variance = posterior.noise_variance().unwrap();
         assert_eq!(variance.shape(), 1.5 + rows as f64 / 2.0);
@@ -129,7 +129,7 @@ fn a_sigma_for_each_row_matches_the_formula() -> Outcome {
 fn the_reference_prior_gives_the_classical_standard_errors() -> Outcome {
     let (x, phi, y) = data(25);
     let posterior = Summary::from_data(Basis::linear(3)?, &x, &y)?.posterior(&Prior::default())?;
-    let inverse = phi.t().dot(&phi).inv()?;
+    let inverse = phi.t().dot(&phi).inverse();
     let weights = inverse.dot(&phi.t()).dot(&y);
     let variance = (&y - phi.dot(&weights)).pow2().sum() / 21.0;
     all_close(&posterior.mean(), &weights, 1e-12);

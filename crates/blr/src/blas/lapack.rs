@@ -1,82 +1,8 @@
-//! Settings of the BLAS library behind the crate.
-//!
-//! The crate spreads rows over rayon's threads, so BLAS does best on one. That setting belongs to
-//! the whole process, and a library must not change it unasked: call [`use_one_thread`] yourself.
-//!
-//! ```
-//! conjugate_blr::blas::use_one_thread();
-//! println!("{:?}, kernel {:?}", conjugate_blr::blas::version(), conjugate_blr::blas::kernel());
-//! ```
-
-#![allow(unsafe_code)]
+//! The dense kernels, from whichever CBLAS and LAPACK are linked.
 
 use std::ffi::c_int;
 
 use crate::triangle::Triangle;
-
-#[cfg(openblas)]
-mod openblas {
-    use std::ffi::{CStr, c_char, c_int};
-    use std::sync::OnceLock;
-
-    use openblas_src as _;
-
-    unsafe extern "C" {
-        safe fn openblas_set_num_threads(threads: c_int);
-        fn openblas_get_config() -> *const c_char;
-        fn openblas_get_corename() -> *const c_char;
-    }
-
-    pub fn use_one_thread() {
-        openblas_set_num_threads(1);
-    }
-
-    /// The configuration and the kernel's name.
-    pub fn describe() -> Option<&'static [String; 2]> {
-        static TEXTS: OnceLock<[String; 2]> = OnceLock::new();
-        // SAFETY: both return C strings in static storage. The first rewrites its buffer on each
-        // call, so it is called once.
-        let read = || unsafe {
-            [openblas_get_config(), openblas_get_corename()]
-                .map(|text| CStr::from_ptr(text).to_string_lossy().into_owned())
-        };
-        Some(TEXTS.get_or_init(read))
-    }
-}
-
-#[cfg(not(openblas))]
-mod openblas {
-    pub fn use_one_thread() {}
-
-    pub fn describe() -> Option<&'static [String; 2]> {
-        None
-    }
-}
-
-/// Makes OpenBLAS run on its caller's thread, for the whole process. Call it before fitting.
-///
-/// Results are then bit-identical for any number of rayon threads. With a back end of your own,
-/// this does nothing.
-pub fn use_one_thread() {
-    openblas::use_one_thread();
-}
-
-/// The library and its version, such as `OpenBLAS 0.3.21`; `None` with a back end of your own.
-pub fn version() -> Option<String> {
-    let [configuration, _] = openblas::describe()?;
-    Some(
-        configuration
-            .split_whitespace()
-            .take(2)
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
-}
-
-/// The kernel chosen for this processor, such as `Haswell`; `None` with a back end of your own.
-pub fn kernel() -> Option<String> {
-    openblas::describe().map(|[_, kernel]| kernel.clone())
-}
 
 fn letter(letter: u8) -> std::ffi::c_char {
     letter as std::ffi::c_char
@@ -114,8 +40,9 @@ pub(crate) fn absorb(factor: &mut Triangle, columns: &mut [f64], height: usize) 
             &mut info,
         );
     }
-    *factor = Triangle::from_fn(size, |i, j| upper[j * size + i]);
-    factor.make_diagonal_positive();
+    // Flipping a row leaves RᵀR as it is, and makes the diagonal positive.
+    let sign = |i| if upper[i * size + i] < 0.0 { -1.0 } else { 1.0 };
+    *factor = Triangle::from_fn(size, |i, j| sign(i) * upper[j * size + i]);
 }
 
 /// Adds the upper triangle of AᵀA to `gram`, for column-major rows A.
@@ -243,4 +170,25 @@ pub(crate) fn singular_values(matrix: &mut [f64], target: &mut [f64]) -> Option<
         );
     }
     (info == 0).then_some(diagonal)
+}
+
+/// The R with RᵀR equal to the symmetric matrix of this upper triangle, if it is positive definite.
+#[cfg(openblas)]
+pub(crate) fn cholesky(mut gram: Triangle) -> Option<Triangle> {
+    use ndarray::{ArrayViewMut2, ShapeBuilder};
+    use ndarray_linalg::{CholeskyInplace, UPLO};
+    // Transposed, the values are in the order that LAPACK reads.
+    let transposed = ArrayViewMut2::from_shape([gram.size(); 2].f(), gram.values_mut());
+    transposed.ok()?.cholesky_inplace(UPLO::Lower).ok()?;
+    Some(gram)
+}
+
+/// The same without ndarray-linalg, which would tie every back end's ndarray to a BLAS.
+#[cfg(not(openblas))]
+pub(crate) fn cholesky(mut gram: Triangle) -> Option<Triangle> {
+    let (n, mut info) = (int(gram.size()), 0);
+    let values = gram.values_mut().as_mut_ptr();
+    // SAFETY: the matrix is n×n. Read by columns, a triangle is lower.
+    unsafe { lapack_sys::dpotrf_(&letter(b'L'), &n, values, &n.max(1), &mut info) };
+    (info == 0).then_some(gram)
 }
