@@ -34,6 +34,8 @@ def make(kind: str, rows: int, columns: int, path: str) -> None:
         y += 1 - 2 * x[:, 0] + 1.5 * x[:, 0] ** 3
     elif kind == "normal":
         y /= NOISE
+    elif kind == "sparse":
+        y += NOISE * x @ 0.7 ** np.arange(columns)
     else:
         y += x @ rng.standard_normal(columns)
     if kind == "csv":

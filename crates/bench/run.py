@@ -7,6 +7,7 @@ It needs only the standard library, and keeps everything it makes in target/benc
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -30,6 +31,7 @@ WIDE = {"1e5×500": (10**5, 500)}
 # How far a peer's answers may be from ours. The normal equations lose digits of the evidence, and
 # BayesianRidge stops iterating early.
 TOLERANCES = {"numpy-normal-equations": 1e-8, "numpy-qr": 1e-9, "rv": 1e-9}
+TOLERANCES |= {"bms": 1e-9, "openblas": 1e-5}
 ITERATIVE = 1e-4
 
 libraries: dict[str, str] = {}
@@ -129,6 +131,34 @@ def conjugate_update() -> Iterator[Line]:
         yield Line(f"1e7 {family}", "rv", ours, theirs, 1.5)
 
 
+def subsets() -> Iterator[Line]:
+    path = data("sparse", 47, 15)
+    theirs = timed("R", execute(["Rscript", HERE / "bms.R", path, 15]))
+    yield Line("2¹⁵, g-prior", "bms", rust("subsets-g", path, 15), theirs, 20)
+    # BMS has no such prior, so only its time is compared.
+    ours = rust("subsets-zellner-siow", path, 15)
+    yield Line("2¹⁵, Zellner–Siow", "bms", ours, Run(theirs.ms, {}), 1)
+
+
+def inversions() -> Iterator[Line]:
+    ours = rust("invert", data("cubic", 1000, 1), 1)
+    yardstick = rust("fit", data("plain", 10**6, 50), 50)
+    yield Line("1,000 readings", "our fit of 1e6×50", ours, Run(yardstick.ms, {}), None)
+
+
+def portable() -> Iterator[Line]:
+    program = WORK / "portable"
+    build("--package", "benchmarks", "--features", "portable")
+    shutil.copy(TARGET / "release/measure", program)
+    build("--package", "benchmarks", "--features", "measure")
+    rows, columns = WIDE["1e5×500"]
+    for task, kind in (("fit", "plain"), ("fit", "ill-conditioned"), ("predict", "plain")):
+        path = data(kind, rows, columns)
+        ours = timed("Portable", execute([program, task, path, columns]))
+        size = f"{task}, {kind}, 1e5×500"
+        yield Line(size, "openblas", ours, rust(task, path, columns), 1 / 1.5)
+
+
 def report_fit(path: Path) -> Run:
     options = ["--x", "x", "--y", "y", "--degree", "3", "--prior", "empirical"]
     command = [TARGET / "release/report", "fit", "regression", path, *options, "--json"]
@@ -176,6 +206,9 @@ JOBS: dict[str, Callable[[], Iterator[Line]]] = {
     "predict": partial(against_ridge, "predict", "1e6×50", "plain", 50, 2),
     "conjugate-update": conjugate_update,
     "csv-fit": csv_fit,
+    "subsets": subsets,
+    "inversions": inversions,
+    "portable": portable,
 }
 
 
@@ -191,7 +224,7 @@ def scaling() -> None:
 
 def difference(line: Line) -> float | None:
     """The largest difference between the two sides' answers, relative to the size of each."""
-    if line.peer == "dsyrk":
+    if line.peer == "dsyrk" or not line.theirs.answer:
         return None
     differences = []
     for key, theirs in line.theirs.answer.items():

@@ -4,6 +4,7 @@
 //! and then y, as little-endian `f64`.
 
 mod families;
+#[cfg(feature = "measure")]
 mod floor;
 
 use std::fs::File;
@@ -12,7 +13,7 @@ use std::io::{BufReader, Read};
 use std::time::{Duration, Instant};
 
 use conjugate_blr::ndarray::{Array1, Array2};
-use conjugate_blr::{Basis, Comparison, Posterior, Prior, Summary, blas};
+use conjugate_blr::{Average, Basis, Comparison, Posterior, Prior, Selection, Summary, Term, blas};
 use serde_json::{Value, json};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
@@ -93,6 +94,31 @@ fn measure(task: &str, x: &Array2<f64>, y: &Array1<f64>) -> Outcome<(f64, Value)
                 json!({ "means": some(&predictions.mean().to_vec()), "sds": some(&sds.to_vec()) }),
             )
         }
+        "subsets-g" | "subsets-zellner-siow" => {
+            let prior = if task == "subsets-g" {
+                Prior::g(y.len() as f64)?
+            } else {
+                Prior::reference()
+            };
+            let (time, selection) = best_time(1, || {
+                let summary = Summary::from_data(Basis::linear(x.ncols())?, x, y)?;
+                Selection::new(&summary, (1..=x.ncols()).map(|j| Term::new([j])), &prior)
+            });
+            (time, json!({ "inclusion": selection?.inclusion() }))
+        }
+        "invert" => {
+            let posterior =
+                Summary::from_data(Basis::polynomial(3)?, x, y)?.posterior(&Prior::reference())?;
+            let (time, pieces) = best_time(1, || {
+                let calibration = Average::from(posterior.clone()).calibration(0.95)?;
+                let pieces = y
+                    .iter()
+                    .map(|&y| calibration.invert(y).map(|found| found.region.len()));
+                pieces.sum::<Result<usize, _>>()
+            });
+            (time, json!({ "pieces": pieces? }))
+        }
+        #[cfg(feature = "measure")]
         "dsyrk" => {
             let (time, squares) = floor::dsyrk(x.as_slice().ok_or("x is row-major")?, x.ncols());
             (time, json!({ "squares": squares }))

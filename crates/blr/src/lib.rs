@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod average;
 mod basis;
 pub mod blas;
 mod checks;
@@ -29,12 +30,17 @@ pub use conjugate_distributions::{
 };
 pub use {ndarray, rand};
 
+pub use average::Average;
+pub use average::calibration::{Calibration, Inversion, Limits};
+pub use average::mixed::MixedMarginal;
+pub use average::profile::NoiseProfile;
 pub use basis::Basis;
 pub use checks::{FitCheck, NoiseCheck};
 pub use coverage::Coverage;
 pub use error::{Column, Error, ErrorKind};
 pub use evidence::comparison::{Candidate, Comparison};
 pub use evidence::relevance::Relevance;
+pub use evidence::selection::{Selection, Subset, Term};
 pub use evidence::surface::{EvidenceSurface, Optimum, Stop};
 pub use gap::Gap;
 pub use joint::Joint;
@@ -43,7 +49,6 @@ pub use outputs::normal::{NormalDraw, NormalInverseWishart};
 pub use outputs::posterior::{MatrixDraw, MatrixPosterior};
 pub use outputs::prior::MatrixPrior;
 pub use posterior::diagnose::Diagnostic;
-pub use posterior::invert::Inversion;
 pub use posterior::predict::Predictions;
 pub use posterior::{Draw, Posterior};
 pub use prior::Prior;
@@ -52,3 +57,4 @@ pub use prior::parts::PriorKind;
 pub use prior::precision::Precision;
 pub use rows::{Columns, Rows};
 pub use summary::Summary;
+pub use summary::series::Series;

@@ -88,6 +88,8 @@ macro_rules! forward {
     };
 }
 
+pub(crate) use forward;
+
 impl Univariate for Marginal {
     forward! {
         support() -> Interval;

@@ -286,6 +286,15 @@ impl Basis {
         })
     }
 
+    /// The same functions of each input twice over, without names.
+    pub(crate) fn doubled(&self) -> Result<Self> {
+        Self::try_from(Fields {
+            inputs: self.axes().repeat(2),
+            names: None,
+            ..self.0
+        })
+    }
+
     pub(crate) fn is_periodic(&self) -> bool {
         self.0.kind == Kind::Fourier
     }

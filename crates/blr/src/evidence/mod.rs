@@ -2,6 +2,8 @@
 
 pub(crate) mod comparison;
 pub(crate) mod relevance;
+pub(crate) mod selection;
 mod spectrum;
+mod subsets;
 pub(crate) mod surface;
 mod zellner_siow;

@@ -1,7 +1,6 @@
 //! The fitted model, and what it says of the weights and the noise.
 
 pub(crate) mod diagnose;
-pub(crate) mod invert;
 pub(crate) mod predict;
 mod project;
 mod saved;
@@ -316,7 +315,7 @@ impl Posterior {
     }
 
     /// The curve with these weights at a row of features, both in the posterior's frame.
-    fn value(&self, features: &[f64], weights: &[f64]) -> f64 {
+    pub(crate) fn value(&self, features: &[f64], weights: &[f64]) -> f64 {
         dot(features, weights) + self.frame.outputs[0] * features[0]
     }
 

@@ -15,7 +15,7 @@ use crate::summary::Summary;
 use crate::triangle::{Triangle, norm};
 
 /// The most numbers that [`Posterior::sample_curves`] returns.
-const MAX_DRAWN: usize = 1 << 28;
+pub(crate) const MAX_DRAWN: usize = 1 << 28;
 
 /// Predictions at many inputs, each split into uncertainty about the curve and noise.
 ///

@@ -3,6 +3,7 @@
 mod features;
 pub(crate) mod rank;
 mod saved;
+pub(crate) mod series;
 
 use ndarray::AsArray;
 use serde::{Deserialize, Serialize};

@@ -2,9 +2,11 @@
 
 mod accuracy;
 mod answers;
+mod averages;
 mod bad_input;
 mod bases;
 mod calibrated;
+mod calibration;
 mod course;
 mod dense;
 mod features;
@@ -21,5 +23,6 @@ mod plain_qr;
 mod prior_checks;
 mod prior_parts;
 mod priors;
+mod selection;
 mod streams;
 mod support;

@@ -1,0 +1,108 @@
+//! A mixture of Normal or Student-t marginals.
+
+use conjugate_distributions::{self as distributions, Interval, Mixture, Tail, Univariate};
+use rand::Rng;
+
+use crate::error::Result;
+use crate::marginal::{Marginal, forward};
+
+/// The distribution of a weight, of the curve or of a new observation, averaged over several fits.
+///
+/// Read it through [`Univariate`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct MixedMarginal {
+    parts: Mixture<Marginal>,
+    /// False if the parts stand for an integral whose variance diverges.
+    pub(super) has_variance: bool,
+}
+
+impl MixedMarginal {
+    pub(crate) fn new(parts: impl IntoIterator<Item = (f64, Marginal)>) -> Result<Self> {
+        Ok(Self {
+            parts: Mixture::new(parts)?,
+            has_variance: true,
+        })
+    }
+
+    /// The average of the parts' [centres](Marginal::location), which is the mean where there is one.
+    pub fn location(&self) -> f64 {
+        self.parts
+            .iter()
+            .map(|(weight, part)| weight * part.location())
+            .sum()
+    }
+
+    fn inner(&self) -> &dyn Univariate {
+        &self.parts
+    }
+
+    /// The parts' own quantiles: the range that they span, and their average.
+    fn bracket(&self, tail: Tail, probability: f64) -> (Interval, f64) {
+        let mut standard: Vec<(Option<f64>, f64)> = Vec::new();
+        let (mut low, mut high, mut average) = (f64::INFINITY, f64::NEG_INFINITY, 0.0);
+        for (weight, part) in self.parts.iter() {
+            let known = standard.iter().find(|(dof, _)| *dof == part.dof()).copied();
+            let (_, reach) = known.unwrap_or_else(|| {
+                let unit = Marginal::new(0.0, 1.0, part.dof()).expect("the part has this dof");
+                standard.push((part.dof(), unit.tail_quantile_unchecked(tail, probability)));
+                standard[standard.len() - 1]
+            });
+            let x = part.location() + part.scale() * reach;
+            (low, high, average) = (low.min(x), high.max(x), average + weight * x);
+        }
+        (Interval::new(low, high), average)
+    }
+}
+
+impl Univariate for MixedMarginal {
+    forward! {
+        support() -> Interval;
+        mean() -> Option<f64>;
+        mode() -> Option<f64>;
+        ln_density(x: f64) -> f64;
+        tail(tail: Tail, x: f64) -> f64;
+        hdr(level: f64) -> std::result::Result<Vec<Interval>, distributions::Error>;
+        sample(rng: &mut dyn Rng) -> f64;
+    }
+
+    fn variance(&self) -> Option<f64> {
+        self.parts.variance().filter(|_| self.has_variance)
+    }
+
+    /// Newton's method on the tail's logarithm. The parts differ in location and scale alone, so it
+    /// starts close and takes three or four steps, where a general search takes dozens.
+    fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
+        const MAX_STEPS: usize = 40;
+        let (
+            Interval {
+                lower: mut low,
+                upper: mut high,
+                ..
+            },
+            mut x,
+        ) = self.bracket(tail, probability);
+        let rising = if tail == Tail::Lower { 1.0 } else { -1.0 };
+        for _ in 0..MAX_STEPS {
+            if !(low..=high).contains(&x) {
+                x = low.midpoint(high);
+            }
+            if high <= low.next_up() || !x.is_finite() {
+                break;
+            }
+            let found = self.tail(tail, x);
+            let excess = rising * (found / probability).ln();
+            *if excess > 0.0 { &mut high } else { &mut low } = x;
+            let density: f64 = self
+                .parts
+                .iter()
+                .map(|(weight, part)| weight * part.density(x))
+                .sum();
+            let next = x - excess * found / density;
+            if next == x || (excess.abs() < 1e-8 && (low..=high).contains(&next)) {
+                return next;
+            }
+            x = next;
+        }
+        self.parts.tail_quantile_unchecked(tail, probability)
+    }
+}

@@ -1,0 +1,265 @@
+//! Fits of one basis, averaged over a hyperparameter.
+
+pub(crate) mod calibration;
+mod growing;
+mod hierarchical;
+mod learn;
+pub(crate) mod mixed;
+pub(crate) mod profile;
+mod serial;
+
+use std::sync::Arc;
+
+use conjugate_distributions::{Mixture, RootInverseGamma, Univariate};
+use ndarray::{Array1, Array2, AsArray};
+use rand::Rng;
+
+use crate::basis::{Basis, check_size};
+use crate::error::{Error, Result, positive};
+use crate::marginal::Marginal;
+use crate::posterior::Posterior;
+use crate::posterior::predict::MAX_DRAWN;
+use crate::rows::{Columns, one_row};
+use crate::triangle::norm;
+use mixed::MixedMarginal;
+use profile::NoiseProfile;
+
+/// The belief after the rows, in a model that is conjugate but for one hyperparameter.
+///
+/// It is the average of the [`Posterior`]s at each value of that hyperparameter, so every answer is
+/// a mixture. [`growing`](Self::growing), [`ar1`](Self::ar1) and [`hierarchical`](Self::hierarchical)
+/// each make one. A single posterior converts into one, to be given a
+/// [noise profile](Self::with_noise_profile) or to make a [`calibration`](Self::calibration).
+#[derive(Clone, Debug)]
+pub struct Average {
+    members: Mixture<Member>,
+    scatter: Scatter,
+    /// Divides the noise of a new observation.
+    root_replicates: f64,
+    hyperparameter: Option<Arc<dyn Univariate>>,
+    ln_evidence: Option<f64>,
+    /// Two fits ever nearer to an edge that has mass. What grows between them has no variance.
+    brink: Option<Box<[Member; 2]>>,
+}
+
+/// The fit at one value of the hyperparameter.
+#[derive(Clone, Debug)]
+struct Member {
+    value: f64,
+    posterior: Posterior,
+}
+
+/// How the noise of a new row depends on where it is.
+#[derive(Clone, Debug)]
+enum Scatter {
+    Constant,
+    Profile(NoiseProfile),
+    /// With the largest |x|.
+    Growing(f64),
+    /// With the last row's inputs and its y.
+    Serial(Vec<f64>, f64),
+}
+
+impl From<Posterior> for Average {
+    fn from(posterior: Posterior) -> Self {
+        Self {
+            ln_evidence: posterior.ln_evidence(),
+            members: Member {
+                value: 0.0,
+                posterior,
+            }
+            .into(),
+            scatter: Scatter::Constant,
+            root_replicates: 1.0,
+            hyperparameter: None,
+            brink: None,
+        }
+    }
+}
+
+impl Average {
+    /// The basis that the weights belong to.
+    pub fn basis(&self) -> &Basis {
+        &self.members.components()[0].posterior.basis
+    }
+
+    /// The distribution of the hyperparameter; `None` for a single posterior.
+    pub fn hyperparameter(&self) -> Option<Arc<dyn Univariate>> {
+        self.hyperparameter.clone()
+    }
+
+    /// The log density of y, with the hyperparameter integrated out; `None` if the prior is improper.
+    pub fn ln_evidence(&self) -> Option<f64> {
+        self.ln_evidence
+    }
+
+    /// The centre of the weights, which is their mean wherever that exists.
+    pub fn mean(&self) -> Array1<f64> {
+        let add = |sum, (weight, member): (f64, &Member)| sum + member.posterior.mean() * weight;
+        self.members
+            .iter()
+            .fold(Array1::zeros(self.basis().features()), add)
+    }
+
+    /// The distribution of the weight of one feature.
+    ///
+    /// # Errors
+    /// As for [`Posterior::weight`].
+    pub fn weight(&self, index: usize) -> Result<MixedMarginal> {
+        self.mix(|member| member.posterior.weight(index))
+    }
+
+    /// The distribution of Σ cⱼwⱼ.
+    ///
+    /// # Errors
+    /// As for [`Posterior::combination`].
+    pub fn combination<'a>(&self, coefficients: impl AsArray<'a, f64>) -> Result<MixedMarginal> {
+        let coefficients = coefficients.into();
+        self.mix(|member| member.posterior.combination(coefficients))
+    }
+
+    /// The distribution of σ; `None` if it is known.
+    pub fn sigma(&self) -> Option<Mixture<RootInverseGamma>> {
+        let part = |(weight, member): (f64, &Member)| Some((weight, member.posterior.sigma()?));
+        Mixture::new(self.members.iter().map(part).collect::<Option<Vec<_>>>()?).ok()
+    }
+
+    /// The distribution of the curve, without noise, at one point.
+    ///
+    /// # Errors
+    /// As for [`Posterior::curve`].
+    pub fn curve<'a>(&self, point: impl AsArray<'a, f64>) -> Result<MixedMarginal> {
+        let point = point.into().to_vec();
+        self.mix(|member| member.posterior.at(member.posterior.features(&point)?, 0.0))
+    }
+
+    /// The distribution of a new observation at one point.
+    ///
+    /// # Errors
+    /// As for [`Posterior::predictive`].
+    pub fn predictive<'a>(&self, point: impl AsArray<'a, f64>) -> Result<MixedMarginal> {
+        let point = point.into().to_vec();
+        self.mix(|member| self.observe(member, &point))
+    }
+
+    /// Draws `count` whole curves, without noise: a row for each, and a column for each row of `x`.
+    ///
+    /// # Errors
+    /// As for [`Posterior::sample_curves`].
+    pub fn sample_curves<'a>(
+        &self,
+        x: impl Columns<'a>,
+        count: usize,
+        rng: &mut dyn Rng,
+    ) -> Result<Array2<f64>> {
+        use rand::distr::Distribution;
+        use rand::distr::weighted::WeightedIndex;
+        let x = x.into_view();
+        check_size(
+            "drawn values",
+            count.saturating_mul(x.nrows().max(1)),
+            MAX_DRAWN,
+        )?;
+        let choice =
+            WeightedIndex::new(self.members.weights()).expect("a mixture's weights sum to 1");
+        let mut curves = Array2::zeros((count, x.nrows()));
+        for mut curve in curves.rows_mut() {
+            let posterior = &self.members.components()[choice.sample(rng)].posterior;
+            curve.assign(&posterior.sample_curves(x, 1, rng)?.row(0));
+        }
+        Ok(curves)
+    }
+
+    /// Makes a new observation the mean of `count` independent readings.
+    ///
+    /// # Errors
+    /// Unless `count` is positive and finite.
+    pub fn with_replicates(mut self, count: f64) -> Result<Self> {
+        self.root_replicates = positive("the number of replicates", count)?.sqrt();
+        Ok(self)
+    }
+
+    /// Takes a new row's own σᵢ from `profile`, so that its noise is σ·σᵢ.
+    ///
+    /// # Errors
+    /// Unless the basis has one input, or if the noise is growing or autocorrelated.
+    pub fn with_noise_profile(self, profile: NoiseProfile) -> Result<Self> {
+        self.check_one_input("a noise profile")?;
+        self.with_scatter(profile)
+    }
+
+    /// Gives every new row the same σᵢ of its own.
+    ///
+    /// # Errors
+    /// Unless `sigma` is positive and finite, or if the noise is growing or autocorrelated.
+    pub fn with_row_sigma(self, sigma: f64) -> Result<Self> {
+        self.with_scatter(NoiseProfile::new(&[0.0], &[sigma])?)
+    }
+
+    fn with_scatter(mut self, profile: NoiseProfile) -> Result<Self> {
+        if matches!(self.scatter, Scatter::Growing(_) | Scatter::Serial(..)) {
+            return Err(Error::mismatch(
+                "this model already says what a new row's noise is",
+            ));
+        }
+        self.scatter = Scatter::Profile(profile);
+        Ok(self)
+    }
+
+    fn check_one_input(&self, what: &str) -> Result<()> {
+        check_one_input(self.basis(), what)
+    }
+
+    /// One member's distribution of a new observation.
+    fn observe(&self, member: &Member, point: &[f64]) -> Result<Marginal> {
+        let (row, x) = (
+            member.posterior.features(point)?,
+            point.first().copied().unwrap_or(0.0),
+        );
+        let own = match &self.scatter {
+            Scatter::Constant => member.posterior.row_sigma,
+            Scatter::Profile(profile) => profile.at(x),
+            Scatter::Growing(widest) => growing::row_sigma(member.value, x / widest),
+            Scatter::Serial(..) => crate::summary::series::stationary_sigma(member.value),
+        };
+        member.posterior.at(row, own / self.root_replicates)
+    }
+
+    fn mix(&self, marginal: impl Fn(&Member) -> Result<Marginal>) -> Result<MixedMarginal> {
+        let parts = self
+            .members
+            .iter()
+            .map(|(weight, member)| Ok((weight, marginal(member)?)));
+        let mut mixed = MixedMarginal::new(parts.collect::<Result<Vec<_>>>()?)?;
+        if let Some([near, nearer]) = self.brink.as_deref() {
+            mixed.has_variance =
+                marginal(nearer)?.scale() < serial::GROWTH * marginal(near)?.scale();
+        }
+        Ok(mixed)
+    }
+}
+
+fn check_one_input(basis: &Basis, what: &str) -> Result<()> {
+    match basis.inputs() {
+        1 => Ok(()),
+        inputs => Err(Error::mismatch(format!(
+            "{what} needs one input, and the basis has {inputs}"
+        ))),
+    }
+}
+
+impl Posterior {
+    /// The features of one point, in the posterior's frame.
+    fn features(&self, point: &[f64]) -> Result<Vec<f64>> {
+        let row = self.basis.evaluate_in(&self.frame, one_row(point))?;
+        Ok(row.into_raw_vec_and_offset().0)
+    }
+
+    /// The distribution of a combination of the weights in that frame, plus `noise` times σ.
+    fn at(&self, mut row: Vec<f64>, noise: f64) -> Result<Marginal> {
+        let location = self.value(&row, &self.center);
+        self.factor.solve_transposed(&mut row);
+        let spread = norm(row.iter().copied().chain([noise]));
+        Marginal::new(location, self.noise.scale() * spread, self.dof())
+    }
+}
