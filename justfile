@@ -2,6 +2,9 @@
 
 set shell := ["bash", "-euo", "pipefail", "-c"]
 
+# The last released commit
+release := "88cb065"
+
 [private]
 default:
     @just --list --unsorted
@@ -10,9 +13,10 @@ default:
 report:
     cargo run --release -- build reports --out reports/html
 
-# Run every test, passing ARGS on to `cargo test`
+# Run every test, the browsers' too, passing ARGS on to `cargo test`
 test *ARGS: axe
     cargo test --workspace {{ ARGS }}
+    cargo test --workspace --test browser {{ ARGS }}
 
 # The browser tests check accessibility with axe-core.
 [private]
@@ -30,7 +34,7 @@ lint: lint-rust lint-python lint-javascript
 lint-rust:
     cargo fmt --all --check
     rustfmt --check --edition 2024 .ci/dependents/*.rs
-    cargo clippy --workspace --all-targets --features benchmarks/measure -- --deny warnings
+    cargo clippy --workspace --all-targets --test browser --features benchmarks/measure -- --deny warnings
     cargo clippy --package conjugate-blr --no-default-features --features portable -- --deny warnings
     RUSTDOCFLAGS='--deny warnings' cargo doc --workspace --no-deps
 
@@ -55,6 +59,10 @@ lint-javascript:
 package:
     .ci/package
 
-# Check that the libraries' public API keeps every promise it made at the Git revision REV
-semver REV:
-    cargo semver-checks --workspace --exclude conjugate-report --exclude benchmarks --exclude manual --default-features --baseline-rev {{ quote(REV) }}
+# Check that the released libraries' public API keeps every promise it made at the Git revision REV
+semver REV=release:
+    cargo semver-checks -p conjugate-blr -p conjugate-distributions -p conjugate-grid --default-features --release-type patch --baseline-rev {{ quote(REV) }}
+
+# Check that no frozen sample has been changed or removed since the Git revision REV
+frozen REV=release:
+    git diff --exit-code --stat --no-renames --diff-filter=a {{ quote(REV) }} -- '*tests/frozen/*'

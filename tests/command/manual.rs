@@ -3,7 +3,12 @@
 //! Every `report` line of an `sh` block must succeed. In a `console` block, what follows a command
 //! must be how its output starts. A block whose first line is a comment with a file's name is that file.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use conjugate_analysis::models;
+use conjugate_page::present::exhibit_names;
+use conjugate_study::keys;
 
 use crate::support::{ROOT, Scratch, files};
 
@@ -68,36 +73,17 @@ fn the_manual_names_every_flag_model_and_figure() {
         .filter(|(name, _)| name.ends_with(".md"))
         .map(|(_, page)| String::from_utf8_lossy(page))
         .collect();
-    let scratch = Scratch::with_data("y\n1\n");
-    let help = scratch.text("fit --help");
-    let flags = help.lines().filter_map(|line| {
-        line.trim_start()
-            .split(' ')
-            .next()
-            .filter(|word| word.starts_with("--"))
-    });
-    let models = scratch.json("families");
-    let models = models
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|model| model["name"].as_str().unwrap());
-    let refusal = String::from_utf8(
-        scratch
-            .run("fit beta-bernoulli data.csv --y y --figures ?")
-            .stderr,
-    )
-    .unwrap();
-    let figures = refusal
-        .trim()
-        .split_once("the names are ")
-        .unwrap()
-        .1
-        .split(", ");
+    // What code spans start with, as whole words: `--alphas` does not document `--alpha`.
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '-';
+    let named: BTreeSet<_> = manual
+        .split('`')
+        .filter_map(|span| span.split(|letter| !is_in_name(letter)).next())
+        .collect();
+    let flags = keys::all().map(|spec| format!("--{}", spec.name));
+    let models = models().into_iter().map(|listing| listing.name);
     let missing: Vec<_> = flags
-        .chain(models)
-        .chain(figures)
-        .filter(|name| !manual.contains(&format!("`{name}")))
+        .chain(models.chain(exhibit_names()).map(str::to_owned))
+        .filter(|name| !named.contains(name.as_str()))
         .collect();
     assert_eq!(missing, [""; 0]);
 }

@@ -1,4 +1,4 @@
-//! Runs the `report` binary in a scratch folder.
+//! Runs the core, or the `report` binary, on the files of a scratch folder.
 
 // Each test binary uses its own part of this.
 #![allow(dead_code)]
@@ -8,6 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use conjugate_page::Report;
+use conjugate_study::{Count, Options, Study, keys};
+use conjugate_world::{Memory, Templates};
 use serde_json::Value;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -72,8 +75,37 @@ impl Scratch {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// The results of a run. A `fit` that writes nothing calls the core, and starts no process.
     pub fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+        let writes = line.contains("--save") || line.contains("--out");
+        let text = match line.strip_prefix("fit ").filter(|_| !writes) {
+            Some(arguments) => {
+                self.fit(arguments)
+                    .unwrap_or_else(|error| panic!("report {line}\n{error}"))
+                    .pages
+                    .remove(0)
+                    .results
+            }
+            None => self.text(&format!("{line} --json")),
+        };
+        serde_json::from_str(&text).unwrap()
+    }
+
+    /// What the core makes of the arguments of `report fit`.
+    pub fn fit(&self, arguments: &str) -> conjugate_world::Result<Report> {
+        let files = files(self.0.path())
+            .into_iter()
+            .map(|(name, bytes)| (name.into(), bytes))
+            .collect();
+        let report = conjugate_page::run(
+            &study(arguments),
+            &Memory {
+                files,
+                templates: templates(),
+            },
+        )?;
+        report.saves.as_ref().map_err(Clone::clone)?;
+        Ok(report)
     }
 
     /// Asserts that a run fails with `status`, prints no result, and says each of `phrases`.
@@ -94,6 +126,43 @@ impl Scratch {
             );
         }
     }
+}
+
+fn study(arguments: &str) -> Study {
+    let (mut positional, mut given) = (Vec::new(), BTreeMap::<String, Vec<_>>::new());
+    let mut words = shlex::split(arguments).unwrap().into_iter();
+    while let Some(word) = words.next() {
+        let Some(flag) = word.strip_prefix("--") else {
+            positional.push(word);
+            continue;
+        };
+        let (name, value) = match flag.split_once('=') {
+            Some((name, value)) => (name, value.to_owned()),
+            None if keys::find(flag).unwrap().count == Count::Switch => (flag, String::new()),
+            None => (flag, words.next().unwrap()),
+        };
+        given.entry(name.to_owned()).or_default().push(value.into());
+    }
+    let mut options = Options::default();
+    for (name, values) in given {
+        options.set(keys::find(&name).unwrap(), values).unwrap();
+    }
+    let model = positional.remove(0);
+    Study::from_flags(
+        model,
+        positional.into_iter().map(PathBuf::from).collect(),
+        options,
+        format!("report fit {arguments}"),
+    )
+}
+
+/// The project's own.
+pub fn templates() -> Templates {
+    let mut templates = Templates::default();
+    for (name, bytes) in files(&Path::new(ROOT).join("templates")) {
+        templates.insert(Path::new(&name), String::from_utf8(bytes).unwrap());
+    }
+    templates
 }
 
 /// Every file below `folder`, by its relative path.

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use conjugate_study::keys;
 
-use crate::study::{Options, Output, WordingFlags};
+use crate::flags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,19 +39,23 @@ pub struct Cli {
 pub enum Command {
     /// Analyse one or more tables with one model
     #[command(after_help = FIT_EXAMPLES)]
-    Fit(Box<Fit>),
+    #[group(skip)]
+    Fit {
+        /// `regression`, or a family such as beta-binomial, gamma-poisson or normal; see `report families`
+        model: String,
+        /// CSV, TSV or XLSX files, or - for standard input
+        data: Vec<PathBuf>,
+    },
     /// Build the pages of study files
     #[command(after_help = "Example:\n  report build my-study --out html --lang en")]
     Build {
         /// Study files, or folders of them
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
-        #[command(flatten)]
-        output: Output,
     },
     /// Build the pages of the built-in course
     #[command(after_help = "Example:\n  report course --out html --lang ko")]
-    Course(Output),
+    Course,
     /// Start a study from a commented copy of one of the course's
     #[command(after_help = "Example:\n  report new my-study --from regression")]
     New {
@@ -75,33 +80,18 @@ pub enum Command {
     },
 }
 
-#[derive(Debug, Args)]
-pub struct Fit {
-    /// `regression`, or a family such as beta-binomial, gamma-poisson or normal; see `report families`
-    pub model: String,
-    /// CSV, TSV or XLSX files, or - for standard input
-    pub data: Vec<PathBuf>,
-    #[command(flatten)]
-    pub options: Options,
-    #[command(flatten)]
-    pub wording: WordingFlags,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-/// The words as one line that a POSIX shell splits back into them.
-pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let quoted = words.into_iter().map(|word| {
-        // shlex also quotes `=`, `,` and Hangul, which would make most commands hard to read.
-        let is_plain = !word.is_empty()
-            && word
-                .chars()
-                .all(|sign| sign.is_alphanumeric() || "-_./=,:+%".contains(sign));
-        if is_plain {
-            word.into()
-        } else {
-            shlex::try_quote(word).unwrap_or_default()
-        }
-    });
-    quoted.collect::<Vec<_>>().join(" ")
+/// The subcommands, each with the study's options that it takes.
+pub fn command() -> clap::Command {
+    let with_options = |command: clap::Command| match command.get_name() {
+        "fit" => flags::add(
+            command,
+            keys::ANALYSIS
+                .iter()
+                .chain(keys::WORDING)
+                .chain(keys::OUTPUT),
+        ),
+        "build" | "course" => flags::add(command, keys::OUTPUT),
+        _ => command,
+    };
+    Cli::command().mut_subcommands(with_options)
 }

@@ -1,33 +1,28 @@
-//! The `report` command.
-//!
-//! Data flow one way: [`study`] and [`table`] read, [`analysis`] computes, [`present`] words the
-//! results as a [`document`], and [`render`] or [`terminal`] writes it.
+//! The `report` command: flags, files, the terminal and fonts, around a core that has none of them.
 
-mod analysis;
-mod assets;
 mod cli;
 mod commands;
-mod document;
-mod draw;
-mod error;
-mod escape;
-mod present;
-mod render;
-mod results;
-mod study;
-mod table;
+mod course;
+mod disk;
+mod files;
+mod flags;
+mod fonts;
+mod png;
+mod progress;
+mod templates;
 mod terminal;
-mod text_file;
-mod words;
 
 use std::process::ExitCode;
 
+use conjugate_world::ErrorKind;
+
 fn main() -> ExitCode {
-    match commands::run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            terminal::error(&error);
-            ExitCode::from(error.exit_status())
-        }
-    }
+    let Err(error) = commands::run() else {
+        return ExitCode::SUCCESS;
+    };
+    terminal::error(&error);
+    ExitCode::from(match error.kind() {
+        ErrorKind::Data => 1,
+        ErrorKind::Usage => 2,
+    })
 }

@@ -3,10 +3,9 @@
 use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
+use conjugate_page::document::{Block, Page, Table};
+use conjugate_world::{Error, Result};
 use unicode_width::UnicodeWidthStr;
-
-use crate::document::{Block, Page, Table};
-use crate::error::{Error, Result};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();

@@ -3,16 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
+use conjugate_study::{FILE_NAME, Output, Study, shell_line};
+use conjugate_world::{Error, Result, World};
 use walkdir::WalkDir;
 
-use crate::assets::Assets;
-use crate::error::{Error, Result};
-use crate::present::{self, Medium};
-use crate::render::{self, Edition, Settings};
-use crate::study::{self, FILE_NAME, Output, Study};
-use crate::words::{self, Words};
-use crate::{analysis, terminal};
+use crate::disk::Disk;
+use crate::{files, terminal};
 
 /// The studies at `paths`. A folder stands for its `.toml` files and every `study.toml` below it.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<Study>> {
@@ -34,7 +30,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Study>> {
                     || entry.depth() == 1 && is_toml
                     || entry.file_name() == FILE_NAME)
             {
-                studies.push(study::load(entry.path())?);
+                studies.push(load(entry.path())?);
             }
         }
         if studies.len() == found_before {
@@ -47,7 +43,29 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Study>> {
     Ok(studies)
 }
 
-pub fn run(mut studies: Vec<Study>, flags: Output) -> Result<()> {
+/// The study in the file at `path`, named after its folder if it is a `study.toml`.
+fn load(path: &Path) -> Result<Study> {
+    let whole = path
+        .canonicalize()
+        .map_err(|error| Error::data(error).at(path.display()))?;
+    let name = if path.ends_with(FILE_NAME) {
+        whole.parent().and_then(Path::file_name)
+    } else {
+        path.file_stem()
+    };
+    // A name is part of a link, and must not hide its folder.
+    let name = name.unwrap_or_default().to_string_lossy().replace(
+        |sign: char| !sign.is_alphanumeric() && !"-_".contains(sign),
+        "-",
+    );
+    let name = Some(name.trim_matches('-'))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("study");
+    let command = shell_line(["report", "build", &path.to_string_lossy()]);
+    conjugate_study::read(&Disk, path, name.to_owned(), command)
+}
+
+pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World) -> Result<()> {
     studies.sort_by_key(|study| study.order.unwrap_or(i64::MAX));
     let mut names = BTreeSet::new();
     if let Some(twin) = studies
@@ -60,52 +78,25 @@ pub fn run(mut studies: Vec<Study>, flags: Output) -> Result<()> {
         )));
     }
     let output = settle_output(&studies, flags)?;
-    let assets = Assets::load(output.templates.as_deref())?;
-    let languages = if output.lang.is_empty() {
-        words::languages(&assets)
-    } else {
-        output.lang.iter().map(String::as_str).collect()
-    };
-    let languages = languages
-        .into_iter()
-        .map(|language| Words::new(language, &assets))
-        .collect::<Result<Vec<_>>>()?;
-
-    let analysed = in_parallel(studies, |study| {
-        let outcomes = study
-            .analyses
-            .iter()
-            .map(analysis::analyse)
-            .collect::<Result<Vec<_>>>()?;
-        Ok((study, outcomes))
-    })?;
-    let editions = in_parallel(&languages, |words| {
-        let pages = in_parallel(&analysed, |(study, outcomes)| {
-            present::page(study, outcomes, words, Medium::Page)
-        })?;
-        Ok(Edition { words, pages })
-    })?;
+    studies.iter().try_for_each(files::refuse_to_replace_data)?;
+    let report = conjugate_page::run_all(&studies, &output, world)?;
     let folder = output.out.as_deref().unwrap_or(Path::new("html"));
-    let notices = render::write_site(
-        folder,
-        &editions,
-        &Settings {
-            assets: &assets,
-            base_url: output.base_url.as_deref(),
-        },
-    )?;
+    files::replace_all(folder, &report.files)?;
 
-    for page in editions.iter().take(1).flat_map(|edition| &edition.pages) {
+    for page in &report.pages {
         terminal::warnings(page, Some(&page.name));
         if output.json {
             terminal::print(&page.results)?;
         }
     }
-    notices.iter().for_each(|notice| terminal::note(notice));
+    report
+        .notices
+        .iter()
+        .for_each(|notice| terminal::note(notice));
     if !output.json {
         terminal::print(&format!("{}\n", folder.join("index.html").display()))?;
     }
-    super::check_and_save(&analysed)
+    files::save(&report.saves?)
 }
 
 /// The flags, then what the studies' own keys say, as long as those agree.
@@ -117,17 +108,4 @@ fn settle_output(studies: &[Study], flags: Output) -> Result<Output> {
         Some(study) => Err(Error::data("its out, lang, templates or base-url differs from another study's; settle it with the flag").at(&study.name)),
         None => Ok(settled),
     }
-}
-
-/// Of several errors the first is returned, whichever thread meets one sooner.
-fn in_parallel<Items: IntoParallelIterator, T: Send>(
-    items: Items,
-    work: impl Fn(Items::Item) -> Result<T> + Sync + Send,
-) -> Result<Vec<T>> {
-    items
-        .into_par_iter()
-        .map(work)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect()
 }

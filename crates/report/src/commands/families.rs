@@ -1,9 +1,9 @@
 //! `report families`: what each model takes.
 
+use conjugate_analysis::{self as analysis, Listing, Role};
+use conjugate_world::{Error, Result};
 use serde::Serialize;
 
-use crate::analysis::{self, Listing, Role};
-use crate::error::{Error, Result};
 use crate::terminal;
 
 #[derive(Serialize)]

@@ -5,16 +5,18 @@ mod families;
 mod fit;
 mod new;
 
+use clap::FromArgMatches;
 use clap::builder::PossibleValuesParser;
-use clap::{CommandFactory, FromArgMatches};
 use clap_complete::Shell;
+use conjugate_analysis as analysis;
 use conjugate_blr::blas;
+use conjugate_study::Output;
+use conjugate_world::{Error, Result};
 
-use crate::analysis::{self, Outcome};
-use crate::cli::{Cli, Command};
-use crate::error::{Error, Result};
-use crate::study::{self, Study};
-use crate::terminal;
+use crate::cli::{self, Cli, Command};
+use crate::course::{self, Course};
+use crate::disk::Disk;
+use crate::{flags, terminal};
 
 pub fn run() -> Result<()> {
     // Our own threads split the rows, which is faster and gives the same bits on any number of cores.
@@ -25,17 +27,17 @@ pub fn run() -> Result<()> {
         blas::version().unwrap_or_default(),
         blas::kernel().unwrap_or_default()
     );
-    let matches = Cli::command().version(version).get_matches();
+    let matches = cli::command().version(version).get_matches();
+    let mut options = flags::options(matches.subcommand().map_or(&matches, |(_, own)| own))?;
     match Cli::from_arg_matches(&matches)
         .map_err(Error::usage)?
         .command
     {
-        Command::Fit(flags) => fit::run(
-            *flags,
-            matches.subcommand().map_or(&matches, |(_, own)| own),
-        ),
-        Command::Build { paths, output } => build::run(build::find(&paths)?, output),
-        Command::Course(output) => build::run(study::course()?, output),
+        Command::Fit { model, data } => fit::run(model, data, options),
+        Command::Build { paths } => {
+            build::run(build::find(&paths)?, Output::take(&mut options), &Disk)
+        }
+        Command::Course => build::run(course::studies()?, Output::take(&mut options), &Course),
         Command::New { folder, from } => new::run(&folder, &from),
         Command::Families { json } => families::run(json),
         Command::Completions { shell } => completions(shell),
@@ -45,7 +47,7 @@ pub fn run() -> Result<()> {
 fn completions(shell: Shell) -> Result<()> {
     let models =
         PossibleValuesParser::new(analysis::models().into_iter().map(|listing| listing.name));
-    let mut command = Cli::command().mut_subcommand("fit", |fit| {
+    let mut command = cli::command().mut_subcommand("fit", |fit| {
         fit.mut_args(|argument| {
             if argument.get_id() == "model" {
                 argument.value_parser(models.clone())
@@ -57,22 +59,4 @@ fn completions(shell: Shell) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "report", &mut script);
     terminal::print(&String::from_utf8_lossy(&script))
-}
-
-/// The last step of a run, so that a run that fails can be repeated without counting rows twice.
-fn check_and_save(studies: &[(Study, Vec<Outcome>)]) -> Result<()> {
-    let all = || {
-        studies
-            .iter()
-            .flat_map(|(study, outcomes)| outcomes.iter().map(move |outcome| (study, outcome)))
-    };
-    if let Some((study, _)) = all().find(|(_, outcome)| outcome.results.fails_grid_check()) {
-        return Err(Error::data(
-            "the grid check disagrees with the closed form, so do not rely on this result",
-        )
-        .at(&study.name));
-    }
-    all()
-        .filter_map(|(_, outcome)| outcome.to_save.as_ref())
-        .try_for_each(|(path, text)| crate::render::replace_file(path, text.as_bytes()))
 }

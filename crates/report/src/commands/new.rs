@@ -3,16 +3,16 @@
 use std::fs;
 use std::path::Path;
 
-use crate::cli::shell_line;
-use crate::error::{Error, Result};
-use crate::study::{self, FILE_NAME};
-use crate::{render, terminal};
+use conjugate_study::{FILE_NAME, shell_line};
+use conjugate_world::{Error, Result};
+
+use crate::{course, files, terminal};
 
 const GUIDE: &str = include_str!("new.toml");
 
 pub fn run(folder: &Path, from: &str) -> Result<()> {
-    let source = study::course_folder(from)?;
-    let files: Vec<_> = source
+    let source = course::folder(from)?;
+    let copies: Vec<_> = source
         .files()
         .map(|file| {
             (
@@ -21,7 +21,7 @@ pub fn run(folder: &Path, from: &str) -> Result<()> {
             )
         })
         .collect();
-    if let Some((path, _)) = files
+    if let Some((path, _)) = copies
         .iter()
         .find(|(path, _)| path.symlink_metadata().is_ok())
     {
@@ -30,9 +30,9 @@ pub fn run(folder: &Path, from: &str) -> Result<()> {
         );
     }
     fs::create_dir_all(folder).map_err(|error| Error::data(error).at(folder.display()))?;
-    for (path, contents) in files {
+    for (path, contents) in copies {
         let guide = if path.ends_with(FILE_NAME) { GUIDE } else { "" };
-        render::replace_file(&path, &[guide.as_bytes(), contents].concat())?;
+        files::replace_file(&path, &[guide.as_bytes(), contents].concat())?;
     }
     let build = shell_line(["report", "build", &folder.to_string_lossy()]);
     terminal::print(&format!(

@@ -1,0 +1,216 @@
+//! Answers a study's questions about one family.
+
+use std::sync::Arc;
+
+use conjugate_distributions::ErrorKind;
+use conjugate_world::Result;
+
+use super::any_model::AnyModel;
+use super::datum::Next;
+use super::entry::Entry;
+use super::fit::{FamilyFit, Outlook};
+use super::request::Request;
+use super::view::{Asked, View};
+use super::{checks, grid};
+use crate::fit::{Fit, Fitted};
+use crate::memo::Memo;
+use crate::plan::Plan;
+use crate::questions;
+use crate::results::{
+    Belief, FamilyResults, Forecast, Inference, PointHypothesis, Predictive, Step,
+};
+use crate::rows::Sample;
+
+/// What the model's interface does not tell.
+pub struct Facts {
+    pub names: Vec<String>,
+    pub has_categories: bool,
+    pub prior_name: Option<&'static str>,
+    pub next: Next,
+    pub entry: Entry,
+}
+
+pub fn answer(
+    plan: &Plan<'_>,
+    request: &Request,
+    model: Arc<dyn AnyModel>,
+    facts: Facts,
+    sample: Sample,
+) -> Result<Fitted> {
+    let Facts {
+        names,
+        has_categories,
+        prior_name,
+        next,
+        entry,
+    } = facts;
+    let asked = Asked {
+        limits: questions::limits(plan, &names)?,
+        names,
+        level: plan.level,
+    };
+    let view = View::new(Arc::clone(&model), &asked)?;
+    let (grid, overlays) = grid::check(
+        plan,
+        request.grid,
+        &*model,
+        &asked.names,
+        has_categories,
+        &sample.rows,
+    )?;
+    let fit = FamilyFit {
+        outlooks: outlooks(plan, request.next, &view)?,
+        view,
+        sample: sample.rows,
+        is_whole: sample.is_whole,
+        has_categories,
+        next,
+        entry,
+        overlays,
+        rival: checks::rival(&*model, prior_name.is_some()),
+        asked,
+        sequence: Memo::default(),
+        strengths: Memo::default(),
+    };
+    let results = FamilyResults {
+        data_weight: fit.view.data_weight,
+        predictive: predictive(request, &fit)?,
+        components: model.components()?,
+        point_hypothesis: point_hypothesis(plan, request, &*model, &fit.asked.names)?,
+        steps: steps(plan, request, &fit)?,
+    };
+    let inference = Inference {
+        prior: Belief {
+            name: prior_name.map(str::to_owned),
+            ..model.prior()
+        },
+        posterior: model.posterior()?,
+        parameters: fit.view.estimates.clone(),
+        ln_evidence: model.ln_evidence()?,
+        grid,
+        family: Some(results),
+        regression: None,
+    };
+    let warnings = checks::all(&fit, prior_name.is_some())?;
+    Ok(Fitted {
+        fit: Fit::Family(Box::new(fit)),
+        inference,
+        warnings,
+    })
+}
+
+fn outlooks(plan: &Plan<'_>, asked: Option<f64>, view: &View) -> Result<Vec<Outlook>> {
+    let next = asked.unwrap_or(1.0);
+    let predictives = match view.model.predictives(next) {
+        Err(error) if asked.is_none() && error.kind() == ErrorKind::Unsupported => Vec::new(),
+        Err(error) if asked.is_some() => return Err(plan.blame("next", error)),
+        predictives => predictives?,
+    };
+    let plug_ins = view
+        .model
+        .mle()
+        .and_then(|_| view.model.certain().ok()?.predictives(next).ok());
+    let mut plug_ins = plug_ins.into_iter().flatten();
+    Ok(predictives
+        .into_iter()
+        .map(|predictive| Outlook {
+            predictive,
+            plug_in: plug_ins.next(),
+        })
+        .collect())
+}
+
+fn predictive(request: &Request, fit: &FamilyFit) -> Result<Option<Predictive>> {
+    let forecasts = fit
+        .outlooks
+        .iter()
+        .zip(&fit.asked.names)
+        .map(|(outlook, name)| {
+            let plug_in = outlook
+                .plug_in
+                .as_deref()
+                .map(|plug_in| Forecast::new(plug_in, fit.asked.level).map(Box::new))
+                .transpose()?;
+            Ok(Forecast {
+                name: fit.has_categories.then(|| name.clone()),
+                plug_in,
+                ..Forecast::new(&*outlook.predictive, fit.asked.level)?
+            })
+        });
+    let (mut forecasts, next) = (
+        forecasts.collect::<Result<Vec<_>>>()?,
+        request.next.unwrap_or(1.0),
+    );
+    let total = if fit.has_categories {
+        None
+    } else {
+        forecasts.pop()
+    };
+    Ok((!fit.outlooks.is_empty()).then_some(Predictive {
+        next,
+        total,
+        categories: forecasts,
+    }))
+}
+
+fn point_hypothesis(
+    plan: &Plan<'_>,
+    request: &Request,
+    model: &dyn AnyModel,
+    names: &[String],
+) -> Result<Option<PointHypothesis>> {
+    let Some(mark) = &request.equals else {
+        return Ok(None);
+    };
+    let index = questions::parameter(plan, "equals", mark, names)?;
+    let ln_bayes_factor = model
+        .ln_bayes_factor(index, mark.value)
+        .map_err(|error| plan.blame("equals", error))?;
+    let ln_bayes_factor = ln_bayes_factor.ok_or_else(|| {
+        plan.blame(
+            "equals",
+            "a Bayes factor needs a proper prior, and the default one is improper",
+        )
+    })?;
+    Ok(Some(PointHypothesis {
+        parameter: names[index].clone(),
+        value: mark.value,
+        ln_bayes_factor,
+    }))
+}
+
+fn steps(plan: &Plan<'_>, request: &Request, fit: &FamilyFit) -> Result<Vec<Step>> {
+    const MOST_STEPS: usize = 1000;
+    let (counts, available) = (&request.steps, fit.sample.len());
+    if !counts.is_empty() && !fit.is_whole {
+        return Err(plan.blame("steps", "this needs every row at hand: no resumed fit, and a table small enough not to be sampled"));
+    }
+    if counts.len() > MOST_STEPS
+        || !counts.is_sorted_by(|a, b| a < b)
+        || counts.last().is_some_and(|&last| last > available)
+    {
+        return Err(plan.blame("steps", format!("expected up to {MOST_STEPS} rising numbers of rows, none above the {available} there are")));
+    }
+    let mut earlier = (0, fit.view.model.on(&fit.sample.first(0))?.into());
+    let step = |&rows: &usize| {
+        let model: Arc<dyn AnyModel> = fit.view.model.on(&fit.sample.first(rows))?.into();
+        let view = View::new(Arc::clone(&model), &fit.asked)
+            .map_err(|error| plan.blame("steps", format!("after {rows}: {error}")))?;
+        let (start, before): (usize, Arc<dyn AnyModel>) =
+            std::mem::replace(&mut earlier, (rows, Arc::clone(&model)));
+        let batch_ln_evidence = before
+            .then(&fit.sample.select(start..rows))
+            .and_then(|batch| batch.ln_evidence())
+            .ok()
+            .flatten();
+        Ok(Step {
+            rows,
+            posterior: model.posterior()?,
+            parameters: view.estimates,
+            data_weight: view.data_weight,
+            ln_evidence: model.ln_evidence()?,
+            batch_ln_evidence,
+        })
+    };
+    counts.iter().map(step).collect()
+}

@@ -1,0 +1,228 @@
+//! A model of any family behind one interface, so that the rest of the analysis is written once.
+
+use conjugate_distributions::{
+    self as distributions, Conjugate, Dispersion, Model, SufficientStats, Univariate,
+};
+
+use super::datum::{Datum, weighted};
+use crate::results::{Belief, Component, Hyperparameter};
+use crate::rows::Rows;
+
+type Result<T> = std::result::Result<T, distributions::Error>;
+pub type LnDensity<'a> = Box<dyn Fn(&[f64]) -> f64 + 'a>;
+
+pub trait AnyModel: Send + Sync {
+    /// The same prior on these rows alone.
+    fn on(&self, rows: &Rows) -> Result<Box<dyn AnyModel>>;
+    /// These rows, with the present posterior as the prior.
+    fn then(&self, rows: &Rows) -> Result<Box<dyn AnyModel>>;
+    /// The same data under the prior that `keys` state, or under the default one.
+    fn under(&self, keys: Option<&[(String, f64)]>) -> Result<Box<dyn AnyModel>>;
+    /// The default prior on so many copies of the data that the posterior is the MLE.
+    fn certain(&self) -> Result<Box<dyn AnyModel>>;
+
+    fn prior(&self) -> Belief;
+    fn posterior(&self) -> Result<Belief>;
+    /// Empty unless the prior is a mixture.
+    fn components(&self) -> Result<Vec<Component>>;
+    /// `None` under an improper prior.
+    fn prior_marginal(&self, index: usize) -> Option<Box<dyn Univariate>>;
+    fn marginal(&self, index: usize) -> Result<Box<dyn Univariate>>;
+    fn predictives(&self, next: f64) -> Result<Vec<Box<dyn Univariate>>>;
+    fn mle(&self) -> Option<Vec<f64>>;
+    fn ln_evidence(&self) -> Result<Option<f64>>;
+    fn data_weight(&self) -> Result<f64>;
+    /// (ν, n₀) before and after the data.
+    fn natural(&self) -> Option<[(f64, f64); 2]>;
+    fn ln_bayes_factor(&self, index: usize, value: f64) -> Result<Option<f64>>;
+    fn conflict_p_value(&self) -> Option<f64>;
+    fn overdispersion(&self, rows: &Rows) -> Result<Option<Dispersion>>;
+
+    fn ln_prior(&self, parameters: &[f64]) -> f64;
+    fn ln_likelihood(&self, parameters: &[f64]) -> f64;
+    fn ln_posterior(&self) -> Result<LnDensity<'_>>;
+    /// The sum of each row's own log density, which passes through no pooled statistic.
+    fn ln_likelihood_by_rows(&self, rows: &Rows) -> Result<LnDensity<'_>>;
+}
+
+fn holding<C: Conjugate<Datum: Datum>>(
+    mut model: Model<C>,
+    stats: &C::Stats,
+) -> Result<Box<dyn AnyModel>> {
+    model.merge(stats)?;
+    Ok(Box::new(model))
+}
+
+pub fn summarize<C: Conjugate<Datum: Datum>>(pair: &C, rows: &Rows) -> Result<C::Stats> {
+    if rows.column(crate::rows::Role::Weight).is_some() {
+        pair.summarize_weighted(weighted::<C::Datum>(rows))
+    } else {
+        pair.summarize(weighted::<C::Datum>(rows).map(|(datum, _)| datum))
+    }
+}
+
+impl<C: Conjugate<Datum: Datum>> AnyModel for Model<C> {
+    fn on(&self, rows: &Rows) -> Result<Box<dyn AnyModel>> {
+        holding(self.before_data(), &summarize(self.pair(), rows)?)
+    }
+
+    fn then(&self, rows: &Rows) -> Result<Box<dyn AnyModel>> {
+        holding(
+            Self::new(self.pair().clone(), self.posterior_mixture()?),
+            &summarize(self.pair(), rows)?,
+        )
+    }
+
+    fn under(&self, keys: Option<&[(String, f64)]>) -> Result<Box<dyn AnyModel>> {
+        let pair = self.pair().clone();
+        let model = match keys {
+            Some(keys) => Self::new(pair, self.pair().prior_from_keys(keys)?),
+            None => Self::with_default_prior(pair),
+        };
+        holding(model, self.stats())
+    }
+
+    fn certain(&self) -> Result<Box<dyn AnyModel>> {
+        holding(
+            Self::with_default_prior(self.pair().clone()),
+            &self.stats().weighted(1e10)?,
+        )
+    }
+
+    fn prior(&self) -> Belief {
+        match Self::prior(self).map(|prior| prior.components()) {
+            Some(components) => mixture_or_only(components),
+            None => belief::<C::Belief>(self.pair().default_prior().hyperparameters()),
+        }
+    }
+
+    fn posterior(&self) -> Result<Belief> {
+        Ok(mixture_or_only(self.posterior_mixture()?.components()))
+    }
+
+    fn components(&self) -> Result<Vec<Component>> {
+        let Some(prior) = Self::prior(self).filter(|prior| prior.weights().len() > 1) else {
+            return Ok(Vec::new());
+        };
+        let posterior = self.posterior_mixture()?;
+        let components =
+            prior
+                .iter()
+                .zip(posterior.iter())
+                .map(|((prior_weight, before), (weight, after))| {
+                    let [prior, posterior] =
+                        [before, after].map(|one| mixture_or_only(std::slice::from_ref(one)));
+                    Ok(Component {
+                        weight,
+                        prior_weight,
+                        prior,
+                        posterior,
+                        ln_evidence: self.pair().ln_evidence(before, self.stats())?,
+                    })
+                });
+        components.collect()
+    }
+
+    fn prior_marginal(&self, index: usize) -> Option<Box<dyn Univariate>> {
+        Self::prior(self)?.marginal(index).ok()
+    }
+
+    fn marginal(&self, index: usize) -> Result<Box<dyn Univariate>> {
+        Self::marginal(self, index)
+    }
+
+    fn predictives(&self, next: f64) -> Result<Vec<Box<dyn Univariate>>> {
+        Self::predictives(self, next)
+    }
+
+    fn mle(&self) -> Option<Vec<f64>> {
+        Self::mle(self)
+    }
+
+    fn ln_evidence(&self) -> Result<Option<f64>> {
+        Self::ln_evidence(self)
+    }
+
+    fn data_weight(&self) -> Result<f64> {
+        Self::data_weight(self)
+    }
+
+    fn natural(&self) -> Option<[(f64, f64); 2]> {
+        let posterior = Self::posterior(self).ok()?;
+        let pair = |belief| {
+            self.pair()
+                .natural(belief)
+                .filter(|natural| natural.nu.len() == 1)
+                .map(|natural| (natural.nu[0], natural.n0))
+        };
+        Some([
+            pair(Self::prior(self).map(|prior| &prior.components()[0]))?,
+            pair(Some(&posterior))?,
+        ])
+    }
+
+    fn ln_bayes_factor(&self, index: usize, value: f64) -> Result<Option<f64>> {
+        self.ln_marginal_bayes_factor(index, value)
+    }
+
+    fn conflict_p_value(&self) -> Option<f64> {
+        Self::conflict_p_value(self)
+    }
+
+    fn overdispersion(&self, rows: &Rows) -> Result<Option<Dispersion>> {
+        self.pair().overdispersion(&Vec::from_iter(weighted(rows)))
+    }
+
+    fn ln_prior(&self, parameters: &[f64]) -> f64 {
+        self.ln_prior_density(parameters).unwrap_or(f64::NAN)
+    }
+
+    fn ln_likelihood(&self, parameters: &[f64]) -> f64 {
+        Self::ln_likelihood(self, parameters).unwrap_or(f64::NAN)
+    }
+
+    fn ln_posterior(&self) -> Result<LnDensity<'_>> {
+        let posterior = self.posterior_mixture()?;
+        Ok(Box::new(move |parameters| {
+            posterior.ln_joint_density(parameters).unwrap_or(f64::NAN)
+        }))
+    }
+
+    fn ln_likelihood_by_rows(&self, rows: &Rows) -> Result<LnDensity<'_>> {
+        let pair = self.pair();
+        let each = weighted::<C::Datum>(rows)
+            .filter(|(_, weight)| *weight > 0.0)
+            .map(|(datum, weight)| Ok((pair.summarize([datum])?, weight)));
+        let each = each.collect::<Result<Vec<_>>>()?;
+        Ok(Box::new(move |parameters| {
+            each.iter()
+                .map(|(one, weight)| {
+                    weight * pair.ln_likelihood(one, parameters).unwrap_or(f64::NAN)
+                })
+                .sum()
+        }))
+    }
+}
+
+fn mixture_or_only<B: distributions::Belief>(components: &[B]) -> Belief {
+    match components {
+        [only] => belief::<B>(only.hyperparameters()),
+        _ => Belief {
+            family: "mixture".to_owned(),
+            ..Belief::default()
+        },
+    }
+}
+
+/// Numbered keys such as `alpha1` and `alpha2` become one list, as `--prior` takes them.
+fn belief<B: distributions::Belief>(hyperparameters: Vec<(String, f64)>) -> Belief {
+    let list_key = hyperparameters
+        .first()
+        .and_then(|(key, _)| key.strip_suffix('1'))
+        .map(str::to_owned);
+    let mut belief = Belief::new(B::FAMILY, hyperparameters);
+    if let Some(key) = list_key {
+        belief.values = vec![(key, Hyperparameter::Vector(belief.numbers()))];
+    }
+    belief
+}

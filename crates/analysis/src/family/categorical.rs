@@ -1,0 +1,174 @@
+//! `dirichlet-categorical`, whose categories are known only once every row has been read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use conjugate_distributions::{Conjugate, DirichletCategorical};
+use conjugate_study::Analysis;
+use conjugate_table::{Kind, Refusal};
+use conjugate_world::{Error, Result, World};
+
+use super::entry::Entry;
+use super::model::{self, Family};
+use super::request::Request;
+use crate::fit::Fitted;
+use crate::job::{Job, Model};
+use crate::listing::Listing;
+use crate::pass::Summarize;
+use crate::plan::Plan;
+use crate::rows::{Role, Rows, Sample};
+use crate::setup::Signature;
+
+const MOST_CATEGORIES: usize = 1000;
+
+pub fn listing(entry: Entry) -> Listing {
+    let run = move |analysis: &Analysis, world: &dyn World, signature: &Signature| {
+        let (plan, request) = &Plan::new(analysis, world, Request::take)?;
+        let job = Job::new(plan, signature)?;
+        let declared = request.categories.clone();
+        if BTreeSet::from_iter(&declared).len() < declared.len() {
+            return Err(plan.blame("categories", "a category is named twice"));
+        }
+        job.run(&Categorical {
+            plan,
+            request,
+            declared,
+            entry,
+        })
+    };
+    model::listing(
+        &DirichletCategorical::new(2).expect("2 is a valid number of categories"),
+        &[],
+        Box::new(run),
+    )
+}
+
+struct Categorical<'a> {
+    plan: &'a Plan<'a>,
+    request: &'a Request,
+    declared: Vec<String>,
+    entry: Entry,
+}
+
+/// The total weight of each label.
+type Totals = BTreeMap<String, f64>;
+
+impl Categorical<'_> {
+    fn count(
+        &self,
+        totals: &mut Totals,
+        label: &String,
+        weight: f64,
+    ) -> std::result::Result<(), String> {
+        if weight < 0.0 {
+            return Err(format!("a weight cannot be negative, but is {weight}"));
+        }
+        if let Some(total) = totals.get_mut(label) {
+            *total += weight;
+        } else if !self.declared.is_empty() && !self.declared.contains(label) {
+            return Err(format!(
+                "`{label}` is not one of the categories {}",
+                self.declared.join(", ")
+            ));
+        } else if totals.len() == MOST_CATEGORIES {
+            return Err(format!(
+                "there are more categories than the limit of {MOST_CATEGORIES}"
+            ));
+        } else {
+            totals.insert(label.clone(), weight);
+        }
+        Ok(())
+    }
+}
+
+impl Summarize for Categorical<'_> {
+    type Statistics = Totals;
+
+    fn y_kind(&self) -> Kind {
+        Kind::Label
+    }
+
+    fn empty(&self) -> Result<Totals> {
+        Ok(self
+            .declared
+            .iter()
+            .map(|label| (label.clone(), 0.0))
+            .collect())
+    }
+
+    fn add(&self, totals: &mut Totals, rows: &Rows) -> std::result::Result<(), Refusal> {
+        super::datum::weighted::<usize>(rows)
+            .enumerate()
+            .try_for_each(|(row, (category, weight))| {
+                let columns =
+                    || rows.positions(&[if weight < 0.0 { Role::Weight } else { Role::Y }]);
+                self.count(totals, &rows.categories[category], weight)
+                    .map_err(|cause| Refusal {
+                        row: Some(row),
+                        columns: columns(),
+                        cause,
+                    })
+            })
+    }
+
+    fn merge(&self, totals: &mut Totals, other: &Totals) -> Result<()> {
+        other
+            .iter()
+            .try_for_each(|(label, &weight)| self.count(totals, label, weight))
+            .map_err(Error::data)
+    }
+}
+
+impl Model for Categorical<'_> {
+    fn align(&self, groups: &mut [&mut Totals]) {
+        let labels: BTreeSet<_> = groups
+            .iter()
+            .flat_map(|totals| totals.keys().cloned())
+            .collect();
+        for totals in groups {
+            labels
+                .iter()
+                .for_each(|label| *totals.entry(label.clone()).or_default() += 0.0);
+        }
+    }
+
+    fn fit(&self, totals: &Totals, mut sample: Sample) -> Result<Fitted> {
+        let mut names = self.declared.clone();
+        if names.is_empty() {
+            // Sorted, so that the order of the rows does not matter, and with 10 after 9.
+            names.extend(totals.keys().cloned());
+            names.sort_by(|a, b| {
+                a.parse()
+                    .unwrap_or(f64::INFINITY)
+                    .total_cmp(&b.parse().unwrap_or(f64::INFINITY))
+            });
+        }
+        if !(2..=MOST_CATEGORIES).contains(&names.len()) {
+            return Err(Error::data(format!(
+                "there must be 2 to {MOST_CATEGORIES} categories, not {}; `categories` can name those not seen",
+                names.len()
+            )));
+        }
+        let pair = DirichletCategorical::new(names.len())?;
+        let stats = pair.summarize_weighted(names.iter().map(|name| totals[name]).enumerate())?;
+
+        let positions: Vec<_> = sample
+            .rows
+            .categories
+            .iter()
+            .map(|label| {
+                names
+                    .iter()
+                    .position(|name| name == label)
+                    .unwrap_or_default()
+            })
+            .collect();
+        sample.rows.columns[0]
+            .iter_mut()
+            .for_each(|cell| *cell = positions[*cell as usize] as f64);
+        Family::new(self.plan, self.request, pair, names, self.entry)?.fit(&stats, sample)
+    }
+
+    fn commensurate(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+}

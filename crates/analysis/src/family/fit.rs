@@ -1,0 +1,128 @@
+//! A fitted family, and the refits that its figures ask for.
+
+use std::sync::Arc;
+
+use conjugate_distributions::Univariate;
+use conjugate_world::Result;
+
+use super::any_model::AnyModel;
+use super::datum::Next;
+use super::entry::Entry;
+use super::view::{Asked, View};
+use crate::grid::Overlay;
+use crate::memo::Memo;
+use crate::results::Belief;
+use crate::rows::Rows;
+
+pub struct FamilyFit {
+    pub view: View,
+    pub sample: Rows,
+    /// Whether the sample is every row.
+    pub is_whole: bool,
+    pub has_categories: bool,
+    pub next: Next,
+    pub entry: Entry,
+    /// One for each category, or else one if the model can predict.
+    pub outlooks: Vec<Outlook>,
+    pub overlays: Vec<Overlay>,
+    /// A reasonable other prior, and the model under it.
+    pub(super) rival: Option<(Belief, Box<dyn AnyModel>)>,
+    pub(super) asked: Asked,
+    pub(super) sequence: Memo<Vec<(usize, View)>>,
+    pub(super) strengths: Memo<Vec<(f64, View)>>,
+}
+
+pub struct Outlook {
+    pub predictive: Box<dyn Univariate>,
+    pub plug_in: Option<Box<dyn Univariate>>,
+}
+
+impl FamilyFit {
+    /// The belief after ever more of the sample's rows. Under an improper prior, the first few leave none.
+    pub fn sequence(&self) -> Result<&Vec<(usize, View)>> {
+        let stop = |rows| Some((rows, self.after(rows)?));
+        self.sequence.get(|| {
+            Ok(self
+                .sample
+                .row_counts()
+                .into_iter()
+                .filter_map(stop)
+                .collect())
+        })
+    }
+
+    /// The belief under priors of this one's mean, at multiples of its strength.
+    pub fn strengths(&self, own: f64) -> Result<&Vec<(f64, View)>> {
+        const FACTORS: [f64; 10] = [0.25, 0.5, 1.0, 1.5, 2.5, 3.75, 5.0, 7.5, 12.5, 25.0];
+        let stop = |factor: &f64| Some((factor * own, self.with_strength(factor * own)?));
+        self.strengths
+            .get(|| Ok(FACTORS.iter().filter_map(stop).collect()))
+    }
+
+    fn after(&self, rows: usize) -> Option<View> {
+        View::new(
+            self.view.model.on(&self.sample.first(rows)).ok()?.into(),
+            &self.asked,
+        )
+        .ok()
+    }
+
+    /// (ν, n₀) before and after the data.
+    pub fn natural(&self) -> Option<[(f64, f64); 2]> {
+        self.view.model.natural()
+    }
+
+    /// The strength at which a prior with this one's mean is as wide as this one.
+    pub fn strength(&self) -> Option<f64> {
+        let sd = self.view.marginals[0]
+            .prior
+            .as_ref()
+            .filter(|_| self.view.model.prior().family != "mixture")?
+            .sd()?;
+        let is_wider = |strength: f64| {
+            self.under_strength(strength)
+                .and_then(|model| model.prior_marginal(0)?.sd())
+                .is_none_or(|other| other > sd)
+        };
+        let (mut low, mut high) = (-100.0, 100.0);
+        for _ in 0..60 {
+            let middle = f64::midpoint(low, high);
+            (low, high) = if is_wider(middle.exp()) {
+                (middle, high)
+            } else {
+                (low, middle)
+            };
+        }
+        self.under_strength(high.exp()).map(|_| high.exp())
+    }
+
+    fn with_strength(&self, strength: f64) -> Option<View> {
+        View::new(self.under_strength(strength)?, &self.asked).ok()
+    }
+
+    fn under_strength(&self, strength: f64) -> Option<Arc<dyn AnyModel>> {
+        let means = self
+            .view
+            .marginals
+            .iter()
+            .enumerate()
+            .map(|(index, marginal)| {
+                let key = if self.has_categories {
+                    format!("mean{}", index + 1)
+                } else {
+                    "mean".to_owned()
+                };
+                Some((key, marginal.prior.as_ref()?.mean()?))
+            });
+        let keys: Vec<_> = means
+            .chain([Some(("strength".to_owned(), strength))])
+            .collect::<Option<_>>()?;
+        self.view.model.under(Some(&keys)).ok().map(Arc::from)
+    }
+
+    /// A parameter's posterior under a reasonable other prior, with that prior.
+    pub(crate) fn rival_posterior(&self, index: usize) -> Option<(&Belief, Box<dyn Univariate>)> {
+        let (prior, model) = self.rival.as_ref()?;
+        Some((prior, model.marginal(index).ok()?))
+    }
+}

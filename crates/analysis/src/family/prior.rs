@@ -1,0 +1,124 @@
+//! What `--prior` says about a family.
+
+use conjugate_distributions::{Conjugate, Mixture, Model};
+use conjugate_study::values::Settings;
+use conjugate_world::Result;
+
+use crate::plan::Plan;
+
+const MOST_COMPONENTS: usize = 100;
+
+/// A model with no data yet, and its prior's name if it has one.
+pub fn model<C: Conjugate>(
+    plan: &Plan<'_>,
+    pair: C,
+    categories: &[String],
+) -> Result<(Model<C>, Option<&'static str>)> {
+    let default = pair.default_prior().name();
+    // With one regular parameter, the reference prior is Jeffreys'.
+    let is_default =
+        |name: &str| name == default || name == "reference" && pair.parameter_names().len() == 1;
+    let blame = |cause: String| plan.blame("prior", cause);
+    let components = match plan.prior.as_slice() {
+        [] => return Ok((Model::with_default_prior(pair), Some(default))),
+        [
+            Settings {
+                name: Some(name),
+                values,
+            },
+        ] if is_default(name) && values.is_empty() => {
+            return Ok((Model::with_default_prior(pair), Some(default)));
+        }
+        components if components.len() > MOST_COMPONENTS => {
+            return Err(blame(format!("the limit is {MOST_COMPONENTS} components")));
+        }
+        components => components,
+    };
+    let component = |settings: &Settings| {
+        let mut rest = settings.clone();
+        let weight = rest
+            .take("weight")?
+            .or((components.len() == 1).then_some(1.0))
+            .ok_or("each part of a mixture needs a weight=")?;
+        let belief = match &rest.name {
+            None => pair
+                .prior_from_keys(&keys(&rest, categories)?)
+                .map_err(|error| error.to_string())?,
+            Some(name) if is_default(name) && rest.values.is_empty() => pair
+                .default_prior()
+                .belief()
+                .cloned()
+                .ok_or(format!("{name} is improper, so it cannot be weighted"))?,
+            Some(_) => {
+                return Err(format!(
+                    "cannot use `{settings}`; {} takes {}",
+                    pair.name(),
+                    forms(&pair).join(" or ")
+                ));
+            }
+        };
+        Ok((weight, belief))
+    };
+    let components = components
+        .iter()
+        .map(component)
+        .collect::<std::result::Result<Vec<_>, String>>()
+        .map_err(blame)?;
+    let prior = Mixture::new(components).map_err(|error| blame(error.to_string()))?;
+    Ok((Model::new(pair, prior), None))
+}
+
+/// The library numbers its keys by category. A user gives a list, or the categories' own names.
+fn keys(
+    settings: &Settings,
+    categories: &[String],
+) -> std::result::Result<Vec<(String, f64)>, String> {
+    let position = |key: &str| {
+        categories
+            .iter()
+            .position(|name| name.to_lowercase() == key)
+    };
+    let is_by_name = settings.keys().all(|key| position(key).is_some());
+    let mut keys = Vec::new();
+    for (key, values) in &settings.values {
+        match (values.len(), position(key).filter(|_| is_by_name)) {
+            (1, Some(position)) => keys.push((format!("alpha{}", position + 1), values[0])),
+            (count, _) if count == 1 || categories.is_empty() => {
+                keys.push((key.clone(), settings.number(key)?))
+            }
+            (count, _) if count == categories.len() => keys.extend(
+                values
+                    .iter()
+                    .enumerate()
+                    .map(|(index, &value)| (format!("{key}{}", index + 1), value)),
+            ),
+            (count, _) => {
+                return Err(format!(
+                    "`{key}` has {count} values, but the categories are {}",
+                    categories.join(", ")
+                ));
+            }
+        }
+    }
+    Ok(keys)
+}
+
+/// Each way to give a prior.
+pub fn forms<C: Conjugate>(pair: &C) -> Vec<String> {
+    let recipes = pair.prior_recipes().into_iter().map(|recipe| {
+        let keys = recipe
+            .keys()
+            .iter()
+            .filter(|key| !key.ends_with(|digit| ('2'..='9').contains(&digit)));
+        keys.map(|key| {
+            key.strip_suffix('1')
+                .map_or(format!("{key}="), |list| format!("{list}=LIST"))
+        })
+        .collect::<Vec<_>>()
+        .join(",")
+    });
+    [pair.default_prior().name().to_owned()]
+        .into_iter()
+        .chain(recipes)
+        .collect()
+}

@@ -1,0 +1,85 @@
+//! The kinds of model. Every `match` on them names each, so the compiler lists what a new kind needs.
+
+use std::sync::Arc;
+
+use conjugate_distributions::Univariate;
+
+use crate::family::fit::FamilyFit;
+use crate::grid::Overlay;
+use crate::regression::fit::RegressionFit;
+use crate::results::{FamilyResults, Inference, RegressionResults, Warning};
+
+/// What figures need of a fit beyond its results.
+pub enum Fit {
+    Family(Box<FamilyFit>),
+    Regression(Box<RegressionFit>),
+}
+
+impl Fit {
+    pub fn family(&self) -> Option<&FamilyFit> {
+        match self {
+            Self::Family(fit) => Some(fit),
+            Self::Regression(_) => None,
+        }
+    }
+
+    pub fn overlays(&self) -> &[Overlay] {
+        match self {
+            Self::Family(fit) => &fit.overlays,
+            Self::Regression(fit) => &fit.overlays,
+        }
+    }
+
+    pub(crate) fn posterior(&self, parameter: usize) -> Arc<dyn Univariate> {
+        Arc::clone(match self {
+            Self::Family(fit) => &fit.view.marginals[parameter].posterior,
+            Self::Regression(fit) => &fit.marginals[parameter],
+        })
+    }
+
+    /// The parameter by which groups are ranked: a line's slope, or else the first.
+    pub(crate) fn main_parameter(&self) -> usize {
+        match self {
+            Self::Family(_) => 0,
+            Self::Regression(fit) => fit.slope.unwrap_or(0),
+        }
+    }
+}
+
+/// One fit with its results.
+pub enum Subject<'a> {
+    Family(OfFamily<'a>),
+    Regression(OfRegression<'a>),
+}
+
+pub struct Of<'a, Model, Own> {
+    pub fit: &'a Model,
+    pub inference: &'a Inference,
+    pub results: &'a Own,
+}
+
+pub type OfFamily<'a> = Of<'a, FamilyFit, FamilyResults>;
+pub type OfRegression<'a> = Of<'a, RegressionFit, RegressionResults>;
+
+impl<'a> Subject<'a> {
+    pub(crate) fn new(fit: &'a Fit, inference: &'a Inference) -> Option<Self> {
+        Some(match fit {
+            Fit::Family(fit) => Self::Family(Of {
+                fit,
+                inference,
+                results: inference.family.as_ref()?,
+            }),
+            Fit::Regression(fit) => Self::Regression(Of {
+                fit,
+                inference,
+                results: inference.regression.as_ref()?,
+            }),
+        })
+    }
+}
+
+pub struct Fitted {
+    pub fit: Fit,
+    pub inference: Inference,
+    pub warnings: Vec<Warning>,
+}

@@ -1,0 +1,163 @@
+//! The steps that every model goes through, from a plan to an outcome.
+
+use conjugate_world::{Error, Result};
+use rayon::prelude::*;
+
+use crate::compare;
+use crate::fit::Fitted;
+use crate::outcome::Outcome;
+use crate::pass::{Pass, Summarize};
+use crate::plan::Plan;
+use crate::results::{FORMAT, Results, Source, Warning};
+use crate::rows::{Role, Sample};
+use crate::saved::{self, Saved};
+use crate::setup::{Setup, Signature};
+
+/// A model that can answer a study's questions from its statistics.
+pub trait Model: Summarize<Statistics: Send + Sync> + Sync {
+    /// Makes the groups' statistics comparable, once all rows are in.
+    fn align(&self, _groups: &mut [&mut Self::Statistics]) {}
+
+    fn fit(&self, statistics: &Self::Statistics, sample: Sample) -> Result<Fitted>;
+
+    /// See [`Outcome::commensurate`].
+    fn commensurate(&self, y: &str) -> Vec<String>;
+}
+
+/// What every model starts from.
+pub struct Job<'a> {
+    pub plan: &'a Plan<'a>,
+    pub setup: Setup,
+    pub resumed: Vec<(Saved<serde_json::Value>, Source)>,
+}
+
+impl<'a> Job<'a> {
+    /// Loads the fits to resume, and settles the columns and constants.
+    pub fn new(plan: &'a Plan<'a>, signature: &Signature) -> Result<Self> {
+        let analysis = plan.analysis;
+        let resumed = plan
+            .resume
+            .iter()
+            .map(|path| saved::load(plan.world, &analysis.path(path)))
+            .collect::<Result<Vec<_>>>()?;
+        if let Some((saved, source)) = resumed
+            .iter()
+            .find(|(saved, _)| saved.setup.model != analysis.model)
+        {
+            return Err(Error::data(format!(
+                "it was saved with model {}, so it cannot be resumed with {}",
+                saved.setup.model, analysis.model
+            ))
+            .at(&source.name));
+        }
+        let setup = Setup::new(
+            plan,
+            signature,
+            resumed.first().map(|(saved, _)| &saved.setup),
+        )?;
+        Ok(Self {
+            plan,
+            setup,
+            resumed,
+        })
+    }
+
+    pub fn run(self, model: &impl Model) -> Result<Outcome> {
+        let Self {
+            plan,
+            setup,
+            resumed,
+        } = self;
+        let is_representative = resumed.is_empty();
+        let mut totals = Pass::run(model, plan, &setup, resumed)?;
+        model.align(&mut Vec::from_iter(
+            totals.tallies.iter_mut().map(|tally| &mut tally.statistics),
+        ));
+
+        let fitted = totals
+            .tallies
+            .par_iter()
+            .zip(totals.samples)
+            .map(|(tally, rows)| {
+                let fitted = model.fit(
+                    &tally.statistics,
+                    Sample {
+                        is_whole: rows.len() as u64 == tally.rows,
+                        is_representative,
+                        rows,
+                    },
+                );
+                fitted.map_err(|error| {
+                    error.in_data(|| {
+                        totals
+                            .sources
+                            .iter()
+                            .map(|source| source.name.clone())
+                            .chain(tally.name.iter().map(|name| format!("group `{name}`")))
+                            .collect::<Vec<_>>()
+                            .join(", ")
+                    })
+                })
+            });
+        let fitted: Vec<_> = fitted.collect();
+
+        let blank = Results {
+            format: FORMAT,
+            model: setup.model.clone(),
+            level: plan.level,
+            ..Results::default()
+        };
+        let mut results = Results {
+            warnings: totals.warnings,
+            ..blank.clone()
+        };
+        let mut fits = Vec::new();
+        for (tally, fitted) in totals.tallies.iter().zip(fitted) {
+            let Fitted {
+                fit,
+                inference,
+                warnings,
+            } = fitted?;
+            fits.push(fit);
+            results.rows = results.rows.saturating_add(tally.rows);
+            results
+                .warnings
+                .extend(warnings.iter().map(|warning| Warning {
+                    group: tally.name.clone(),
+                    ..warning.clone()
+                }));
+            match &tally.name {
+                Some(name) => results.groups.push(Results {
+                    name: Some(name.clone()),
+                    rows: tally.rows,
+                    inference: Some(inference),
+                    warnings,
+                    ..blank.clone()
+                }),
+                None => results.inference = Some(inference),
+            }
+        }
+        let leading = compare::groups(&mut results, &fits)?;
+
+        let save = plan.save.as_ref();
+        let to_save = save
+            .map(|path| {
+                Ok::<_, Error>((
+                    plan.analysis.path(path),
+                    saved::to_text(&setup, &totals.tallies)?.into_bytes(),
+                ))
+            })
+            .transpose()?;
+        let commensurate =
+            model.commensurate(setup.names(Role::Y).first().map_or("", String::as_str));
+        Ok(Outcome {
+            results,
+            fits,
+            leading,
+            setup,
+            sources: totals.sources,
+            commensurate,
+            to_save,
+        })
+    }
+}

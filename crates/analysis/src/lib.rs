@@ -1,0 +1,38 @@
+//! Internal to `conjugate-report`: this crate promises nothing.
+//!
+//! From a study's options and its rows to results. Nothing here knows a language or a format.
+
+mod alarm;
+mod compare;
+mod family;
+mod fit;
+mod grid;
+mod job;
+mod listing;
+mod memo;
+mod models;
+mod outcome;
+mod pass;
+mod plan;
+mod questions;
+mod regression;
+pub mod results;
+mod rows;
+mod saved;
+mod setup;
+
+pub use compare::Leading;
+pub use family::datum::Next;
+pub use family::fit::FamilyFit;
+pub use family::link::Link;
+pub use family::simplex;
+pub use family::view::{Marginal, View};
+pub use fit::{Fit, OfFamily, OfRegression, Subject};
+pub use grid::Overlay;
+pub use listing::Listing;
+pub use models::{analyse, models};
+pub use outcome::Outcome;
+pub use regression::curve::Curve;
+pub use regression::fit::RegressionFit;
+pub use rows::Role;
+pub use setup::Signature;

@@ -1,0 +1,21 @@
+//! A model as the catalogue holds it.
+
+use conjugate_study::Analysis;
+use conjugate_world::{Result, World};
+
+use crate::outcome::Outcome;
+use crate::setup::Signature;
+
+/// A model as `report families` lists it.
+pub struct Listing {
+    pub name: &'static str,
+    pub signature: Signature,
+    /// The names of its parameters, unless they come from the data.
+    pub parameters: Vec<String>,
+    /// Each way to give a prior: a name, or keys such as `a=,b=`.
+    pub priors: Vec<String>,
+    pub default_prior: &'static str,
+    pub(crate) run: Run,
+}
+
+pub type Run = Box<dyn Fn(&Analysis, &dyn World, &Signature) -> Result<Outcome>>;

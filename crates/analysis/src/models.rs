@@ -1,0 +1,32 @@
+//! Every model, by name.
+
+use conjugate_study::Analysis;
+use conjugate_world::{Result, World};
+
+use crate::family::catalogue;
+use crate::listing::Listing;
+use crate::outcome::Outcome;
+use crate::regression;
+
+pub fn models() -> Vec<Listing> {
+    catalogue::listings()
+        .into_iter()
+        .chain([regression::model::listing()])
+        .collect()
+}
+
+pub fn analyse(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
+    let models = models();
+    let Some(listing) = models.iter().find(|listing| listing.name == analysis.model) else {
+        let known: Vec<_> = models.iter().map(|listing| listing.name).collect();
+        return Err(analysis.blame(
+            "model",
+            format!(
+                "there is no model `{}`; the models are {}",
+                analysis.model,
+                known.join(", ")
+            ),
+        ));
+    };
+    (listing.run)(analysis, world, &listing.signature)
+}

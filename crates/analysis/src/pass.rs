@@ -1,0 +1,258 @@
+//! The one pass over the rows, which feeds each group's statistics and the sample.
+
+use std::collections::HashMap;
+
+use conjugate_table::{Block, Column, Kind, Refusal};
+use conjugate_world::{Error, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::plan::Plan;
+use crate::results::{Quantity, Source, Warning};
+use crate::rows::{Reservoir, Role, Rows};
+use crate::saved::{Saved, Tally};
+use crate::setup::Setup;
+
+const MOST_GROUPS: usize = 1000;
+const SAMPLE_ROWS: usize = 10_000;
+
+/// How a model takes in rows.
+pub trait Summarize {
+    type Statistics: Serialize + DeserializeOwned;
+
+    /// How the cells of `y` are read.
+    fn y_kind(&self) -> Kind;
+    fn empty(&self) -> Result<Self::Statistics>;
+    fn add(
+        &self,
+        statistics: &mut Self::Statistics,
+        rows: &Rows,
+    ) -> std::result::Result<(), Refusal>;
+    fn merge(&self, statistics: &mut Self::Statistics, other: &Self::Statistics) -> Result<()>;
+}
+
+pub struct Pass<'a, Model: Summarize> {
+    model: &'a Model,
+    plan: &'a Plan<'a>,
+    setup: &'a Setup,
+    tallies: Vec<Tally<Model::Statistics>>,
+    group_positions: HashMap<Option<String>, usize>,
+    category_positions: HashMap<String, usize>,
+    block: Rows,
+    reservoir: Reservoir,
+    sources: Vec<Source>,
+    warnings: Vec<Warning>,
+}
+
+/// What the pass found.
+pub struct Totals<Statistics> {
+    /// Each group in order of appearance, or the one tally of an analysis without groups.
+    pub tallies: Vec<Tally<Statistics>>,
+    /// The sampled rows of each tally.
+    pub samples: Vec<Rows>,
+    pub sources: Vec<Source>,
+    pub warnings: Vec<Warning>,
+}
+
+impl<'a, Model: Summarize> Pass<'a, Model> {
+    pub fn run(
+        model: &'a Model,
+        plan: &'a Plan<'a>,
+        setup: &'a Setup,
+        resumed: Vec<(Saved<serde_json::Value>, Source)>,
+    ) -> Result<Totals<Model::Statistics>> {
+        let mut pass = Self {
+            model,
+            plan,
+            setup,
+            tallies: Vec::new(),
+            group_positions: HashMap::new(),
+            category_positions: HashMap::new(),
+            block: Rows::new(setup.roles()),
+            reservoir: Reservoir::new(setup.roles(), SAMPLE_ROWS, plan.seed),
+            sources: Vec::new(),
+            warnings: Vec::new(),
+        };
+        if !setup.has(Role::Group) {
+            pass.group(None)?;
+        }
+        for (saved, source) in resumed {
+            pass.resume(saved).map_err(|error| error.at(&source.name))?;
+            pass.sources.push(source);
+        }
+        plan.analysis
+            .data
+            .iter()
+            .try_for_each(|path| pass.read(path))?;
+        if pass.tallies.is_empty() {
+            return Err(Error::data("there are no rows, and so no groups"));
+        }
+        let sample = pass.reservoir.into_rows();
+        let samples = sample
+            .membership(pass.tallies.len())
+            .into_iter()
+            .map(|rows| sample.select(rows.into_iter()))
+            .collect();
+        Ok(Totals {
+            tallies: pass.tallies,
+            samples,
+            sources: pass.sources,
+            warnings: pass.warnings,
+        })
+    }
+
+    fn resume(&mut self, saved: Saved<serde_json::Value>) -> Result<()> {
+        if let Some(conflict) = self.setup.conflict(&saved.setup) {
+            return Err(Error::data(conflict));
+        }
+        let damaged = |cause: &dyn std::fmt::Display| {
+            Error::data(format!("the saved fit is damaged: {cause}"))
+        };
+        for tally in saved.groups {
+            if tally.name.is_some() != self.setup.has(Role::Group) {
+                return Err(damaged(&"its groups do not match its columns"));
+            }
+            let statistics =
+                serde_json::from_value(tally.statistics).map_err(|error| damaged(&error))?;
+            let position = self.group(tally.name)?;
+            let total = &mut self.tallies[position];
+            self.model.merge(&mut total.statistics, &statistics)?;
+            total.rows = total
+                .rows
+                .checked_add(tally.rows)
+                .ok_or_else(|| damaged(&"too many rows"))?;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, path: &std::path::Path) -> Result<()> {
+        let kind = |role| match role {
+            Role::Y => self.model.y_kind(),
+            Role::Censored => Kind::Flag,
+            Role::Group => Kind::Label,
+            _ => Kind::Number,
+        };
+        let columns: Vec<_> = self
+            .block
+            .roles
+            .iter()
+            .zip(self.setup.columns.values().flatten())
+            .map(|(&role, name)| Column {
+                name: name.clone(),
+                kind: kind(role),
+            })
+            .collect();
+
+        // Each table numbers its labels in its own order of appearance.
+        let mut renumbering = vec![Vec::new(); columns.len()];
+        let receipt = self.plan.read(path, &columns, &mut |block| {
+            self.take(block, &mut renumbering)
+        })?;
+
+        let name = path.display().to_string();
+        if let Some(line) = receipt.first_skipped {
+            let warning = Warning::new(
+                "skipped-rows",
+                "skipped-rows",
+                Quantity::Count(receipt.skipped),
+            );
+            self.warnings.push(
+                warning
+                    .with("file", Quantity::Text(name.clone()))
+                    .with("line", Quantity::Count(line)),
+            );
+        }
+        self.sources.push(Source {
+            name,
+            sha256: receipt.sha256,
+        });
+        Ok(())
+    }
+
+    fn take(
+        &mut self,
+        block: Block<'_>,
+        renumbering: &mut [Vec<usize>],
+    ) -> std::result::Result<(), Refusal> {
+        for (position, numbers) in renumbering.iter_mut().enumerate() {
+            for label in &block.labels[position][numbers.len()..] {
+                let number = if self.block.roles[position] == Role::Group {
+                    self.group(Some(label.clone()))
+                } else {
+                    Ok(self.category(label))
+                };
+                numbers.push(number.map_err(|error| Refusal {
+                    row: None,
+                    columns: vec![position],
+                    cause: error.to_string(),
+                })?);
+            }
+            let column = &mut self.block.columns[position];
+            column.clone_from(&block.columns[position]);
+            if !numbers.is_empty() {
+                column
+                    .iter_mut()
+                    .for_each(|cell| *cell = numbers[*cell as usize] as f64);
+            }
+        }
+        self.reservoir.offer(&self.block);
+
+        if !self.setup.has(Role::Group) {
+            self.tallies[0].rows += self.block.len() as u64;
+            return self.model.add(&mut self.tallies[0].statistics, &self.block);
+        }
+        let groups = self
+            .block
+            .membership(self.tallies.len())
+            .into_iter()
+            .zip(&mut self.tallies);
+        let refusals = groups
+            .filter(|(rows, _)| !rows.is_empty())
+            .filter_map(|(rows, tally)| {
+                tally.rows += rows.len() as u64;
+                let refusal = self
+                    .model
+                    .add(
+                        &mut tally.statistics,
+                        &self.block.select(rows.iter().copied()),
+                    )
+                    .err()?;
+                Some(Refusal {
+                    row: refusal.row.map(|row| rows[row]),
+                    ..refusal
+                })
+            });
+        refusals
+            .min_by_key(|refusal| refusal.row)
+            .map_or(Ok(()), Err)
+    }
+
+    fn group(&mut self, name: Option<String>) -> Result<usize> {
+        if let Some(&position) = self.group_positions.get(&name) {
+            return Ok(position);
+        }
+        if self.tallies.len() == MOST_GROUPS {
+            return Err(Error::data(format!(
+                "there are more groups than the limit of {MOST_GROUPS}"
+            )));
+        }
+        self.group_positions
+            .insert(name.clone(), self.tallies.len());
+        self.tallies.push(Tally {
+            name,
+            rows: 0,
+            statistics: self.model.empty()?,
+        });
+        Ok(self.tallies.len() - 1)
+    }
+
+    fn category(&mut self, label: &str) -> usize {
+        *self
+            .category_positions
+            .entry(label.to_owned())
+            .or_insert_with(|| {
+                self.block.categories.push(label.to_owned());
+                self.block.categories.len() - 1
+            })
+    }
+}

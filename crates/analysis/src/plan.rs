@@ -1,0 +1,99 @@
+//! The options that every model takes, checked once and typed.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use conjugate_study::values::{Mark, Settings};
+use conjugate_study::{Analysis, Options, keys};
+use conjugate_table::{Column, Consumer, Format, Receipt};
+use conjugate_world::{Error, Result, World};
+
+use crate::rows::Role;
+
+pub struct Plan<'a> {
+    pub analysis: &'a Analysis,
+    pub world: &'a dyn World,
+    /// As they were written, so that one may be a list of several names.
+    pub columns: BTreeMap<Role, Vec<String>>,
+    pub known: Option<Settings>,
+    pub prior: Vec<Settings>,
+    pub level: f64,
+    pub above: Vec<Mark>,
+    pub format: Format,
+    pub save: Option<PathBuf>,
+    pub resume: Vec<PathBuf>,
+    pub seed: u64,
+}
+
+impl<'a> Plan<'a> {
+    /// `take_own` takes the options that are the model's own. An option that is then left would do
+    /// nothing, which is more likely a mistake than a wish.
+    pub fn new<Own>(
+        analysis: &'a Analysis,
+        world: &'a dyn World,
+        take_own: impl FnOnce(&mut Options) -> Result<Own>,
+    ) -> Result<(Self, Own)> {
+        let options = &mut analysis.options.clone();
+        let plan = Self {
+            analysis,
+            world,
+            columns: Role::ALL.map(|role| (role, role.take(options))).into(),
+            known: options.take(keys::KNOWN),
+            prior: options.take(keys::PRIOR),
+            level: options.take(keys::LEVEL).unwrap_or(0.95),
+            above: options.take(keys::ABOVE),
+            format: Format {
+                encoding: options.take(keys::ENCODING),
+                sheet: options.take(keys::SHEET),
+                delimiter: options.take(keys::DELIMITER),
+                decimal: options.take(keys::DECIMAL),
+                success: options.take(keys::SUCCESS),
+                last_line: options.take(keys::LAST_LINE),
+            },
+            save: options.take(keys::SAVE),
+            resume: options.take(keys::RESUME),
+            seed: options.take(keys::SEED).unwrap_or(0),
+        };
+        if analysis.data.is_empty() && plan.resume.is_empty() {
+            return Err(plan.blame(
+                "data",
+                "there is nothing to fit: name a table, or a saved fit to resume",
+            ));
+        }
+        let own = take_own(options)?;
+        match options.names().next() {
+            Some(idle) => Err(plan.blame(
+                idle,
+                format!("{} has no use for this option", analysis.model),
+            )),
+            None => Ok((plan, own)),
+        }
+    }
+
+    /// An error about one option, placed at its flag or at its line in the study file.
+    pub fn blame(&self, key: &str, cause: impl Display) -> Error {
+        self.analysis.blame(key, cause)
+    }
+
+    /// Refuses the first of `keys` that was given.
+    pub fn refuse(&self, keys: &[&str], cause: &str) -> Result<()> {
+        self.analysis.refuse(keys, cause)
+    }
+
+    /// Hands `consume` the rows of a table that the analysis names.
+    pub fn read(
+        &self,
+        table: &Path,
+        columns: &[Column],
+        consume: &mut Consumer<'_>,
+    ) -> Result<Receipt> {
+        conjugate_table::read(
+            self.world,
+            &self.analysis.path(table),
+            &self.format,
+            columns,
+            consume,
+        )
+    }
+}

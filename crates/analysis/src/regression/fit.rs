@@ -1,0 +1,236 @@
+//! A fitted regression, and the refits that its figures ask for.
+
+use std::sync::Arc;
+
+use conjugate_blr::{Comparison, EvidenceSurface, Prior, Univariate};
+use conjugate_study::values::{Ruler, Truth};
+use conjugate_world::{Error, Result};
+
+use super::candidates::{Candidates, table};
+use super::curve::Curve;
+use super::lab::Lab;
+use super::prior::{self, Weights};
+use super::rows::{inputs, summarize};
+use crate::grid::Overlay;
+use crate::memo::Memo;
+use crate::results::{Optimum, Prediction, Sensitivity};
+use crate::rows::{Role, Rows};
+
+pub struct RegressionFit {
+    pub sample: Rows,
+    /// Whether the sample is every row.
+    pub is_whole: bool,
+    /// The lowest and highest value of each input.
+    pub spans: Vec<(f64, f64)>,
+    /// Stretches of a single input's span that hold no data.
+    pub gaps: Vec<(f64, f64)>,
+    /// The most probable model's.
+    pub curve: Curve,
+    /// The prediction in the middle of the data.
+    pub central: Option<Prediction>,
+    /// Among the parameters: the slope of a straight line, and an unknown σ.
+    pub slope: Option<usize>,
+    pub noise: Option<usize>,
+    /// The shape and scale of an unknown σ².
+    pub noise_posterior: Option<(f64, f64)>,
+    /// The λ at which ridge regression finds the same mean.
+    pub ridge_penalty: Option<f64>,
+    pub lab: Option<Lab>,
+    pub overlays: Vec<Overlay>,
+    pub(crate) marginals: Vec<Arc<dyn Univariate>>,
+    pub(super) candidates: Candidates,
+    pub(super) level: f64,
+    pub(super) hyperparameter_grid: (Option<Ruler>, Option<Ruler>),
+    /// The curve behind made-up data.
+    pub truth: Option<Truth>,
+    pub seed: u64,
+    pub(super) refits: Refits,
+}
+
+#[derive(Default)]
+pub struct Refits {
+    sequence: Memo<Vec<(usize, Curve)>>,
+    near_alphas: Memo<Vec<Sensitivity>>,
+    far_alphas: Memo<Vec<Sensitivity>>,
+    surface: Memo<Option<Surface>>,
+}
+
+pub struct Residual {
+    pub first_input: f64,
+    pub fitted: f64,
+    pub observed: f64,
+}
+
+pub struct Surface {
+    pub alphas: Vec<f64>,
+    pub sigmas: Vec<f64>,
+    /// A row for each σ.
+    pub ln_evidence: Vec<Vec<f64>>,
+    pub peak: Optimum,
+}
+
+impl RegressionFit {
+    pub fn at_degree(&self, degree: usize) -> Result<Curve> {
+        let model = self
+            .candidates
+            .comparison
+            .models()
+            .iter()
+            .find(|model| model.degree == degree);
+        Ok(Curve::new(
+            model
+                .ok_or_else(|| Error::data(format!("degree {degree} was not fitted")))?
+                .posterior
+                .clone(),
+            self.level,
+        ))
+    }
+
+    /// The curve from ever more of the sample's rows. Under a flat prior, the first few leave none.
+    pub fn sequence(&self) -> Result<&Vec<(usize, Curve)>> {
+        let stop = |rows| Some((rows, self.after(rows)?));
+        self.refits.sequence.get(|| {
+            Ok(self
+                .sample
+                .row_counts()
+                .into_iter()
+                .filter_map(stop)
+                .collect())
+        })
+    }
+
+    fn after(&self, rows: usize) -> Option<Curve> {
+        let (weights, sigma) = self.candidates.settled();
+        let summary =
+            summarize(self.candidates.summary().basis(), &self.sample.first(rows)).ok()?;
+        Some(Curve::new(
+            summary
+                .posterior(&prior::prior(weights, sigma).ok()?)
+                .ok()?,
+            self.level,
+        ))
+    }
+
+    /// Of at most `most` rows.
+    pub fn residuals(&self, most: usize) -> Result<Vec<Residual>> {
+        let rows = self.sample.thinned(most);
+        let predictions = self
+            .curve
+            .at(inputs(&rows).view())?
+            .into_iter()
+            .zip(rows.column(Role::Y).unwrap_or_default());
+        Ok(predictions
+            .map(|(at, &observed)| Residual {
+                first_input: at.x[0],
+                fitted: at.mean,
+                observed,
+            })
+            .collect())
+    }
+
+    /// The α around which to vary the comparison of degrees, if there is such a comparison.
+    pub fn reference_alpha(&self) -> Option<f64> {
+        let alpha = self
+            .candidates
+            .alpha()
+            .or_else(|| Some(self.candidates.peak()?.alpha));
+        alpha.filter(|_| self.candidates.summaries.len() > 1)
+    }
+
+    /// The comparison at each half decade of α about `own`.
+    pub fn near_alphas(&self, own: f64) -> Result<&Vec<Sensitivity>> {
+        let alphas = (-6..=6).map(|step| own * 10f64.powf(f64::from(step) / 2.0));
+        self.refits.near_alphas.get(|| self.sensitivity(alphas))
+    }
+
+    /// The comparison over a wide range of log₁₀ α.
+    pub fn far_alphas(&self, (low, high): (f64, f64)) -> Result<&Vec<Sensitivity>> {
+        let alphas = Ruler {
+            low,
+            high,
+            points: 200,
+        }
+        .evenly()
+        .map(|decade| 10f64.powf(decade));
+        self.refits.far_alphas.get(|| self.sensitivity(alphas))
+    }
+
+    pub(super) fn sensitivity(
+        &self,
+        alphas: impl IntoIterator<Item = f64>,
+    ) -> Result<Vec<Sensitivity>> {
+        let Some((weights, sigma)) = self.candidates.with_alpha() else {
+            return Ok(Vec::new());
+        };
+        let at = |alpha| {
+            let weights = match weights {
+                Weights::NormalInverseGamma { shape, scale, .. } => Weights::NormalInverseGamma {
+                    alpha,
+                    shape,
+                    scale,
+                },
+                _ => Weights::Normal { alpha },
+            };
+            let prior: Prior = prior::prior(weights, sigma).map_err(Error::data)?;
+            let comparison = Comparison::new(&self.candidates.summaries, &prior)?;
+            Ok(Sensitivity {
+                alpha,
+                degree: comparison.best().degree,
+                models: table(&comparison),
+            })
+        };
+        alphas.into_iter().map(at).collect()
+    }
+
+    /// The evidence over the study's ranges of α and σ, or else around its peak.
+    pub fn surface(&self) -> Result<&Option<Surface>> {
+        self.refits.surface.get(|| self.scan_surface())
+    }
+
+    fn scan_surface(&self) -> Result<Option<Surface>> {
+        const POINTS: usize = 64;
+        let Some(peak) = self.candidates.peak() else {
+            return Ok(None);
+        };
+        // ln σ is known to about 1/√(2n), and the window is seven times that each way.
+        let reach = (5.0 / self.candidates.summary().weight().sqrt())
+            .min(1.5)
+            .exp();
+        let (alphas, sigmas) = self.hyperparameter_grid;
+        let alphas = alphas.unwrap_or(Ruler {
+            low: peak.alpha / 1e3,
+            high: peak.alpha * 1e2,
+            points: POINTS,
+        });
+        let sigmas = sigmas.unwrap_or(Ruler {
+            low: peak.sigma / reach,
+            high: peak.sigma * reach,
+            points: POINTS,
+        });
+        let alphas = Vec::from_iter(
+            Ruler {
+                points: POINTS,
+                ..alphas
+            }
+            .logarithmically(),
+        );
+        let sigmas = Vec::from_iter(
+            Ruler {
+                points: POINTS,
+                ..sigmas
+            }
+            .evenly(),
+        );
+        let values = EvidenceSurface::new(self.candidates.summary())?.grid(&alphas, &sigmas)?;
+        Ok(Some(Surface {
+            alphas,
+            sigmas,
+            ln_evidence: values
+                .columns()
+                .into_iter()
+                .map(|column| column.to_vec())
+                .collect(),
+            peak,
+        }))
+    }
+}

@@ -1,0 +1,154 @@
+//! What `--prior`, `--known` and `--sigma` say about a regression.
+
+use conjugate_blr::Prior;
+use conjugate_study::values::Settings;
+use conjugate_world::Result;
+
+use crate::plan::Plan;
+use crate::results::Belief;
+use crate::rows::Role;
+use crate::setup::Setup;
+
+pub const FORMS: [&str; 6] = [
+    "reference",
+    "alpha=",
+    "alpha=,shape=,scale=",
+    "empirical",
+    "empirical,alpha=",
+    "g=",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Weights {
+    Flat,
+    Normal { alpha: f64 },
+    NormalInverseGamma { alpha: f64, shape: f64, scale: f64 },
+    Empirical { alpha: Option<f64> },
+    Zellner { g: f64 },
+}
+
+#[derive(Debug, Clone)]
+pub struct Assumptions {
+    pub weights: Weights,
+    /// The known σ. It is 1 where each row has its own, since those multiply it.
+    pub sigma: Option<f64>,
+    pub has_row_sigmas: bool,
+    pub prior: Prior,
+}
+
+impl Assumptions {
+    pub fn new(plan: &Plan<'_>, setup: &Setup) -> Result<Self> {
+        let (known, has_row_sigmas) = (setup.known.get("sigma").copied(), setup.has(Role::Sigma));
+        if known.is_some() && has_row_sigmas {
+            return Err(plan.blame(
+                "sigma",
+                "give one known sigma or a column of them, not both",
+            ));
+        }
+        let sigma = known.or(has_row_sigmas.then_some(1.0));
+        sigma
+            .map(|sigma| Prior::reference().with_sigma(sigma))
+            .transpose()
+            .map_err(|error| plan.blame("known", error))?;
+        let weights = match plan.prior.as_slice() {
+            [] => Ok(Weights::Flat),
+            [settings] => weights(settings),
+            _ => Err("a regression takes one prior, not a mixture".to_owned()),
+        };
+        weights
+            .and_then(|weights| {
+                Ok(Self {
+                    weights,
+                    sigma,
+                    has_row_sigmas,
+                    prior: prior(weights, sigma)?,
+                })
+            })
+            .map_err(|cause| plan.blame("prior", cause))
+    }
+
+    pub fn belief(&self) -> Belief {
+        let (family, name, numbers) = match self.weights {
+            Weights::Flat => ("flat", Some("reference"), vec![]),
+            Weights::Normal { alpha } => ("normal", None, vec![("alpha", alpha)]),
+            Weights::NormalInverseGamma {
+                alpha,
+                shape,
+                scale,
+            } => (
+                "normal-inverse-gamma",
+                None,
+                vec![("alpha", alpha), ("shape", shape), ("scale", scale)],
+            ),
+            Weights::Empirical { alpha } => (
+                "normal",
+                Some("empirical"),
+                Vec::from_iter(alpha.map(|alpha| ("alpha", alpha))),
+            ),
+            Weights::Zellner { g } => ("zellner", None, vec![("g", g)]),
+        };
+        Belief {
+            name: name.map(str::to_owned),
+            ..Belief::new(family, numbers)
+        }
+    }
+}
+
+fn weights(settings: &Settings) -> std::result::Result<Weights, String> {
+    let number = |key| settings.number(key);
+    Ok(match settings.name.as_deref() {
+        Some("reference") if settings.has_just(&[]) => Weights::Flat,
+        Some("empirical") if settings.has_just(&[]) => Weights::Empirical { alpha: None },
+        Some("empirical") if settings.has_just(&["alpha"]) => Weights::Empirical {
+            alpha: Some(number("alpha")?),
+        },
+        None if settings.has_just(&["alpha"]) => Weights::Normal {
+            alpha: number("alpha")?,
+        },
+        None if settings.has_just(&["alpha", "shape", "scale"]) => Weights::NormalInverseGamma {
+            alpha: number("alpha")?,
+            shape: number("shape")?,
+            scale: number("scale")?,
+        },
+        None if settings.has_just(&["g"]) => Weights::Zellner { g: number("g")? },
+        _ => {
+            return Err(format!(
+                "cannot use `{settings}`; a regression takes {}",
+                FORMS.join(" or ")
+            ));
+        }
+    })
+}
+
+pub fn prior(weights: Weights, sigma: Option<f64>) -> std::result::Result<Prior, String> {
+    let with_sigma =
+        |prior: Prior| sigma.map_or(Ok(prior.clone()), |sigma| prior.with_sigma(sigma));
+    let prior = match (weights, sigma) {
+        (Weights::Flat, _) => with_sigma(Prior::reference()),
+        (Weights::Normal { alpha }, Some(sigma)) => Prior::normal(alpha, sigma),
+        (Weights::Normal { .. }, None) => {
+            return Err(
+                "alpha= needs a known sigma; give one, or add shape= and scale= for a prior on it"
+                    .to_owned(),
+            );
+        }
+        (
+            Weights::NormalInverseGamma {
+                alpha,
+                shape,
+                scale,
+            },
+            None,
+        ) => Prior::normal_inverse_gamma(alpha, shape, scale),
+        (Weights::NormalInverseGamma { .. }, Some(_)) => {
+            return Err("shape= and scale= are a prior on sigma, which is known here".to_owned());
+        }
+        (Weights::Empirical { alpha }, _) => alpha
+            .map_or(Ok(Prior::empirical()), |alpha| {
+                Prior::empirical().with_alpha(alpha)
+            })
+            .and_then(with_sigma),
+        (Weights::Zellner { g }, _) => Prior::g(g).and_then(with_sigma),
+    };
+    prior.map_err(|error| error.to_string())
+}

@@ -1,0 +1,52 @@
+//! The options that only a regression takes.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use conjugate_study::values::{Ruler, Truth};
+use conjugate_study::{BasisKind, Options, keys};
+use conjugate_world::Result;
+
+pub struct Request {
+    pub degree: Option<RangeInclusive<usize>>,
+    pub basis: Option<BasisKind>,
+    pub center: Option<f64>,
+    pub scale: Option<f64>,
+    pub range: Vec<(f64, f64)>,
+    pub no_intercept: bool,
+    pub predict_at: Vec<f64>,
+    pub predict: Option<PathBuf>,
+    pub invert: Vec<f64>,
+    pub truth: Option<Truth>,
+    pub alphas: Vec<f64>,
+    pub alpha_grid: Option<Ruler>,
+    pub sigma_grid: Option<Ruler>,
+    pub simulate: Option<u32>,
+    pub sets: Option<PathBuf>,
+    pub covered: Vec<(f64, f64)>,
+    pub gap: Vec<(f64, f64)>,
+}
+
+impl Request {
+    pub fn take(options: &mut Options) -> Result<Self> {
+        Ok(Self {
+            degree: options.take(keys::DEGREE),
+            basis: options.take(keys::BASIS),
+            center: options.take(keys::CENTER),
+            scale: options.take(keys::SCALE),
+            range: options.take(keys::RANGE),
+            no_intercept: options.take(keys::NO_INTERCEPT),
+            predict_at: options.take(keys::PREDICT_AT),
+            predict: options.take(keys::PREDICT),
+            invert: options.take(keys::INVERT),
+            truth: options.take(keys::TRUTH),
+            alphas: options.take(keys::ALPHAS),
+            alpha_grid: options.take(keys::ALPHA_GRID),
+            sigma_grid: options.take(keys::SIGMA_GRID),
+            simulate: options.take(keys::SIMULATE),
+            sets: options.take(keys::SETS),
+            covered: options.take(keys::COVERED),
+            gap: options.take(keys::GAP),
+        })
+    }
+}

@@ -1,0 +1,17 @@
+//! What an analysis found, as plain data. Serialized, it is the JSON that users get.
+//!
+//! A key that does not apply is left out. A number that does not exist, or is infinite, is `null`.
+
+mod estimate;
+mod family;
+mod grid;
+mod regression;
+mod warning;
+mod whole;
+
+pub use estimate::*;
+pub use family::*;
+pub use grid::*;
+pub use regression::*;
+pub use warning::*;
+pub use whole::*;

@@ -1,0 +1,93 @@
+//! The results of one analysis.
+
+use conjugate_grid::Verdict;
+use serde::Serialize;
+
+use super::estimate::{Belief, Estimate};
+use super::family::FamilyResults;
+use super::grid::GridCheck;
+use super::regression::RegressionResults;
+use super::warning::Warning;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Results {
+    pub format: u32,
+    /// Set on a group's results.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub model: String,
+    pub rows: u64,
+    pub level: f64,
+    /// Absent under `--group`, where each group has its own.
+    #[serde(flatten)]
+    pub inference: Option<Inference>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Results>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comparisons: Vec<Comparison>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Results {
+    /// The one inference, or each group's with the group's name.
+    pub fn inferences(&self) -> impl Iterator<Item = (Option<&str>, &Inference)> {
+        std::iter::once(self)
+            .chain(&self.groups)
+            .filter_map(|results| Some((results.name.as_deref(), results.inference.as_ref()?)))
+    }
+
+    pub fn fails_grid_check(&self) -> bool {
+        self.inferences().any(|(_, inference)| {
+            inference
+                .grid
+                .as_ref()
+                .is_some_and(|grid| grid.verdict() == Some(Verdict::Disagrees))
+        })
+    }
+}
+
+/// What one model makes of one set of rows.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Inference {
+    pub prior: Belief,
+    pub posterior: Belief,
+    pub parameters: Vec<Estimate>,
+    pub ln_evidence: Option<f64>,
+    /// Absent past three parameters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid: Option<GridCheck>,
+    #[serde(flatten)]
+    pub family: Option<FamilyResults>,
+    #[serde(flatten)]
+    pub regression: Option<RegressionResults>,
+}
+
+/// Two groups' values of one parameter.
+#[derive(Debug, Clone, Serialize)]
+pub struct Comparison {
+    pub first: String,
+    pub second: String,
+    pub parameter: String,
+    /// That the first's is the greater.
+    pub probability_greater: f64,
+    /// First minus second.
+    pub difference: Estimate,
+    /// First over second, for a positive parameter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratio: Option<Estimate>,
+}
+
+impl Comparison {
+    pub fn is_first_higher(&self) -> bool {
+        self.probability_greater >= 0.5
+    }
+}
+
+/// A file that went into a result.
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub name: String,
+    pub sha256: String,
+}

@@ -1,0 +1,321 @@
+//! Rows in memory, and the bounded sample of them that plots and checks use.
+
+use std::collections::BTreeMap;
+
+use conjugate_study::{Options, keys};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+/// What a column is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Y,
+    X,
+    Trials,
+    Exposure,
+    Censored,
+    Sigma,
+    Weight,
+    Group,
+}
+
+impl Role {
+    pub const ALL: [Self; 8] = [
+        Self::Y,
+        Self::X,
+        Self::Trials,
+        Self::Exposure,
+        Self::Censored,
+        Self::Sigma,
+        Self::Weight,
+        Self::Group,
+    ];
+
+    /// The columns that the options give this role.
+    pub(crate) fn take(self, options: &mut Options) -> Vec<String> {
+        let key = match self {
+            Self::Y => return options.take(keys::Y),
+            Self::X => return options.take(keys::X),
+            Self::Trials => keys::TRIALS,
+            Self::Exposure => keys::EXPOSURE,
+            Self::Censored => keys::CENSORED,
+            Self::Sigma => keys::SIGMA,
+            Self::Weight => keys::WEIGHT,
+            Self::Group => keys::GROUP,
+        };
+        Vec::from_iter(options.take(key))
+    }
+
+    /// Its flag, and its key in a study file.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Y => "y",
+            Self::X => "x",
+            Self::Trials => "trials",
+            Self::Exposure => "exposure",
+            Self::Censored => "censored",
+            Self::Sigma => "sigma",
+            Self::Weight => "weight",
+            Self::Group => "group",
+        }
+    }
+}
+
+/// Columns of one length, each with its role.
+#[derive(Debug, Clone, Default)]
+pub struct Rows {
+    pub roles: Vec<Role>,
+    pub columns: Vec<Vec<f64>>,
+    /// What the numbers of a labelled `y` stand for.
+    pub categories: Vec<String>,
+}
+
+impl Rows {
+    pub fn new(roles: Vec<Role>) -> Self {
+        Self {
+            columns: vec![Vec::new(); roles.len()],
+            roles,
+            categories: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.columns.first().map_or(0, Vec::len)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The positions of the columns that have any of `roles`.
+    pub fn positions(&self, roles: &[Role]) -> Vec<usize> {
+        (0..self.roles.len())
+            .filter(|&position| roles.contains(&self.roles[position]))
+            .collect()
+    }
+
+    pub fn all(&self, role: Role) -> impl Iterator<Item = &[f64]> {
+        self.roles
+            .iter()
+            .zip(&self.columns)
+            .filter(move |(own, _)| **own == role)
+            .map(|(_, column)| column.as_slice())
+    }
+
+    pub fn column(&self, role: Role) -> Option<&[f64]> {
+        self.all(role).next()
+    }
+
+    /// One cell, if there is a column with that role.
+    pub fn cell(&self, role: Role, row: usize) -> Option<f64> {
+        self.column(role).map(|column| column[row])
+    }
+
+    pub fn weight(&self, row: usize) -> f64 {
+        self.cell(Role::Weight, row).unwrap_or(1.0)
+    }
+
+    pub fn select(&self, rows: impl Iterator<Item = usize> + Clone) -> Self {
+        let columns = self
+            .columns
+            .iter()
+            .map(|column| rows.clone().map(|row| column[row]).collect())
+            .collect();
+        Self {
+            roles: self.roles.clone(),
+            columns,
+            categories: self.categories.clone(),
+        }
+    }
+
+    pub fn first(&self, count: usize) -> Self {
+        self.select(0..count.min(self.len()))
+    }
+
+    /// The stops of a slider over these rows: each of the first few, then ever longer strides.
+    pub fn row_counts(&self) -> Vec<usize> {
+        const STOPS: usize = 20;
+        let rows = self.len();
+        let geometric =
+            |stop: usize| (rows as f64).powf(stop as f64 / STOPS as f64).round() as usize;
+        (0..=STOPS.min(rows))
+            .map(|stop| {
+                if stop == 0 || rows <= STOPS {
+                    stop
+                } else {
+                    geometric(stop).max(stop)
+                }
+            })
+            .collect()
+    }
+
+    /// At most `count` rows, evenly spread.
+    pub fn thinned(&self, count: usize) -> Self {
+        let count = count.min(self.len());
+        self.select((0..count).map(|index| index * self.len() / count))
+    }
+
+    /// Each different row once, weighted by all its copies.
+    pub fn distinct(&self) -> Self {
+        let others: Vec<_> = (0..self.roles.len())
+            .filter(|&position| self.roles[position] != Role::Weight)
+            .collect();
+        let mut copies = BTreeMap::<Vec<u64>, f64>::new();
+        for row in 0..self.len() {
+            *copies
+                .entry(
+                    others
+                        .iter()
+                        .map(|&position| self.columns[position][row].to_bits())
+                        .collect(),
+                )
+                .or_default() += self.weight(row);
+        }
+        let columns = (0..others.len()).map(|index| {
+            copies
+                .keys()
+                .map(|cells| f64::from_bits(cells[index]))
+                .collect()
+        });
+        Self {
+            roles: others
+                .iter()
+                .map(|&position| self.roles[position])
+                .chain([Role::Weight])
+                .collect(),
+            columns: columns
+                .chain([copies.values().copied().collect()])
+                .collect(),
+            categories: self.categories.clone(),
+        }
+    }
+
+    /// The rows of each of `groups` groups. Without a group column, all are in the first.
+    pub fn membership(&self, groups: usize) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); groups];
+        (0..self.len())
+            .for_each(|row| members[self.cell(Role::Group, row).unwrap_or(0.0) as usize].push(row));
+        members
+    }
+}
+
+/// The rows that were kept of one group.
+pub struct Sample {
+    pub rows: Rows,
+    /// Whether they are all that the statistics hold.
+    pub is_whole: bool,
+    /// Whether they were drawn from all of those, as they are unless a fit was resumed.
+    pub is_representative: bool,
+}
+
+/// A uniform sample of a stream of rows, by Li's algorithm L (1994), which skips most of them.
+pub struct Reservoir {
+    kept: Rows,
+    /// Where in the stream each kept row stood.
+    positions: Vec<u64>,
+    capacity: usize,
+    seen: u64,
+    next: u64,
+    threshold: f64,
+    rng: StdRng,
+}
+
+impl Reservoir {
+    pub fn new(roles: Vec<Role>, capacity: usize, seed: u64) -> Self {
+        let rng = StdRng::seed_from_u64(seed);
+        Self {
+            kept: Rows::new(roles),
+            positions: Vec::new(),
+            capacity,
+            seen: 0,
+            next: 0,
+            threshold: 1.0,
+            rng,
+        }
+    }
+
+    pub fn offer(&mut self, rows: &Rows) {
+        let start = self.seen;
+        self.seen += rows.len() as u64;
+        self.kept.categories.clone_from(&rows.categories);
+        while self.next < self.seen {
+            let values = rows
+                .columns
+                .iter()
+                .map(|column| column[(self.next - start) as usize]);
+            if self.positions.len() < self.capacity {
+                self.kept
+                    .columns
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(column, value)| column.push(value));
+                self.positions.push(self.next);
+            } else {
+                let slot = self.rng.random_range(0..self.capacity);
+                self.kept
+                    .columns
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(column, value)| column[slot] = value);
+                self.positions[slot] = self.next;
+            }
+            self.next = self.next.saturating_add(self.skip()).saturating_add(1);
+        }
+    }
+
+    fn skip(&mut self) -> u64 {
+        if self.positions.len() < self.capacity {
+            return 0;
+        }
+        let mut ln_uniform = || (1.0 - self.rng.random::<f64>()).ln();
+        self.threshold *= (ln_uniform() / self.capacity as f64).exp();
+        (ln_uniform() / (-self.threshold).ln_1p()) as u64
+    }
+
+    /// The sample, in the stream's order.
+    pub fn into_rows(self) -> Rows {
+        let mut order = Vec::from_iter(0..self.positions.len());
+        order.sort_by_key(|&slot| self.positions[slot]);
+        self.kept.select(order.into_iter())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample(total: usize, block: usize) -> Vec<f64> {
+        let mut reservoir = Reservoir::new(vec![Role::Y], 1000, 7);
+        for chunk in Vec::from_iter((0..total).map(|row| row as f64)).chunks(block) {
+            reservoir.offer(&Rows {
+                roles: vec![Role::Y],
+                columns: vec![chunk.to_vec()],
+                categories: Vec::new(),
+            });
+        }
+        reservoir.into_rows().columns.remove(0)
+    }
+
+    #[test]
+    fn a_small_table_is_kept_whole_and_in_order() {
+        assert_eq!(sample(1000, 64), Vec::from_iter((0..1000).map(f64::from)));
+    }
+
+    #[test]
+    fn a_large_table_is_sampled_evenly_whatever_its_blocks() {
+        let kept = sample(200_000, 4096);
+        assert_eq!(kept, sample(200_000, 77));
+        // The Kolmogorov–Smirnov distance from uniform is below its 1% point, 1.63/√n.
+        let distance = kept
+            .iter()
+            .enumerate()
+            .map(|(rank, row)| (row / 200_000.0 - rank as f64 / 1000.0).abs())
+            .fold(0.0, f64::max);
+        assert!(
+            kept.len() == 1000 && distance < 1.63 / 1000f64.sqrt(),
+            "{distance}"
+        );
+    }
+}

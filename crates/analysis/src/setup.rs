@@ -1,0 +1,264 @@
+//! What the statistics of a fit depend on, and so what two fits must share to be combined.
+
+use std::collections::BTreeMap;
+
+use conjugate_study::{BasisKind, values};
+use conjugate_world::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::plan::Plan;
+use crate::rows::Role;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setup {
+    pub model: String,
+    pub known: BTreeMap<String, f64>,
+    pub columns: BTreeMap<Role, Vec<String>>,
+    /// Set for a regression.
+    pub features: Option<Features>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Features {
+    pub basis: BasisKind,
+    /// The lowest and the highest.
+    pub degrees: (usize, usize),
+    pub center: f64,
+    pub scale: f64,
+    pub intercept: bool,
+    /// One for each input, for every basis but the polynomial.
+    pub ranges: Vec<(f64, f64)>,
+}
+
+impl Default for Features {
+    fn default() -> Self {
+        Self {
+            basis: BasisKind::Polynomial,
+            degrees: (1, 1),
+            center: 0.0,
+            scale: 1.0,
+            intercept: true,
+            ranges: Vec::new(),
+        }
+    }
+}
+
+/// What a model takes.
+#[derive(Debug, Clone, Copy)]
+pub struct Signature {
+    pub required: &'static [Role],
+    /// Besides weight and group, which every model takes.
+    pub optional: &'static [Role],
+    pub several_y: bool,
+    pub constants: &'static [&'static str],
+}
+
+impl Signature {
+    pub fn optional(&self) -> impl Iterator<Item = Role> {
+        self.optional
+            .iter()
+            .copied()
+            .chain([Role::Weight, Role::Group])
+    }
+}
+
+impl Setup {
+    /// What the options say, with `saved`'s settings wherever they are silent.
+    pub fn new(plan: &Plan<'_>, signature: &Signature, saved: Option<&Self>) -> Result<Self> {
+        Ok(Self {
+            model: plan.analysis.model.clone(),
+            known: known(plan, signature, saved)?,
+            columns: columns(plan, signature, saved)?,
+            features: None,
+        })
+    }
+
+    pub fn names(&self, role: Role) -> &[String] {
+        self.columns.get(&role).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.columns.contains_key(&role)
+    }
+
+    /// One role for each column, in the order that the columns are read.
+    pub fn roles(&self) -> Vec<Role> {
+        self.columns
+            .iter()
+            .flat_map(|(&role, names)| std::iter::repeat_n(role, names.len()))
+            .collect()
+    }
+
+    /// The first setting that keeps statistics made under `saved` from joining these.
+    pub fn conflict(&self, saved: &Self) -> Option<String> {
+        let mut pairs = self.identity().into_iter().zip(saved.identity());
+        let ((setting, now), (_, then)) = pairs.find(|((_, now), (_, then))| now != then)?;
+        Some(format!(
+            "it was saved with {setting} {then}, so it cannot be resumed with {now}"
+        ))
+    }
+
+    fn identity(&self) -> Vec<(&'static str, String)> {
+        let list = |items: Vec<String>| {
+            if items.is_empty() {
+                "none".to_owned()
+            } else {
+                items.join(",")
+            }
+        };
+        let presence = |role| if self.has(role) { "a column" } else { "none" }.to_owned();
+        let mut settings = vec![
+            ("model", self.model.clone()),
+            (
+                "--known",
+                list(
+                    self.known
+                        .iter()
+                        .map(|(key, value)| format!("{key}={value}"))
+                        .collect(),
+                ),
+            ),
+            ("--x", list(self.names(Role::X).to_vec())),
+            ("--sigma", presence(Role::Sigma)),
+            ("--group", presence(Role::Group)),
+            // A single y may be headed differently in another file, but categories are told apart by name.
+            (
+                "--y",
+                if self.names(Role::Y).len() > 1 {
+                    list(self.names(Role::Y).to_vec())
+                } else {
+                    "one column".to_owned()
+                },
+            ),
+            ("features", self.features.is_some().to_string()),
+        ];
+        if let Some(features) = &self.features {
+            // Lower polynomials are nested in the highest. Other bases are fitted once for each size.
+            let (low, high) = features.degrees;
+            let degrees = if features.basis == BasisKind::Polynomial || low == high {
+                high.to_string()
+            } else {
+                format!("{low}..{high}")
+            };
+            settings.extend([
+                ("--basis", features.basis.name()),
+                ("--degree", degrees),
+                ("--center", features.center.to_string()),
+                ("--scale", features.scale.to_string()),
+                ("--no-intercept", (!features.intercept).to_string()),
+                (
+                    "--range",
+                    list(
+                        features
+                            .ranges
+                            .iter()
+                            .map(|(low, high)| format!("{low}..{high}"))
+                            .collect(),
+                    ),
+                ),
+            ]);
+        }
+        settings
+    }
+}
+
+fn known(
+    plan: &Plan<'_>,
+    signature: &Signature,
+    saved: Option<&Setup>,
+) -> Result<BTreeMap<String, f64>> {
+    let Some(given) = &plan.known else {
+        return Ok(saved.map(|saved| saved.known.clone()).unwrap_or_default());
+    };
+    if let Some(key) = given
+        .name
+        .as_deref()
+        .into_iter()
+        .chain(given.keys())
+        .find(|key| !signature.constants.contains(key) || given.list(key).is_none())
+    {
+        let constants: Vec<_> = signature
+            .constants
+            .iter()
+            .map(|constant| format!("{constant}=VALUE"))
+            .collect();
+        let takes = if constants.is_empty() {
+            "no constant".to_owned()
+        } else {
+            constants.join(", ")
+        };
+        return Err(plan.blame(
+            "known",
+            format!("cannot use `{key}`; {} takes {takes}", plan.analysis.model),
+        ));
+    }
+    given
+        .keys()
+        .map(|key| {
+            Ok((
+                key.to_owned(),
+                given
+                    .number(key)
+                    .map_err(|cause| plan.blame("known", cause))?,
+            ))
+        })
+        .collect()
+}
+
+fn columns(
+    plan: &Plan<'_>,
+    signature: &Signature,
+    saved: Option<&Setup>,
+) -> Result<BTreeMap<Role, Vec<String>>> {
+    let given_y = &plan.columns[&Role::Y];
+    let mut columns = BTreeMap::new();
+    for role in Role::ALL {
+        let mut names: Vec<String> = match role {
+            // A single column's name needs no quotes, whatever it holds.
+            Role::Y
+                if !signature.several_y && given_y.len() == 1 && !given_y[0].starts_with('"') =>
+            {
+                given_y.clone()
+            }
+
+            Role::Y | Role::X => plan.columns[&role]
+                .iter()
+                .flat_map(|list| values::names(list))
+                .collect(),
+            _ => plan.columns[&role].clone(),
+        };
+        // New data that name their own y also say for themselves whether they have these columns.
+        let is_per_file = matches!(role, Role::Exposure | Role::Censored | Role::Weight)
+            && !given_y.is_empty()
+            && !plan.analysis.data.is_empty();
+        let stored = saved.map_or(&[][..], |saved| saved.names(role));
+        if names.is_empty() && !is_per_file
+            || names.join(",").to_lowercase() == stored.join(",").to_lowercase()
+        {
+            names = stored.to_vec();
+        }
+
+        let (required, model) = (signature.required.contains(&role), &plan.analysis.model);
+        let fault = match names.len() {
+            0 if required => Some(format!("{model} needs this column")),
+            0 => continue,
+            _ if !required && !signature.optional().any(|optional| optional == role) => {
+                Some(format!("{model} has no use for this column"))
+            }
+            1 if role == Role::Y && signature.several_y => Some(format!(
+                "{model} needs a column for each of two or more categories"
+            )),
+            2.. if role == Role::Y && !signature.several_y => {
+                Some(format!("{model} takes one column"))
+            }
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            return Err(plan.blame(role.key(), fault));
+        }
+        columns.insert(role, names);
+    }
+    Ok(columns)
+}

@@ -1,0 +1,37 @@
+//! The result in sentences.
+
+use conjugate_analysis::Subject;
+
+use super::exhibit::FEW_GROUPS;
+use super::scene::Scene;
+use super::{family, groups, regression};
+use crate::words::say;
+
+pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
+    let outcome = scene.outcome;
+    let mut sentences =
+        Vec::from_iter(outcome.leading.as_ref().map(|leading| {
+            groups::sentence(scene, &outcome.results.comparisons[leading.comparison])
+        }));
+    if outcome.fits.len() > 2 {
+        sentences.insert(
+            0,
+            say!(scene.words, "answer-groups", groups = outcome.fits.len()),
+        );
+    }
+    if outcome.fits.len() > FEW_GROUPS {
+        return sentences;
+    }
+    for (group, subject) in outcome.subjects() {
+        let own = match subject {
+            Subject::Family(subject) => family::answer::sentences(scene, &subject),
+            Subject::Regression(subject) => regression::answer::sentences(scene, &subject),
+        };
+        sentences.extend(if group.is_some() {
+            vec![scene.for_group(group, own.join(" "))]
+        } else {
+            own
+        });
+    }
+    sentences
+}

@@ -1,0 +1,150 @@
+//! A family's result in sentences.
+
+use conjugate_analysis::results::{Estimate, Forecast, PointHypothesis};
+use conjugate_analysis::{Next, Role};
+
+use crate::present::digits::{self, Digits};
+use crate::present::exhibit::OfFamily;
+use crate::present::scene::Scene;
+use crate::present::sentence::{estimate, exceedances};
+use crate::words::say;
+
+/// Past this many categories, only the largest is put in words.
+const FEW_CATEGORIES: usize = 4;
+
+pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
+    let (parameters, results) = (&subject.inference.parameters, subject.results);
+    let mut sentences = if parameters.len() <= FEW_CATEGORIES {
+        parameters
+            .iter()
+            .map(|parameter| estimate(scene, "answer-estimate", parameter))
+            .collect()
+    } else {
+        Vec::from_iter(
+            parameters
+                .iter()
+                .max_by(|a, b| a.median.total_cmp(&b.median))
+                .map(|share| estimate(scene, "answer-largest-share", share)),
+        )
+    };
+    sentences.extend(
+        parameters
+            .iter()
+            .filter_map(|parameter| pieces(scene, parameter)),
+    );
+    sentences.extend(exceedances(scene, parameters));
+    sentences.extend(
+        results
+            .point_hypothesis
+            .as_ref()
+            .map(|hypothesis| point_hypothesis(scene, hypothesis)),
+    );
+    // One more yes or no has the posterior mean for its probability, which has been said.
+    if let Some(predictive) = results
+        .predictive
+        .as_ref()
+        .filter(|predictive| subject.fit.next != Next::Trials || predictive.next > 1.0)
+    {
+        sentences.extend(
+            predictive
+                .total
+                .iter()
+                .map(|total| forecast(scene, subject.fit.next, predictive.next, total)),
+        );
+    }
+    sentences
+}
+
+/// Each parameter's estimate in a few words, for a slider's readout.
+pub fn readout(scene: &Scene<'_>, estimates: &[Estimate]) -> String {
+    estimates
+        .iter()
+        .take(FEW_CATEGORIES)
+        .map(|one| pieces(scene, one).unwrap_or_else(|| estimate(scene, "readout-estimate", one)))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// The densest region, where it is not one interval and so an estimate would mislead.
+fn pieces(scene: &Scene<'_>, estimate: &Estimate) -> Option<String> {
+    let name = scene.parameter_phrase(&estimate.name);
+    (estimate.hdr.len() > 1).then(|| {
+        say!(
+            scene.words,
+            "answer-pieces",
+            name = name,
+            level = scene.level(),
+            pieces = scene.hdr(estimate)
+        )
+    })
+}
+
+pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -> String {
+    let (y, exposure) = (scene.column(Role::Y), scene.column(Role::Exposure));
+    // A count's mean needs no more decimals than its spread warrants, whatever the study fixes.
+    let digits = if forecast.is_discrete {
+        Digits::new(forecast.sd.unwrap_or(1.0), None)
+    } else {
+        scene.digits_for(forecast.sd, forecast.interval)
+    };
+    let digits = digits.within((forecast.support.lower, forecast.support.upper));
+    let ends = if forecast.is_discrete {
+        Digits::whole()
+    } else {
+        digits
+    };
+    let horizon = match kind {
+        Next::Trials => say!(scene.words, "next-trials", next = digits::given(next)),
+        Next::Exposure if scene.unit(exposure).is_some() => say!(
+            scene.words,
+            "next-time",
+            next = scene.with_unit(digits::given(next), exposure)
+        ),
+        Next::Exposure if !exposure.is_empty() => say!(
+            scene.words,
+            "next-exposure",
+            next = digits::given(next),
+            exposure = scene.label(exposure)
+        ),
+        _ => say!(scene.words, "next-observations", next = digits::given(next)),
+    };
+    let typical = forecast.mean.filter(|&mean| {
+        forecast.sd.is_some() && (forecast.is_discrete || forecast.interval.contains(mean))
+    });
+    say!(
+        scene.words,
+        if forecast.is_discrete {
+            "answer-next-count"
+        } else {
+            "answer-next"
+        },
+        horizon = horizon,
+        name = scene.label(forecast.name.as_deref().unwrap_or(y)),
+        estimate = scene.with_unit(
+            typical.map_or(ends.show(forecast.median), |mean| digits.show(mean)),
+            y
+        ),
+        low = ends.show(forecast.interval.lower),
+        high = ends.show(forecast.interval.upper),
+        level = scene.level(),
+    )
+}
+
+fn point_hypothesis(scene: &Scene<'_>, hypothesis: &PointHypothesis) -> String {
+    let PointHypothesis {
+        parameter,
+        value,
+        ln_bayes_factor,
+    } = hypothesis;
+    say!(
+        scene.words,
+        if *ln_bayes_factor >= 0.0 {
+            "answer-point-for"
+        } else {
+            "answer-point-against"
+        },
+        name = scene.parameter_phrase(parameter),
+        value = scene.with_unit(digits::given(*value), scene.unit_key(parameter)),
+        factor = digits::factor(ln_bayes_factor.abs()),
+    )
+}

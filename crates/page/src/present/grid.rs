@@ -1,0 +1,132 @@
+//! The grid check, in a sentence and as a figure.
+
+use conjugate_analysis::results::{GridCheck, Obstacle};
+use conjugate_chart::{Chart, Mark, Marker, Role};
+use conjugate_grid::Verdict;
+
+use super::curve::{self, layer};
+use super::digits;
+use super::exhibit::{Drawn, figure};
+use super::scene::Scene;
+use crate::document::Block;
+use crate::words::say;
+
+/// The worst verdict of the analysis: with groups, each has a grid of its own.
+pub fn check(scene: &Scene<'_>) -> Option<Block> {
+    let words = scene.words;
+    let checks: Vec<_> = scene
+        .outcome
+        .results
+        .inferences()
+        .filter_map(|(group, inference)| Some((group, inference.grid.as_ref()?)))
+        .collect();
+    let severity = |check: &GridCheck| match check {
+        GridCheck::Run {
+            verdict: Verdict::Agrees,
+            total_variation,
+            ..
+        } => (0, *total_variation),
+        GridCheck::Run {
+            verdict: Verdict::Disagrees,
+            ..
+        } => (2, 0.0),
+        _ => (1, 0.0),
+    };
+    let (group, worst) = checks.iter().max_by(|a, b| {
+        severity(a.1)
+            .partial_cmp(&severity(b.1))
+            .unwrap_or(std::cmp::Ordering::Equal)
+    })?;
+    let passed = match worst.verdict() {
+        Some(Verdict::Agrees) => Some(true),
+        Some(Verdict::Disagrees) => Some(false),
+        _ => None,
+    };
+    let mut text = match passed {
+        Some(true) if checks.len() > 1 => say!(words, "grid-agrees-groups", groups = checks.len()),
+        _ => scene.for_group(*group, sentence(scene, worst)),
+    };
+    if scene.study.0.len() > 1 {
+        text = say!(words, "about", subject = scene.title(), text = text);
+    }
+    Some(Block::Check { passed, text })
+}
+
+fn sentence(scene: &Scene<'_>, check: &GridCheck) -> String {
+    match check {
+        GridCheck::Run {
+            verdict,
+            rows,
+            cells,
+            total_variation,
+            ..
+        } => {
+            let difference = digits::significant(*total_variation, 1);
+            say!(
+                scene.words,
+                &format!("grid-{verdict}"),
+                cells = cells,
+                rows = rows,
+                difference = difference
+            )
+        }
+        GridCheck::NotRun {
+            reason: Obstacle::NoRows,
+            ..
+        } => say!(scene.words, "grid-no-rows"),
+        GridCheck::NotRun {
+            reason: Obstacle::Degenerate,
+            ..
+        } => say!(scene.words, "grid-degenerate"),
+    }
+}
+
+pub fn draw(scene: &Scene<'_>) -> Drawn {
+    const DOTS: usize = 36;
+    let words = scene.words;
+    let (Some(inference), [fit]) = (
+        &scene.outcome.results.inference,
+        scene.outcome.fits.as_slice(),
+    ) else {
+        return Ok(None);
+    };
+    let (Some(check), overlays @ [_, ..]) = (&inference.grid, fit.overlays()) else {
+        return Ok(None);
+    };
+    let charts = overlays.iter().map(|overlay| {
+        let range = curve::framed(curve::bulk(&*overlay.closed), overlay.closed.support());
+        let line = curve::density(&*overlay.closed, range);
+        // Each dot is a point of the grid itself, the first at or past an even step.
+        let mut chosen: Vec<_> = curve::evenly(range, DOTS)
+            .skip(1)
+            .map(|x| overlay.points.partition_point(|(own, _)| *own < x))
+            .collect();
+        chosen.dedup();
+        let dots = chosen
+            .into_iter()
+            .filter_map(|index| overlay.points.get(index).copied())
+            .collect();
+        Chart {
+            title: None,
+            x: scene.parameter_axis(&overlay.name, range),
+            y: curve::density_axis(scene, curve::height(&line)),
+            layers: vec![
+                layer(
+                    Role::Posterior,
+                    say!(words, "closed-form"),
+                    Mark::Line(line),
+                ),
+                layer(
+                    Role::Grid,
+                    say!(words, "grid"),
+                    Mark::Points(dots, Marker::Ring),
+                ),
+            ],
+        }
+    });
+    figure(
+        say!(words, "caption-grid"),
+        charts.collect(),
+        sentence(scene, check),
+    )
+}

@@ -1,0 +1,171 @@
+//! Comparisons between groups.
+
+use conjugate_analysis::results::Comparison;
+use conjugate_chart::{Chart, Mark, Role};
+use conjugate_distributions::Interval;
+
+use super::curve::{self, layer};
+use super::digits;
+use super::exhibit::{Drawn, figure, table};
+use super::scene::{Scene, axis, bounds, number, text};
+use crate::document::Table;
+use crate::words::say;
+
+/// The higher group's label, the lower one's, and the probability of that order.
+fn ranked(scene: &Scene<'_>, comparison: &Comparison) -> (String, String, String) {
+    let (first, second, greater) = (
+        scene.label(&comparison.first),
+        scene.label(&comparison.second),
+        comparison.probability_greater,
+    );
+    if comparison.is_first_higher() {
+        (first, second, digits::percent(greater))
+    } else {
+        (second, first, digits::percent(1.0 - greater))
+    }
+}
+
+/// Which group is higher, by how much and how surely.
+pub fn sentence(scene: &Scene<'_>, comparison: &Comparison) -> String {
+    let (parameter, difference) = (&comparison.parameter, &comparison.difference);
+    let (higher, lower, probability) = ranked(scene, comparison);
+    let sign = if comparison.is_first_higher() {
+        1.0
+    } else {
+        -1.0
+    };
+    let digits = scene.digits(difference);
+    let ends = [difference.interval.lower, difference.interval.upper].map(|end| sign * end);
+    say!(
+        scene.words,
+        "answer-comparison",
+        name = scene.parameter_phrase(parameter),
+        higher = higher,
+        lower = lower,
+        probability = probability,
+        estimate = scene.with_unit(
+            digits.show(sign * difference.median),
+            scene.unit_key(parameter)
+        ),
+        low = digits.show(ends[0].min(ends[1])),
+        high = digits.show(ends[0].max(ends[1])),
+        level = scene.level(),
+    )
+}
+
+pub fn comparisons(scene: &Scene<'_>) -> Drawn {
+    let (words, comparisons) = (scene.words, &scene.outcome.results.comparisons);
+    let has_ratio = comparisons
+        .iter()
+        .any(|comparison| comparison.ratio.is_some());
+    let has_several = comparisons
+        .iter()
+        .any(|comparison| comparison.parameter != comparisons[0].parameter);
+    let mut header = vec![
+        say!(words, "column-pair"),
+        say!(words, "column-greater"),
+        say!(words, "column-difference"),
+    ];
+    header.extend(scene.bound_headings());
+    if has_ratio {
+        header.push(say!(words, "column-ratio"));
+        header.extend(scene.bound_headings());
+    }
+    let rows = comparisons.iter().map(|comparison| {
+        let pair = format!(
+            "{}, {}",
+            scene.label(&comparison.first),
+            scene.label(&comparison.second)
+        );
+        let pair = if has_several {
+            say!(
+                words,
+                "about",
+                subject = pair,
+                text = scene.parameter_phrase(&comparison.parameter)
+            )
+        } else {
+            pair
+        };
+        let mut row = vec![
+            text(pair),
+            number(comparison.probability_greater, digits::probability),
+        ];
+        for estimate in [Some(&comparison.difference), comparison.ratio.as_ref()]
+            .into_iter()
+            .take(if has_ratio { 2 } else { 1 })
+        {
+            let Some((estimate, digits)) =
+                estimate.map(|estimate| (estimate, scene.digits(estimate)))
+            else {
+                row.extend([digits::NOTHING; 3].map(text));
+                continue;
+            };
+            row.push(number(estimate.median, |median| digits.show(median)));
+            row.extend(bounds(estimate.interval, digits));
+        }
+        row
+    });
+    table(
+        say!(words, "caption-comparisons"),
+        Table {
+            header,
+            rows: rows.collect(),
+            highlight: None,
+        },
+    )
+}
+
+pub fn difference(scene: &Scene<'_>) -> Drawn {
+    let Some(leading) = &scene.outcome.leading else {
+        return Ok(None);
+    };
+    let (words, comparison, distribution) = (
+        scene.words,
+        &scene.outcome.results.comparisons[leading.comparison],
+        &*leading.difference,
+    );
+    let (first, second, probability) = ranked(scene, comparison);
+    let bulk = curve::bulk(distribution);
+    let (far_low, far_high) = curve::padded(bulk, 3.0);
+    let range = curve::padded(
+        curve::union([bulk, (0f64.clamp(far_low, far_high), bulk.1)]),
+        0.04,
+    );
+    let line = curve::density(distribution, range);
+    let top = curve::height(&line);
+
+    let mut layers = Vec::from_iter(curve::area(
+        distribution,
+        Role::Emphasis,
+        Interval::POSITIVE,
+        range,
+    ));
+    layers
+        .iter_mut()
+        .for_each(|area| area.label = Some(format!("{first} > {second}: {probability}")));
+    layers.extend([
+        layer(Role::Guide, None, Mark::Vertical(0.0)),
+        layer(Role::Posterior, None, Mark::Line(line)),
+    ]);
+    let label = say!(
+        words,
+        "about",
+        subject = scene.parameter_phrase(&comparison.parameter),
+        text = format!("{first} − {second}")
+    );
+    let chart = Chart {
+        title: None,
+        x: axis(
+            scene.heading(label, scene.unit_key(&comparison.parameter)),
+            range,
+        ),
+        y: curve::density_axis(scene, top),
+        layers,
+    };
+    figure(
+        say!(words, "caption-difference", first = first, second = second),
+        vec![chart],
+        sentence(scene, comparison),
+    )
+}

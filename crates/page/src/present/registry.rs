@@ -1,0 +1,373 @@
+//! The figures, sliders and tables that a study can ask for by name.
+
+use conjugate_analysis::Subject;
+use conjugate_world::Result;
+
+use super::exhibit::{Drawn, FEW_GROUPS, OfFamily, OfRegression};
+use super::scene::Scene;
+use super::{family, grid, groups, parameters, regression};
+use crate::document::{Block, Exhibit, Figure};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Medium {
+    Page,
+    /// No figure is drawn unless it is asked for by name.
+    Terminal,
+}
+
+/// What an exhibit is drawn from. Any but the first is drawn once for each group.
+#[derive(Clone, Copy)]
+enum Draw {
+    Analysis(fn(&Scene<'_>) -> Drawn),
+    Family(fn(&Scene<'_>, &OfFamily<'_>) -> Drawn),
+    Regression(fn(&Scene<'_>, &OfRegression<'_>) -> Drawn),
+}
+
+#[derive(Clone, Copy)]
+enum Shown {
+    /// By default, in the terminal too.
+    Always,
+    /// By default on a page.
+    OnPages,
+    /// By default on a page, where this holds.
+    OnPagesIf(fn(&Scene<'_>) -> bool),
+    OnRequest,
+}
+
+/// Name, when it is shown, how it is drawn, and what it needs. The defaults appear in this order.
+const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
+    use Draw::{Analysis, Family, Regression};
+    use Shown::{Always, OnPages, OnPagesIf, OnRequest};
+    &[
+        (
+            "posterior",
+            OnPages,
+            Analysis(family::posterior::draw),
+            "a family",
+        ),
+        (
+            "fit",
+            OnPages,
+            Regression(regression::fit::draw),
+            "a regression",
+        ),
+        ("parameters", Always, Analysis(parameters::draw), ""),
+        (
+            "difference",
+            OnPages,
+            Analysis(groups::difference),
+            "two or more groups",
+        ),
+        (
+            "comparisons",
+            Always,
+            Analysis(groups::comparisons),
+            "two or more groups",
+        ),
+        (
+            "components",
+            Always,
+            Family(family::tables::components),
+            "a mixture prior",
+        ),
+        ("steps", Always, Family(family::tables::steps), "`steps`"),
+        (
+            "models",
+            Always,
+            Regression(regression::tables::models),
+            "a range of degrees",
+        ),
+        (
+            "evidence",
+            OnPages,
+            Regression(regression::evidence::draw),
+            "a range of degrees",
+        ),
+        (
+            "sensitivity",
+            Always,
+            Regression(regression::tables::sensitivity),
+            "a range of degrees and `alphas`",
+        ),
+        (
+            "predictions",
+            Always,
+            Regression(regression::tables::predictions),
+            "`predict-at` or `predict`",
+        ),
+        (
+            "inversions",
+            Always,
+            Regression(regression::tables::inversions),
+            "`invert`",
+        ),
+        (
+            "coverage",
+            Always,
+            Regression(regression::coverage::table),
+            "`simulate` or `sets`",
+        ),
+        (
+            "formulas",
+            OnPages,
+            Family(family::formulas::draw),
+            "one prior",
+        ),
+        (
+            "formulas",
+            OnPages,
+            Regression(regression::formulas::draw),
+            "",
+        ),
+        (
+            "predictive",
+            OnPagesIf(family::predictive::is_informative),
+            Family(family::predictive::draw),
+            "a family",
+        ),
+        (
+            "residuals",
+            OnPages,
+            Regression(regression::residuals::draw),
+            "a regression with its rows",
+        ),
+        (
+            "grid",
+            OnPages,
+            Analysis(grid::draw),
+            "a grid check that ran, and no groups",
+        ),
+        (
+            "estimates",
+            OnRequest,
+            Family(family::estimates::draw),
+            "a family",
+        ),
+        (
+            "strength",
+            OnRequest,
+            Family(family::strength::draw),
+            "one proper prior that has a mean and a strength",
+        ),
+        (
+            "sequential",
+            OnRequest,
+            Family(family::sequential::draw),
+            "the rows",
+        ),
+        (
+            "sequential",
+            OnRequest,
+            Regression(regression::sequential::draw),
+            "the rows, and one input",
+        ),
+        (
+            "simplex",
+            OnRequest,
+            Family(family::simplex::draw),
+            "three categories",
+        ),
+        (
+            "transformed",
+            OnRequest,
+            Family(family::transformed::draw),
+            "one positive parameter",
+        ),
+        (
+            "side-by-side",
+            OnRequest,
+            Analysis(family::posterior::side_by_side),
+            "two or three analyses, each of one family",
+        ),
+        (
+            "template",
+            OnRequest,
+            Analysis(family::tables::template),
+            "one-parameter exponential families",
+        ),
+        (
+            "draws",
+            OnRequest,
+            Regression(regression::fit::draws),
+            "one input",
+        ),
+        (
+            "ridge",
+            OnRequest,
+            Regression(regression::fit::ridge),
+            "one input and an α",
+        ),
+        (
+            "degree",
+            OnRequest,
+            Regression(regression::degree::draw),
+            "one input and a range of degrees",
+        ),
+        (
+            "occam",
+            OnRequest,
+            Regression(regression::evidence::occam),
+            "a range of degrees, an α and a known σ",
+        ),
+        (
+            "alpha",
+            OnRequest,
+            Regression(regression::alpha::slider),
+            "a range of degrees",
+        ),
+        (
+            "prior-width",
+            OnRequest,
+            Regression(regression::alpha::winners),
+            "a range of degrees",
+        ),
+        (
+            "surface",
+            OnRequest,
+            Regression(regression::surface::draw),
+            "a regression whose evidence has a peak",
+        ),
+        (
+            "methods",
+            OnRequest,
+            Regression(regression::coverage::methods),
+            "`simulate` or `sets`",
+        ),
+        (
+            "widths",
+            OnRequest,
+            Regression(regression::coverage::widths),
+            "`predict-at`, with `simulate` or `sets`",
+        ),
+        (
+            "overconfidence",
+            OnRequest,
+            Regression(regression::coverage::overconfidence),
+            "`simulate` or `sets`",
+        ),
+        (
+            "sigma",
+            OnRequest,
+            Regression(regression::coverage::slider),
+            "`simulate` or `sets`",
+        ),
+    ]
+};
+
+/// The blocks that the analysis asks for, in order, each with the name that prose can place it by.
+pub fn draw_all(scene: &Scene<'_>, medium: Medium) -> Result<Vec<(String, Block)>> {
+    let asked = &scene.analysis.layout.figures;
+    let is_default = |shown| match shown {
+        Shown::Always => true,
+        Shown::OnPages => medium == Medium::Page,
+        Shown::OnPagesIf(holds) => medium == Medium::Page && holds(scene),
+        Shown::OnRequest => false,
+    };
+
+    let mut blocks = Vec::new();
+    for (index, name) in asked
+        .iter()
+        .enumerate()
+        .filter(|(index, name)| !asked[..*index].contains(name))
+    {
+        let entries: Vec<_> = match name.as_str() {
+            "default" => EXHIBITS
+                .iter()
+                .filter(|(name, shown, ..)| {
+                    is_default(*shown) && !asked.iter().any(|asked| asked == name)
+                })
+                .filter(|(_, _, draw, _)| {
+                    matches!(draw, Draw::Analysis(_)) || scene.outcome.fits.len() <= FEW_GROUPS
+                })
+                .collect(),
+            _ => EXHIBITS
+                .iter()
+                .filter(|(known, ..)| known == name)
+                .collect(),
+        };
+        if entries.is_empty() && name != "default" {
+            let mut known: Vec<_> = names().collect();
+            known.sort_unstable();
+            known.dedup();
+            return Err(scene.analysis.blame(
+                "figures",
+                format!(
+                    "there is no `{name}`; the names are default, {}",
+                    known.join(", ")
+                ),
+            ));
+        }
+        let before = blocks.len();
+        for (name, _, draw, _) in &entries {
+            blocks.extend(draw_one(scene, name, *draw)?);
+        }
+        if blocks.len() == before && asked[index] != "default" {
+            let needs: Vec<_> = entries
+                .iter()
+                .map(|(.., needs)| *needs)
+                .filter(|needs| !needs.is_empty())
+                .collect();
+            return Err(scene
+                .analysis
+                .blame("figures", format!("`{name}` needs {}", needs.join(", or "))));
+        }
+    }
+    Ok(blocks)
+}
+
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    EXHIBITS.iter().map(|(name, ..)| *name)
+}
+
+fn draw_one(scene: &Scene<'_>, name: &str, draw: Draw) -> Result<Vec<(String, Block)>> {
+    let mut drawn = Vec::new();
+    if let Draw::Analysis(draw) = draw {
+        drawn.push((None, draw(scene)?));
+    }
+    for (index, (group, subject)) in scene.outcome.subjects().enumerate() {
+        let block = match subject {
+            Subject::Family(subject) => match draw {
+                Draw::Family(draw) => draw(scene, &subject)?,
+                Draw::Analysis(_) | Draw::Regression(_) => None,
+            },
+            Subject::Regression(subject) => match draw {
+                Draw::Regression(draw) => draw(scene, &subject)?,
+                Draw::Analysis(_) | Draw::Family(_) => None,
+            },
+        };
+        drawn.push((group.map(|group| (index + 1, group)), block));
+    }
+
+    let named = drawn.into_iter().filter_map(|(group, block)| {
+        let parts = [
+            scene.analysis.name.clone(),
+            Some(name.to_owned()),
+            group.map(|(number, _)| number.to_string()),
+        ];
+        let stem = parts.into_iter().flatten().collect::<Vec<_>>().join("-");
+        let group = group.map(|(_, name)| name);
+        let mut block = block?;
+        match &mut block {
+            Block::Figure(Figure {
+                name: own, caption, ..
+            })
+            | Block::Table(Exhibit {
+                name: own, caption, ..
+            }) => {
+                own.clone_from(&stem);
+                let given = scene
+                    .analysis
+                    .wording
+                    .caption
+                    .get(name, scene.words.language());
+                *caption = scene.for_group(group, given.unwrap_or(caption).to_owned());
+            }
+            Block::Formulas(steps) => steps
+                .iter_mut()
+                .for_each(|step| step.label = scene.for_group(group, step.label.clone())),
+            _ => {}
+        }
+        Some((stem, block))
+    });
+    Ok(named.collect())
+}

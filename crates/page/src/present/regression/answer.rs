@@ -1,0 +1,199 @@
+//! A regression's result in sentences.
+
+use conjugate_analysis::Role;
+use conjugate_analysis::results::{Coverage, Criterion, Inversion, Method, Model, Prediction};
+
+use super::naming;
+use crate::present::digits;
+use crate::present::exhibit::OfRegression;
+use crate::present::scene::Scene;
+use crate::present::sentence::{estimate, exceedances};
+use crate::words::say;
+
+/// More predictions or inversions than this are left to their table.
+const FEW: usize = 2;
+
+pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
+    let (results, parameters) = (subject.results, &subject.inference.parameters);
+    if let Some(coverage) = &results.coverage {
+        return vec![coverage_sentence(scene, coverage)];
+    }
+    let mut sentences = Vec::from_iter(choice(scene, &results.models));
+    sentences.extend(
+        (results.compared_by == Some(Criterion::ZellnerSiow))
+            .then(|| say!(scene.words, "answer-zellner-siow")),
+    );
+    sentences.extend(slope(scene, subject));
+    sentences.extend(
+        results
+            .predictions
+            .iter()
+            .take(FEW)
+            .map(|one| prediction(scene, one)),
+    );
+    if sentences.is_empty() {
+        sentences.extend(
+            subject
+                .fit
+                .central
+                .as_ref()
+                .map(|one| prediction(scene, one)),
+        );
+    }
+    sentences.extend(
+        results
+            .inversions
+            .iter()
+            .take(FEW)
+            .map(|one| inversion(scene, one)),
+    );
+    sentences.extend(
+        subject
+            .fit
+            .noise
+            .map(|index| estimate(scene, "answer-estimate", &parameters[index])),
+    );
+    sentences.extend(exceedances(scene, parameters));
+    sentences
+}
+
+/// Which degree the data support, and how clearly.
+pub fn choice(scene: &Scene<'_>, models: &[Model]) -> Option<String> {
+    let mut ranked = Vec::from_iter(models);
+    ranked.sort_by(|a, b| {
+        b.probability
+            .total_cmp(&a.probability)
+            .then(b.ln_bayes_factor.total_cmp(&a.ln_bayes_factor))
+    });
+    let [best, second, ..] = ranked.as_slice() else {
+        return None;
+    };
+    let lead = best.ln_bayes_factor - second.ln_bayes_factor;
+    Some(say!(
+        scene.words,
+        if best.ln_bayes_factor.is_finite() && lead.is_finite() {
+            "answer-degree"
+        } else {
+            "answer-exact-degree"
+        },
+        best = naming::size(scene, best.degree),
+        second = naming::size(scene, second.degree),
+        probability = digits::percent(best.probability),
+        factor = digits::factor(lead),
+    ))
+}
+
+fn slope(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Option<String> {
+    let weight = &subject.inference.parameters[subject.fit.slope?];
+    let (digits, x, y) = (
+        scene.digits(weight),
+        scene.column(Role::X),
+        scene.column(Role::Y),
+    );
+    let step = scene
+        .outcome
+        .setup
+        .features
+        .as_ref()
+        .map_or(1.0, |features| features.scale);
+    Some(say!(
+        scene.words,
+        "answer-slope",
+        x = scene.label(x),
+        y = scene.label(y),
+        step = scene.with_unit(digits::given(step), x),
+        estimate = scene.with_unit(digits.show(weight.median), y),
+        low = digits.show(weight.interval.lower),
+        high = digits.show(weight.interval.upper),
+        level = scene.level(),
+    ))
+}
+
+pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
+    let (digits, y) = (
+        scene.digits_for(prediction.sd, prediction.interval),
+        scene.column(Role::Y),
+    );
+    let inputs = scene.outcome.setup.names(Role::X).iter().zip(&prediction.x);
+    let inputs: Vec<_> = inputs
+        .map(|(name, x)| {
+            format!(
+                "{} = {}",
+                scene.label(name),
+                scene.with_unit(digits::given(*x), name)
+            )
+        })
+        .collect();
+    say!(
+        scene.words,
+        "answer-prediction",
+        inputs = inputs.join(", "),
+        y = scene.label(y),
+        estimate = scene.with_unit(digits.show(prediction.mean), y),
+        low = digits.show(prediction.interval.lower),
+        high = digits.show(prediction.interval.upper),
+        level = scene.level(),
+    )
+}
+
+fn inversion(scene: &Scene<'_>, inversion: &Inversion) -> String {
+    let (words, x, y) = (scene.words, scene.column(Role::X), scene.column(Role::Y));
+    let reading = format!(
+        "{} = {}",
+        scene.label(y),
+        scene.with_unit(digits::given(inversion.y), y)
+    );
+    let (Some(value), Some(interval)) = (inversion.x, inversion.interval) else {
+        let message = if inversion.x.is_some() {
+            "answer-unbounded"
+        } else {
+            "answer-unreached"
+        };
+        return say!(
+            words,
+            message,
+            reading = reading,
+            x = scene.label(x),
+            level = scene.level()
+        );
+    };
+    let digits = scene.digits_for(None, interval);
+    let sentence = say!(
+        words,
+        "answer-inversion",
+        reading = reading,
+        x = scene.label(x),
+        estimate = scene.with_unit(digits.show(value), x),
+        low = digits.show(interval.lower),
+        high = digits.show(interval.upper),
+        level = scene.level(),
+    );
+    let others: Vec<_> = inversion
+        .alternatives
+        .iter()
+        .map(|other| scene.span(*other, digits))
+        .collect();
+    if others.is_empty() {
+        sentence
+    } else {
+        format!(
+            "{sentence} {}",
+            say!(words, "answer-alternatives", others = others.join("; "))
+        )
+    }
+}
+
+fn coverage_sentence(scene: &Scene<'_>, coverage: &Coverage) -> String {
+    let [plug_in, true_noise, small_noise] =
+        [Method::PlugIn, Method::TrueNoise, Method::SmallNoise]
+            .map(|method| digits::percent(coverage.methods[&method].covered.coverage));
+    say!(
+        scene.words,
+        "answer-coverage",
+        sets = coverage.sets,
+        level = scene.level(),
+        plug_in = plug_in,
+        true_noise = true_noise,
+        small_noise = small_noise
+    )
+}

@@ -1,0 +1,319 @@
+//! The data, the mean curve and its two bands: the main figure of a regression.
+
+use conjugate_analysis::results::Prediction;
+use conjugate_analysis::{Curve, Role as Column};
+use conjugate_chart::{Chart, Layer, Mark, Marker, Point, Role};
+use conjugate_study::values::Truth;
+use conjugate_world::Result;
+
+use super::{answer, naming};
+use crate::present::curve::{self, Range, layer};
+use crate::present::digits;
+use crate::present::exhibit::{Drawn, OfRegression, figure};
+use crate::present::scene::{Scene, axis};
+use crate::words::say;
+
+/// More points than this only blacken the figure.
+const MOST_POINTS: usize = 2000;
+
+/// The axes and the data that every picture of a single-input fit shares.
+pub struct Canvas<'a> {
+    scene: &'a Scene<'a>,
+    pub xs: Vec<f64>,
+    x_range: Range,
+    y_range: Range,
+    pub data: Vec<Point>,
+    empty: Vec<Range>,
+    truth: Option<Truth>,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(scene: &'a Scene<'a>, subject: &OfRegression<'_>) -> Result<Option<Self>> {
+        let (fit, results) = (subject.fit, subject.results);
+        let &[(first, last)] = fit.spans.as_slice() else {
+            return Ok(None);
+        };
+        let asked: Vec<_> = results
+            .predictions
+            .iter()
+            .map(|one| one.x[0])
+            .chain(results.inversions.iter().filter_map(|one| one.x))
+            .collect();
+        let (near, far) = curve::padded(curve::extent([first, last]), 2.0);
+        let x_range = curve::padded(
+            curve::extent(
+                asked
+                    .iter()
+                    .copied()
+                    .filter(|x| (near..=far).contains(x))
+                    .chain([first, last]),
+            ),
+            0.06,
+        );
+
+        let shown = fit.sample.thinned(MOST_POINTS);
+        let columns = [Column::X, Column::Y].map(|role| shown.column(role).unwrap_or_default());
+        let data: Vec<Point> = columns[0]
+            .iter()
+            .copied()
+            .zip(columns[1].iter().copied())
+            .collect();
+        // The bands set the height among the data only, since they may grow without bound elsewhere.
+        let inside = fit
+            .curve
+            .along(curve::evenly(curve::extent([first, last]), 33))?;
+        let core = curve::extent(
+            data.iter()
+                .map(|(_, y)| *y)
+                .chain(inside.iter().map(|one| one.mean)),
+        );
+        let (floor, ceiling) = curve::padded(core, 1.0);
+        let bands = inside
+            .iter()
+            .chain(&results.predictions)
+            .flat_map(|one| [one.interval.lower, one.interval.upper]);
+        let y_range = curve::padded(
+            curve::extent(
+                bands
+                    .map(|y| y.clamp(floor, ceiling))
+                    .chain([core.0, core.1]),
+            ),
+            0.08,
+        );
+
+        let empty = [(x_range.0, first)]
+            .into_iter()
+            .chain(fit.gaps.iter().copied())
+            .chain([(last, x_range.1)])
+            .collect();
+        let points = (12 * results.degree).clamp(121, 481);
+        Ok(Some(Self {
+            scene,
+            truth: fit.truth.clone(),
+            xs: curve::evenly(x_range, points).collect(),
+            x_range,
+            y_range,
+            data,
+            empty,
+        }))
+    }
+
+    /// The total band, the epistemic band inside it, and the mean.
+    pub fn bands(&self, curve: &Curve) -> Result<Vec<Layer>> {
+        let (words, along) = (self.scene.words, curve.along(self.xs.iter().copied())?);
+        let band = |pick: fn(&Prediction) -> conjugate_distributions::Interval| {
+            Mark::Band(
+                along
+                    .iter()
+                    .map(|one| (one.x[0], pick(one).lower, pick(one).upper))
+                    .collect(),
+            )
+        };
+        let mut layers = vec![layer(
+            Role::Predictive,
+            say!(words, "band-total"),
+            band(|one| one.interval),
+        )];
+        if along.iter().any(|one| one.epistemic_interval.width() > 0.0) {
+            layers.push(layer(
+                Role::Epistemic,
+                say!(words, "band-epistemic"),
+                band(|one| one.epistemic_interval),
+            ));
+        }
+        layers.push(layer(
+            Role::Posterior,
+            say!(words, "mean"),
+            Mark::Line(along.iter().map(|one| (one.x[0], one.mean)).collect()),
+        ));
+        Ok(layers)
+    }
+
+    /// `layers` between the shading for no data below, and the truth and `data` above.
+    pub fn chart(&self, layers: Vec<Layer>, data: &[Point]) -> Chart {
+        let (scene, words) = (self.scene, self.scene.words);
+        let truth = self
+            .truth
+            .as_ref()
+            .map(|truth| self.xs.iter().map(|&x| (x, truth.at(x))).collect());
+        let mut all = vec![layer(
+            Role::Guide,
+            say!(words, "no-data"),
+            Mark::Shade(self.empty.clone()),
+        )];
+        all.extend(layers);
+        all.extend(truth.map(|line| layer(Role::Truth, say!(words, "truth"), Mark::Line(line))));
+        all.push(layer(
+            Role::Data,
+            say!(words, "data"),
+            Mark::Points(data.to_vec(), Marker::Dot),
+        ));
+        let [x, y] = [(Column::X, self.x_range), (Column::Y, self.y_range)]
+            .map(|(role, range)| axis(scene.column_heading(scene.column(role)), range));
+        Chart {
+            title: None,
+            x,
+            y,
+            layers: all,
+        }
+    }
+
+    /// How wide the total band is, from its narrowest to its widest.
+    pub fn describe(&self, curve: &Curve) -> Result<String> {
+        let along = curve.along(self.xs.iter().copied())?;
+        let half_widths = || along.iter().map(|one| one.interval.width() / 2.0);
+        let [low, high] = [
+            half_widths().fold(f64::INFINITY, f64::min),
+            half_widths().fold(0.0, f64::max),
+        ]
+        .map(|half| digits::significant(half, 2));
+        Ok(say!(
+            self.scene.words,
+            "describe-band",
+            level = self.scene.level(),
+            low = low,
+            high = high
+        ))
+    }
+
+    fn is_whole(&self, subject: &OfRegression<'_>) -> bool {
+        subject.fit.is_whole && self.data.len() == subject.fit.sample.len()
+    }
+}
+
+pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let Some(canvas) = Canvas::new(scene, subject)? else {
+        return against_fitted(scene, subject);
+    };
+    let mut layers = canvas.bands(&subject.fit.curve)?;
+    let readings = subject
+        .results
+        .inversions
+        .iter()
+        .filter_map(|one| Some((one.x?, one.y)))
+        .collect::<Vec<_>>();
+    layers.extend((!readings.is_empty()).then(|| {
+        layer(
+            Role::Emphasis,
+            say!(scene.words, "reading"),
+            Mark::Points(readings, Marker::Diamond),
+        )
+    }));
+
+    let caption = say!(
+        scene.words,
+        "caption-fit",
+        size = naming::size(scene, subject.results.degree),
+        level = scene.level()
+    );
+    let description = subject
+        .fit
+        .central
+        .iter()
+        .map(|central| answer::prediction(scene, central))
+        .chain([canvas.describe(&subject.fit.curve)?]);
+    figure(
+        scene.noting_sample(caption, canvas.is_whole(subject)),
+        vec![canvas.chart(layers, &canvas.data)],
+        description.collect::<Vec<_>>().join(" "),
+    )
+}
+
+/// Several inputs have no one axis, so each row is shown against its own prediction.
+fn against_fitted(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let points: Vec<Point> = subject
+        .fit
+        .residuals(MOST_POINTS)?
+        .iter()
+        .map(|row| (row.fitted, row.observed))
+        .collect();
+    if points.is_empty() {
+        return Ok(None);
+    }
+    let (words, y) = (scene.words, scene.column(Column::Y));
+    let range = curve::padded(
+        curve::extent(
+            points
+                .iter()
+                .flat_map(|&(fitted, observed)| [fitted, observed]),
+        ),
+        0.06,
+    );
+    let description = say!(
+        words,
+        "describe-fitted",
+        rows = points.len(),
+        low = digits::significant(range.0, 3),
+        high = digits::significant(range.1, 3)
+    );
+    let caption = scene.noting_sample(
+        say!(words, "caption-fitted"),
+        subject.fit.is_whole && points.len() == subject.fit.sample.len(),
+    );
+    let layers = vec![
+        layer(
+            Role::Posterior,
+            None,
+            Mark::Line(vec![(range.0, range.0), (range.1, range.1)]),
+        ),
+        layer(Role::Data, None, Mark::Points(points, Marker::Dot)),
+    ];
+    let chart = Chart {
+        title: None,
+        x: axis(scene.heading(say!(words, "fitted"), y), range),
+        y: axis(scene.column_heading(y), range),
+        layers,
+    };
+    figure(caption, vec![chart], description)
+}
+
+pub fn draws(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    const COUNT: usize = 20;
+    let Some(canvas) = Canvas::new(scene, subject)? else {
+        return Ok(None);
+    };
+    let seed = subject.fit.seed;
+    let curves = subject
+        .fit
+        .curve
+        .draws(&canvas.xs, COUNT, seed)?
+        .into_iter()
+        .enumerate();
+    let line = |ys: Vec<f64>| Mark::Line(canvas.xs.iter().copied().zip(ys).collect());
+    let layers = curves
+        .map(|(index, ys)| {
+            layer(
+                Role::Draw,
+                (index == 0).then(|| say!(scene.words, "draws")),
+                line(ys),
+            )
+        })
+        .collect();
+    figure(
+        say!(scene.words, "caption-draws", count = COUNT, seed = seed),
+        vec![canvas.chart(layers, &canvas.data)],
+        canvas.describe(&subject.fit.curve)?,
+    )
+}
+
+pub fn ridge(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let (Some(canvas), Some(penalty)) = (Canvas::new(scene, subject)?, subject.fit.ridge_penalty)
+    else {
+        return Ok(None);
+    };
+    let bayes = canvas.bands(&subject.fit.curve)?;
+    let ridge = Vec::from_iter(bayes.last().cloned());
+    let panels = [
+        (format!("ridge, λ = {}", digits::brief(penalty)), ridge),
+        (say!(scene.words, "bayes"), bayes),
+    ];
+    let charts = panels.map(|(title, layers)| Chart {
+        title: Some(title),
+        ..canvas.chart(layers, &canvas.data)
+    });
+    figure(
+        say!(scene.words, "caption-ridge", level = scene.level()),
+        charts.into(),
+        canvas.describe(&subject.fit.curve)?,
+    )
+}

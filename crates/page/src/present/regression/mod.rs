@@ -1,0 +1,14 @@
+//! The sentences, figures and tables of a regression.
+
+pub mod alpha;
+pub mod answer;
+pub mod coverage;
+pub mod degree;
+pub mod evidence;
+pub mod fit;
+pub mod formulas;
+pub mod naming;
+pub mod residuals;
+pub mod sequential;
+pub mod surface;
+pub mod tables;

@@ -1,0 +1,183 @@
+//! The tables of degrees, predictions and inversions.
+
+use conjugate_analysis::Role;
+use conjugate_analysis::results::{Criterion, Model};
+
+use super::evidence::{score, score_heading};
+use super::naming;
+use crate::document::Table;
+use crate::present::digits;
+use crate::present::exhibit::{Drawn, OfRegression, table};
+use crate::present::scene::{Scene, bounds, nats, number, text};
+use crate::words::say;
+
+pub fn models(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let results = subject.results;
+    let caption = say!(
+        scene.words,
+        if results.compared_by == Some(Criterion::Evidence) {
+            "caption-models"
+        } else {
+            "caption-models-bayes-factor"
+        }
+    );
+    table(
+        caption,
+        of_models(scene, &results.models, results.compared_by, results.degree),
+    )
+}
+
+pub fn of_models(
+    scene: &Scene<'_>,
+    models: &[Model],
+    criterion: Option<Criterion>,
+    best: usize,
+) -> Table {
+    let header = vec![
+        naming::size_heading(scene),
+        say!(scene.words, "column-rmse"),
+        score_heading(scene, criterion),
+        say!(scene.words, "probability"),
+    ];
+    let rows = models.iter().map(|model| {
+        let rmse = number(model.rmse, |rmse| digits::significant(rmse, 3));
+        vec![
+            number(model.degree as f64, digits::given),
+            rmse,
+            number(score(model), nats),
+            number(model.probability, digits::probability),
+        ]
+    });
+    Table {
+        header,
+        rows: rows.collect(),
+        highlight: models.iter().position(|model| model.degree == best),
+    }
+}
+
+pub fn sensitivity(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let (words, chosen) = (scene.words, subject.results.degree);
+    let header = vec![
+        "α".to_owned(),
+        say!(words, "column-most-probable"),
+        say!(
+            words,
+            "column-probability-of",
+            size = naming::size(scene, chosen)
+        ),
+    ];
+    let rows = subject.results.sensitivity.iter().map(|at| {
+        let probability = at
+            .models
+            .iter()
+            .find(|model| model.degree == chosen)
+            .map(|model| model.probability);
+        vec![
+            number(at.alpha, digits::given),
+            number(at.degree as f64, digits::given),
+            number(probability, digits::probability),
+        ]
+    });
+    table(
+        say!(words, "caption-sensitivity"),
+        Table {
+            header,
+            rows: rows.collect(),
+            highlight: None,
+        },
+    )
+}
+
+pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let (words, predictions) = (scene.words, &subject.results.predictions);
+    let mut header: Vec<_> = scene
+        .outcome
+        .setup
+        .names(Role::X)
+        .iter()
+        .map(|name| scene.column_heading(name))
+        .collect();
+    header.push(say!(words, "mean"));
+    header.extend(
+        predictions
+            .iter()
+            .take(1)
+            .filter_map(|first| first.truth)
+            .map(|_| say!(words, "truth")),
+    );
+    header.extend(
+        [
+            say!(words, "column-epistemic-sd"),
+            say!(words, "column-total-sd"),
+        ]
+        .into_iter()
+        .chain(scene.bound_headings()),
+    );
+    let rows = predictions.iter().map(|one| {
+        let digits = scene.digits_for(one.sd, one.interval);
+        let values = [Some(one.mean)]
+            .into_iter()
+            .chain(one.truth.map(Some))
+            .chain([one.epistemic_sd, one.sd]);
+        let inputs = one.x.iter().map(|&x| number(x, digits::given));
+        inputs
+            .chain(values.map(|value| number(value, |value| digits.show(value))))
+            .chain(bounds(one.interval, digits))
+            .collect()
+    });
+    let caption = say!(
+        words,
+        "caption-predictions",
+        y = scene.column_heading(scene.column(Role::Y)),
+        level = scene.level()
+    );
+    table(
+        caption,
+        Table {
+            header,
+            rows: rows.collect(),
+            highlight: None,
+        },
+    )
+}
+
+pub fn inversions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let header = [Role::Y, Role::X]
+        .map(|role| scene.column_heading(scene.column(role)))
+        .into_iter()
+        .chain(scene.bound_headings())
+        .collect();
+    let rows = subject.results.inversions.iter().map(|one| {
+        let digits = one
+            .interval
+            .map(|interval| scene.digits_for(None, interval));
+        let x = number(one.x, |x| {
+            digits.map_or(digits::brief(x), |digits| digits.show(x))
+        });
+        let missing = || {
+            [(); 2].map(|()| {
+                text(if one.x.is_some() {
+                    say!(scene.words, "unbounded")
+                } else {
+                    digits::NOTHING.to_owned()
+                })
+            })
+        };
+        let ends = one
+            .interval
+            .zip(digits)
+            .map_or_else(missing, |(interval, digits)| bounds(interval, digits));
+        [number(one.y, digits::given), x]
+            .into_iter()
+            .chain(ends)
+            .collect()
+    });
+    table(
+        say!(scene.words, "caption-inversions"),
+        Table {
+            header,
+            rows: rows.collect(),
+            highlight: None,
+        },
+    )
+}

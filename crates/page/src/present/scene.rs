@@ -1,0 +1,308 @@
+//! One analysis with the words to describe it.
+
+use conjugate_analysis::results::{Belief, Estimate};
+use conjugate_analysis::{Fit, Outcome, Role};
+use conjugate_chart::{Axis, Scale};
+use conjugate_distributions::Interval;
+use conjugate_study::Analysis;
+use unicode_width::UnicodeWidthChar;
+
+use super::digits::{self, Digits, NOTHING};
+use crate::document::Cell;
+use crate::words::{Words, say};
+
+/// No column or parameter has this name.
+const NO_UNIT: &str = "\0";
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub words: &'a Words,
+    pub analysis: &'a Analysis,
+    pub outcome: &'a Outcome,
+    /// Every analysis of the study, this one included.
+    pub study: (&'a [Analysis], &'a [Outcome]),
+}
+
+impl<'a> Scene<'a> {
+    pub fn all(
+        words: &'a Words,
+        analyses: &'a [Analysis],
+        outcomes: &'a [Outcome],
+    ) -> impl Iterator<Item = Self> {
+        analyses
+            .iter()
+            .zip(outcomes)
+            .map(move |(analysis, outcome)| Self {
+                words,
+                analysis,
+                outcome,
+                study: (analyses, outcomes),
+            })
+    }
+
+    pub fn title(&self) -> String {
+        let own = self
+            .analysis
+            .wording
+            .title
+            .as_ref()
+            .map(|title| title.get(self.words.language()).to_owned());
+        own.or(self.analysis.name.clone())
+            .unwrap_or_else(|| self.model_title())
+    }
+
+    pub fn model_title(&self) -> String {
+        say!(self.words, &format!("model-{}", self.analysis.model))
+    }
+
+    /// What the study calls a column, category or group.
+    pub fn label(&self, name: &str) -> String {
+        self.own_label(name).unwrap_or(name).to_owned()
+    }
+
+    /// A parameter's name in a table or on an axis.
+    pub fn parameter(&self, name: &str) -> String {
+        let usual = || {
+            self.outcome
+                .is_named_by_model(name)
+                .then(|| say!(self.words, &format!("parameter-{name}")))
+        };
+        self.own_label(name)
+            .map(str::to_owned)
+            .or_else(usual)
+            .unwrap_or_else(|| name.to_owned())
+    }
+
+    /// A parameter's name in a sentence, where a column's or a category's alone would mislead.
+    pub fn parameter_phrase(&self, name: &str) -> String {
+        match self.outcome.fits[0] {
+            _ if self.outcome.is_named_by_model(name) => self.parameter(name),
+            Fit::Regression(_) => say!(self.words, "weight-of", name = self.label(name)),
+            Fit::Family(_) => say!(self.words, "share-of", name = self.label(name)),
+        }
+    }
+
+    /// The name under which a parameter's unit is found. A weight or a share does not have the
+    /// unit of the column that it is named after.
+    pub fn unit_key<'name>(&self, parameter: &'name str) -> &'name str {
+        if self.outcome.is_named_by_model(parameter) {
+            parameter
+        } else {
+            NO_UNIT
+        }
+    }
+
+    pub fn parameter_heading(&self, name: &str) -> String {
+        self.heading(self.parameter(name), self.unit_key(name))
+    }
+
+    fn own_label(&self, name: &str) -> Option<&'a str> {
+        let (labels, language) = (&self.analysis.wording.label, self.words.language());
+        labels.get(name, language).or_else(|| {
+            labels.main(language).filter(|_| {
+                self.outcome
+                    .commensurate
+                    .first()
+                    .is_some_and(|main| main == name)
+            })
+        })
+    }
+
+    pub fn column(&self, role: Role) -> &'a str {
+        self.outcome
+            .setup
+            .names(role)
+            .first()
+            .map_or("", String::as_str)
+    }
+
+    pub fn unit(&self, name: &str) -> Option<&'a str> {
+        let (units, language, kin) = (
+            &self.analysis.wording.unit,
+            self.words.language(),
+            &self.outcome.commensurate,
+        );
+        let shared = || {
+            units
+                .main(language)
+                .or_else(|| kin.iter().find_map(|other| units.get(other, language)))
+        };
+        units
+            .get(name, language)
+            .or_else(|| shared().filter(|_| kin.iter().any(|other| other == name)))
+    }
+
+    /// A number followed by the unit of `name`, if that has one.
+    pub fn with_unit(&self, number: impl ToString, name: &str) -> String {
+        self.unit(name).map_or(number.to_string(), |unit| {
+            // A unit in Hangul or another wide script is written against its number.
+            let is_wide = unit.starts_with(|letter: char| letter.width() == Some(2));
+            let space = if is_wide { "" } else { "\u{a0}" };
+            format!("{}{space}{unit}", number.to_string())
+        })
+    }
+
+    /// A label followed by the unit of `name`, for an axis or a table.
+    pub fn heading(&self, label: String, name: &str) -> String {
+        self.unit(name)
+            .map_or(label.clone(), |unit| format!("{label} ({unit})"))
+    }
+
+    pub fn parameter_axis(&self, name: &str, range: (f64, f64)) -> Axis {
+        axis(
+            self.heading(self.parameter_phrase(name), self.unit_key(name)),
+            range,
+        )
+    }
+
+    pub fn column_heading(&self, name: &str) -> String {
+        self.heading(self.label(name), name)
+    }
+
+    pub fn level(&self) -> String {
+        digits::level(self.outcome.results.level)
+    }
+
+    /// Digits that follow an sd, or the interval where a heavy tail makes the sd no guide.
+    pub fn digits_for(&self, sd: Option<f64>, interval: Interval) -> Digits {
+        let spread = sd
+            .into_iter()
+            .chain([interval.width() / 2.0])
+            .filter(|&spread| spread > 0.0)
+            .fold(f64::INFINITY, f64::min);
+        Digits::new(spread, self.analysis.layout.decimals)
+    }
+
+    pub fn digits(&self, estimate: &Estimate) -> Digits {
+        self.digits_for(estimate.sd, estimate.interval)
+            .within((estimate.support.lower, estimate.support.upper))
+    }
+
+    pub fn span(&self, interval: Interval, digits: Digits) -> String {
+        say!(
+            self.words,
+            "span",
+            low = digits.show(interval.lower),
+            high = digits.show(interval.upper)
+        )
+    }
+
+    pub fn hdr(&self, estimate: &Estimate) -> String {
+        estimate
+            .hdr
+            .iter()
+            .map(|piece| self.span(*piece, self.digits(estimate)))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    /// The headings over [`bounds`].
+    pub fn bound_headings(&self) -> [String; 2] {
+        ["column-lower", "column-upper"].map(|key| say!(self.words, key, level = self.level()))
+    }
+
+    /// Puts a group's name, if there is one, in front of `text`.
+    pub fn for_group(&self, group: Option<&str>, text: String) -> String {
+        match group {
+            Some(group) => say!(
+                self.words,
+                "about",
+                subject = self.label(group),
+                text = text
+            ),
+            None => text,
+        }
+    }
+
+    /// A caption, with a note if the figure rests on only some of the rows.
+    pub fn noting_sample(&self, caption: String, is_whole: bool) -> String {
+        if is_whole {
+            caption
+        } else {
+            format!("{caption} {}", say!(self.words, "caption-sample"))
+        }
+    }
+
+    /// A belief as a statistician writes it, such as Beta(9, 15).
+    pub fn belief(&self, belief: &Belief) -> String {
+        const MOST_NUMBERS: usize = 8;
+        let numbers = belief.numbers();
+        let mut shown: Vec<_> = numbers
+            .iter()
+            .take(MOST_NUMBERS)
+            .map(|&number| digits::brief(number).to_string())
+            .collect();
+        shown.extend((numbers.len() > MOST_NUMBERS).then(|| "…".to_owned()));
+        let written = match shown.as_slice() {
+            [] => None,
+            // An improper prior's hyperparameters would only puzzle.
+            _ if belief.name.is_some() && numbers.iter().any(|&number| number <= 0.0) => None,
+            [mean, sd] if belief.family == "normal" => Some(format!("Normal({mean}, {sd}²)")),
+            _ => Some(format!(
+                "{}({})",
+                family_title(&belief.family),
+                shown.join(", ")
+            )),
+        };
+        let named = belief
+            .name
+            .as_ref()
+            .map(|name| say!(self.words, &format!("prior-{name}")));
+        [named, written]
+            .into_iter()
+            .flatten()
+            .reduce(|name, written| format!("{name}, {written}"))
+            .unwrap_or_else(|| say!(self.words, "mixture"))
+    }
+}
+
+/// `normal-inverse-gamma` as `NormalInverseGamma`.
+pub fn family_title(family: &str) -> String {
+    family
+        .split('-')
+        .flat_map(|word| {
+            word.chars().enumerate().map(|(index, letter)| {
+                if index == 0 {
+                    letter.to_ascii_uppercase()
+                } else {
+                    letter
+                }
+            })
+        })
+        .collect()
+}
+
+pub fn axis(label: String, range: (f64, f64)) -> Axis {
+    Axis {
+        label,
+        range,
+        scale: Scale::Linear,
+    }
+}
+
+pub fn text(text: impl ToString) -> Cell {
+    Cell {
+        text: text.to_string(),
+        value: None,
+    }
+}
+
+/// A cell for a number that may not exist.
+pub fn number<Shown: ToString>(
+    value: impl Into<Option<f64>>,
+    show: impl FnOnce(f64) -> Shown,
+) -> Cell {
+    let value = value.into();
+    Cell {
+        text: value.map_or(NOTHING.to_owned(), |value| show(value).to_string()),
+        value,
+    }
+}
+
+pub fn bounds(interval: Interval, digits: Digits) -> [Cell; 2] {
+    [interval.lower, interval.upper].map(|end| number(end, |end| digits.show(end)))
+}
+
+pub fn nats(value: f64) -> digits::Shown {
+    digits::decimals(value, 2)
+}

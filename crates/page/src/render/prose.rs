@@ -1,0 +1,183 @@
+//! Markdown prose. Its HTML is shown as text, its links go only to safe places, and it loads nothing.
+
+use std::ops::Range;
+
+use conjugate_world::{Result, escape};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+
+use super::math;
+
+const DIALECT: Options = Options::ENABLE_MATH
+    .union(Options::ENABLE_TABLES)
+    .union(Options::ENABLE_STRIKETHROUGH);
+
+/// The same prose with all that is unsafe made into text, and images made into links.
+pub fn sanitize(source: &str) -> String {
+    let is_foreign = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\r' | '\t');
+    let mut text = source.replace(is_foreign, "\u{fffd}");
+    // One edit can uncover another, such as a link inside a block of HTML.
+    for _ in 0..8 {
+        let edited = edit(&text, defuse);
+        if edited == text {
+            return text;
+        }
+        text = edited;
+    }
+    escape::markdown(source)
+}
+
+/// Sanitized prose for a Markdown file, under the page's own title.
+pub fn markdown(sanitized: &str) -> String {
+    edit(sanitized, |event, source| match event {
+        Event::InlineMath(latex) => Some((source.len(), format!("${}$", math::source(latex)))),
+        Event::DisplayMath(latex) => Some((source.len(), format!("$${}$$", math::source(latex)))),
+        Event::Start(Tag::Heading {
+            level: HeadingLevel::H1,
+            ..
+        }) if source.starts_with('#') => Some((1, "##".to_owned())),
+        _ => None,
+    })
+}
+
+/// Sanitized prose as HTML.
+pub fn html(sanitized: &str) -> Result<String> {
+    let mut events = Vec::new();
+    let mut parser =
+        pulldown_cmark::TextMergeStream::new(Parser::new_ext(sanitized, DIALECT)).peekable();
+    let raw = |html: String| Event::InlineHtml(html.into());
+    while let Some(mut event) = parser.next() {
+        match &mut event {
+            Event::InlineMath(latex) => {
+                let mut parts = math::inline(latex)?;
+                let last = parts.pop().unwrap_or_default();
+                let tail = escape::html(&take_tail(parser.peek_mut()));
+                events.push(raw(format!(
+                    r#"{}<span class="tied">{last}{tail}</span>"#,
+                    parts.concat()
+                )));
+            }
+            Event::DisplayMath(latex) => events.push(raw(math::display(latex)?)),
+            Event::Start(Tag::Table(_)) => events.extend([
+                raw(r#"<div class="cj"><div class="cj-scroll" tabindex="0">"#.to_owned()),
+                event,
+            ]),
+            Event::End(TagEnd::Table) => events.extend([event, raw("</div></div>".to_owned())]),
+            Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) => {
+                *level = HeadingLevel::H2.max(*level);
+                events.push(event);
+            }
+            _ => events.push(event),
+        }
+    }
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events.into_iter());
+    // As in `escape::html`: a site that hosts the page may run templates over it.
+    Ok(html.replace('{', "&#123;"))
+}
+
+/// Takes the punctuation or particle that follows a formula, which must not begin a line.
+fn take_tail(next: Option<&mut Event<'_>>) -> String {
+    let Some(Event::Text(text)) = next else {
+        return String::new();
+    };
+    let tail = String::from_iter(
+        text.chars()
+            .take(5)
+            .take_while(|letter| !letter.is_whitespace()),
+    );
+    *text = text[tail.len()..].to_owned().into();
+    tail
+}
+
+/// How many bytes at the start of an event's source to replace, and with what.
+type Edit = Option<(usize, String)>;
+
+fn edit(text: &str, rule: impl Fn(&Event<'_>, &str) -> Edit) -> String {
+    let (mut edited, mut done) = (String::new(), 0);
+    for (event, Range { start, end }) in Parser::new_ext(text, DIALECT).into_offset_iter() {
+        if start >= done
+            && let Some((length, replacement)) = rule(&event, &text[start..end])
+        {
+            edited += &text[done..start];
+            edited += &replacement;
+            done = start + length;
+        }
+    }
+    edited + &text[done..]
+}
+
+fn defuse(event: &Event<'_>, source: &str) -> Edit {
+    let as_text = || Some((source.trim_end().len(), escape::markdown(source.trim_end())));
+    match event {
+        Event::Html(_) | Event::InlineHtml(_) => as_text(),
+        Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. })
+            if !is_safe(dest_url) =>
+        {
+            as_text()
+        }
+        Event::Start(Tag::Image { .. }) => Some((1, String::new())),
+        _ => None,
+    }
+}
+
+/// A relative address, or one on the web or for mail.
+fn is_safe(address: &str) -> bool {
+    match address
+        .split(['/', '?', '#'])
+        .next()
+        .and_then(|start| start.split_once(':'))
+    {
+        Some((scheme, _)) => ["http", "https", "mailto"]
+            .iter()
+            .any(|safe| scheme.eq_ignore_ascii_case(safe)),
+        None => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn render(source: &str) -> String {
+        html(&sanitize(source)).unwrap()
+    }
+
+    #[test]
+    fn html_is_shown_as_text() {
+        assert_eq!(
+            render("a <b>{{ x }}</b>"),
+            "<p>a &lt;b&gt;&#123;&#123; x }}&lt;/b&gt;</p>\n"
+        );
+        assert_eq!(
+            render("<script>\nalert(1)\n</script>"),
+            "<p>&lt;script&gt;\nalert(1)\n&lt;/script&gt;</p>\n"
+        );
+    }
+
+    #[test]
+    fn only_safe_addresses_become_links() {
+        for source in [
+            "[a](javascript:b)",
+            "[a](JaVa&#9;Script:b)",
+            "<data:text/html,a>",
+            "[a]\n\n[a]: vbscript:b",
+            "![a](javascript:b)",
+        ] {
+            assert!(!render(source).contains("<a"), "{source}");
+        }
+        assert!(render("[a](../b/index.html#c:d)").contains(r#"<a href="../b/index.html#c:d">"#));
+    }
+
+    #[test]
+    fn an_image_becomes_a_link() {
+        assert_eq!(
+            render("!![a](https://example.org/a.png)"),
+            "<p><a href=\"https://example.org/a.png\">a</a></p>\n"
+        );
+    }
+
+    #[test]
+    fn a_particle_stays_with_its_formula() {
+        assert!(render("$x$는 작다").contains("</math>는</span> 작다"));
+    }
+}

@@ -1,0 +1,142 @@
+//! Studies in, files out.
+
+use conjugate_analysis::{Outcome, analyse};
+use conjugate_study::{Output, Study};
+use conjugate_world::{Error, File, Result, World};
+use rayon::prelude::*;
+
+use crate::document::Page;
+use crate::present::{self, Medium};
+use crate::render::{self, Edition, Rendered, Settings};
+use crate::words::{self, Words};
+
+/// Everything that a run makes. Nothing has been written yet.
+pub struct Report {
+    /// Each study in the first language, for a terminal to show.
+    pub pages: Vec<Page>,
+    /// By their paths below the output folder.
+    pub files: Vec<File>,
+    pub notices: Vec<String>,
+    /// The fits to save, unless a check says that they cannot be relied on.
+    pub saves: Result<Vec<File>>,
+}
+
+/// One study in one language. It makes files only if the study has an output folder.
+pub fn run(study: &Study, world: &dyn World) -> Result<Report> {
+    let output = &study.output;
+    let templates = world.templates(output.templates.as_deref())?;
+    let words = match output.lang.as_slice() {
+        [] => Words::new("en", &templates)?,
+        [language] => Words::new(language, &templates)?,
+        _ => {
+            return Err(Error::usage(
+                "--lang: `report fit` writes one language; `report build` writes several",
+            ));
+        }
+    };
+    let outcomes = analyse_all(study, world)?;
+    let text = present::page(study, &outcomes, &words, Medium::Terminal)?;
+    let Rendered { files, notices } = match output.out {
+        Some(_) => {
+            let page = present::page(study, &outcomes, &words, Medium::Page)?;
+            render::page(
+                &page,
+                &words,
+                &Settings {
+                    world,
+                    templates: &templates,
+                    base_url: output.base_url.as_deref(),
+                },
+            )?
+        }
+        None => Rendered::default(),
+    };
+    Ok(Report {
+        pages: vec![text],
+        files,
+        notices,
+        saves: saves(vec![(study, outcomes)]),
+    })
+}
+
+/// A site of studies, with a folder for each language and contents pages.
+pub fn run_all(studies: &[Study], output: &Output, world: &dyn World) -> Result<Report> {
+    let templates = world.templates(output.templates.as_deref())?;
+    let languages = if output.lang.is_empty() {
+        words::languages(&templates)
+    } else {
+        output.lang.iter().map(String::as_str).collect()
+    };
+    let languages = languages
+        .into_iter()
+        .map(|language| Words::new(language, &templates))
+        .collect::<Result<Vec<_>>>()?;
+
+    let analysed = in_parallel(studies, |study| Ok((study, analyse_all(study, world)?)))?;
+    // One language after another, so that the first computes the figures' data for all.
+    let editions = languages
+        .iter()
+        .map(|words| {
+            let pages = in_parallel(&analysed, |(study, outcomes)| {
+                present::page(study, outcomes, words, Medium::Page)
+            })?;
+            Ok(Edition { words, pages })
+        })
+        .collect::<Result<Vec<_>>>()?;
+    let Rendered { files, notices } = render::site(
+        &editions,
+        &Settings {
+            world,
+            templates: &templates,
+            base_url: output.base_url.as_deref(),
+        },
+    )?;
+    let pages = editions
+        .into_iter()
+        .take(1)
+        .flat_map(|edition| edition.pages)
+        .collect();
+    Ok(Report {
+        pages,
+        files,
+        notices,
+        saves: saves(analysed),
+    })
+}
+
+fn analyse_all(study: &Study, world: &dyn World) -> Result<Vec<Outcome>> {
+    study
+        .analyses
+        .iter()
+        .map(|analysis| analyse(analysis, world))
+        .collect()
+}
+
+fn saves(studies: Vec<(&Study, Vec<Outcome>)>) -> Result<Vec<File>> {
+    let mut saves = Vec::new();
+    for (study, outcomes) in studies {
+        for outcome in outcomes {
+            if outcome.results.fails_grid_check() {
+                return Err(Error::data(
+                    "the grid check disagrees with the closed form, so do not rely on this result",
+                )
+                .at(&study.name));
+            }
+            saves.extend(outcome.to_save);
+        }
+    }
+    Ok(saves)
+}
+
+/// Of several errors the first is returned, whichever thread meets one sooner.
+fn in_parallel<Items: IntoParallelIterator, T: Send>(
+    items: Items,
+    work: impl Fn(Items::Item) -> Result<T> + Sync + Send,
+) -> Result<Vec<T>> {
+    items
+        .into_par_iter()
+        .map(work)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
+}

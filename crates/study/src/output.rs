@@ -1,0 +1,42 @@
+//! Where and how results are written.
+
+use std::path::PathBuf;
+
+use crate::keys;
+use crate::options::Options;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Output {
+    pub json: bool,
+    pub out: Option<PathBuf>,
+    pub lang: Vec<String>,
+    pub templates: Option<PathBuf>,
+    pub base_url: Option<String>,
+}
+
+impl Output {
+    pub fn take(options: &mut Options) -> Self {
+        Self {
+            json: options.take(keys::JSON),
+            out: options.take(keys::OUT),
+            lang: options.take(keys::LANG),
+            templates: options.take(keys::TEMPLATES),
+            base_url: options.take(keys::BASE_URL),
+        }
+    }
+
+    /// These settings, with `fallback`'s wherever these are silent.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            json: self.json || fallback.json,
+            out: self.out.or(fallback.out),
+            lang: if self.lang.is_empty() {
+                fallback.lang
+            } else {
+                self.lang
+            },
+            templates: self.templates.or(fallback.templates),
+            base_url: self.base_url.or(fallback.base_url),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! A study, whether it came from flags or from a file.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use conjugate_world::{Error, Result, is_standard_input};
+
+use crate::options::Options;
+use crate::output::Output;
+use crate::wording::{Layout, Text, Wording};
+
+/// One page's worth of analyses.
+#[derive(Debug, Clone)]
+pub struct Study {
+    /// The name of its output folder.
+    pub name: String,
+    pub title: Option<Text>,
+    pub summary: Option<Text>,
+    /// The heading that the contents page lists it under.
+    pub part: Option<Text>,
+    /// Its place in the reading order.
+    pub order: Option<i64>,
+    /// The page's opening, in place of the first analysis's answer.
+    pub answer: Option<Prose>,
+    pub prose: Option<Prose>,
+    /// At least one.
+    pub analyses: Vec<Analysis>,
+    pub output: Output,
+    /// The command that builds it again.
+    pub command: String,
+}
+
+impl Study {
+    /// The study of one analysis that `report fit` makes.
+    pub fn from_flags(
+        model: String,
+        data: Vec<PathBuf>,
+        mut options: Options,
+        command: String,
+    ) -> Self {
+        let (output, mut wording) = (Output::take(&mut options), Wording::take(&mut options));
+        Self {
+            name: model.clone(),
+            title: wording.title.take(),
+            summary: None,
+            part: None,
+            order: None,
+            answer: None,
+            prose: None,
+            analyses: vec![Analysis {
+                name: None,
+                model,
+                data,
+                layout: Layout::take(&mut options),
+                options,
+                wording,
+                home: PathBuf::new(),
+                origin: Origin::default(),
+            }],
+            output,
+            command,
+        }
+    }
+}
+
+/// A template over the results.
+#[derive(Debug, Clone)]
+pub struct Prose {
+    pub text: Text,
+    /// Where the text stands, for errors.
+    pub place: Text,
+}
+
+/// One model on one set of data.
+#[derive(Debug, Clone)]
+pub struct Analysis {
+    /// Set when the study names its analyses.
+    pub name: Option<String>,
+    pub model: String,
+    pub data: Vec<PathBuf>,
+    pub options: Options,
+    pub wording: Wording,
+    pub layout: Layout,
+    /// What its relative paths start from.
+    pub home: PathBuf,
+    pub origin: Origin,
+}
+
+impl Analysis {
+    /// An error about one option, placed at its flag or at its line in the study file.
+    pub fn blame(&self, key: &str, cause: impl Display) -> Error {
+        self.origin.blame(key, cause)
+    }
+
+    /// Refuses the first of `keys` that was given.
+    pub fn refuse(&self, keys: &[&str], cause: &str) -> Result<()> {
+        let given = keys.iter().find(|key| self.options.has(key));
+        given.map_or(Ok(()), |key| Err(self.blame(key, cause)))
+    }
+
+    /// Where the world finds a file that this analysis names.
+    pub fn path(&self, relative: &Path) -> PathBuf {
+        if is_standard_input(relative) {
+            relative.to_owned()
+        } else {
+            self.home.join(relative)
+        }
+    }
+}
+
+/// Where options were given.
+#[derive(Debug, Clone, Default)]
+pub struct Origin {
+    /// The study file, unless the options were flags.
+    pub file: Option<String>,
+    /// Each key given, with its line in that file.
+    pub keys: BTreeMap<String, usize>,
+}
+
+impl Origin {
+    pub(crate) fn blame(&self, key: &str, cause: impl Display) -> Error {
+        match (&self.file, self.keys.get(key)) {
+            (None, _) if matches!(key, "model" | "data") => Error::usage(cause),
+            (None, _) => Error::usage(cause).at(format!("--{key}")),
+            (Some(file), Some(line)) => Error::data(cause).at(format!("{file}:{line}: {key}")),
+            (Some(file), None) => Error::data(cause).at(format!("{file}: {key}")),
+        }
+    }
+}

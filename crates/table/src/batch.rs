@@ -1,0 +1,209 @@
+//! Turns rows into columns of numbers. Batches know nothing of each other, so many can be made at
+//! once. A row's *spot* is whatever its source needs to find the line later, which few rows need.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use crate::caption::{Caption, caption};
+use crate::cell::{Cell, Row, is_formula_error, quoted, tidy, trim};
+use crate::decimal::{Decimal, is_number};
+use crate::layout::{Field, Layout, Reader, Shape};
+use crate::limits::NAME_BYTES;
+use crate::request::Kind;
+
+/// What stopped a batch.
+pub enum Fault {
+    Row(String),
+    Cell {
+        field: usize,
+        cause: String,
+    },
+    /// A row that starts with a word such as "Total".
+    Totals(String),
+    /// A bad cell in a row with no number in it, which is more likely a note than data.
+    Prose {
+        field: usize,
+        cause: String,
+    },
+}
+
+/// Labels, numbered in order of appearance.
+#[derive(Default)]
+pub struct Labels {
+    pub names: Vec<String>,
+    numbers: HashMap<String, usize>,
+}
+
+impl Labels {
+    pub fn number(&mut self, name: &str) -> usize {
+        self.numbers.get(name).copied().unwrap_or_else(|| {
+            self.numbers.insert(name.to_owned(), self.names.len());
+            self.names.push(name.to_owned());
+            self.names.len() - 1
+        })
+    }
+}
+
+pub struct Batch {
+    pub columns: Vec<Vec<f64>>,
+    pub labels: Vec<Labels>,
+    /// The spot of each usable row.
+    pub spots: Vec<usize>,
+    pub skipped: u64,
+    pub first_skipped: Option<usize>,
+    /// The usable rows that start with a word such as "Mean", which may also be a category.
+    pub statistics: Vec<(usize, String)>,
+    /// The usable rows whose first cell is empty: how many, and the last.
+    pub unnamed: (u64, Option<usize>),
+    pub fault: Option<(usize, Fault)>,
+}
+
+impl Batch {
+    pub fn new(layout: &Layout<'_>) -> Self {
+        Self {
+            columns: vec![Vec::new(); layout.fields.len()],
+            labels: layout.fields.iter().map(|_| Labels::default()).collect(),
+            spots: Vec::new(),
+            skipped: 0,
+            first_skipped: None,
+            statistics: Vec::new(),
+            unnamed: (0, None),
+            fault: None,
+        }
+    }
+
+    pub fn push(&mut self, layout: &Layout<'_>, row: &impl Row, spot: usize) {
+        let Some((position, first)) = row.filled().next() else {
+            return;
+        };
+        let caption = if layout.request.last_line.is_none() {
+            caption(first)
+        } else {
+            None
+        };
+        let outcome = match caption {
+            Some(Caption::Total) => Err(Fault::Totals(first.text().into_owned())),
+            _ => check_width(layout, row).and_then(|()| self.push_cells(layout, row)),
+        };
+        match outcome {
+            Ok(true) => {
+                if caption.is_some() {
+                    self.statistics
+                        .push((self.spots.len(), first.text().into_owned()));
+                }
+                if position > 0 {
+                    self.unnamed = (self.unnamed.0 + 1, Some(self.spots.len()));
+                }
+                return self.spots.push(spot);
+            }
+            Ok(false) => {
+                self.skipped += 1;
+                self.first_skipped.get_or_insert(spot);
+            }
+            Err(fault) => self.fault = Some((spot, fault)),
+        }
+        self.columns
+            .iter_mut()
+            .for_each(|column| column.truncate(self.spots.len()));
+    }
+
+    /// Whether the row is usable. If not, some of its cells may have been pushed.
+    fn push_cells(&mut self, layout: &Layout<'_>, row: &impl Row) -> Result<bool, Fault> {
+        let is_incomplete = || {
+            layout
+                .fields
+                .iter()
+                .any(|field| row.cell(field.position).is_missing())
+        };
+        let mut usable = true;
+        for (index, field) in layout.fields.iter().enumerate() {
+            let cell = row.cell(field.position);
+            let value = match (field.reader, cell) {
+                (Reader::Number(_), Cell::Number(number)) => Some(number),
+                (Reader::Number(decimal), Cell::Text(text)) => decimal.parse(trim(text)),
+                (Reader::YesOrNo, _) => cell.yes_or_no().map(f64::from),
+                // A skipped row must not bring its label into being.
+                (Reader::Label | Reader::Success, _) if is_incomplete() => {
+                    usable = false;
+                    continue;
+                }
+                (Reader::Label | Reader::Success, _) => {
+                    label(cell).map(|text| self.labels[index].number(&tidy(&text)) as f64)
+                }
+            };
+            match value {
+                Some(value) => self.columns[index].push(value),
+                None if cell.is_missing() || (is_incomplete() && is_note(row)) => usable = false,
+                None if is_prose(row) && field.kind == Kind::Number => {
+                    return Err(Fault::Prose {
+                        field: index,
+                        cause: explain(field, cell),
+                    });
+                }
+                None => {
+                    return Err(Fault::Cell {
+                        field: index,
+                        cause: explain(field, cell),
+                    });
+                }
+            }
+        }
+        Ok(usable)
+    }
+}
+
+fn label(cell: Cell<'_>) -> Option<Cow<'_, str>> {
+    Some(cell.text()).filter(|text| text.len() <= NAME_BYTES && !is_formula_error(text))
+}
+
+/// A cell beyond the header means that the cells before it may have shifted.
+fn check_width(layout: &Layout<'_>, row: &impl Row) -> Result<(), Fault> {
+    let Shape::Delimited { width, .. } = layout.shape else {
+        return Ok(());
+    };
+    if row.width() <= width {
+        return Ok(());
+    }
+    row.filled().find(|(position, _)| *position >= width).map_or(Ok(()), |(position, cell)| {
+        Err(Fault::Row(format!(
+            "cell {} holds {}, but the header has only {width}; a cell that contains the delimiter, \
+             such as a number with a decimal comma, needs quotes around it",
+            position + 1,
+            quoted(&cell.text())
+        )))
+    })
+}
+
+/// Whether no cell is a number, or a failed attempt at one.
+fn is_prose(row: &impl Row) -> bool {
+    row.filled().all(|(_, cell)| {
+        let text = cell.text();
+        let is_attempt = text.starts_with(|c: char| c.is_ascii_digit())
+            || text.parse::<f64>().is_ok()
+            || is_formula_error(&text);
+        !is_attempt && !is_number(cell)
+    })
+}
+
+/// Words alone in their row, as under a table.
+fn is_note(row: &impl Row) -> bool {
+    is_prose(row) && row.filled().count() == 1
+}
+
+fn explain(field: &Field, cell: Cell<'_>) -> String {
+    let text = cell.text();
+    let shown = quoted(&text);
+    match (field.reader, field.kind) {
+        _ if is_formula_error(&text) => {
+            format!("{shown} is a spreadsheet error; mend the formula or empty the cell")
+        }
+        (Reader::Number(_), _) => Decimal::explain(&text),
+        (Reader::YesOrNo, Kind::Outcome) => {
+            format!(
+                "{shown} is not yes/no, true/false or 1/0; name the label that counts as a success with --success"
+            )
+        }
+        (Reader::YesOrNo, _) => format!("{shown} is not yes/no, true/false or 1/0"),
+        _ => format!("{shown} is longer than the limit of {NAME_BYTES} bytes for a label"),
+    }
+}

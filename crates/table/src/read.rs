@@ -1,0 +1,49 @@
+//! One table, from its path to its rows.
+
+use std::path::Path;
+
+use conjugate_world::{Error, Result, World, is_standard_input};
+
+use crate::input::{Container, Input};
+use crate::request::{Column, Consumer, Format, Receipt, Request};
+use crate::{delimited, number, text, workbook};
+
+/// Hands every usable row to `consume`.
+pub fn read(
+    world: &dyn World,
+    path: &Path,
+    format: &Format,
+    columns: &[Column],
+    consume: &mut Consumer<'_>,
+) -> Result<Receipt> {
+    let request = Request {
+        columns,
+        encoding: text::encoding(format.encoding.as_deref())?,
+        sheet: format.sheet.as_deref(),
+        delimiter: format
+            .delimiter
+            .as_deref()
+            .map(delimited::delimiter)
+            .transpose()?,
+        decimal: format.decimal.as_deref().map(number::mark).transpose()?,
+        success: format.success.as_deref(),
+        last_line: format.last_line,
+    };
+    let name = if is_standard_input(path) {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    };
+    let mut run = || {
+        let mut input = Input::new(world.open(path)?);
+        let receipt = match input.container()? {
+            Container::Text => delimited::read(&mut input, &request, consume)?,
+            Container::Zip => workbook::read(&mut input, &request, consume)?,
+        };
+        Ok(Receipt {
+            sha256: input.sha256()?,
+            ..receipt
+        })
+    };
+    run().map_err(|error: Error| error.at(&name))
+}

@@ -1,0 +1,80 @@
+//! What the caller asks for, and what it gets.
+
+use crate::number;
+
+/// The options that settle what a file leaves open, by the same names.
+#[derive(Debug, Clone, Default, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Format {
+    pub encoding: Option<String>,
+    pub sheet: Option<String>,
+    pub delimiter: Option<String>,
+    pub decimal: Option<String>,
+    pub success: Option<String>,
+    pub last_line: Option<u64>,
+}
+
+/// How a column's cells become numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A finite number.
+    Number,
+    /// The observations of a yes-or-no model, as 1 or 0. `--success` applies.
+    Outcome,
+    /// Yes or no, as 1 or 0. `--success` does not apply.
+    Flag,
+    /// Text, as its position in [`Block::labels`].
+    Label,
+}
+
+/// A column to read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Column {
+    pub name: String,
+    pub kind: Kind,
+}
+
+/// Consecutive usable rows. Blocks split at the same rows on every run.
+#[derive(Debug, Clone, Copy)]
+pub struct Block<'a> {
+    /// One vector for each column asked for, in that order, all of one length.
+    pub columns: &'a [Vec<f64>],
+    /// For each column, this table's labels so far in order of appearance. Empty unless [`Kind::Label`].
+    pub labels: &'a [Vec<String>],
+}
+
+/// A row that the model cannot take. The reader adds the file, the line and the column's name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Refusal {
+    /// The row within the block, unless the fault is not one row's.
+    pub row: Option<usize>,
+    /// The columns at fault, as positions among those asked for.
+    pub columns: Vec<usize>,
+    pub cause: String,
+}
+
+/// What reading one table found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Receipt {
+    /// The SHA-256 of the bytes, in hexadecimal.
+    pub sha256: String,
+    /// Rows handed on.
+    pub rows: u64,
+    /// Rows left out for an empty or NA cell in a column in use. Wholly empty rows do not count.
+    pub skipped: u64,
+    /// The line of the first of those.
+    pub first_skipped: Option<u64>,
+}
+
+pub type Consumer<'a> = dyn FnMut(Block<'_>) -> std::result::Result<(), Refusal> + 'a;
+
+/// What the caller asked for, with the flags checked.
+pub struct Request<'a> {
+    pub columns: &'a [Column],
+    pub encoding: &'static encoding_rs::Encoding,
+    pub sheet: Option<&'a str>,
+    pub delimiter: Option<u8>,
+    pub decimal: Option<number::Mark>,
+    pub success: Option<&'a str>,
+    pub last_line: Option<u64>,
+}

@@ -1,0 +1,80 @@
+//! Why a run stopped, and where.
+
+use std::fmt::{self, Display};
+
+/// A result whose error is ready to show to the user.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A message that names the cause and the place.
+///
+/// It is no [`std::error::Error`], so that `?` can turn any of those into it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    /// From the outermost, such as a file, to the innermost, such as a line.
+    place: Vec<String>,
+    cause: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// Bad data, a bad file or a failed check.
+    Data,
+    /// Options that make no sense, whatever the data.
+    Usage,
+}
+
+impl Error {
+    pub fn data(cause: impl Display) -> Self {
+        Self {
+            kind: ErrorKind::Data,
+            place: Vec::new(),
+            cause: cause.to_string(),
+        }
+    }
+
+    pub fn usage(cause: impl Display) -> Self {
+        Self {
+            kind: ErrorKind::Usage,
+            ..Self::data(cause)
+        }
+    }
+
+    /// Puts a place, such as a file and a line, in front of the message.
+    pub fn at(mut self, place: impl Display) -> Self {
+        self.place.insert(0, place.to_string());
+        self
+    }
+
+    /// The same, for an error about the data that names no place yet.
+    pub fn in_data(self, place: impl FnOnce() -> String) -> Self {
+        if self.place.is_empty() && self.kind == ErrorKind::Data {
+            self.at(place())
+        } else {
+            self
+        }
+    }
+
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub fn place(&self) -> &[String] {
+        &self.place
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.place
+            .iter()
+            .try_for_each(|place| write!(formatter, "{place}: "))?;
+        formatter.write_str(&self.cause)
+    }
+}
+
+impl<Cause: std::error::Error> From<Cause> for Error {
+    fn from(cause: Cause) -> Self {
+        Self::data(cause)
+    }
+}

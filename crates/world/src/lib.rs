@@ -1,0 +1,14 @@
+//! Internal to `conjugate-report`: this crate promises nothing.
+//!
+//! The core has no files, terminal, clock or threads of its own. It asks a [`World`].
+
+mod error;
+pub mod escape;
+mod memory;
+mod templates;
+mod world;
+
+pub use error::{Error, ErrorKind, Result};
+pub use memory::Memory;
+pub use templates::Templates;
+pub use world::{File, Png, Progress, Stream, World, is_standard_input, read_text};
