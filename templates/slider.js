@@ -7,7 +7,7 @@
 
   /** @param {Event} event */
   const listen = (event) => {
-    const { target } = event;
+    const [target] = event.composedPath();
     if (!(target instanceof HTMLInputElement) || !target.matches(".cj-slider input")) return;
     if (event instanceof KeyboardEvent) {
       /* Some hosts, such as mdBook, would also turn the page. */

@@ -1,9 +1,12 @@
-//! Headless Chromium, driven through ChromeDriver.
+//! Headless Chromium and Firefox, driven through ChromeDriver and geckodriver.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use fantoccini::actions::{InputSource, KeyAction, KeyActions};
+pub use fantoccini::key::Key;
 use fantoccini::wd::WebDriverCompatibleCommand;
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -15,17 +18,35 @@ use url::Url;
 pub const PHONE: u32 = 375;
 pub const DESKTOP: u32 = 1200;
 
-/// Keys by their names and codes in the DOM.
+const PROBES: &str = include_str!("probes.js");
+
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Key {
-    Enter = 13,
-    End = 35,
-    Home = 36,
-    ArrowLeft = 37,
-    ArrowRight = 39,
+pub enum Engine {
+    Chromium,
+    Firefox,
 }
 
+/// Runs each named function as the tests `NAME::chromium` and `NAME::firefox`.
+macro_rules! in_each_engine {
+    ($($name:ident),+ $(,)?) => {$(
+        mod $name {
+            #[test]
+            fn chromium() {
+                super::$name($crate::driver::Engine::Chromium);
+            }
+
+            #[test]
+            fn firefox() {
+                super::$name($crate::driver::Engine::Firefox);
+            }
+        }
+    )+};
+}
+pub(crate) use in_each_engine;
+
 pub struct Browser {
+    engine: Engine,
+    width: Cell<u32>,
     runtime: Runtime,
     client: Client,
     _driver: Driver,
@@ -69,29 +90,42 @@ fn is_root() -> bool {
         .is_ok_and(|id| id.stdout.trim_ascii() == b"0")
 }
 
-impl Browser {
-    pub fn start(width: u32) -> Self {
-        let mut command = Command::new(program("CHROMEDRIVER", &["chromedriver"]));
-        let mut driver = Driver(
-            command
-                .arg("--port=0")
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap(),
-        );
-        let mut lines = BufReader::new(driver.0.stdout.as_mut().unwrap())
-            .lines()
-            .map_while(Result::ok);
+impl Engine {
+    /// The running driver, and its port.
+    fn driver(self) -> (Driver, u16) {
+        let (setting, name, announcement) = match self {
+            Self::Chromium => ("CHROMEDRIVER", "chromedriver", "successfully on port "),
+            Self::Firefox => ("GECKODRIVER", "geckodriver", "Listening on 127.0.0.1:"),
+        };
+        let mut command = Command::new(program(setting, &[name]));
+        command.arg("--port=0");
+        if self == Self::Firefox {
+            command.arg("--websocket-port=0");
+        }
+        let command = command.stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut driver = Driver(command.spawn().unwrap());
+        let output = BufReader::new(driver.0.stdout.take().unwrap());
+        let mut lines = output.lines().map_while(Result::ok);
         let port = lines.find_map(|line| {
-            line.split_once("successfully on port ")?
-                .1
-                .trim_end_matches('.')
-                .parse::<u16>()
-                .ok()
+            let (_, port) = line.split_once(announcement)?;
+            port.trim_end_matches('.').parse().ok()
         });
+        // A driver whose output nobody reads would stop.
+        std::thread::spawn(move || lines.for_each(drop));
+        (driver, port.expect("the driver names its port"))
+    }
 
-        // No name resolves, so a page that does make a request reaches nothing.
+    /// No name resolves, so a page that does make a request reaches nothing.
+    fn capabilities(self) -> Value {
+        let timeouts = json!({ "script": 120_000 });
+        if self == Self::Firefox {
+            let options = json!({
+                "binary": program("FIREFOX", &["firefox-esr", "firefox"]),
+                "args": ["-headless"],
+                "prefs": { "network.dns.disabled": true },
+            });
+            return json!({ "moz:firefoxOptions": options, "timeouts": timeouts });
+        }
         let mut arguments = vec![
             "--headless",
             "--disable-gpu",
@@ -101,29 +135,41 @@ impl Browser {
         ];
         // Chromium's sandbox refuses to run as root.
         arguments.extend(is_root().then_some("--no-sandbox"));
-        let capabilities = json!({
+        json!({
             "goog:chromeOptions": { "binary": program("CHROMIUM", &["chromium", "chromium-browser", "google-chrome"]), "args": arguments, "perfLoggingPrefs": { "enablePage": false } },
             "goog:loggingPrefs": { "browser": "WARNING", "performance": "ALL" },
-            "timeouts": { "script": 120_000 },
-        });
+            "timeouts": timeouts,
+        })
+    }
+}
+
+impl Browser {
+    /// Chromium, which alone has the logs, the emulation and the other developer tools below.
+    pub fn start(width: u32) -> Self {
+        Self::of(Engine::Chromium, width)
+    }
+
+    pub fn of(engine: Engine, width: u32) -> Self {
+        let (driver, port) = engine.driver();
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
             .unwrap();
-        let address = format!(
-            "http://127.0.0.1:{}",
-            port.expect("ChromeDriver names its port")
-        );
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities(serde_json::from_value(capabilities).unwrap());
+        builder.capabilities(serde_json::from_value(engine.capabilities()).unwrap());
+        let address = format!("http://127.0.0.1:{port}");
         let client = runtime.block_on(builder.connect(&address)).unwrap();
         let browser = Self {
+            engine,
+            width: Cell::new(width),
             runtime,
             client,
             _driver: driver,
         };
         browser.resize(width);
-        browser.preload(include_str!("probes.js"));
+        if engine == Engine::Chromium {
+            browser.preload(PROBES);
+        }
         browser
     }
 
@@ -136,6 +182,12 @@ impl Browser {
     }
 
     pub fn resize(&self, width: u32) {
+        self.width.set(width);
+        if self.engine == Engine::Firefox {
+            let resized = self.client.set_window_size(width, 800);
+            self.runtime.block_on(resized).unwrap();
+            return self.narrow_the_page();
+        }
         let metrics =
             json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         self.devtools("Emulation.setDeviceMetricsOverride", metrics);
@@ -143,6 +195,12 @@ impl Browser {
             "Emulation.setScrollbarsHidden",
             json!({ "hidden": width == PHONE }),
         );
+    }
+
+    /// A window of Firefox cannot be as narrow as a phone.
+    fn narrow_the_page(&self) {
+        let style = format!("scrollbar-width: none; max-width: {}px", self.width.get());
+        self.value::<String>(&format!("document.documentElement.style = {style:?}"));
     }
 
     /// `medium` is `screen` or `print`, and `scheme` is `light` or `dark`.
@@ -156,12 +214,15 @@ impl Browser {
 
     pub fn open(&self, file: &Path) {
         assert!(file.is_file(), "{} is missing", file.display());
-        self.runtime
-            .block_on(
-                self.client
-                    .goto(Url::from_file_path(file).unwrap().as_str()),
-            )
-            .unwrap();
+        self.visit(Url::from_file_path(file).unwrap().as_str());
+    }
+
+    pub fn visit(&self, address: &str) {
+        self.runtime.block_on(self.client.goto(address)).unwrap();
+        if self.engine == Engine::Firefox {
+            self.value::<()>(&format!("window.eval({})", json!(PROBES)));
+            self.narrow_the_page();
+        }
     }
 
     /// The value of a JavaScript expression, which may use `probes.js` and may be a promise.
@@ -186,10 +247,13 @@ impl Browser {
 
     /// Presses a key where the focus already is.
     pub fn press_again(&self, key: Key) {
-        let name = format!("{key:?}");
-        let text = if key == Key::Enter { "\r" } else { "" };
-        let event = json!({ "type": "keyDown", "key": name, "windowsVirtualKeyCode": key as u8, "text": text });
-        self.devtools("Input.dispatchKeyEvent", event);
+        let value = char::from(key);
+        let keys = KeyActions::new("keys".to_owned())
+            .then(KeyAction::Down { value })
+            .then(KeyAction::Up { value });
+        self.runtime
+            .block_on(self.client.perform_actions(keys))
+            .unwrap();
     }
 
     /// The console's warnings and errors since the last call.

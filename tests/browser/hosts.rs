@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::driver::{Browser, DESKTOP, Key, PHONE, program};
+use crate::driver::{Browser, DESKTOP, Engine, Key, PHONE, in_each_engine, program};
 use crate::{COURSE, View, assert_faultless, files, run, scratch};
 
 const STRENGTH: &str = "en/beta-bernoulli/strength.html";
@@ -45,7 +45,7 @@ fn assert_survives(page: &Path, original: &str) {
     let views = [&COURSE.join(folder).join("index.html"), page].map(|page| {
         browser.open(page);
         let before = View::of(&browser, &root);
-        browser.press(&format!("{root} input"), Key::ArrowRight);
+        browser.press(&format!("{root} input"), Key::Right);
         [before, View::of(&browser, &root)]
     });
     assert_eq!(views[1], views[0]);
@@ -53,9 +53,9 @@ fn assert_survives(page: &Path, original: &str) {
     assert_eq!(browser.value::<Vec<String>>("probes.textFaults()"), [""; 0]);
 }
 
-#[test]
-fn fragments_work_together_in_a_hostile_dark_page_and_change_nothing_outside() {
-    let folder = scratch("hostile");
+in_each_engine!(fragments_work_together_in_a_hostile_dark_page_and_change_nothing_outside);
+fn fragments_work_together_in_a_hostile_dark_page_and_change_nothing_outside(engine: Engine) {
+    let folder = scratch(&format!("hostile-{engine:?}"));
     let (bare, full) = (folder.join("bare.html"), folder.join("full.html"));
     let fragments =
         [STRENGTH, ALPHA, STRENGTH].map(|path| format!("<article>{}</article>", fragment(path)));
@@ -66,7 +66,7 @@ fn fragments_work_together_in_a_hostile_dark_page_and_change_nothing_outside() {
         &(HOST_CONTENT.to_owned() + &fragments.concat()),
     );
 
-    let browser = Browser::start(PHONE);
+    let browser = Browser::of(engine, PHONE);
     let outside = |page| {
         browser.open(page);
         browser.value::<(Vec<String>, Vec<String>)>("[probes.hostStyles(), Object.keys(window)]")
@@ -101,7 +101,7 @@ fn fragments_work_together_in_a_hostile_dark_page_and_change_nothing_outside() {
     let views = || roots.each_ref().map(|root| View::of(&browser, root));
     for (moved, root) in roots.iter().enumerate() {
         let earlier = views();
-        browser.press(&format!("{root} input"), Key::ArrowLeft);
+        browser.press(&format!("{root} input"), Key::Left);
         for (index, (earlier, now)) in earlier.iter().zip(views()).enumerate() {
             assert_eq!(
                 *earlier != now,
@@ -111,7 +111,73 @@ fn fragments_work_together_in_a_hostile_dark_page_and_change_nothing_outside() {
         }
     }
     assert!(browser.value::<Vec<String>>("probes.hostStyles()") == before.0);
-    assert_eq!(browser.complaints(), [""; 0]);
+    if engine == Engine::Chromium {
+        assert_eq!(browser.complaints(), [""; 0]);
+    }
+}
+
+in_each_engine!(a_fragment_shows_in_a_box_that_fits_its_content);
+fn a_fragment_shows_in_a_box_that_fits_its_content(engine: Engine) {
+    let page = scratch(&format!("boxes-{engine:?}")).join("index.html");
+    let boxes = [
+        "<table><tr><td>@</table>",
+        "<div style='float:left'>@</div>",
+        "<div style='display:inline-block'>@</div>",
+        "<div style='display:flex'><div>@</div></div>",
+        "<div style='display:flex;flex-direction:column;align-items:center'><div>@</div></div>",
+        "<div style='display:flex;flex-direction:column;align-items:start'>@</div>",
+        "<div style='display:grid;justify-items:start'><div>@</div></div>",
+    ];
+    let fragments = [STRENGTH, "en/hypotheses/parameters.html"].map(fragment);
+    let content = fragments.iter().flat_map(|fragment| {
+        boxes.map(|html| html.replace('@', fragment) + "<hr style='clear:both'>")
+    });
+    host(&page, "", &String::from_iter(content));
+    let browser = Browser::of(engine, PHONE);
+    browser.open(&page);
+    for (window, least) in [(PHONE, 340.0), (DESKTOP, 600.0)] {
+        browser.resize(window);
+        let widths: Vec<f64> =
+            browser.value("[...document.querySelectorAll('.cj figure')].map((e) => e.offsetWidth)");
+        assert_eq!(widths.len(), 2 * boxes.len());
+        let fits = |width: &f64| (least..f64::from(window)).contains(width);
+        assert!(widths.iter().all(fits), "{widths:?} in {window}");
+        let faults = "[...probes.scrollFaults(), ...probes.textFaults(), ...probes.tableFaults()]";
+        assert_eq!(browser.value::<Vec<String>>(faults), [""; 0]);
+    }
+}
+
+in_each_engine!(a_slider_works_when_a_script_inserts_it);
+fn a_slider_works_when_a_script_inserts_it(engine: Engine) {
+    let page = scratch(&format!("inserted-{engine:?}")).join("index.html");
+    let browser = Browser::of(engine, PHONE);
+    let views = [fragment(STRENGTH), String::new()].map(|content| {
+        host(&page, "", &content);
+        browser.open(&page);
+        if content.is_empty() {
+            let html = serde_json::json!(fragment(STRENGTH));
+            browser.value::<String>(&format!("document.body.innerHTML = {html}"));
+        }
+        [Key::Right, Key::Right, Key::Home].map(|key| {
+            browser.press(".cj input", key);
+            View::of(&browser, ".cj")
+        })
+    });
+    assert_eq!(views[1], views[0]);
+    assert_ne!(views[1][0], views[1][1]);
+}
+
+in_each_engine!(a_fragment_reads_the_same_in_any_encoding);
+fn a_fragment_reads_the_same_in_any_encoding(engine: Engine) {
+    let page = scratch(&format!("encoding-{engine:?}")).join("index.html");
+    let browser = Browser::of(engine, PHONE);
+    for name in ["models.html", "models.slide.html", "models.lms.html"] {
+        let html = fragment(&format!("ko/evidence/{name}"));
+        std::fs::write(&page, format!("<meta charset=windows-1252>{html}")).unwrap();
+        browser.open(&page);
+        let text: String = browser.value("document.body.innerText");
+        assert!(text.contains("−160.63") && text.contains("차수"), "{text}");
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
-//! The course, as `report course` writes it, in a real browser.
+//! The course, as `report course` writes it, in real browsers.
 //!
-//! Needs Chromium, ChromeDriver, mdBook and Pandoc, on `PATH` or named by `CHROMIUM`,
-//! `CHROMEDRIVER`, `MDBOOK` and `PANDOC`, and axe-core, which `just test` installs.
+//! Needs Chromium, ChromeDriver, Firefox, geckodriver, mdBook and Pandoc, on `PATH` or named by
+//! `CHROMIUM`, `CHROMEDRIVER`, `FIREFOX`, `GECKODRIVER`, `MDBOOK` and `PANDOC`,
+//! and axe-core, which `just test` installs.
 
 mod driver;
 mod hosts;

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::driver::{Browser, DESKTOP, PHONE};
-use crate::{COURSE, assert_faultless, files, run, scratch};
+use crate::driver::{Browser, DESKTOP, Engine, PHONE, in_each_engine};
+use crate::{COURSE, View, assert_faultless, files, run, scratch};
 
 fn layout_faults(browser: &Browser) -> Vec<String> {
-    browser.value("[...probes.scrollFaults(), ...probes.textFaults()]")
+    browser.value("[...probes.scrollFaults(), ...probes.textFaults(), ...probes.tableFaults()]")
 }
 
 fn loading_faults(browser: &Browser) -> Vec<String> {
@@ -46,6 +46,48 @@ fn every_page_loads_alone_and_is_legible_on_a_phone_and_a_desktop() {
     });
 }
 
+in_each_engine!(formulas_and_tables_are_set_whole_on_a_phone);
+fn formulas_and_tables_are_set_whole_on_a_phone(engine: Engine) {
+    let browser = Browser::of(engine, PHONE);
+    let seen = std::cell::Cell::new([0, 0]);
+    assert_faultless(&browser, &files("index.html"), || {
+        let [fractions, scrollers]: [usize; 2] =
+            browser.value("[document.querySelectorAll('mfrac').length, probes.scrollers().length]");
+        seen.set([seen.get()[0] + fractions, seen.get()[1] + scrollers]);
+        browser
+            .value("[...probes.scrollFaults(), ...probes.formulaFaults(), ...probes.tableFaults()]")
+    });
+    assert!(seen.get()[0] > 50 && seen.get()[1] > 5, "{:?}", seen.get());
+}
+
+#[test]
+fn many_groups_are_rows_in_order_of_size_with_their_whole_names() {
+    let folder = scratch("rows");
+    let name = |section: u32| format!("Introduction to Statistics - Section {section}");
+    let passed = |section: u32| 5 * section % 13;
+    let rows = (1..=12).map(|section| format!("{},{},20\n", name(section), passed(section)));
+    let table = format!("class,passed,n\n{}", String::from_iter(rows));
+    std::fs::write(folder.join("data.csv"), table).unwrap();
+    let fit = "fit beta-binomial data.csv --y passed --trials n --group class --out page";
+    run(Command::new(env!("CARGO_BIN_EXE_report"))
+        .args(fit.split(' '))
+        .current_dir(&folder));
+    let mut sections = Vec::from_iter(1..=12);
+    sections.sort_by_key(|&section| std::cmp::Reverse(passed(section)));
+    let names = Vec::from_iter(sections.into_iter().map(name)).join(" ");
+
+    let browser = Browser::start(PHONE);
+    browser.open(&folder.join("page/index.html"));
+    for width in [PHONE, DESKTOP] {
+        browser.resize(width);
+        let labels = View::of(&browser, ".cj[id*='--posterior--']")
+            .labels
+            .join(" ");
+        assert!(labels.contains(&names), "{labels}");
+        assert_eq!(layout_faults(&browser), [""; 0]);
+    }
+}
+
 #[test]
 fn axe_finds_nothing_serious_in_the_light_on_a_desktop() {
     let browser = with_axe(DESKTOP);
@@ -69,7 +111,9 @@ fn the_probes_see_what_is_wrong_with_a_bad_page() {
     let page = scratch("bad").join("index.html");
     let html = r#"<p style="width:900px;color:#eee">pale</p><img src="missing.png"><script>oops()</script>
         <div class="cj"><svg width="200" height="60"><text y="20" font-size="8">tiny</text>
-        <text y="40">under</text><text x="9" y="44">over</text><text x="190" y="20">beyond</text></svg></div>"#;
+        <text y="40">under</text><text x="9" y="44">over</text><text x="190" y="20">beyond</text></svg></div>
+        <div class="cj-scroll" style="width:99px;overflow:auto"><div><table><tr><th>name<td>−1234567890<td>2</table></div></div>
+        <math><mfrac style="display:flex"><mi>a</mi><mi>b</mi></mfrac></math>"#;
     std::fs::write(&page, html).unwrap();
     let browser = with_axe(PHONE);
     browser.open(&page);
@@ -77,6 +121,7 @@ fn the_probes_see_what_is_wrong_with_a_bad_page() {
         loading_faults(&browser),
         layout_faults(&browser),
         accessibility_faults(&browser),
+        browser.value("probes.formulaFaults()"),
     ]
     .concat()
     .join("\n");
@@ -88,6 +133,9 @@ fn the_probes_see_what_is_wrong_with_a_bad_page() {
         "overlaps \"under\"",
         "\"beyond\" is clipped",
         "color-contrast",
+        "no cue",
+        "loses its name",
+        "is not stacked",
     ] {
         assert!(faults.contains(fault), "{fault} is not in\n{faults}");
     }

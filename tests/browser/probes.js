@@ -34,7 +34,50 @@
     });
   };
 
+  /** @param {Element} scroller */
+  const scrollerFaults = (scroller) => {
+    const cue = getComputedStyle(scroller.children[0], "::before");
+    const hasCue = cue.content.length > 6 && parseFloat(cue.width) > 100 && parseFloat(cue.paddingBottom) > 10;
+    const room = scroller.getBoundingClientRect();
+    const [name, ...cells] = [...scroller.querySelectorAll("tr")].at(-1)?.children ?? [];
+    const width = scroller.querySelector("table")?.offsetWidth ?? 0;
+    if (scroller.scrollWidth <= scroller.clientWidth) return hasCue ? ["a cue, but nothing is hidden"] : [];
+    const faults = hasCue ? [] : [`no cue that a table of ${width} px scrolls`];
+    const unseen = new Set(cells);
+    for (let left = 0; left < scroller.scrollWidth; left += 15) {
+      scroller.scrollTo({ left, behavior: "instant" });
+      const held = name.getBoundingClientRect();
+      if (Math.abs(held.left - room.left) > 1) faults.push(`the row "${name.textContent}" loses its name`);
+      for (const cell of cells) {
+        const box = cell.getBoundingClientRect();
+        if (box.left < held.right - 3 && box.right > held.right + 3) faults.push(`"${cell.textContent}" loses its start`);
+        if (box.left >= held.right - 3 && box.right <= room.right + 3) unseen.delete(cell);
+      }
+    }
+    scroller.scrollTo({ left: 0, behavior: "instant" });
+    return [...faults, ...[...unseen].map((cell) => `"${cell.textContent}" is never whole`)];
+  };
+
   const probes = {
+    scrollers: () => visible(document, ".cj-scroll").filter((box) => box.scrollWidth > box.clientWidth),
+
+    /** A table that hides numbers without a cue, or that loses a name or a sign as it scrolls. */
+    tableFaults: () => visible(document, ".cj-scroll").flatMap((scroller) =>
+      [...new Set(scrollerFaults(scroller))].map((fault) => `${scroller.closest(".cj")?.id}: ${fault}`)),
+
+    /** MathML that is not laid out as mathematics, or that its box cuts off. */
+    formulaFaults: () => [
+      ...visible(document, "mfrac").flatMap((fraction) => {
+        const [over, under] = [...fraction.children].map((part) => part.getBoundingClientRect());
+        return over.top + over.bottom < under.top + under.bottom - 8 ? [] : [`"${fraction.textContent}" is not stacked`];
+      }),
+      ...[...document.querySelectorAll("math")].flatMap((math) => {
+        const [own, room] = [math, math.closest(".formula") ?? math].map((part) => part.getBoundingClientRect());
+        const isWhole = own.width > 0 && own.top >= room.top - 1 && own.bottom <= room.bottom + 1 && own.right <= room.right + 1;
+        return isWhole && !math.querySelector("merror") ? [] : [`"${math.textContent}" is cut off`];
+      }),
+    ],
+
     /** Text that is too small, too large, clipped or overlapping, in any frame of any figure. */
     textFaults: () => [...document.querySelectorAll(".cj")].flatMap((root) => {
       const slider = root.querySelector("input");
@@ -49,7 +92,8 @@
     }),
 
     scrollFaults: () => {
-      const { scrollWidth, clientWidth } = document.documentElement;
+      const { offsetWidth: clientWidth } = document.documentElement;
+      const scrollWidth = Math.floor(document.body.getBoundingClientRect().left) + document.body.scrollWidth;
       return scrollWidth > clientWidth ? [`the page is ${scrollWidth} px wide in a window of ${clientWidth}`] : [];
     },
 

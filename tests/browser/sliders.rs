@@ -6,7 +6,7 @@ use conjugate_blr::{Basis, Comparison, Prior, Summary};
 use conjugate_distributions::{Beta, Mixture, Normal, Univariate};
 use serde_json::{Value, json};
 
-use crate::driver::{Browser, DESKTOP, Key};
+use crate::driver::{Browser, DESKTOP, Engine, Key, in_each_engine};
 use crate::{COURSE, View, files};
 
 fn column(file: &str, index: usize) -> Vec<f64> {
@@ -78,7 +78,7 @@ fn slide(browser: &Browser, study: &str, figure: &str, check: impl Fn(f64, &View
         for frame in 0..=last {
             match frame {
                 0 => browser.press(&input, Key::Home),
-                _ => browser.press_again(Key::ArrowRight),
+                _ => browser.press_again(Key::Right),
             }
             let view = View::of(browser, &root);
             check(view.value.parse().unwrap(), &view);
@@ -101,7 +101,15 @@ fn slide(browser: &Browser, study: &str, figure: &str, check: impl Fn(f64, &View
 fn assert_describes(view: &View, belief: &impl Univariate) {
     // A belief with several peaks is described by its densest region, not by its mean.
     let pieces = belief.hdr(0.95).unwrap();
-    if pieces.len() > 1 {
+    let heights = Vec::from_iter((0..=2000).map(|step| {
+        let x = pieces[0].lower + pieces[0].width() * f64::from(step) / 2000.0;
+        belief.density(x)
+    }));
+    let peaks = heights
+        .windows(3)
+        .filter(|near| near[0] < near[1] && near[1] > near[2]);
+    if pieces.len() > 1 || peaks.count() > 1 {
+        assert!(!view.readout.contains("0.500"), "{}", view.readout);
         return assert_shows(
             &view.readout,
             &Vec::from_iter(pieces.iter().flat_map(|piece| [piece.lower, piece.upper])),
@@ -119,9 +127,9 @@ fn after_flips(a: f64, b: f64, flips: &[f64]) -> Beta {
     Beta::new(a + heads, b + flips.len() as f64 - heads).unwrap()
 }
 
-#[test]
-fn the_sliders_of_the_families_show_the_posterior_at_each_value() {
-    let browser = Browser::start(DESKTOP);
+in_each_engine!(the_sliders_of_the_families_show_the_posterior_at_each_value);
+fn the_sliders_of_the_families_show_the_posterior_at_each_value(engine: Engine) {
+    let browser = Browser::of(engine, DESKTOP);
     let flips = column("beta-bernoulli/coin.csv", 0);
     slide(&browser, "beta-bernoulli", "strength", |strength, view| {
         assert_describes(view, &after_flips(strength / 2.0, strength / 2.0, &flips));
@@ -148,9 +156,9 @@ fn the_sliders_of_the_families_show_the_posterior_at_each_value() {
     });
 }
 
-#[test]
-fn the_sliders_of_regression_show_the_fit_at_each_value() {
-    let browser = Browser::start(DESKTOP);
+in_each_engine!(the_sliders_of_regression_show_the_fit_at_each_value);
+fn the_sliders_of_regression_show_the_fit_at_each_value(engine: Engine) {
+    let browser = Browser::of(engine, DESKTOP);
     let [x, y] = [0, 1].map(|index| column("evidence/cubic.csv", index));
     let summary = Summary::from_data(Basis::polynomial(9).unwrap(), &x, &y).unwrap();
     let compare = |alpha: f64| {

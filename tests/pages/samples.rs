@@ -281,16 +281,12 @@ pub fn groups(names: &[&str]) -> Chart {
         .map(|(x, y)| (x, y - 0.6, y, y + 0.4));
     let scale = Scale::Categories(names.iter().map(|&name| name.to_owned()).collect());
     let layers = vec![
-        layer(Role::Guide, "limit", Mark::Horizontal(1e8 + 0.9)),
-        layer(
-            Role::Posterior,
-            "95% interval",
-            Mark::Intervals(rows.collect()),
-        ),
+        layer(Role::Guide, "limit", Mark::Vertical(1e8 + 0.9)),
+        layer(Role::Posterior, "95% interval", Mark::Rows(rows.collect())),
     ];
     chart(
-        axis("line", (-0.5, names.len() as f64 - 0.5), scale),
         axis("length (m)", (1e8 - 1.0, 1e8 + 1.2), Scale::Linear),
+        axis("line", (0.0, 1.0), scale),
         layers,
     )
 }

@@ -23,11 +23,14 @@ pub struct Ruler {
 impl Ruler {
     fn new(axis: &Axis, pixels: (f64, f64)) -> Self {
         let log = axis.scale == Scale::Log;
-        Self {
-            range: usable(axis.range, log),
-            log,
-            pixels,
-        }
+        let (range, pixels) = match &axis.scale {
+            Scale::Categories(names) => (
+                (-0.7, names.len() as f64 - 0.3),
+                (pixels.0.min(pixels.1), pixels.0.max(pixels.1)),
+            ),
+            _ => (usable(axis.range, log), pixels),
+        };
+        Self { range, log, pixels }
     }
 
     /// An infinity lands far outside the plot, where clipping can still do arithmetic with it.
@@ -96,9 +99,16 @@ impl Axes {
             plot = with_equal_units(chart, plot);
             bottom = plot.bottom + MARGIN;
         }
+        let names = row_names(&chart.y, size);
+        if let Some(lines) = names.iter().map(Vec::len).max() {
+            let row = (lines.max(1) as f64 * LEADING + 0.5) * size.font;
+            plot.bottom = plot.top + (row * (names.len() as f64 + 0.4)).max(0.5 * size.plot_height);
+        }
         let y = Ruler::new(&chart.y, (plot.bottom, plot.top));
         let y_ticks = shown(&chart.y).then(|| y_ticks(&chart.y, y, size));
-        if let Some(ticks) = &y_ticks {
+        if !names.is_empty() {
+            plot.left = row_text(&names, y, size.font, &mut markup);
+        } else if let Some(ticks) = &y_ticks {
             plot.left = y_text(&chart.y, ticks, y, size.font, &mut markup);
         }
         let mut lines = Vec::new();
@@ -177,32 +187,38 @@ fn apart(ticks: &Ticks, ruler: Ruler, extent: impl Fn(&str) -> f64) -> bool {
     })
 }
 
-/// Pixels from one category to the next.
-fn slot(ruler: Ruler) -> f64 {
-    (ruler.place(1.0) - ruler.place(0.0)).abs()
+/// The lines of each row's name, if the axis has rows.
+fn row_names(axis: &Axis, size: Size) -> Vec<Vec<String>> {
+    match &axis.scale {
+        Scale::Categories(names) if size.has_text() => names
+            .iter()
+            .map(|name| text::wrap_name(name, size.font, 0.48 * size.width, 4))
+            .collect(),
+        _ => Vec::new(),
+    }
 }
 
-/// Keeps as many names as can be stacked, each cut to `room`.
-fn stack_names(ticks: &mut Ticks, ruler: Ruler, font: f64, room: f64) {
-    let stride = (1.25 * font / slot(ruler)).ceil().max(1.0) as usize;
-    let kept = ticks.labelled.iter().step_by(stride);
-    ticks.labelled = kept
-        .map(|(at, name)| (*at, text::wrap(name, font, room, 1).concat()))
-        .collect();
+/// Returns where the plot can start.
+fn row_text(names: &[Vec<String>], ruler: Ruler, font: f64, markup: &mut String) -> f64 {
+    let right = 2.0 + text::widest(names.iter().flatten(), font);
+    for (row, lines) in names.iter().enumerate() {
+        for (index, line) in lines.iter().enumerate() {
+            let below = (index as f64 - (lines.len() - 1) as f64 / 2.0) * LEADING * font;
+            let at = (right, ruler.place(row as f64) + below);
+            *markup += &Type::new("name", font, Align::End).markup(line, at);
+        }
+    }
+    right + GAP + TICK
 }
 
 fn y_ticks(axis: &Axis, ruler: Ruler, size: Size) -> Ticks {
     let fit = |ticks: &Ticks| apart(ticks, ruler, |_| 1.7 * size.font);
-    let mut ticks = ticks::choose(
+    ticks::choose(
         &axis.scale,
         ruler.range,
         (ruler.length() / 42.0).max(6.0),
         fit,
-    );
-    if matches!(axis.scale, Scale::Categories(_)) {
-        stack_names(&mut ticks, ruler, size.font, 0.3 * size.width);
-    }
-    ticks
+    )
 }
 
 /// Also moves the plot's right edge in, if the last label needs the room.
@@ -225,10 +241,7 @@ fn x_ticks(axis: &Axis, plot: &mut Rect, size: Size) -> Ticks {
         )
     };
     let (ticks, ruler) = choose(plot);
-    if let (Some((value, label)), false) = (
-        ticks.labelled.last(),
-        matches!(axis.scale, Scale::Categories(_)),
-    ) {
+    if let Some((value, label)) = ticks.labelled.last() {
         let end = ruler.place(*value) + text::width(label, size.font) / 2.0 + 2.0;
         plot.right -= (end - size.width).max(0.0);
     }
@@ -280,40 +293,16 @@ fn x_text(
 ) -> f64 {
     let (font, line_height) = (size.font, LEADING * size.font);
     let top = top + TICK + 2.0;
-    let named = matches!(axis.scale, Scale::Categories(_));
-    let room = if named {
-        slot(ruler).min(ruler.length()) - GAP
-    } else {
-        size.width
-    };
-    let words = ticks
-        .labelled
-        .iter()
-        .flat_map(|(_, label)| label.split(' '));
-    let mut y = top;
-    if text::widest(words, font).min(6.0 * font) > room {
-        let mut ticks = ticks.clone();
-        stack_names(&mut ticks, ruler, font, 8.0 * font);
-        for (value, label) in &ticks.labelled {
-            *markup += &Type::new("tick", font, Align::End)
-                .turned()
-                .markup(label, (ruler.place(*value), top + 2.0));
-            y = y.max(top + 2.0 + text::width(label, font));
-        }
-    } else {
-        for (value, label) in &ticks.labelled {
-            for (row, line) in text::wrap(label, font, room, 3).iter().enumerate() {
-                let half = text::width(line, font) / 2.0;
-                let x = ruler.place(*value).max(half).min(size.width - half);
-                let middle = top + (row as f64 + 0.5) * line_height;
-                *markup += &Type::new("tick", font, Align::Middle).markup(line, (x, middle));
-                y = y.max(middle + line_height / 2.0);
-            }
-        }
+    for (value, label) in &ticks.labelled {
+        let half = text::width(label, font) / 2.0;
+        let x = ruler.place(*value).max(half).min(size.width - half);
+        *markup +=
+            &Type::new("tick", font, Align::Middle).markup(label, (x, top + line_height / 2.0));
     }
-    y += GAP;
-    let middle = (ruler.pixels.0 + ruler.pixels.1) / 2.0;
-    for line in name_lines(axis, ticks, font, 2.0 * (size.width - middle)) {
+    let mut y = top + line_height + GAP;
+    let center = (ruler.pixels.0 + ruler.pixels.1) / 2.0;
+    for line in name_lines(axis, ticks, font, size.width - 2.0 * GAP) {
+        let middle = center.min(size.width - GAP - text::width(&line, font) / 2.0);
         *markup +=
             &Type::new("name", font, Align::Middle).markup(&line, (middle, y + line_height / 2.0));
         y += line_height;

@@ -29,7 +29,7 @@ pub enum Scale {
     /// Linear, with ticks on whole numbers only.
     Whole,
     Log,
-    /// Names at 0, 1, 2, ….
+    /// For y only: rows named 0, 1, 2, … from the top, whatever the range. The plot grows to hold them.
     Categories(Vec<String>),
     /// No line, ticks or label. With both axes hidden, a unit is as long on one as on the other.
     Hidden,
@@ -83,8 +83,8 @@ pub enum Mark {
         tops: Vec<Point>,
         width: f64,
     },
-    /// Estimates with vertical intervals, as `(x, low, estimate, high)`.
-    Intervals(Vec<(f64, f64, f64, f64)>),
+    /// Estimates with intervals along x, as `(y, low, estimate, high)`.
+    Rows(Vec<(f64, f64, f64, f64)>),
     Vertical(f64),
     Horizontal(f64),
     /// Ranges of x, shaded at full height.

@@ -59,7 +59,7 @@ impl Swatch {
             Mark::Shade(_) => Self::Area("shade"),
             Mark::Bars { .. } => Self::Area("bar"),
             Mark::Points(_, marker) => Self::Marker(*marker),
-            Mark::Intervals(_) => Self::Interval,
+            Mark::Rows(_) => Self::Interval,
             Mark::Contours { levels, .. } => Self::Level(levels.len().div_ceil(2)),
             Mark::Note(_) => return None,
         })
@@ -68,8 +68,8 @@ impl Swatch {
     fn width(self) -> f64 {
         match self {
             Self::Line => SWATCH,
-            Self::Area(_) | Self::Level(_) => 16.0,
-            Self::Marker(_) | Self::Interval => 10.0,
+            Self::Area(_) | Self::Level(_) | Self::Interval => 16.0,
+            Self::Marker(_) => 10.0,
         }
     }
 
@@ -91,7 +91,7 @@ impl Swatch {
             Self::Area(name) => vec![patch(name)],
             Self::Marker(shape) => vec![marker(shape, 3.4)],
             Self::Interval => vec![
-                Ink::Lines("whisker", vec![vec![(x, y - 6.5), (x, y + 6.5)]]),
+                Ink::Lines("whisker", vec![vec![(x - half, y), (x + half, y)]]),
                 marker(Marker::Dot, 3.0),
             ],
             Self::Level(depth) => vec![patch("level"); depth],
@@ -106,7 +106,7 @@ pub fn draw(entries: &[Entry], plot: &Rect, top: f64, size: Size) -> (String, f6
     let texts = Vec::from_iter(
         entries
             .iter()
-            .map(|entry| text::wrap(&entry.text, size.font, room - SWATCH - GAP, 3)),
+            .map(|entry| text::wrap_name(&entry.text, size.font, room - SWATCH - GAP, 3)),
     );
     // For each column, the width of its swatches and its whole width.
     let measure = |count: usize| {

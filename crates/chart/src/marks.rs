@@ -104,7 +104,7 @@ pub fn shapes(mark: &Mark, axes: &Axes, scatter: Scatter, size: Size) -> Vec<Ink
             paths.chain([arrows(outside.into_iter(), &plot)]).collect()
         }
         Mark::Bars { tops, width } => bars(tops, *width, axes, &plot),
-        Mark::Intervals(rows) => intervals(rows, axes, &plot, size),
+        Mark::Rows(rows) => intervals(rows, axes, &plot, size),
         Mark::Vertical(x) => vec![line(
             &[plot.top, plot.bottom].map(|y| (axes.x.place(*x), y)),
         )],
@@ -208,17 +208,17 @@ fn bars(tops: &[Point], width: f64, axes: &Axes, plot: &Rect) -> Vec<Ink> {
     ]
 }
 
+/// An end that lies outside the plot has no cap.
 fn intervals(rows: &[(f64, f64, f64, f64)], axes: &Axes, plot: &Rect, size: Size) -> Vec<Ink> {
-    let spacing = plot.width() / rows.len().max(1) as f64;
+    let spacing = plot.height() / rows.len().max(1) as f64;
     let reach = (spacing / 4.0).clamp(2.3, 3.6) * size.marker_scale;
-    let (mut lines, mut centers, mut ends) = (Vec::new(), Vec::new(), Vec::new());
-    for &(x, low, estimate, high) in rows {
-        let [low, estimate, high] = [low, estimate, high].map(|y| axes.place((x, y)));
+    let (mut lines, mut centers) = (Vec::new(), Vec::new());
+    for &(y, low, estimate, high) in rows {
+        let [low, estimate, high] = [low, estimate, high].map(|x| axes.place((x, y)));
         lines.extend(clip_line(&[low, high], plot));
         let capped = [low, high].into_iter().filter(|&end| plot.contains(end));
-        lines.extend(capped.map(|(x, y)| vec![(x - reach, y), (x + reach, y)]));
+        lines.extend(capped.map(|(x, y)| vec![(x, y - reach), (x, y + reach)]));
         centers.extend(plot.contains(estimate).then_some(estimate));
-        ends.extend([low, estimate, high]);
     }
     vec![
         Ink::Lines("whisker", lines),
@@ -227,7 +227,6 @@ fn intervals(rows: &[(f64, f64, f64, f64)], axes: &Axes, plot: &Rect, size: Size
             radius: reach,
             centers,
         },
-        arrows(ends.into_iter(), plot),
     ]
 }
 

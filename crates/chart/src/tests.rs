@@ -51,7 +51,7 @@ fn no_range_or_value_panics_hangs_or_leaks_into_the_markup() {
             tops: pairs.clone(),
             width: 0.5,
         },
-        Mark::Intervals(pairs.iter().map(|&(a, b)| (a, b, a, 1.0)).collect()),
+        Mark::Rows(pairs.iter().map(|&(a, b)| (a, b, a, 1.0)).collect()),
         Mark::Shade(pairs.clone()),
         Mark::Vertical(f64::NAN),
         Mark::Horizontal(f64::INFINITY),
@@ -89,12 +89,6 @@ fn what_passes_the_top_of_the_plot_gets_an_arrowhead() {
         tops: vec![(0.5, 2.0)],
         width: 0.1
     }));
-    assert!(has_arrow(Mark::Intervals(vec![(
-        0.5,
-        0.2,
-        0.5,
-        f64::INFINITY
-    )])));
     assert!(has_arrow(Mark::Line(vec![
         (0.0, f64::INFINITY),
         (0.1, 0.5),

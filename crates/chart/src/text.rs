@@ -55,6 +55,18 @@ pub fn wrap(text: &str, font: f64, room: f64, most: usize) -> Vec<String> {
     lines
 }
 
+/// As [`wrap`], but what is left out is the middle, since names often differ only at their ends.
+pub fn wrap_name(name: &str, font: f64, room: f64, most: usize) -> Vec<String> {
+    let mut lines = wrap(name, font, room, most + 1);
+    if lines.len() > most {
+        let backwards = String::from_iter(name.trim().chars().rev());
+        let end = String::from_iter(prefix(&backwards, font, room - font).chars().rev());
+        lines.truncate(most - 1);
+        lines.push(format!("…{}", end.trim_start()));
+    }
+    lines
+}
+
 /// The width of the widest line.
 pub fn widest<S: AsRef<str>>(lines: impl IntoIterator<Item = S>, font: f64) -> f64 {
     lines
@@ -84,6 +96,10 @@ mod tests {
             ["사전분포", "사후분포"]
         );
         assert_eq!(wrap("0000000000000000", 10.0, 40.0, 2), ["000000", "0000…"]);
+        assert_eq!(
+            wrap_name("0000000000000012", 10.0, 40.0, 2),
+            ["000000", "…0012"]
+        );
         assert!(wrap("  ", 10.0, 40.0, 2).is_empty());
     }
 }

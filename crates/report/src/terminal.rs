@@ -119,4 +119,5 @@ pub fn aligned(table: &Table) -> String {
 fn plain(text: &str) -> String {
     text.replace('−', "-")
         .replace(|sign: char| sign.is_control() || sign == '\u{a0}', " ")
+        .replace(conjugate_world::escape::turns_text, "\u{fffd}")
 }

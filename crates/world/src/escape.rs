@@ -5,10 +5,28 @@ pub fn plain(text: &str) -> String {
     let tame = |letter: char| match letter {
         '\t'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
         '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
-        _ if letter.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if letter.is_control() || turns_text(letter) => char::REPLACEMENT_CHARACTER,
         _ => letter,
     };
     text.chars().map(tame).collect()
+}
+
+/// Whether it opens or closes a run of another direction, which can reverse the numbers after it.
+pub fn turns_text(letter: char) -> bool {
+    matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The same JSON, with escapes for the controls that JSON lets through and terminals obey.
+pub fn json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for letter in json.chars() {
+        if turns_text(letter) || ('\u{7f}'..='\u{9f}').contains(&letter) {
+            escaped += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
 }
 
 /// For the content or a quoted attribute of HTML and SVG. Braces are escaped too, because the

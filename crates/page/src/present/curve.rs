@@ -123,6 +123,26 @@ pub fn density(distribution: &dyn Univariate, range: Range) -> Vec<Point> {
     )
 }
 
+/// Where a density has a local maximum within `between`.
+pub fn peaks(distribution: &dyn Univariate, between: Interval) -> Vec<f64> {
+    let points = density(distribution, extent([between.lower, between.upper]));
+    // A flat density has only rounding to show.
+    let tops = points
+        .windows(3)
+        .filter(|near| near[1].1 >= near[0].1 && near[1].1 > near[2].1 * (1.0 + 1e-9));
+    let summit = |near: &[Point]| {
+        evenly((near[0].0, near[2].0), 1001).max_by(|a, b| {
+            distribution
+                .density(*a)
+                .total_cmp(&distribution.density(*b))
+        })
+    };
+    match Vec::from_iter(tops).as_slice() {
+        [only] => vec![only[1].0],
+        several => several.iter().filter_map(|near| summit(near)).collect(),
+    }
+}
+
 /// The area under a density between two values.
 pub fn area(
     distribution: &dyn Univariate,

@@ -211,6 +211,15 @@ pub fn percent(value: f64) -> String {
     }
 }
 
+/// A share that was counted, which unlike a probability can be all or none.
+pub fn share(value: f64) -> String {
+    if value == 0.0 || value == 1.0 {
+        level(value)
+    } else {
+        percent(value)
+    }
+}
+
 /// An interval's mass as a percentage, as it was given.
 pub fn level(value: f64) -> String {
     format!("{}%", given(100.0 * value))

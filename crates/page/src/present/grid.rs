@@ -93,6 +93,14 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     let (Some(check), overlays @ [_, ..]) = (&inference.grid, fit.overlays()) else {
         return Ok(None);
     };
+    let all = scene.outcome.results.rows;
+    let (label, caption) = match *check {
+        GridCheck::Run { rows, .. } if (rows as u64) < all => (
+            say!(words, "closed-form-of-sample", rows = rows),
+            say!(words, "caption-grid-of-sample", rows = rows, all = all),
+        ),
+        _ => (say!(words, "closed-form"), say!(words, "caption-grid")),
+    };
     let charts = overlays.iter().map(|overlay| {
         let range = curve::framed(curve::bulk(&*overlay.closed), overlay.closed.support());
         let line = curve::density(&*overlay.closed, range);
@@ -111,11 +119,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             x: scene.parameter_axis(&overlay.name, range),
             y: curve::density_axis(scene, curve::height(&line)),
             layers: vec![
-                layer(
-                    Role::Posterior,
-                    say!(words, "closed-form"),
-                    Mark::Line(line),
-                ),
+                layer(Role::Posterior, label.clone(), Mark::Line(line)),
                 layer(
                     Role::Grid,
                     say!(words, "grid"),
@@ -124,9 +128,5 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             ],
         }
     });
-    figure(
-        say!(words, "caption-grid"),
-        charts.collect(),
-        sentence(scene, check),
-    )
+    figure(caption, charts.collect(), sentence(scene, check))
 }

@@ -6,6 +6,7 @@ mod curve;
 mod digits;
 mod exhibit;
 mod family;
+mod filling;
 mod grid;
 mod groups;
 mod parameters;
@@ -119,7 +120,9 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             .unwrap_or_default(),
         part: own(&study.part),
         blocks,
-        results: serde_json::to_string_pretty(&published).map_err(Error::data)? + "\n",
+        results: conjugate_world::escape::json(
+            &serde_json::to_string_pretty(&published).map_err(Error::data)?,
+        ) + "\n",
     };
     words.check()?;
     Ok(page)

@@ -1,12 +1,11 @@
 //! Fills a study's prose with its results, so that the numbers in it cannot go stale.
 
 use conjugate_study::Prose;
-use conjugate_world::escape::markdown as escape_markdown;
 use conjugate_world::{Error, Result};
 use minijinja::value::{Serde, ValueKind};
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 
-use super::digits;
+use super::{digits, filling};
 
 /// Brackets the name in a `show(…)`. No text from a user keeps a control character.
 const FENCE: char = '\0';
@@ -20,7 +19,7 @@ pub enum Piece {
 
 /// Markdown, in pieces.
 pub fn fill(prose: &Prose, language: &str, results: &impl serde::Serialize) -> Result<Vec<Piece>> {
-    let filled = render(prose, language, results, escape_markdown)?;
+    let filled = render(prose, language, results)?;
     let pieces = filled
         .split(FENCE)
         .enumerate()
@@ -28,7 +27,7 @@ pub fn fill(prose: &Prose, language: &str, results: &impl serde::Serialize) -> R
     Ok(pieces
         .map(|(index, text)| {
             if index % 2 == 0 {
-                Piece::Markdown(text.to_owned())
+                Piece::Markdown(filling::markdown(text))
             } else {
                 Piece::Show(text.to_owned())
             }
@@ -42,17 +41,15 @@ pub fn fill_plain(
     language: &str,
     results: &impl serde::Serialize,
 ) -> Result<String> {
-    render(prose, language, results, str::to_owned)
+    Ok(filling::plain(&render(prose, language, results)?))
 }
 
-fn render(
-    prose: &Prose,
-    language: &str,
-    results: &impl serde::Serialize,
-    escape: fn(&str) -> String,
-) -> Result<String> {
-    let source = prose.text.get(language).replace(FENCE, "");
-    environment(escape)
+fn render(prose: &Prose, language: &str, results: &impl serde::Serialize) -> Result<String> {
+    let source = prose
+        .text
+        .get(language)
+        .replace([FENCE, filling::QUOTE], "");
+    environment()
         .render_str(&source, Value::from(Serde(results)))
         .map_err(|error| {
             let cause = error.detail().map_or_else(
@@ -71,44 +68,35 @@ fn render(
         })
 }
 
-fn environment(escape: fn(&str) -> String) -> Environment<'static> {
+fn environment() -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_debug(true);
     environment.set_fuel(Some(1_000_000));
 
-    // A number is left unescaped, so that it can stand inside a formula too.
-    let safe = move |text: String| {
-        Value::from_safe_string(if text.starts_with(['<', '>']) {
-            escape(&text)
-        } else {
-            text
-        })
-    };
     environment.add_function("show", |name: &str| {
         Value::from_safe_string(format!("{FENCE}{}{FENCE}", name.replace(FENCE, "")))
     });
-    environment.add_filter("decimals", move |value: f64, places: u8| {
-        safe(digits::decimals(value, places.into()).to_string())
+    environment.add_filter("decimals", |value: f64, places: u8| {
+        digits::decimals(value, places.into()).to_string()
     });
-    environment.add_filter("significant", move |value: f64, count: u8| {
-        safe(digits::significant(value, count.max(1).into()).to_string())
+    environment.add_filter("significant", |value: f64, count: u8| {
+        digits::significant(value, count.max(1).into()).to_string()
     });
-    environment.add_filter("probability", move |value: f64| {
-        safe(digits::probability(value))
-    });
-    environment.add_filter("percent", move |value: f64| safe(digits::percent(value)));
+    environment.add_filter("probability", digits::probability);
+    environment.add_filter("percent", digits::percent);
+    environment.add_filter("share", digits::share);
     environment.add_filter("exp", f64::exp);
 
-    environment.set_formatter(move |out, _, value| {
+    environment.set_formatter(|out, _, value| {
         let text = match value.kind() {
             ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
             ValueKind::None => digits::NOTHING.to_owned(),
             ValueKind::Number => digits::brief(f64::try_from(value.clone())?).to_string(),
-            _ if value.is_safe() => value.to_string(),
-            _ => escape(&value.to_string().replace(FENCE, "")),
+            _ if value.is_safe() => return Ok(out.write_str(&value.to_string())?),
+            _ => value.to_string().replace(FENCE, ""),
         };
-        Ok(out.write_str(&text)?)
+        Ok(out.write_str(&filling::quoted(&text))?)
     });
     environment
 }
@@ -140,6 +128,40 @@ mod tests {
                 Piece::Show("grid".into())
             ]
         );
+    }
+
+    #[test]
+    fn a_value_is_written_for_the_place_where_it_lands() {
+        for (source, expected) in [
+            ("$q = {{ 0.25 | percent }} + 1$", r"$q = 25\% + 1$"),
+            ("$p = {{ 1.0 | probability }}$", "$p >0.999999$"),
+            ("$$x = {{ -2.5e-7 }}$$", r"$$x = -2.5\times 10^{-7}$$"),
+            ("$m_{ {{ 'a_b 5%' }} }$", r"$m_{ \text{a\_b 5\%} }$"),
+            ("{{ 1.0 | probability }}", "&gt;\u{a0}0.999999"),
+            ("`{{ 'a_b' }}` {{ 'a_b' }}", r"`a_b` a\_b"),
+            ("${{ -5 }}-${{ 10 }}", "$−5-$10"),
+        ] {
+            assert_eq!(filled(source).unwrap(), [Piece::Markdown(expected.into())]);
+        }
+    }
+
+    #[test]
+    fn any_value_can_stand_in_a_formula() {
+        for value in [
+            "none",
+            "0.0 | probability",
+            "0.0 | percent",
+            "1000 | exp",
+            "1e300",
+            r"'a\\b^~|{}$&#<b>한글'",
+        ] {
+            let [Piece::Markdown(text)] = &filled(&format!("$x = {{{{ {value} }}}}$")).unwrap()[..]
+            else {
+                panic!("{value}");
+            };
+            let html = crate::render::prose::html(text, "").unwrap();
+            assert!(html.contains("<math") && !html.contains('\\'), "{html}");
+        }
     }
 
     #[test]

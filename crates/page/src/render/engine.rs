@@ -10,7 +10,7 @@ use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 use crate::words::{Words, say};
 
 /// A template reads the message `page-NAME` as `words.NAME`.
-const WORDS: [&str; 22] = [
+const WORDS: [&str; 23] = [
     "name",
     "tagline",
     "site",
@@ -19,6 +19,7 @@ const WORDS: [&str; 22] = [
     "previous",
     "next",
     "table",
+    "scroll",
     "warning",
     "advice",
     "passed",

@@ -44,6 +44,8 @@ struct TableView<'a> {
     columns: Vec<Column<'a>>,
     rows: Vec<Vec<&'a str>>,
     highlight: Option<usize>,
+    /// The least width of the first column, in ems.
+    name_width: f64,
 }
 
 #[derive(Serialize)]
@@ -76,8 +78,46 @@ impl<'a> TableView<'a> {
             columns: (0..width).map(column).collect(),
             rows: texts.collect(),
             highlight: table.highlight,
+            name_width: name_width(table),
         }
     }
+}
+
+/// Room for the longest word of any row's name, and for the whole name in a few lines.
+fn name_width(table: &Table) -> f64 {
+    const PADDING: f64 = 1.3;
+    const BOLD: f64 = 1.15;
+    let names = table.rows.iter().filter_map(|row| row.first());
+    let room = |name: &str| {
+        let words = name
+            .split(' ')
+            .map(|word| conjugate_chart::text_width(word, 1.0));
+        let whole = conjugate_chart::text_width(name, 1.0);
+        words.fold(whole.min(5.0).max(whole / 3.0), f64::max)
+    };
+    let names = names.map(|cell| &cell.text).chain(table.header.first());
+    let widest = names.map(|name| room(name)).fold(0.0, f64::max);
+    (10.0 * (BOLD * widest + PADDING)).ceil() / 10.0
+}
+
+/// A fragment cannot name its encoding, so it keeps to ASCII, but for its styles and script.
+fn portable(fragment: &str) -> String {
+    let mut ascii = String::with_capacity(fragment.len() + 1);
+    let mut is_code = false;
+    for (index, letter) in fragment.char_indices() {
+        if letter == '<' {
+            let tag = &fragment[index..];
+            is_code = tag.starts_with("<style")
+                || tag.starts_with("<script")
+                || is_code && !tag.starts_with("</s");
+        }
+        if letter.is_ascii() || is_code {
+            ascii.push(letter);
+        } else {
+            ascii += &format!("&#{};", u32::from(letter));
+        }
+    }
+    ascii + "\n"
 }
 
 /// Whether a cell holds numbers though no single one, as an interval does.
@@ -178,15 +218,15 @@ impl<'a> View<'a> {
         };
         output.add(
             format!("{name}.html"),
-            render("exhibit.html", "fragment")? + "\n",
+            portable(&render("exhibit.html", "fragment")?),
         );
         output.add(
             format!("{name}.slide.html"),
-            render("exhibit.html", "slide")? + "\n",
+            portable(&render("exhibit.html", "slide")?),
         );
         output.add(
             format!("{name}.lms.html"),
-            render("lms.html", "lms")? + "\n",
+            portable(&render("lms.html", "lms")?),
         );
         Ok(context! {
             kind => "exhibit",

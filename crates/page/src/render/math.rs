@@ -31,7 +31,7 @@ static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(LatexToMathML::default
 
 /// A formula set apart, which wraps or scrolls in a box of its own.
 pub fn display(latex: &str) -> Result<String> {
-    let parts = parts(latex, r"\displaystyle ")?.concat();
+    let parts = parts(&without_comments(latex), r"\displaystyle ")?.concat();
     Ok(format!(
         r#"<span class="formula" tabindex="0">{parts}</span>"#
     ))
@@ -39,6 +39,7 @@ pub fn display(latex: &str) -> Result<String> {
 
 /// A formula in a sentence, as one `<math>` or, if it is long, several.
 pub fn inline(latex: &str) -> Result<Vec<String>> {
+    let latex = &without_comments(latex);
     match latex.len() > LONG / 2 {
         true => parts(latex, ""),
         false => Ok(vec![convert(latex)?]),
@@ -47,9 +48,43 @@ pub fn inline(latex: &str) -> Result<Vec<String>> {
 
 /// The formula for a Markdown file, where a reader without math must see no tag or link in it.
 pub fn source(latex: &str) -> String {
-    part_braces(&escape::plain(latex.trim()))
+    part_braces(&escape::plain(without_comments(latex).trim()))
         .replace('<', "< ")
         .replace("](", "] (")
+        .replace('`', "‘")
+}
+
+/// The same within a sentence. GitHub reads Markdown's escapes and emphasis between bare dollar signs.
+pub fn inline_source(latex: &str) -> String {
+    let source = source(latex);
+    let mut pairs = source.chars().zip(source.chars().skip(1));
+    let is_fragile = pairs.any(|pair| match pair {
+        ('\\', next) => next.is_ascii_punctuation(),
+        (before, '_') => !before.is_alphanumeric(),
+        _ => false,
+    });
+    if is_fragile || source.contains('*') {
+        format!("$`{source}`$")
+    } else {
+        format!("${source}$")
+    }
+}
+
+/// A `%` starts a comment only after a space, in a formula of several lines. Any other is a percent sign.
+fn without_comments(latex: &str) -> String {
+    let has_lines = latex.contains('\n');
+    let lines = latex.split('\n').map(|line| {
+        let mut kept = String::new();
+        for (_, token, _) in tokens(line) {
+            match token {
+                "%" if has_lines && kept.chars().last().is_none_or(char::is_whitespace) => break,
+                "%" => kept += r"\%",
+                _ => kept += token,
+            }
+        }
+        kept
+    });
+    Vec::from_iter(lines).join(" ")
 }
 
 /// Browsers do not break lines inside `<math>`, so each part gets its own.

@@ -8,7 +8,7 @@ mod job;
 mod math;
 mod numbers;
 mod page;
-mod prose;
+pub(crate) mod prose;
 mod site;
 
 use conjugate_world::Result;

@@ -74,7 +74,7 @@ fn write_layer(
                 .map(|&(x, low, high)| [x, NONE, low, high, NONE])
                 .collect(),
         ),
-        Mark::Intervals(rows) => (
+        Mark::Rows(rows) => (
             "interval",
             rows.iter()
                 .map(|&(x, low, y, high)| [x, y, low, high, NONE])
@@ -105,20 +105,14 @@ fn write_layer(
         .chain(kin)
         .find_map(|layer| layer.label.as_deref());
     let series = escape::spreadsheet(label.unwrap_or(role_name(layer.role)));
-    let scales = [
-        &chart.x.scale,
-        &chart.y.scale,
-        &Scale::Linear,
-        &Scale::Linear,
-        &Scale::Linear,
-    ];
     let mut digits = zmij::Buffer::new();
     for row in rows {
         [place[0], place[1], &series, mark]
             .iter()
             .try_for_each(|field| writer.write_field(field))?;
-        for (value, scale) in row.into_iter().zip(scales) {
-            match category(value, scale).filter(|_| matches!(mark, "point" | "bar" | "interval")) {
+        for (column, value) in row.into_iter().enumerate() {
+            let is_name = matches!((mark, column), ("interval", 0) | ("point", 1));
+            match category(value, &chart.y.scale).filter(|_| is_name) {
                 Some(name) => writer.write_field(escape::spreadsheet(name))?,
                 None => writer.write_field(number(value, &mut digits))?,
             }

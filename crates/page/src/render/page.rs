@@ -62,7 +62,7 @@ fn block(index: usize, job: &Job<'_>, output: &mut Output) -> Result<Value> {
         Block::Heading(text) => context! { kind => "heading", text => text.as_str() },
         Block::Prose(source) => {
             let source = prose::sanitize(source);
-            context! { kind => "prose", html => prose::html(&source)?, markdown => prose::markdown(&source) }
+            context! { kind => "prose", html => prose::html(&source, &say!(job.engine.words, "page-scroll"))?, markdown => prose::markdown(&source) }
         }
         Block::Warning(warning) => context! {
             kind => "warning",

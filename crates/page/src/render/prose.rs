@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::math;
 
-const DIALECT: Options = Options::ENABLE_MATH
+pub const DIALECT: Options = Options::ENABLE_MATH
     .union(Options::ENABLE_TABLES)
     .union(Options::ENABLE_STRIKETHROUGH);
 
@@ -26,11 +26,26 @@ pub fn sanitize(source: &str) -> String {
     escape::markdown(source)
 }
 
+/// Whether what looks like a formula is two prices, as `$5-$10` is, given the text after it.
+pub fn is_price(after: &str) -> bool {
+    after.starts_with(|letter: char| letter.is_ascii_digit())
+}
+
 /// Sanitized prose for a Markdown file, under the page's own title.
 pub fn markdown(sanitized: &str) -> String {
-    edit(sanitized, |event, source| match event {
-        Event::InlineMath(latex) => Some((source.len(), format!("${}$", math::source(latex)))),
-        Event::DisplayMath(latex) => Some((source.len(), format!("$${}$$", math::source(latex)))),
+    edit(sanitized, |event, [before, source, after]| match event {
+        Event::InlineMath(latex) => Some((source.len(), math::inline_source(latex))),
+        Event::DisplayMath(latex) => {
+            let indent = before.rsplit('\n').next().unwrap_or_default();
+            let stands_alone = indent.chars().all(|letter| matches!(letter, ' ' | '>'))
+                && after.lines().next().is_none_or(|end| end.trim().is_empty());
+            let text = if stands_alone {
+                format!("```math\n{indent}{}\n{indent}```", math::source(latex))
+            } else {
+                math::inline_source(&format!(r"\displaystyle {latex}"))
+            };
+            Some((source.len(), text))
+        }
         Event::Start(Tag::Heading {
             level: HeadingLevel::H1,
             ..
@@ -39,8 +54,8 @@ pub fn markdown(sanitized: &str) -> String {
     })
 }
 
-/// Sanitized prose as HTML.
-pub fn html(sanitized: &str) -> Result<String> {
+/// Sanitized prose as HTML. `cue` is shown over a table that is too wide.
+pub fn html(sanitized: &str, cue: &str) -> Result<String> {
     let mut events = Vec::new();
     let mut parser =
         pulldown_cmark::TextMergeStream::new(Parser::new_ext(sanitized, DIALECT)).peekable();
@@ -58,10 +73,13 @@ pub fn html(sanitized: &str) -> Result<String> {
             }
             Event::DisplayMath(latex) => events.push(raw(math::display(latex)?)),
             Event::Start(Tag::Table(_)) => events.extend([
-                raw(r#"<div class="cj"><div class="cj-scroll" tabindex="0">"#.to_owned()),
+                raw(format!(
+                    r#"<div class="cj"><figure><div class="cj-scroll" tabindex="0"><div class="cj-sheet" data-cj-cue="{}">"#,
+                    escape::html(cue)
+                )),
                 event,
             ]),
-            Event::End(TagEnd::Table) => events.extend([event, raw("</div></div>".to_owned())]),
+            Event::End(TagEnd::Table) => events.extend([event, raw("</div></div></figure></div>".to_owned())]),
             Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) => {
                 *level = HeadingLevel::H2.max(*level);
                 events.push(event);
@@ -92,11 +110,13 @@ fn take_tail(next: Option<&mut Event<'_>>) -> String {
 /// How many bytes at the start of an event's source to replace, and with what.
 type Edit = Option<(usize, String)>;
 
-fn edit(text: &str, rule: impl Fn(&Event<'_>, &str) -> Edit) -> String {
+/// `rule` gets each event with the text before it, its source and the text after it.
+fn edit(text: &str, rule: impl Fn(&Event<'_>, [&str; 3]) -> Edit) -> String {
     let (mut edited, mut done) = (String::new(), 0);
     for (event, Range { start, end }) in Parser::new_ext(text, DIALECT).into_offset_iter() {
         if start >= done
-            && let Some((length, replacement)) = rule(&event, &text[start..end])
+            && let Some((length, replacement)) =
+                rule(&event, [&text[..start], &text[start..end], &text[end..]])
         {
             edited += &text[done..start];
             edited += &replacement;
@@ -106,10 +126,13 @@ fn edit(text: &str, rule: impl Fn(&Event<'_>, &str) -> Edit) -> String {
     edited + &text[done..]
 }
 
-fn defuse(event: &Event<'_>, source: &str) -> Edit {
+fn defuse(event: &Event<'_>, [_, source, after]: [&str; 3]) -> Edit {
     let as_text = || Some((source.trim_end().len(), escape::markdown(source.trim_end())));
     match event {
         Event::Html(_) | Event::InlineHtml(_) => as_text(),
+        Event::InlineMath(text) if is_price(after) => {
+            Some((source.len(), format!("&#36;{text}&#36;")))
+        }
         Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. })
             if !is_safe(dest_url) =>
         {
@@ -139,7 +162,7 @@ mod tests {
     use super::*;
 
     fn render(source: &str) -> String {
-        html(&sanitize(source)).unwrap()
+        html(&sanitize(source), "").unwrap()
     }
 
     #[test]
@@ -174,6 +197,35 @@ mod tests {
             render("!![a](https://example.org/a.png)"),
             "<p><a href=\"https://example.org/a.png\">a</a></p>\n"
         );
+    }
+
+    #[test]
+    fn prices_are_no_formula() {
+        assert_eq!(render("$5-$10"), "<p>$5-$10</p>\n");
+        let html = render("US$5/$6.50, or ($x$)");
+        assert!(html.starts_with("<p>US$5/$6.50, or (") && html.contains("<mi>x</mi>"));
+    }
+
+    #[test]
+    fn a_percent_sign_does_not_hide_the_rest_of_a_formula() {
+        assert!(render("$25% + 7$").contains("<mn>7</mn>"));
+        assert!(!render("$$\na % 7\n+ b\n$$").contains("<mn>7</mn>"));
+    }
+
+    #[test]
+    fn a_markdown_file_shields_backslashes_from_its_reader() {
+        for (source, expected) in [
+            (r"$$a\,b$$", "```math\na\\,b\n```"),
+            ("> a\n> $$b\n> = c$$\n", "> a\n> ```math\n> b = c\n> ```\n"),
+            (r"so $$a\,b$$.", r"so $`\displaystyle a\,b`$."),
+            (
+                r"$\{a\}$, $a*b$, $\bar{y}_i$",
+                r"$`\{a\}`$, $`a*b`$, $`\bar{y}_i`$",
+            ),
+            (r"$\theta_0$", r"$\theta_0$"),
+        ] {
+            assert_eq!(markdown(source), expected);
+        }
     }
 
     #[test]

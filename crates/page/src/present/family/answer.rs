@@ -1,8 +1,9 @@
 //! A family's result in sentences.
 
-use conjugate_analysis::results::{Estimate, Forecast, PointHypothesis};
-use conjugate_analysis::{Next, Role};
+use conjugate_analysis::results::{Forecast, PointHypothesis};
+use conjugate_analysis::{Next, Role, View};
 
+use crate::present::curve;
 use crate::present::digits::{self, Digits};
 use crate::present::exhibit::OfFamily;
 use crate::present::scene::Scene;
@@ -15,9 +16,8 @@ const FEW_CATEGORIES: usize = 4;
 pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     let (parameters, results) = (&subject.inference.parameters, subject.results);
     let mut sentences = if parameters.len() <= FEW_CATEGORIES {
-        parameters
-            .iter()
-            .map(|parameter| estimate(scene, "answer-estimate", parameter))
+        (0..parameters.len())
+            .map(|index| describe(scene, "answer-estimate", &subject.fit.view, index))
             .collect()
     } else {
         Vec::from_iter(
@@ -27,11 +27,6 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
                 .map(|share| estimate(scene, "answer-largest-share", share)),
         )
     };
-    sentences.extend(
-        parameters
-            .iter()
-            .filter_map(|parameter| pieces(scene, parameter)),
-    );
     sentences.extend(exceedances(scene, parameters));
     sentences.extend(
         results
@@ -56,27 +51,43 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
 }
 
 /// Each parameter's estimate in a few words, for a slider's readout.
-pub fn readout(scene: &Scene<'_>, estimates: &[Estimate]) -> String {
-    estimates
-        .iter()
-        .take(FEW_CATEGORIES)
-        .map(|one| pieces(scene, one).unwrap_or_else(|| estimate(scene, "readout-estimate", one)))
-        .collect::<Vec<_>>()
-        .join(" ")
+pub fn readout(scene: &Scene<'_>, view: &View) -> String {
+    let parameters = 0..view.estimates.len().min(FEW_CATEGORIES);
+    let sentences = parameters.map(|index| describe(scene, "readout-estimate", view, index));
+    Vec::from_iter(sentences).join(" ")
 }
 
-/// The densest region, where it is not one interval and so an estimate would mislead.
-fn pieces(scene: &Scene<'_>, estimate: &Estimate) -> Option<String> {
-    let name = scene.parameter_phrase(&estimate.name);
-    (estimate.hdr.len() > 1).then(|| {
-        say!(
+/// One parameter in the words of `message`, unless it has several peaks: its mean may lie between them.
+pub fn describe(scene: &Scene<'_>, message: &str, view: &View, index: usize) -> String {
+    let own = &view.estimates[index];
+    let (name, level, pieces) = (
+        scene.parameter_phrase(&own.name),
+        scene.level(),
+        scene.hdr(own),
+    );
+    let [region] = own.hdr[..] else {
+        return say!(
             scene.words,
             "answer-pieces",
             name = name,
-            level = scene.level(),
-            pieces = scene.hdr(estimate)
-        )
-    })
+            level = level,
+            pieces = pieces
+        );
+    };
+    let peaks = curve::peaks(&*view.marginals[index].posterior, region);
+    if peaks.len() < 2 {
+        return estimate(scene, message, own);
+    }
+    let digits = scene.digits_for(own.sd, own.interval);
+    let peaks = Vec::from_iter(peaks.iter().map(|&peak| digits.show(peak).to_string())).join(", ");
+    say!(
+        scene.words,
+        "answer-peaks",
+        name = name,
+        peaks = peaks,
+        level = level,
+        region = pieces
+    )
 }
 
 pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -> String {

@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod estimates;
 pub mod formulas;
+pub mod peers;
 pub mod posterior;
 pub mod predictive;
 pub mod sequential;

@@ -2,13 +2,13 @@
 
 use conjugate_analysis::results::Estimate;
 use conjugate_analysis::{Fit, Marginal, View};
-use conjugate_chart::{Axis, Chart, Layer, Mark, Role, Scale};
-use conjugate_distributions::{Interval, Univariate};
+use conjugate_chart::{Chart, Mark, Role};
+use conjugate_distributions::Interval;
 
-use super::answer::readout;
+use super::answer::{describe, readout};
+use super::peers::{self, limit};
 use crate::present::curve::{self, Range, layer};
-use crate::present::digits;
-use crate::present::exhibit::{Drawn, FEW_GROUPS, figure};
+use crate::present::exhibit::{Drawn, figure};
 use crate::present::scene::Scene;
 use crate::words::say;
 
@@ -80,16 +80,16 @@ pub fn chart(
             .iter()
             .filter_map(|piece| curve::area(&*marginal.posterior, Role::Posterior, *piece, range)),
     );
-    layers.extend(marginal.prior.as_deref().map(|prior| {
-        layer(
-            Role::Prior,
-            say!(words, "prior"),
-            Mark::Line(curve::density(prior, range)),
-        )
-    }));
+    let prior = marginal
+        .prior
+        .as_deref()
+        .map(|prior| curve::density(prior, range));
+    let prior_top = prior.as_deref().map_or(top, curve::height).min(top);
+    layers.extend(prior.map(|line| layer(Role::Prior, say!(words, "prior"), Mark::Line(line))));
     layers.extend(marginal.likelihood.as_ref().map(|likelihood| {
-        // A likelihood has no height of its own. It gets an area of one where that leaves it in view.
-        let height = likelihood.area.recip().clamp(0.3 * top, 1.05 * top);
+        // A likelihood has no height of its own. It gets an area of one where that leaves it in
+        // view, and is never raised above the prior, which would make it look the more precise.
+        let height = likelihood.area.recip().clamp(0.3 * prior_top, 1.05 * top);
         layer(
             Role::Likelihood,
             say!(words, "likelihood"),
@@ -116,15 +116,6 @@ pub fn chart(
         y: curve::density_axis(scene, top),
         layers,
     }
-}
-
-fn limit(scene: &Scene<'_>, estimate: &Estimate) -> Option<(f64, String)> {
-    estimate.exceedance.map(|above| {
-        (
-            above.limit,
-            say!(scene.words, "limit", limit = digits::given(above.limit)),
-        )
-    })
 }
 
 /// One chart for each parameter of each view, on axes that all the views share.
@@ -193,140 +184,10 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
         return figure(
             caption.join(" "),
             charts(scene, &views).concat(),
-            readout(scene, &first.estimates),
+            readout(scene, first),
         );
     }
-
-    let groups: Vec<_> = scene
-        .outcome
-        .results
-        .inferences()
-        .filter_map(|(group, _)| group)
-        .collect();
-    let (charts, peers): (Vec<_>, _) = if groups.is_empty() {
-        let shares = Vec::from_iter(first.marginals.iter().zip(&first.estimates).map(
-            |(marginal, estimate)| (scene.label(&marginal.name), &*marginal.posterior, estimate),
-        ));
-        (
-            vec![among_peers(scene, say!(words, "share"), &shares)],
-            shares,
-        )
-    } else {
-        let peers = |index: usize| {
-            Vec::from_iter(groups.iter().zip(&views).map(|(group, view)| {
-                (
-                    scene.label(group),
-                    &*view.marginals[index].posterior,
-                    &view.estimates[index],
-                )
-            }))
-        };
-        let heading =
-            |name: &str| scene.heading(scene.parameter_phrase(name), scene.unit_key(name));
-        (
-            first
-                .marginals
-                .iter()
-                .take(3)
-                .enumerate()
-                .map(|(index, marginal)| among_peers(scene, heading(&marginal.name), &peers(index)))
-                .collect(),
-            peers(0),
-        )
-    };
-    let described = peers.iter().take(FEW_GROUPS).map(|(name, _, estimate)| {
-        let digits = scene.digits(estimate);
-        format!(
-            "{name}: {} ({}).",
-            digits.show(estimate.typical()),
-            scene.span(estimate.interval, digits)
-        )
-    });
-    let caption = say!(
-        words,
-        if peers.len() > FEW_GROUPS {
-            "caption-peers-intervals"
-        } else {
-            "caption-peers"
-        },
-        level = scene.level()
-    );
-    figure(caption, charts, described.collect::<Vec<_>>().join(" "))
-}
-
-/// The posteriors of groups or categories: curves while they can be told apart, then intervals.
-fn among_peers(
-    scene: &Scene<'_>,
-    heading: String,
-    peers: &[(String, &dyn Univariate, &Estimate)],
-) -> Chart {
-    let support = curve::union(peers.iter().map(|(.., estimate)| {
-        (
-            estimate.support.lower.max(f64::MIN),
-            estimate.support.upper.min(f64::MAX / 2.0),
-        )
-    }));
-    let range = curve::framed(
-        curve::union(
-            peers
-                .iter()
-                .map(|(_, posterior, _)| curve::bulk(*posterior)),
-        ),
-        Interval::new(support.0, support.1),
-    );
-    let values = crate::present::scene::axis(heading, range);
-    let limit = peers
-        .first()
-        .and_then(|(.., estimate)| limit(scene, estimate))
-        .filter(|(at, _)| (range.0..=range.1).contains(at));
-
-    if peers.len() > FEW_GROUPS {
-        let intervals = peers.iter().enumerate().map(|(index, (.., estimate))| {
-            (
-                index as f64,
-                estimate.interval.lower,
-                estimate.typical(),
-                estimate.interval.upper,
-            )
-        });
-        let mut layers = vec![layer(
-            Role::Posterior,
-            None,
-            Mark::Intervals(intervals.collect()),
-        )];
-        layers.extend(limit.map(|(at, label)| layer(Role::Emphasis, label, Mark::Horizontal(at))));
-        let names = Axis {
-            label: String::new(),
-            range: (-0.6, peers.len() as f64 - 0.4),
-            scale: Scale::Categories(peers.iter().map(|(name, ..)| name.clone()).collect()),
-        };
-        return Chart {
-            title: None,
-            x: names,
-            y: values,
-            layers,
-        };
-    }
-    let mut top = 0.0_f64;
-    let mut layers: Vec<Layer> = Vec::new();
-    for (index, (name, posterior, estimate)) in peers.iter().enumerate() {
-        let line = curve::density(*posterior, range);
-        top = top.max(curve::height(&line));
-        layers.extend(curve::area(
-            *posterior,
-            Role::Series(index),
-            estimate.interval,
-            range,
-        ));
-        layers.push(layer(Role::Series(index), name.clone(), Mark::Line(line)));
-    }
-    layers.extend(limit.map(|(at, label)| layer(Role::Emphasis, label, Mark::Vertical(at))));
-    Chart {
-        title: None,
-        x: values,
-        y: curve::density_axis(scene, top),
-        layers,
-    }
+    peers::draw(scene, &views)
 }
 
 /// The first parameter of each of the study's analyses.
@@ -341,7 +202,7 @@ pub fn side_by_side(scene: &Scene<'_>) -> Drawn {
                 title: Some(scene.title()),
                 ..chart
             },
-            readout(&scene, &fit.view.estimates[..1]),
+            describe(&scene, "readout-estimate", &fit.view, 0),
         ))
     });
     match panels.collect::<Option<(Vec<_>, Vec<_>)>>() {

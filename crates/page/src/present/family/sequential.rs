@@ -18,7 +18,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
                 rows.to_string(),
                 Frame {
                     charts,
-                    description: readout(scene, &view.estimates),
+                    description: readout(scene, view),
                     table: None,
                 },
             )

@@ -64,6 +64,6 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     figure(
         say!(scene.words, "caption-simplex"),
         vec![chart],
-        readout(scene, shares),
+        readout(scene, &subject.fit.view),
     )
 }

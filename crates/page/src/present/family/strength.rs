@@ -21,7 +21,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     let frames = views.iter().zip(charts).map(|((strength, view), charts)| {
         let description = format!(
             "{} {}",
-            readout(scene, &view.estimates),
+            readout(scene, view),
             say!(
                 scene.words,
                 "readout-weight",

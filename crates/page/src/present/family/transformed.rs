@@ -39,7 +39,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
             estimate,
         ))
     };
-    let (plain, estimate) = panel(&Marginal {
+    let (plain, _) = panel(&Marginal {
         likelihood: None,
         ..own.clone()
     })?;
@@ -52,7 +52,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     );
     let description = format!(
         "{} {}.",
-        readout(scene, &[estimate]),
+        readout(scene, &subject.fit.view),
         say!(scene.words, "about", subject = scale, text = span)
     );
     figure(

@@ -186,7 +186,7 @@ fn inversion(scene: &Scene<'_>, inversion: &Inversion) -> String {
 fn coverage_sentence(scene: &Scene<'_>, coverage: &Coverage) -> String {
     let [plug_in, true_noise, small_noise] =
         [Method::PlugIn, Method::TrueNoise, Method::SmallNoise]
-            .map(|method| digits::percent(coverage.methods[&method].covered.coverage));
+            .map(|method| naming::coverage_share(scene, coverage.methods[&method].covered));
     say!(
         scene.words,
         "answer-coverage",

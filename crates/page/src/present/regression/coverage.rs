@@ -6,6 +6,7 @@ use conjugate_chart::{Axis, Chart, Mark, Marker, Role, Scale};
 use conjugate_world::Result;
 
 use super::fit::Canvas;
+use super::naming::coverage_share;
 use crate::document::{Frame, Table};
 use crate::present::curve::{self, layer};
 use crate::present::digits;
@@ -27,14 +28,14 @@ fn name(scene: &Scene<'_>, subject: &OfRegression<'_>, method: Method) -> String
 }
 
 fn readout(scene: &Scene<'_>, result: &MethodCoverage) -> String {
-    let covered = digits::percent(result.covered.coverage);
+    let covered = coverage_share(scene, result.covered);
     match result.gap {
         Some(gap) => say!(
             scene.words,
             "readout-coverage-gap",
             level = scene.level(),
             covered = covered,
-            gap = digits::percent(gap.coverage)
+            gap = coverage_share(scene, gap)
         ),
         None => say!(
             scene.words,

@@ -1,11 +1,13 @@
 //! A slider over the degree: each one's fit beside its evidence.
 
+use conjugate_chart::{Mark, Role};
 use conjugate_world::Result;
 
 use super::evidence::{self, contenders, score};
 use super::fit::Canvas;
 use super::naming;
 use crate::document::Frame;
+use crate::present::curve::layer;
 use crate::present::digits;
 use crate::present::exhibit::{Drawn, OfRegression, slider};
 use crate::present::scene::{Scene, nats};
@@ -33,10 +35,14 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             score = nats(score(model)),
             probability = digits::probability(model.probability),
         );
-        let charts = vec![
-            fit,
-            evidence::chart(scene, models, heading.clone(), model.degree, range),
-        ];
+        let best = subject.results.degree;
+        let mut scores = evidence::chart(scene, models, heading.clone(), best, range);
+        let at = model.degree as f64;
+        let selected = Mark::Shade(vec![(at - 0.5, at + 0.5)]);
+        scores
+            .layers
+            .insert(0, layer(Role::Posterior, None, selected));
+        let charts = vec![fit, scores];
         Ok((
             model.degree.to_string(),
             Frame {

@@ -53,12 +53,12 @@ pub fn degree_axis(scene: &Scene<'_>, models: &[Model]) -> Axis {
     }
 }
 
-/// Each model's score, with a ring round the one of `marked` degree.
+/// Each model's score, with a ring round the best.
 pub fn chart(
     scene: &Scene<'_>,
     models: &[Model],
     heading: String,
-    marked: usize,
+    best: usize,
     range: Range,
 ) -> Chart {
     let range = curve::padded(range, 0.12);
@@ -74,7 +74,7 @@ pub fn chart(
     ];
     let marked = models
         .iter()
-        .filter(|model| model.degree == marked)
+        .filter(|model| model.degree == best)
         .map(point);
     layers.push(layer(
         Role::Emphasis,

@@ -13,10 +13,8 @@ use crate::present::exhibit::{Drawn, OfRegression, figure};
 use crate::present::scene::{Scene, axis};
 use crate::words::say;
 
-/// More points than this only blacken the figure.
-const MOST_POINTS: usize = 2000;
-
 /// The axes and the data that every picture of a single-input fit shares.
+#[derive(Clone)]
 pub struct Canvas<'a> {
     scene: &'a Scene<'a>,
     pub xs: Vec<f64>,
@@ -51,7 +49,7 @@ impl<'a> Canvas<'a> {
             0.06,
         );
 
-        let shown = fit.sample.thinned(MOST_POINTS);
+        let shown = &fit.sample;
         let columns = [Column::X, Column::Y].map(|role| shown.column(role).unwrap_or_default());
         let data: Vec<Point> = columns[0]
             .iter()
@@ -96,6 +94,42 @@ impl<'a> Canvas<'a> {
             data,
             empty,
         }))
+    }
+
+    /// The same over the data's inputs alone, and tall enough for the bands of `curves` if that
+    /// leaves the data legible.
+    pub fn holding<'b>(mut self, curves: impl Iterator<Item = &'b Curve>) -> Result<Self> {
+        self.x_range = curve::padded(curve::extent(self.data.iter().map(|(x, _)| *x)), 0.03);
+        self.xs = curve::evenly(self.x_range, self.xs.len()).collect();
+        let (floor, ceiling) = curve::padded(self.y_range, 2.5);
+        let mut ends = vec![self.y_range.0, self.y_range.1];
+        for curve in curves {
+            let along = curve.along(self.xs.iter().copied())?;
+            let bands = along.iter().map(|one| one.interval);
+            ends.extend(bands.flat_map(|band| [band.lower, band.upper]));
+        }
+        let ends = ends.into_iter().map(|y| y.clamp(floor, ceiling));
+        self.y_range = curve::padded(curve::extent(ends), 0.02);
+        Ok(self)
+    }
+
+    /// The same with only the first `rows` points, shaded where those leave no data.
+    pub fn after(&self, rows: usize, gaps: &[Range]) -> Self {
+        let data = self.data[..rows].to_vec();
+        let mut xs = Vec::from_iter(data.iter().map(|(x, _)| *x));
+        xs.sort_by(f64::total_cmp);
+        let widths = gaps.iter().map(|(low, high)| high - low);
+        let least = widths.fold((self.x_range.1 - self.x_range.0) / 4.0, f64::min);
+        let edges = [&[self.x_range.0], &xs[..], &[self.x_range.1]].concat();
+        let stretches = edges.windows(2).enumerate().filter_map(|(index, pair)| {
+            (index == 0 || index == rows || pair[1] - pair[0] >= least)
+                .then_some((pair[0], pair[1]))
+        });
+        Self {
+            empty: stretches.collect(),
+            data,
+            ..self.clone()
+        }
     }
 
     /// The total band, the epistemic band inside it, and the mean.
@@ -223,7 +257,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
 fn against_fitted(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let points: Vec<Point> = subject
         .fit
-        .residuals(MOST_POINTS)?
+        .residuals(usize::MAX)?
         .iter()
         .map(|row| (row.fitted, row.observed))
         .collect();

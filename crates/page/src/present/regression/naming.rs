@@ -1,5 +1,6 @@
 //! What a regression's prior, features and size are called.
 
+use conjugate_analysis::results::Hits;
 use conjugate_analysis::results::{Belief, Hyperparameter};
 use conjugate_study::BasisKind;
 
@@ -82,4 +83,13 @@ pub fn size(scene: &Scene<'_>, degree: usize) -> String {
 
 pub fn size_heading(scene: &Scene<'_>) -> String {
     say!(scene.words, counted(scene))
+}
+
+/// A simulation that saw no miss says so, and claims no probability.
+pub fn coverage_share(scene: &Scene<'_>, hits: Hits) -> String {
+    if hits.hits == hits.points {
+        say!(scene.words, "coverage-all", points = hits.points)
+    } else {
+        digits::share(hits.coverage)
+    }
 }

@@ -13,7 +13,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let (words, y, rows) = (
         scene.words,
         scene.column(Column::Y),
-        subject.fit.residuals(2000)?,
+        subject.fit.residuals(usize::MAX)?,
     );
     if rows.is_empty() {
         return Ok(None);

@@ -13,14 +13,13 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         return Ok(None);
     };
     let sample = subject.fit.sample.len();
-    let frames = subject.fit.sequence()?.iter().map(|&(rows, ref curve)| {
-        // Every frame holds its own points, so a long table is thinned further.
-        let seen = &canvas.data[..rows * canvas.data.len() / sample.max(1)];
-        let seen: Vec<_> = seen
-            .iter()
-            .copied()
-            .step_by(seen.len().div_ceil(300).max(1))
-            .collect();
+    let curves = subject.fit.sequence()?;
+    let canvas = canvas.holding(curves.iter().map(|(_, curve)| curve))?;
+    let frames = curves.iter().map(|(rows, curve)| {
+        let canvas = canvas.after(*rows, &subject.fit.gaps);
+        // Every frame holds its own points, so a long table is thinned.
+        let stride = rows.div_ceil(300).max(1);
+        let seen = Vec::from_iter(canvas.data.iter().copied().step_by(stride));
         let charts = vec![canvas.chart(canvas.bands(curve)?, &seen)];
         Ok((
             rows.to_string(),
