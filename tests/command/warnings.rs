@@ -153,8 +153,22 @@ fn each_warning_fires_where_it_is_deserved() {
                         .contains(|sign: char| sign.is_ascii_digit())
             );
             assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("warning[{code}]")));
+            scratch.follow_advice(&results);
         }
     }
+}
+
+#[test]
+fn advice_is_a_whole_command_that_keeps_the_questions_and_saves_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("my data.csv", "x;y\n0;1\n1;-1\n2;-1\n3;1\n");
+    let output = scratch.run(
+        "fit regression 'my data.csv' --y y --x x --prior empirical --predict-at -1,2 --save s.json",
+    );
+    let said = String::from_utf8(output.stderr).unwrap();
+    let line = "fit regression 'my data.csv' --y y --x x --predict-at=-1,2";
+    assert!(said.contains(&format!("try: report {line}\n")), "{said}");
+    scratch.text(line);
 }
 
 #[test]

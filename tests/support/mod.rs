@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use conjugate_page::Report;
-use conjugate_study::{Count, Options, Study, keys};
+use conjugate_study::{Count, Options, Study, keys, shell_line};
 use conjugate_world::{Memory, Templates};
 use serde_json::Value;
 
@@ -106,6 +106,15 @@ impl Scratch {
         )?;
         report.saves.as_ref().map_err(Clone::clone)?;
         Ok(report)
+    }
+
+    /// Runs every warning's `try`, and returns what each finds.
+    #[track_caller]
+    pub fn follow_advice(&self, results: &Value) -> Vec<Value> {
+        let warnings = results["warnings"].as_array().unwrap().iter();
+        let lists = warnings.filter_map(|warning| warning["try"].as_array());
+        let lines = lists.map(|words| shell_line(words.iter().map(|word| word.as_str().unwrap())));
+        lines.map(|line| self.json(&line)).collect()
     }
 
     /// Asserts that a run fails with `status`, prints no result, and says each of `phrases`.

@@ -28,5 +28,10 @@ pub fn analyse(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
             ),
         ));
     };
-    (listing.run)(analysis, world, &listing.signature)
+    let mut outcome = (listing.run)(analysis, world, &listing.signature)?;
+    for warning in outcome.results.warnings_mut() {
+        let remedy = warning.remedy.as_ref();
+        warning.arguments = remedy.and_then(|remedy| remedy.arguments(analysis));
+    }
+    Ok(outcome)
 }

@@ -49,6 +49,8 @@ pub struct Warning {
     pub finding: String,
     /// What to do about it.
     pub advice: String,
+    /// The line for a shell that does it.
+    pub command: Option<String>,
 }
 
 /// One step of a derivation.

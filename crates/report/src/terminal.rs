@@ -38,6 +38,9 @@ pub fn warnings(page: &Page, study: Option<&str>) {
                 &format!("warning[{}]", warning.code),
                 &format!("{place}{} {}", warning.finding, warning.advice),
             );
+            if let Some(command) = &warning.command {
+                remark(AnsiColor::Cyan, "  try", command);
+            }
         }
     }
 }

@@ -52,6 +52,11 @@ impl Options {
         T::gather(values.iter().filter_map(|value| (key.parse)(value).ok()))
     }
 
+    /// A key's values as the command line would give them.
+    pub fn written(&self, spec: &Spec) -> &[OsString] {
+        self.0.get(spec.name).map_or(&[], Vec::as_slice)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         debug_assert!(keys::find(name).is_some(), "`{name}` is no key");
         self.0.contains_key(name)

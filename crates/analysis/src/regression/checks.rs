@@ -10,7 +10,7 @@ use super::prior::{self, Weights};
 use super::rows;
 use crate::alarm::ALARM;
 use crate::questions;
-use crate::results::{Belief, Estimate, Prediction, Quantity, RegressionResults, Warning};
+use crate::results::{Belief, Estimate, Prediction, Quantity, RegressionResults, Remedy, Warning};
 
 pub fn all(
     fit: &RegressionFit,
@@ -40,14 +40,15 @@ pub fn all(
 
 fn boundary(candidates: &Candidates) -> Option<Warning> {
     let (posterior, best) = (candidates.posterior(), candidates.comparison.best());
-    let warn = |topic, value| Some(Warning::new("boundary", topic, value));
+    let warn = |topic, value| Warning::new("boundary", topic, value);
     if posterior.is_perfect_fit() {
-        warn("perfect-fit", Quantity::Number(best.rmse))
+        Some(warn("perfect-fit", Quantity::Number(best.rmse)))
     } else if let Some(optimum) = posterior
         .optimum()
         .filter(|optimum| optimum.stop != Stop::Interior)
     {
-        warn("no-signal", Quantity::Number(optimum.alpha))
+        let remedy = Remedy::new().without(&["prior", "alphas"]);
+        Some(warn("no-signal", Quantity::Number(optimum.alpha)).advising(remedy))
     } else if candidates.summaries.len() > 1
         && candidates
             .comparison
@@ -55,7 +56,7 @@ fn boundary(candidates: &Candidates) -> Option<Warning> {
             .last()
             .is_some_and(|last| last.degree == best.degree)
     {
-        warn("highest-degree", Quantity::Count(best.degree as u64))
+        Some(warn("highest-degree", Quantity::Count(best.degree as u64)))
     } else {
         None
     }

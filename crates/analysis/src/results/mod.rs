@@ -6,6 +6,7 @@ mod estimate;
 mod family;
 mod grid;
 mod regression;
+mod remedy;
 mod warning;
 mod whole;
 
@@ -13,5 +14,6 @@ pub use estimate::*;
 pub use family::*;
 pub use grid::*;
 pub use regression::*;
+pub use remedy::*;
 pub use warning::*;
 pub use whole::*;

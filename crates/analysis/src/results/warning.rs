@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::estimate::Belief;
+use super::remedy::Remedy;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Warning {
@@ -13,6 +14,11 @@ pub struct Warning {
     pub value: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// The arguments of `report` that follow the advice. They are filled in from `remedy`, last.
+    #[serde(rename = "try", skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<Vec<String>>,
+    #[serde(skip)]
+    pub remedy: Option<Remedy>,
     /// Which message words it. One code may have several.
     #[serde(skip)]
     pub topic: &'static str,
@@ -52,9 +58,17 @@ impl Warning {
             message: String::new(),
             value: number,
             group: None,
+            arguments: None,
+            remedy: None,
             topic,
             details: vec![("value", value)],
         }
+    }
+
+    /// Adds the command that follows the advice, if there is one.
+    pub fn advising(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
+        self.remedy = remedy.into();
+        self
     }
 
     pub fn with(mut self, name: &'static str, detail: Quantity) -> Self {

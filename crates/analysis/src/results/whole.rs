@@ -38,6 +38,12 @@ impl Results {
             .filter_map(|results| Some((results.name.as_deref(), results.inference.as_ref()?)))
     }
 
+    /// The analysis's warnings, and each group's copy of its own.
+    pub fn warnings_mut(&mut self) -> impl Iterator<Item = &mut Warning> {
+        let of_groups = self.groups.iter_mut().flat_map(|group| &mut group.warnings);
+        self.warnings.iter_mut().chain(of_groups)
+    }
+
     pub fn fails_grid_check(&self) -> bool {
         self.inferences().any(|(_, inference)| {
             inference

@@ -1,6 +1,7 @@
 //! Words each warning: what was seen, with its number, and what to do.
 
 use conjugate_analysis::results::{Quantity, Results, Warning};
+use conjugate_study::shell_line;
 
 use super::digits;
 use super::scene::Scene;
@@ -10,11 +11,7 @@ use crate::words::say;
 /// The results with a message in every warning.
 pub fn worded(scene: &Scene<'_>) -> Results {
     let mut results = scene.outcome.results.clone();
-    let of_groups = results
-        .groups
-        .iter_mut()
-        .flat_map(|group| &mut group.warnings);
-    for warning in results.warnings.iter_mut().chain(of_groups) {
+    for warning in results.warnings_mut() {
         let document::Warning {
             finding, advice, ..
         } = word(scene, warning);
@@ -75,5 +72,12 @@ fn word(scene: &Scene<'_>, warning: &Warning) -> document::Warning {
         advice: scene
             .words
             .say(&format!("advice-{}", warning.topic), &details),
+        command: warning.arguments.as_ref().map(|words| {
+            shell_line(
+                ["report"]
+                    .into_iter()
+                    .chain(words.iter().map(String::as_str)),
+            )
+        }),
     }
 }

@@ -69,6 +69,8 @@ fn block(index: usize, job: &Job<'_>, output: &mut Output) -> Result<Value> {
             code => warning.code.as_str(),
             finding => warning.finding.as_str(),
             advice => warning.advice.as_str(),
+            command => warning.command.as_deref().map(escape::plain),
+            fence => warning.command.as_deref().map(fence),
         },
         Block::Figure(figure) => {
             exhibit::figure(figure, &number("page-figure-number"), job, output)?
@@ -85,15 +87,15 @@ fn block(index: usize, job: &Job<'_>, output: &mut Output) -> Result<Value> {
             context! { kind => "check", outcome, text => text.as_str() }
         }
         Block::Colophon { facts, command } => {
-            // A fence of code in Markdown must be longer than any run of backticks inside it.
-            let longest = command
-                .split(|letter| letter != '`')
-                .map(str::len)
-                .max()
-                .unwrap_or(0);
-            context! { kind => "colophon", facts => Serde(facts), command => escape::plain(command), fence => "`".repeat(longest.max(2) + 1) }
+            context! { kind => "colophon", facts => Serde(facts), command => escape::plain(command), fence => fence(command) }
         }
     })
+}
+
+/// A fence of code in Markdown must be longer than any run of backticks inside it.
+fn fence(code: &str) -> String {
+    let runs = code.split(|letter| letter != '`').map(str::len);
+    "`".repeat(runs.fold(2, usize::max) + 1)
 }
 
 fn step(formula: &Formula) -> Result<Value> {
