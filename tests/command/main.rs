@@ -7,6 +7,7 @@ mod course;
 mod families;
 mod frozen;
 mod groups;
+mod lessons;
 mod manual;
 mod output;
 mod refusals;

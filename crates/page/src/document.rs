@@ -15,6 +15,8 @@ pub struct Page {
     /// The heading that the contents page lists it under.
     pub part: Option<String>,
     pub blocks: Vec<Block>,
+    /// Warnings for the author, which readers of the page do not see.
+    pub remarks: Vec<Warning>,
     /// The text of `results.json`.
     pub results: String,
 }

@@ -30,17 +30,19 @@ pub fn note(text: &str) {
 }
 
 pub fn warnings(page: &Page, study: Option<&str>) {
-    for block in &page.blocks {
-        if let Block::Warning(warning) = block {
-            let place = study.map(|name| format!("{name}: ")).unwrap_or_default();
-            remark(
-                AnsiColor::Yellow,
-                &format!("warning[{}]", warning.code),
-                &format!("{place}{} {}", warning.finding, warning.advice),
-            );
-            if let Some(command) = &warning.command {
-                remark(AnsiColor::Cyan, "  try", command);
-            }
+    let shown = page.blocks.iter().filter_map(|block| match block {
+        Block::Warning(warning) => Some(warning),
+        _ => None,
+    });
+    for warning in shown.chain(&page.remarks) {
+        let place = study.map(|name| format!("{name}: ")).unwrap_or_default();
+        remark(
+            AnsiColor::Yellow,
+            &format!("warning[{}]", warning.code),
+            &format!("{place}{} {}", warning.finding, warning.advice),
+        );
+        if let Some(command) = &warning.command {
+            remark(AnsiColor::Cyan, "  try", command);
         }
     }
 }

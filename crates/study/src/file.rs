@@ -11,7 +11,7 @@ use crate::key::Spec;
 use crate::keys;
 use crate::options::Options;
 use crate::output::Output;
-use crate::study::{Analysis, Origin, Prose, Study};
+use crate::study::{Analysis, Lineage, Origin, Prose, Study};
 use crate::wording::{Layout, Text, Wording};
 
 pub const FILE_NAME: &str = "study.toml";
@@ -21,8 +21,9 @@ const MOST_ANALYSES: usize = 100;
 const LARGEST_FILE: u64 = 1 << 20;
 
 /// Keys that are no flags of [`Options`] or [`Output`].
-const STUDY_KEYS: [&str; 8] = [
+const STUDY_KEYS: [&str; 9] = [
     "format",
+    "lesson",
     "summary",
     "part",
     "order",
@@ -119,6 +120,8 @@ pub fn read(world: &dyn World, path: &Path, name: String, command: String) -> Re
         order: top.take("order")?,
         answer: top.take_template("answer")?,
         prose: top.take_prose(world, home)?,
+        lineage: top.take_lineage()?,
+        departure: None,
         analyses,
         output,
         command,
@@ -190,6 +193,17 @@ impl Keys {
     fn take<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
         let value = self.values.remove(key).map(Value::try_into).transpose();
         value.map_err(|error: toml::de::Error| self.origin.blame(key, error.message()))
+    }
+
+    fn take_lineage(&mut self) -> Result<Lineage> {
+        match self.values.remove("lesson") {
+            None => Ok(Lineage::Unstated),
+            Some(Value::Boolean(false)) => Ok(Lineage::Own),
+            Some(Value::String(name)) => Ok(Lineage::Lesson(name)),
+            Some(_) => Err(self
+                .origin
+                .blame("lesson", "expected a lesson's name, or false")),
+        }
     }
 
     fn take_template(&mut self, key: &str) -> Result<Option<Prose>> {

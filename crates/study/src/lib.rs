@@ -5,6 +5,7 @@
 mod file;
 mod key;
 pub mod keys;
+mod lesson;
 mod options;
 mod output;
 mod shell;
@@ -14,9 +15,10 @@ mod wording;
 
 pub use file::{FILE_NAME, read};
 pub use key::{Count, Key, Spec};
+pub use lesson::Lessons;
 pub use options::Options;
 pub use output::Output;
 pub use shell::shell_line;
-pub use study::{Analysis, Prose, Study};
+pub use study::{Analysis, Departure, Prose, Study};
 pub use values::BasisKind;
 pub use wording::Text;

@@ -57,6 +57,10 @@ impl Options {
         self.0.get(spec.name).map_or(&[], Vec::as_slice)
     }
 
+    pub(crate) fn remove(&mut self, name: &str) {
+        self.0.remove(name);
+    }
+
     pub fn has(&self, name: &str) -> bool {
         debug_assert!(keys::find(name).is_some(), "`{name}` is no key");
         self.0.contains_key(name)

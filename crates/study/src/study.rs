@@ -1,6 +1,6 @@
 //! A study, whether it came from flags or from a file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -24,6 +24,9 @@ pub struct Study {
     /// The page's opening, in place of the first analysis's answer.
     pub answer: Option<Prose>,
     pub prose: Option<Prose>,
+    pub lineage: Lineage,
+    /// Set for a copy of a lesson whose data or settings have changed.
+    pub departure: Option<Departure>,
     /// At least one.
     pub analyses: Vec<Analysis>,
     pub output: Output,
@@ -48,6 +51,8 @@ impl Study {
             order: None,
             answer: None,
             prose: None,
+            lineage: Lineage::Own,
+            departure: None,
             analyses: vec![Analysis {
                 name: None,
                 model,
@@ -61,6 +66,44 @@ impl Study {
             output,
             command,
         }
+    }
+}
+
+/// What the key `lesson` says.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Lineage {
+    Unstated,
+    Lesson(String),
+    /// Every text and key is meant for the study's own data.
+    Own,
+}
+
+/// What a copy of a lesson still has of it.
+#[derive(Debug, Clone, Default)]
+pub struct Departure {
+    pub lesson: String,
+    /// Whether only settings have changed.
+    pub own_data: bool,
+    /// The lesson's lines of prose, which are left out if they cannot be filled in.
+    pub lines: BTreeSet<String>,
+    /// Lines that are left out in any case.
+    pub stale: BTreeSet<String>,
+    /// The lesson's keys that were taken out.
+    pub unused: BTreeSet<String>,
+    /// Whether one of those asked for results, which any line may use.
+    pub has_lost_results: bool,
+    /// The lesson's assumptions and questions that are still in force.
+    pub assumed: BTreeSet<&'static str>,
+}
+
+impl Departure {
+    /// Whether it is no fault of the user's if `line` cannot be filled in.
+    pub fn excuses(&self, line: &str) -> bool {
+        self.is_borrowed(line) || self.has_lost_results && !line.is_empty()
+    }
+
+    pub fn is_borrowed(&self, line: &str) -> bool {
+        self.lines.contains(line.trim()) || self.stale.contains(line.trim())
     }
 }
 

@@ -170,6 +170,7 @@ pub fn given(value: f64) -> Shown {
 /// A Bayes factor from its logarithm, which may be past what a double can hold.
 pub fn factor(ln_factor: f64) -> String {
     match ln_factor {
+        ..-690.0 => "<\u{a0}10⁻³⁰⁰".to_owned(),
         ..12.0 => significant(ln_factor.exp(), 2).to_string(),
         ..700.0 => Shown {
             mantissa: "1".to_owned(),

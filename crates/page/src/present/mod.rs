@@ -15,19 +15,22 @@ mod registry;
 mod regression;
 mod scene;
 mod sentence;
+mod stale;
 mod warnings;
 
 pub use self::registry::{Medium, names as exhibit_names};
 
+use std::collections::BTreeSet;
+
 use conjugate_analysis::Outcome;
-use conjugate_analysis::results::{FORMAT, Results};
+use conjugate_analysis::results::{FORMAT, Results, Warning};
 use conjugate_study::{Study, Text};
 use conjugate_world::{Error, Result};
 use serde::Serialize;
 
-use self::prose::Piece;
+use self::prose::{Context, Piece};
 use self::scene::Scene;
-use crate::document::{Block, Page};
+use crate::document::{self, Block, Page};
 use crate::words::Words;
 
 /// What `results.json` holds.
@@ -42,6 +45,19 @@ enum Published<'a> {
     },
 }
 
+impl Published<'_> {
+    /// Adds a warning about the whole study to the first analysis's, and words it.
+    fn add(&mut self, scene: &Scene<'_>, mut warning: Warning) -> document::Warning {
+        let worded = warnings::word_alone(scene, &warning);
+        warning.message = format!("{} {}", worded.finding, worded.advice);
+        match self {
+            Self::One(results) => results.warnings.push(warning),
+            Self::Several { analyses, .. } => analyses[0].1.warnings.push(warning),
+        }
+        worded
+    }
+}
+
 fn in_order<S: serde::Serializer>(
     entries: &[(&str, Results)],
     serializer: S,
@@ -54,7 +70,7 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
     let language = words.language();
     let scenes: Vec<_> = Scene::all(words, &study.analyses, outcomes).collect();
     let main = &scenes[0];
-    let published = match main.analysis.name {
+    let mut published = match main.analysis.name {
         None => Published::One(Box::new(warnings::worded(main))),
         Some(_) => {
             let analyses = scenes.iter().map(|scene| {
@@ -69,21 +85,28 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             }
         }
     };
-    let answer = match &study.answer {
-        Some(answer) => vec![prose::fill_plain(answer, language, &published)?],
-        None => answer::sentences(main),
-    };
-    let pieces = study
-        .prose
-        .as_ref()
-        .map(|prose| prose::fill(prose, language, &published))
-        .transpose()?
-        .unwrap_or_default();
-
+    let mut undrawn = BTreeSet::new();
     let mut sections = scenes
         .iter()
-        .map(|scene| Section::new(scene, medium))
+        .map(|scene| Section::new(scene, medium, &mut undrawn))
         .collect::<Result<Vec<_>>>()?;
+    let exhibits = sections.iter().flat_map(|section| &section.exhibits);
+    let figures = exhibits.map(|(name, _)| name.clone()).collect();
+    let context = Context::new(&published, figures, study.departure.as_ref());
+    let fill = |prose: &Option<_>| {
+        let filled = prose
+            .as_ref()
+            .map(|prose| prose::fill(prose, language, &context));
+        filled.transpose()
+    };
+    let answer = match fill(&study.answer)?.map(|filled| filled.plain()) {
+        Some(answer) if !answer.trim().is_empty() => vec![answer],
+        _ => answer::sentences(main),
+    };
+    let pieces = fill(&study.prose)?.map_or(Vec::new(), |filled| filled.pieces());
+    let stale = stale::warning(study, &context, &undrawn, words);
+    let remarks = Vec::from_iter(stale.map(|warning| published.add(main, warning)));
+
     let mut blocks = vec![Block::Answer(answer.clone())];
     let is_placed = |name: &String| pieces.contains(&Piece::Show(name.clone()));
     blocks.extend(sections[0].take_first(|name| !is_placed(name)));
@@ -106,7 +129,9 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             ]);
         }
         blocks.extend(section.take_first(|_| true));
-        blocks.extend(section.exhibits.into_iter().map(|(_, block)| block));
+        while !section.exhibits.is_empty() {
+            blocks.extend(section.take(Some(0)));
+        }
     }
     blocks.extend(scenes.iter().filter_map(grid::check));
     blocks.push(colophon::block(&scenes, &study.command));
@@ -120,6 +145,7 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             .unwrap_or_default(),
         part: own(&study.part),
         blocks,
+        remarks,
         results: conjugate_world::escape::json(
             &serde_json::to_string_pretty(&published).map_err(Error::data)?,
         ) + "\n",
@@ -133,14 +159,23 @@ struct Section {
     exhibits: Vec<(String, Block)>,
     /// They follow whichever exhibit comes first.
     warnings: Vec<Block>,
+    /// They follow the table that first names their inputs.
+    about_inputs: Vec<Block>,
 }
 
 impl Section {
-    fn new(scene: &Scene<'_>, medium: Medium) -> Result<Self> {
+    fn new(scene: &Scene<'_>, medium: Medium, undrawn: &mut BTreeSet<String>) -> Result<Self> {
         refuse_unknown_names(scene)?;
+        let exhibits = registry::draw_all(scene, medium, undrawn)?;
+        // Made-up data decide nothing, so a doubt about an input can wait until the reader meets it.
+        let can_wait = scene.has_truth() && exhibits.iter().any(|(name, _)| lists_inputs(name));
+        let (about_inputs, warnings) = warnings::blocks(scene).into_iter().partition(|block| {
+            can_wait && matches!(block, Block::Warning(warning) if warning.code == "extrapolation")
+        });
         Ok(Self {
-            exhibits: registry::draw_all(scene, medium)?,
-            warnings: warnings::blocks(scene),
+            exhibits,
+            warnings,
+            about_inputs,
         })
     }
 
@@ -153,12 +188,20 @@ impl Section {
     }
 
     fn take(&mut self, index: Option<usize>) -> Vec<Block> {
-        index
-            .map(|index| self.exhibits.remove(index).1)
-            .into_iter()
-            .chain(self.warnings.drain(..))
-            .collect()
+        let mut blocks = Vec::new();
+        if let Some((name, block)) = index.map(|index| self.exhibits.remove(index)) {
+            blocks.push(block);
+            if lists_inputs(&name) {
+                blocks.append(&mut self.about_inputs);
+            }
+        }
+        blocks.append(&mut self.warnings);
+        blocks
     }
+}
+
+fn lists_inputs(exhibit: &str) -> bool {
+    exhibit.ends_with("predictions") || exhibit.ends_with("widths")
 }
 
 fn place(name: &str, sections: &mut [Section]) -> Result<Vec<Block>> {
@@ -167,15 +210,7 @@ fn place(name: &str, sections: &mut [Section]) -> Result<Vec<Block>> {
             return Ok(section.take(Some(index)));
         }
     }
-    let left: Vec<_> = sections
-        .iter()
-        .flat_map(|section| &section.exhibits)
-        .map(|(name, _)| name.as_str())
-        .collect();
-    Err(Error::data(format!(
-        "cannot show `{name}`: it is not among `figures`, or is shown already; what is left to show: {}",
-        left.join(", ")
-    )))
+    Err(Error::data(format!("cannot show `{name}` twice")))
 }
 
 /// A mistyped name would otherwise lose its label or unit in silence.

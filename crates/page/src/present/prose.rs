@@ -1,6 +1,9 @@
 //! Fills a study's prose with its results, so that the numbers in it cannot go stale.
 
-use conjugate_study::Prose;
+use std::collections::BTreeSet;
+use std::sync::mpsc;
+
+use conjugate_study::{Departure, Prose};
 use conjugate_world::{Error, Result};
 use minijinja::value::{Serde, ValueKind};
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
@@ -17,55 +20,154 @@ pub enum Piece {
     Show(String),
 }
 
-/// Markdown, in pieces.
-pub fn fill(prose: &Prose, language: &str, results: &impl serde::Serialize) -> Result<Vec<Piece>> {
-    let filled = render(prose, language, results)?;
-    let pieces = filled
-        .split(FENCE)
-        .enumerate()
-        .filter(|(_, text)| !text.trim().is_empty());
-    Ok(pieces
-        .map(|(index, text)| {
-            if index % 2 == 0 {
-                Piece::Markdown(filling::markdown(text))
-            } else {
-                Piece::Show(text.to_owned())
-            }
-        })
-        .collect())
+/// What prose can speak of.
+pub struct Context<'a> {
+    results: Value,
+    /// The figures and tables that there are to show.
+    figures: Vec<String>,
+    departure: Option<&'a Departure>,
 }
 
-/// Plain text.
-pub fn fill_plain(
-    prose: &Prose,
-    language: &str,
-    results: &impl serde::Serialize,
-) -> Result<String> {
-    Ok(filling::plain(&render(prose, language, results)?))
+impl<'a> Context<'a> {
+    pub fn new(
+        results: &impl serde::Serialize,
+        figures: Vec<String>,
+        departure: Option<&'a Departure>,
+    ) -> Self {
+        Self {
+            results: Value::from(Serde(results)),
+            figures,
+            departure,
+        }
+    }
 }
 
-fn render(prose: &Prose, language: &str, results: &impl serde::Serialize) -> Result<String> {
+pub struct Filled {
+    text: String,
+    /// The lines that were left out, whole or in part.
+    pub left_out: BTreeSet<usize>,
+}
+
+impl Filled {
+    pub fn plain(&self) -> String {
+        filling::plain(&self.text)
+    }
+
+    pub fn pieces(&self) -> Vec<Piece> {
+        let pieces = self.text.split(FENCE).enumerate();
+        let piece = |(index, text): (usize, &str)| match index % 2 {
+            0 => Piece::Markdown(filling::markdown(text)),
+            _ => Piece::Show(text.to_owned()),
+        };
+        pieces
+            .filter(|(_, text)| !text.trim().is_empty())
+            .map(piece)
+            .collect()
+    }
+}
+
+/// A lesson's line that cannot be filled with other results is left out. One of the user's is an error.
+pub fn fill(prose: &Prose, language: &str, context: &Context<'_>) -> Result<Filled> {
     let source = prose
         .text
         .get(language)
         .replace([FENCE, filling::QUOTE], "");
-    environment()
-        .render_str(&source, Value::from(Serde(results)))
-        .map_err(|error| {
-            let cause = error.detail().map_or_else(
-                || error.kind().to_string(),
-                |detail| format!("{}: {detail}", error.kind()),
-            );
-            let excerpt = error
-                .range()
-                .and_then(|range| source.get(range))
-                .map(|text| format!(", in `{text}`"));
-            Error::data(cause + &excerpt.unwrap_or_default()).at(format!(
-                "{}:{}",
-                prose.place.get(language),
-                error.line().unwrap_or(1)
-            ))
-        })
+    let mut lines = Vec::from_iter(source.split('\n'));
+    let mut blanked = BTreeSet::new();
+    for (index, line) in lines.iter_mut().enumerate() {
+        if context
+            .departure
+            .is_some_and(|own| own.stale.contains(line.trim()))
+        {
+            *line = "";
+            blanked.insert(index + 1);
+        }
+    }
+    loop {
+        let source = with_claims_as_conditions(&lines);
+        let error = match render(&source, context) {
+            Ok(mut filled) => {
+                filled.left_out.extend(blanked);
+                return Ok(filled);
+            }
+            Err(error) => error,
+        };
+        let number = error.line().unwrap_or(1).max(1);
+        let is_unfilled = !matches!(error.kind(), ErrorKind::SyntaxError | ErrorKind::OutOfFuel);
+        match (lines.get_mut(number - 1), context.departure) {
+            (Some(line), Some(departure)) if departure.excuses(line) && is_unfilled => *line = "",
+            _ => {
+                let place = format!("{}:{number}", prose.place.get(language));
+                return Err(Error::data(explain(&error, &source)).at(place));
+            }
+        }
+        blanked.insert(number);
+    }
+}
+
+/// MiniJinja has no tags of one's own, so `{% claim TEST %}` becomes an `if` that knows its line.
+fn with_claims_as_conditions(lines: &[&str]) -> String {
+    let convert = |(index, line): (usize, &&str)| {
+        let tags = line.split_inclusive("%}").map(|part| {
+            let tag = part
+                .strip_suffix("%}")
+                .and_then(|part| part.rsplit_once("{%"));
+            match tag.map(|(before, tag)| (before, tag.trim())) {
+                Some((before, "endclaim")) => format!("{before}{{% endif %}}"),
+                Some((before, tag)) if let Some(test) = tag.strip_prefix("claim ") => {
+                    format!(
+                        "{before}{{% if claim({}, true if {test} else false) %}}",
+                        index + 1
+                    )
+                }
+                _ => part.to_owned(),
+            }
+        });
+        String::from_iter(tags)
+    };
+    Vec::from_iter(lines.iter().enumerate().map(convert)).join("\n")
+}
+
+fn render(source: &str, context: &Context<'_>) -> std::result::Result<Filled, minijinja::Error> {
+    let mut environment = environment();
+    let departure = context.departure;
+    environment.add_global("own_data", departure.is_none_or(|own| own.own_data));
+    environment.add_global("as_written", departure.is_none());
+    environment.add_global("figures", Value::from(Serde(&context.figures)));
+
+    let (sender, failures) = mpsc::channel();
+    environment.add_function("claim", move |line: usize, holds: bool| {
+        if !holds {
+            let _ = sender.send(line);
+        }
+        holds
+    });
+    let figures = context.figures.clone();
+    environment.add_function("show", move |name: &str| {
+        if figures.iter().any(|figure| figure == name) {
+            return Ok(Value::from_safe_string(format!("{FENCE}{name}{FENCE}")));
+        }
+        let cause = format!(
+            "cannot show `{name}`: it is not among `figures`; there are {}",
+            figures.join(", ")
+        );
+        Err(minijinja::Error::new(ErrorKind::InvalidOperation, cause))
+    });
+    Ok(Filled {
+        text: environment.render_str(source, context.results.clone())?,
+        left_out: failures.try_iter().collect(),
+    })
+}
+
+fn explain(error: &minijinja::Error, source: &str) -> String {
+    let cause = error.detail().map_or_else(
+        || error.kind().to_string(),
+        |detail| format!("{}: {detail}", error.kind()),
+    );
+    match error.range().and_then(|range| source.get(range)) {
+        Some(excerpt) => format!("{cause}, in `{excerpt}`"),
+        None => cause,
+    }
 }
 
 fn environment() -> Environment<'static> {
@@ -74,9 +176,6 @@ fn environment() -> Environment<'static> {
     environment.set_debug(true);
     environment.set_fuel(Some(1_000_000));
 
-    environment.add_function("show", |name: &str| {
-        Value::from_safe_string(format!("{FENCE}{}{FENCE}", name.replace(FENCE, "")))
-    });
     environment.add_filter("decimals", |value: f64, places: u8| {
         digits::decimals(value, places.into()).to_string()
     });
@@ -86,6 +185,7 @@ fn environment() -> Environment<'static> {
     environment.add_filter("probability", digits::probability);
     environment.add_filter("percent", digits::percent);
     environment.add_filter("share", digits::share);
+    environment.add_filter("factor", digits::factor);
     environment.add_filter("exp", f64::exp);
 
     environment.set_formatter(|out, _, value| {
@@ -109,11 +209,39 @@ mod tests {
     use conjugate_study::Text;
 
     fn filled(text: &str) -> Result<Vec<Piece>> {
+        Ok(fill_copy(text, None)?.pieces())
+    }
+
+    fn fill_copy(text: &str, departure: Option<&Departure>) -> Result<Filled> {
         let prose = Prose {
             text: Text::Any(text.to_owned()),
             place: Text::Any("en.md".to_owned()),
         };
-        fill(&prose, "en", &json!({"mean": 2.109_090_9, "rows": 4}))
+        let results = json!({"mean": 2.109_090_9, "rows": 4});
+        fill(
+            &prose,
+            "en",
+            &Context::new(&results, vec!["grid".into()], departure),
+        )
+    }
+
+    #[test]
+    fn a_claim_that_fails_is_left_out_and_its_line_is_named() {
+        let text = "{% claim rows < 9 %}Few.{% endclaim %}\nA{% claim mean < 2 and rows %} low{% endclaim %} mean.";
+        let filled = fill_copy(text, None).unwrap();
+        assert_eq!(filled.plain(), "Few.\nA mean.");
+        assert_eq!(filled.left_out, BTreeSet::from([2]));
+    }
+
+    #[test]
+    fn only_a_lessons_own_line_may_fail_in_silence() {
+        let departure = Departure {
+            lines: BTreeSet::from(["{{ gone }}".to_owned()]),
+            ..Departure::default()
+        };
+        let filled = fill_copy("{{ rows }}\r\n{{ gone }}\r\n", Some(&departure)).unwrap();
+        assert_eq!((filled.plain().trim(), filled.left_out.len()), ("4", 1));
+        assert!(fill_copy("{{ gone }}\n{{ typo }}", Some(&departure)).is_err());
     }
 
     #[test]

@@ -159,6 +159,11 @@ impl<'a> Scene<'a> {
         self.heading(self.label(name), name)
     }
 
+    /// Whether the data were made up from a known curve.
+    pub fn has_truth(&self) -> bool {
+        self.analysis.options.has("truth")
+    }
+
     pub fn level(&self) -> String {
         digits::level(self.outcome.results.level)
     }

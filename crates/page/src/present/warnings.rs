@@ -31,6 +31,19 @@ pub fn blocks(scene: &Scene<'_>) -> Vec<Block> {
 }
 
 fn word(scene: &Scene<'_>, warning: &Warning) -> document::Warning {
+    let mut worded = word_alone(scene, warning);
+    if scene.study.0.len() > 1 {
+        let (subject, text) = (scene.title(), worded.finding);
+        worded.finding = say!(scene.words, "about", subject = subject, text = text);
+    }
+    if scene.has_truth() && warning.code == "extrapolation" {
+        worded.advice = say!(scene.words, "advice-made-up");
+    }
+    worded
+}
+
+/// Without the name of its analysis.
+pub fn word_alone(scene: &Scene<'_>, warning: &Warning) -> document::Warning {
     let show = |quantity: &Quantity| match quantity {
         Quantity::Number(number) => digits::significant(*number, 3).to_string(),
         Quantity::Given(number) => digits::given(*number).to_string(),
@@ -52,20 +65,12 @@ fn word(scene: &Scene<'_>, warning: &Warning) -> document::Warning {
         .iter()
         .map(|(name, quantity)| (*name, show(quantity)))
         .collect();
-    let mut finding = scene.for_group(
+    let finding = scene.for_group(
         warning.group.as_deref(),
         scene
             .words
             .say(&format!("warning-{}", warning.topic), &details),
     );
-    if scene.study.0.len() > 1 {
-        finding = say!(
-            scene.words,
-            "about",
-            subject = scene.title(),
-            text = finding
-        );
-    }
     document::Warning {
         code: warning.code.to_owned(),
         finding,

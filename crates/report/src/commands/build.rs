@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use conjugate_study::{FILE_NAME, Output, Study, shell_line};
+use conjugate_study::{FILE_NAME, Lessons, Output, Study, shell_line};
 use conjugate_world::{Error, Result, World};
 use walkdir::WalkDir;
 
+use crate::course::{self, Course};
 use crate::disk::Disk;
 use crate::{files, terminal};
 
@@ -39,6 +40,13 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Study>> {
             ))
             .at(path.display()));
         }
+    }
+    let lessons = Lessons {
+        studies: &course::studies()?,
+        world: &Course,
+    };
+    for study in &mut studies {
+        lessons.adapt(study, &Disk)?;
     }
     Ok(studies)
 }

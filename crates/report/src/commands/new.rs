@@ -30,8 +30,13 @@ pub fn run(folder: &Path, from: &str) -> Result<()> {
         );
     }
     fs::create_dir_all(folder).map_err(|error| Error::data(error).at(folder.display()))?;
+    let guide = format!("{GUIDE}lesson = \"{from}\"\n\n");
     for (path, contents) in copies {
-        let guide = if path.ends_with(FILE_NAME) { GUIDE } else { "" };
+        let guide = if path.ends_with(FILE_NAME) {
+            &guide
+        } else {
+            ""
+        };
         files::replace_file(&path, &[guide.as_bytes(), contents].concat())?;
     }
     let build = shell_line(["report", "build", &folder.to_string_lossy()]);
