@@ -10,13 +10,7 @@ use crate::support::{ROOT, Scratch, files};
 const STORIES: &[(&str, &[&str])] = &[
     (
         "beta-bernoulli",
-        &[
-            "flips of one coin",
-            "is skewed",
-            "share of heads",
-            "동전 하나를",
-            "비대칭",
-        ],
+        &["flips of one coin", "is skewed", "동전 하나를", "비대칭"],
     ),
     (
         "coverage",

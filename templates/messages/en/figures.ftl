@@ -143,5 +143,5 @@ caption-coverage = The share of new points inside { $level } predictive interval
 caption-seed = Simulated from seed { $seed }.
 caption-widths = Each method’s predictive sd on this page’s own data.
 caption-methods = Two { $level } bands on one data set. Only the Bayesian one widens where there are no data.
-caption-overconfidence = The { $level } bands on the same data, with σ too small and with σ right.
+caption-overconfidence = The { $level } bands on the same data, with a quarter of the simulation’s σ and with all of it.
 caption-sigma = The band on one data set, and the coverage over all of them, for each assumed σ.

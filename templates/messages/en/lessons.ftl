@@ -14,3 +14,5 @@ stale-own = If everything does hold for your data, write `lesson = false`.
 ## For the reader of a lesson
 
 advice-made-up = The interval there assumes that the model still holds. These data are made up, so compare it with the true curve. Real data would offer no such check.
+method-simulated-noise = Bayes, σ = { $sigma } (as simulated)
+method-quartered-noise = Bayes, σ = { $sigma } (a quarter of that)

@@ -143,5 +143,5 @@ caption-coverage = 데이터셋 { $sets }개에서 구한 { $level } 예측 구�
 caption-seed = 시드는 { $seed }이다.
 caption-widths = 이 페이지의 데이터에서 구한 방법별 예측 표준편차.
 caption-methods = 한 데이터셋에 그린 두 가지 { $level } 띠. 데이터가 없는 곳에서 넓어지는 것은 베이즈 방법뿐이다.
-caption-overconfidence = 같은 데이터에서 σ가 너무 작을 때와 참값일 때의 { $level } 띠.
+caption-overconfidence = 같은 데이터에서 σ를 모의실험 값의 4분의 1로 둘 때와 그대로 둘 때의 { $level } 띠.
 caption-sigma = 가정한 σ에 따른 한 데이터셋의 띠와 전체 데이터셋의 포함률.

@@ -14,3 +14,5 @@ stale-own = 모든 내용이 새 데이터에도 맞는다면 `lesson = false`�
 ## For the reader of a lesson
 
 advice-made-up = 그곳의 구간은 모델이 여전히 성립한다고 가정한 것이다. 이 데이터는 만들어 낸 것이므로 참 함수와 비교해 볼 수 있지만, 실제 데이터에서는 그럴 수 없다.
+method-simulated-noise = 베이즈, σ = { $sigma } (모의실험 값)
+method-quartered-noise = 베이즈, σ = { $sigma } (그 4분의 1)

@@ -20,9 +20,16 @@ fn name(scene: &Scene<'_>, subject: &OfRegression<'_>, method: Method) -> String
         .lab
         .as_ref()
         .map_or(f64::NAN, |lab| lab.assumed_sigma(method));
+    // The simulation's σ is the true one of the study's own data only if those were made up too.
+    let is_real = !scene.has_truth() && scene.analysis.options.has("simulate");
+    let key = match method {
+        Method::TrueNoise if is_real => "simulated-noise".to_owned(),
+        Method::SmallNoise if is_real => "quartered-noise".to_owned(),
+        _ => method.key(),
+    };
     say!(
         scene.words,
-        &format!("method-{}", method.key()),
+        &format!("method-{key}"),
         sigma = digits::significant(sigma, 3).trimmed()
     )
 }
