@@ -4,6 +4,7 @@
 mod support;
 
 mod course;
+mod decisions;
 mod families;
 mod frozen;
 mod groups;

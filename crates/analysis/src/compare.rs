@@ -1,19 +1,22 @@
-//! Compares groups, pair by pair.
+//! Compares groups: all at once, and pair by pair.
 
 use std::sync::Arc;
 
-use conjugate_distributions::{Difference, Ratio, Univariate, probability_greater};
+use conjugate_distributions::{
+    Difference, Ratio, Tail, Univariate, probability_greater, standings,
+};
 use conjugate_world::Result;
 use rayon::prelude::*;
 
 use crate::fit::Fit;
+use crate::plan::Plan;
 use crate::questions;
-use crate::results::{Comparison, Estimate, Quantity, Results, Warning};
+use crate::results::{Comparison, Estimate, Quantity, Ranking, Results, Warning};
 
-/// Past this many comparisons in all, each group is compared with the highest alone.
+/// Past this many comparisons in all, each group is compared with the best alone.
 const MOST_COMPARISONS: usize = 1000;
 
-/// The comparison of the two groups that are highest in the main parameter.
+/// The comparison of the best group with the control, or else with the next best.
 pub struct Leading {
     /// Its position in the results.
     pub comparison: usize,
@@ -21,11 +24,65 @@ pub struct Leading {
     pub difference: Box<dyn Univariate>,
 }
 
-/// Fills in `results.comparisons`.
-pub fn groups(results: &mut Results, fits: &[Fit]) -> Result<Option<Leading>> {
+/// The position of the group that `--control` names.
+pub fn control(plan: &Plan<'_>, results: &Results) -> Result<Option<usize>> {
+    const MOST_NAMED: usize = 20;
+    let Some(name) = &plan.control else {
+        return Ok(None);
+    };
+    let names = Vec::from_iter(results.groups.iter().filter_map(|one| one.name.as_deref()));
+    let position = names.iter().position(|own| own == name);
+    position.map(Some).ok_or_else(|| {
+        let more = if names.len() > MOST_NAMED {
+            ", …"
+        } else {
+            ""
+        };
+        let list = names[..names.len().min(MOST_NAMED)].join(", ");
+        plan.blame(
+            "control",
+            format!("there is no group `{name}`; the groups are {list}{more}"),
+        )
+    })
+}
+
+/// Fills in each group's standing, and returns their positions from the best down.
+fn rank(plan: &Plan<'_>, results: &mut Results, fits: &[Fit], parameter: String) -> Vec<usize> {
+    let derived: Option<Vec<_>> = fits.iter().map(Fit::main_quantity).collect();
+    results.ranking = Some(Ranking {
+        quantity: derived
+            .as_ref()
+            .map_or(parameter, |each| each[0].0.to_owned()),
+        is_derived: derived.is_some(),
+        best: plan.best,
+        control: plan.control.clone(),
+    });
+    let contenders: Vec<_> = match derived {
+        Some(each) => each.into_iter().map(|(_, quantity)| quantity).collect(),
+        None => fits
+            .iter()
+            .map(|fit| fit.posterior(fit.main_parameter()))
+            .collect(),
+    };
+    // Where floats cannot tell the groups apart there is no standing, and the rest still holds.
+    let found = standings(&contenders, plan.best).unwrap_or_default();
+    for (group, standing) in results.groups.iter_mut().zip(found) {
+        group.probability_best = Some(standing.probability_best);
+        group.expected_loss = Some(standing.expected_loss);
+    }
+    let sign = if plan.best == Tail::Upper { -1.0 } else { 1.0 };
+    let keys = Vec::from_iter(contenders.iter().map(|one| sign * one.median()));
+    let mut ranked = Vec::from_iter(0..fits.len());
+    ranked.sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
+    ranked
+}
+
+/// Fills in the groups' standings and `results.comparisons`.
+pub fn groups(plan: &Plan<'_>, results: &mut Results, fits: &[Fit]) -> Result<Option<Leading>> {
+    let control = control(plan, results)?;
     let groups: Vec<_> = results
         .inferences()
-        .filter_map(|(name, inference)| Some((name?, &inference.parameters)))
+        .filter_map(|(name, inference)| Some((name?.to_owned(), inference.parameters.clone())))
         .collect();
     let [(_, parameters), _, ..] = groups.as_slice() else {
         return Ok(None);
@@ -41,17 +98,19 @@ pub fn groups(results: &mut Results, fits: &[Fit]) -> Result<Option<Leading>> {
         return Ok(None);
     }
     let main = fits[0].main_parameter();
-    let mut ranked = Vec::from_iter(0..groups.len());
-    ranked.sort_by(|&a, &b| {
-        groups[b].1[main]
-            .median
-            .total_cmp(&groups[a].1[main].median)
-    });
+    let ranked = rank(plan, results, fits, parameters[main].name.clone());
 
-    let mut pairs: Vec<_> = (0..groups.len())
-        .flat_map(|first| (first + 1..groups.len()).map(move |second| (first, second)))
-        .collect();
-    if pairs.len() * parameters.len() > MOST_COMPARISONS {
+    let all = 0..groups.len();
+    let mut pairs: Vec<_> = match control {
+        Some(control) => all
+            .filter(|&one| one != control)
+            .map(|one| (one, control))
+            .collect(),
+        None => all
+            .flat_map(|first| (first + 1..groups.len()).map(move |second| (first, second)))
+            .collect(),
+    };
+    if control.is_none() && pairs.len() * parameters.len() > MOST_COMPARISONS {
         pairs.retain(|&(first, second)| first == ranked[0] || second == ranked[0]);
     }
     let indices = if pairs.len() * parameters.len() > MOST_COMPARISONS {
@@ -68,8 +127,8 @@ pub fn groups(results: &mut Results, fits: &[Fit]) -> Result<Option<Leading>> {
         let (a, b) = (fits[first].posterior(index), fits[second].posterior(index));
         let is_positive = a.support().lower >= 0.0;
         Ok(Comparison {
-            first: groups[first].0.to_owned(),
-            second: groups[second].0.to_owned(),
+            first: groups[first].0.clone(),
+            second: groups[second].0.clone(),
             parameter: parameters[index].name.clone(),
             probability_greater: probability_greater(&*a, &*b)?,
             difference: Estimate::new(
@@ -97,7 +156,10 @@ pub fn groups(results: &mut Results, fits: &[Fit]) -> Result<Option<Leading>> {
         .into_iter()
         .collect::<Result<Vec<_>>>()?;
 
-    let (first, second) = (ranked[0].min(ranked[1]), ranked[0].max(ranked[1]));
+    let (first, second) = match control {
+        Some(control) => (ranked[usize::from(ranked[0] == control)], control),
+        None => (ranked[0].min(ranked[1]), ranked[0].max(ranked[1])),
+    };
     let comparison = jobs
         .iter()
         .position(|job| *job == ((first, second), main))

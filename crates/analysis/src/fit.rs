@@ -37,7 +37,15 @@ impl Fit {
         })
     }
 
-    /// The parameter by which groups are ranked: a line's slope, or else the first.
+    /// What groups are ranked by where that is no parameter, with its name.
+    pub(crate) fn main_quantity(&self) -> Option<(&'static str, Arc<dyn Univariate>)> {
+        match self {
+            Self::Family(fit) => Some(("median_life", Arc::new(fit.median_life()?))),
+            Self::Regression(_) => None,
+        }
+    }
+
+    /// The parameter that matters most: a line's slope, or else the first.
     pub(crate) fn main_parameter(&self) -> usize {
         match self {
             Self::Family(_) => 0,

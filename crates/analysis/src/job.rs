@@ -10,7 +10,7 @@ use crate::pass::{Pass, Summarize};
 use crate::plan::Plan;
 use crate::results::{FORMAT, Results, Source, Warning};
 use crate::rows::{Role, Sample};
-use crate::saved::{self, Saved};
+use crate::saved::{self, Saved, Tally};
 use crate::setup::{Setup, Signature};
 
 /// A model that can answer a study's questions from its statistics.
@@ -19,6 +19,11 @@ pub trait Model: Summarize<Statistics: Send + Sync> + Sync {
     fn align(&self, _groups: &mut [&mut Self::Statistics]) {}
 
     fn fit(&self, statistics: &Self::Statistics, sample: Sample) -> Result<Fitted>;
+
+    /// Under a proper prior that owes nothing to the data, so that groups can be weighed by it.
+    fn ln_evidence(&self, _statistics: &Self::Statistics) -> Option<f64> {
+        None
+    }
 
     /// See [`Outcome::commensurate`].
     fn commensurate(&self, y: &str) -> Vec<String>;
@@ -55,6 +60,12 @@ impl<'a> Job<'a> {
             signature,
             resumed.first().map(|(saved, _)| &saved.setup),
         )?;
+        if !setup.has(Role::Group) {
+            plan.refuse(
+                &["best", "control"],
+                "this is about groups, so it needs `group`",
+            )?;
+        }
         Ok(Self {
             plan,
             setup,
@@ -137,7 +148,8 @@ impl<'a> Job<'a> {
                 None => results.inference = Some(inference),
             }
         }
-        let leading = compare::groups(&mut results, &fits)?;
+        let leading = compare::groups(plan, &mut results, &fits)?;
+        results.ln_bayes_factor_same = ln_bayes_factor_same(model, &totals.tallies);
 
         let save = plan.save.as_ref();
         let to_save = save
@@ -160,4 +172,15 @@ impl<'a> Job<'a> {
             to_save,
         })
     }
+}
+
+/// For one set of parameters in all groups, against one for each.
+fn ln_bayes_factor_same<M: Model>(model: &M, tallies: &[Tally<M::Statistics>]) -> Option<f64> {
+    tallies.get(1)?;
+    let (mut together, mut apart) = (model.empty().ok()?, 0.0);
+    for tally in tallies {
+        apart += model.ln_evidence(&tally.statistics)?;
+        model.merge(&mut together, &tally.statistics).ok()?;
+    }
+    Some(model.ln_evidence(&together)? - apart)
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use conjugate_study::values::{Mark, Settings};
+use conjugate_distributions::Tail;
+use conjugate_study::values::{Best, Mark, Settings};
 use conjugate_study::{Analysis, Options, keys};
 use conjugate_table::{Column, Consumer, Format, Receipt};
 use conjugate_world::{Error, Result, World};
@@ -20,6 +21,10 @@ pub struct Plan<'a> {
     pub prior: Vec<Settings>,
     pub level: f64,
     pub above: Vec<Mark>,
+    pub below: Vec<Mark>,
+    /// The end at which a group wins.
+    pub best: Tail,
+    pub control: Option<String>,
     pub format: Format,
     pub save: Option<PathBuf>,
     pub resume: Vec<PathBuf>,
@@ -43,6 +48,12 @@ impl<'a> Plan<'a> {
             prior: options.take(keys::PRIOR),
             level: options.take(keys::LEVEL).unwrap_or(0.95),
             above: options.take(keys::ABOVE),
+            below: options.take(keys::BELOW),
+            best: match options.take(keys::BEST) {
+                None | Some(Best::Highest) => Tail::Upper,
+                Some(Best::Lowest) => Tail::Lower,
+            },
+            control: options.take(keys::CONTROL),
             format: Format {
                 encoding: options.take(keys::ENCODING),
                 sheet: options.take(keys::SHEET),

@@ -1,10 +1,13 @@
 //! Matches the user's questions to the model that has to answer them.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use conjugate_distributions::{Tail, ln_jzs_bayes_factor};
 use conjugate_study::values::Mark;
 use conjugate_world::Result;
 
 use crate::plan::Plan;
-use crate::results::{Belief, Estimate, Quantity, Warning};
+use crate::results::{Belief, Estimate, Limits, PointHypothesis, Quantity, Student, Warning};
 
 /// The prior dominates below this weight on the data. An even split does not, however it rounds.
 pub const HALF: f64 = 0.5 - 1e-9;
@@ -36,19 +39,40 @@ pub fn parameter(plan: &Plan<'_>, key: &str, mark: &Mark, names: &[String]) -> R
     }
 }
 
-/// Each parameter's `--above` limit.
-pub fn limits(plan: &Plan<'_>, names: &[String]) -> Result<Vec<Option<f64>>> {
-    let mut limits = vec![None; names.len()];
-    for mark in &plan.above {
-        let index = parameter(plan, "above", mark, names)?;
-        if limits[index].replace(mark.value).is_some() {
-            return Err(plan.blame(
-                "above",
-                format!("`{}` has two limits; it can have one", names[index]),
-            ));
+/// What `--above` and `--below` ask of each parameter.
+pub fn limits(plan: &Plan<'_>, names: &[String]) -> Result<Vec<Option<Limits>>> {
+    let mut limits = vec![None::<Limits>; names.len()];
+    for (key, marks) in [("above", &plan.above), ("below", &plan.below)] {
+        for mark in marks {
+            let index = parameter(plan, key, mark, names)?;
+            let Limits { above, below } = limits[index].get_or_insert_default();
+            let side = if key == "above" { above } else { below };
+            if side.replace(mark.value).is_some() {
+                return Err(plan.blame(
+                    key,
+                    format!("`{}` has two limits; it can have one", names[index]),
+                ));
+            }
         }
     }
     Ok(limits)
+}
+
+/// The default t-test of `value`, for a mean or a weight whose posterior under the reference prior is
+/// Student's t. The effect is in units of σ, so its prior is the same whatever the data's unit.
+pub fn default_t_test(
+    estimate: &Estimate,
+    student: Student,
+    rows: f64,
+    value: f64,
+) -> Result<PointHypothesis> {
+    let t = (estimate.median - value) / student.scale;
+    Ok(PointHypothesis {
+        parameter: estimate.name.clone(),
+        value,
+        ln_bayes_factor: ln_jzs_bayes_factor(t, student.dof, rows, FRAC_1_SQRT_2)?,
+        cauchy_scale: Some(FRAC_1_SQRT_2),
+    })
 }
 
 /// Whether two probabilities of one claim would lead a reader to different conclusions.
@@ -58,27 +82,25 @@ pub fn tell_different_stories(own: f64, other: f64) -> bool {
     shift > 0.2 || shift > 0.05 && verdict(own) != verdict(other)
 }
 
-/// Warns if the chance of exceeding a limit is another story under the prior `other`.
+/// Warns if the chance of passing a limit is another story under the prior `other`.
 pub fn exceedance_shift(
     estimates: &[Estimate],
     other: &Belief,
     survival: impl Fn(usize, f64) -> Option<f64>,
 ) -> Option<Warning> {
-    estimates.iter().enumerate().find_map(|(index, estimate)| {
-        let above = estimate.exceedance?;
-        let shifted = survival(index, above.limit)
-            .filter(|&shifted| tell_different_stories(above.probability_above, shifted))?;
-        let warning = Warning::new(
-            "prior-sensitive",
-            "sensitive-limit",
-            Quantity::Share(shifted),
-        )
-        .with("own", Quantity::Share(above.probability_above));
-        Some(
-            warning
-                .with("name", Quantity::Parameter(estimate.name.clone()))
-                .with("limit", Quantity::Given(above.limit))
-                .with("other", Quantity::Belief(other.clone())),
-        )
+    let asked = estimates.iter().enumerate();
+    let mut asked = asked.flat_map(|(index, one)| one.limits().map(move |limit| (index, limit)));
+    asked.find_map(|(index, (side, limit, own))| {
+        let (topic, shifted) = match side {
+            Tail::Upper => ("sensitive-limit", survival(index, limit)?),
+            Tail::Lower => ("sensitive-below", 1.0 - survival(index, limit)?),
+        };
+        tell_different_stories(own, shifted).then(|| {
+            Warning::new("prior-sensitive", topic, Quantity::Share(shifted))
+                .with("own", Quantity::Share(own))
+                .with("name", Quantity::Parameter(estimates[index].name.clone()))
+                .with("limit", Quantity::Given(limit))
+                .with("other", Quantity::Belief(other.clone()))
+        })
     })
 }

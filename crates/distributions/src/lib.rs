@@ -27,9 +27,13 @@ pub use rand;
 
 pub use any::{AnyBelief, AnyPair, AnyStats, Observation, ObservationKind};
 pub use belief::{Belief, Dirichlet, Elicit, LogPartition, NaturalBelief, NormalInverseGamma};
-pub use compare::{Difference, Ratio, probability_greater};
+pub use compare::{
+    Difference, Ratio, Standing, ln_jzs_bayes_factor, probability_greater, standings,
+};
 pub use conjugate::{Conjugate, Natural};
-pub use continuous::{Beta, Gamma, InverseGamma, Normal, Pareto, RootInverseGamma, StudentT};
+pub use continuous::{
+    Beta, Gamma, InverseGamma, MedianLife, Normal, Pareto, RootInverseGamma, StudentT,
+};
 pub use data::{Count, Lifetime, Measurement, Trials};
 pub use diagnostics::Dispersion;
 pub use error::{Error, ErrorKind};

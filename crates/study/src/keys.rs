@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::key::{Count, Key, Notation, Spec, keys};
-use crate::values::{self, BasisKind, Mark, Ruler, Settings, Truth};
+use crate::values::{self, BasisKind, Best, Mark, Ruler, Settings, Truth};
 
 pub fn all() -> impl Iterator<Item = &'static Spec> {
     ANALYSIS.iter().chain(WORDING).chain(OUTPUT).copied()
@@ -49,6 +49,12 @@ keys! {
         LEVEL: Option<f64> = One("level", "MASS", values::level);
         /// The probability that a parameter exceeds LIMIT
         ABOVE: Vec<Mark> = List("above", "[NAME=]LIMIT", values::parse, is_signed = true);
+        /// The probability that a parameter is under LIMIT
+        BELOW: Vec<Mark> = List("below", "[NAME=]LIMIT", values::parse, is_signed = true);
+        /// Which end of the groups' main quantity is the best [default: highest]
+        BEST: Option<Best> = One("best", "END", values::parse, choices = &Best::NAMES);
+        /// Compare each group with this one only, so that a ratio is a lift
+        CONTROL: Option<String> = One("control", "NAME", values::parse);
         /// The Bayes factor of the hypothesis that a parameter equals VALUE, against the prior
         EQUALS: Option<Mark> = One("equals", "[NAME=]VALUE", values::parse, is_signed = true);
         /// Predict the next N trials, units of exposure or observations [default: 1]

@@ -290,6 +290,25 @@ impl FromStr for BasisKind {
     }
 }
 
+/// The end at which a group wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Best {
+    Highest,
+    Lowest,
+}
+
+impl Best {
+    pub const NAMES: [&str; 2] = ["highest", "lowest"];
+}
+
+impl FromStr for Best {
+    type Err = String;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        choose(text, &Self::NAMES, &[Self::Highest, Self::Lowest])
+    }
+}
+
 /// The curve that made the data: `sin`, or a polynomial's coefficients from the constant up.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Truth {

@@ -26,7 +26,6 @@ next-observations = { $next ->
 
 ## Groups
 
-answer-groups = Of the { $groups } groups, these two have the highest estimates.
 answer-comparison = The { $name } is higher for { $higher } than for { $lower } with probability { $probability }. The difference is about { $estimate } ({ $level } interval { $low } to { $high }).
 
 ## Regression

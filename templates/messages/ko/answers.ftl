@@ -26,7 +26,6 @@ next-observations = { $next ->
 
 ## Groups
 
-answer-groups = 그룹 { $groups }개 가운데 추정값이 가장 높은 둘을 비교한다.
 answer-comparison = { $higher } 쪽의 { $name } 값이 { $lower } 쪽보다 높을 확률은 { $probability }이다. 차이는 약 { $estimate }이다({ $level } 신용구간 { $low } ~ { $high }).
 
 ## Regression

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conjugate_distributions::ErrorKind;
+use conjugate_distributions::{AnyPair, ErrorKind};
 use conjugate_world::Result;
 
 use super::any_model::AnyModel;
@@ -17,7 +17,7 @@ use crate::memo::Memo;
 use crate::plan::Plan;
 use crate::questions;
 use crate::results::{
-    Belief, FamilyResults, Forecast, Inference, PointHypothesis, Predictive, Step,
+    Belief, FamilyResults, Forecast, Inference, PointHypothesis, Predictive, Step, Student,
 };
 use crate::rows::Sample;
 
@@ -28,6 +28,7 @@ pub struct Facts {
     pub prior_name: Option<&'static str>,
     pub next: Next,
     pub entry: Entry,
+    pub pair: AnyPair,
 }
 
 pub fn answer(
@@ -43,6 +44,7 @@ pub fn answer(
         prior_name,
         next,
         entry,
+        pair,
     } = facts;
     let asked = Asked {
         limits: questions::limits(plan, &names)?,
@@ -66,6 +68,7 @@ pub fn answer(
         has_categories,
         next,
         entry,
+        pair,
         overlays,
         rival: checks::rival(&*model, prior_name.is_some()),
         asked,
@@ -76,7 +79,7 @@ pub fn answer(
         data_weight: fit.view.data_weight,
         predictive: predictive(request, &fit)?,
         components: model.components()?,
-        point_hypothesis: point_hypothesis(plan, request, &*model, &fit.asked.names)?,
+        point_hypothesis: point_hypothesis(plan, request, &fit)?,
         steps: steps(plan, request, &fit)?,
     };
     let inference = Inference {
@@ -156,9 +159,9 @@ fn predictive(request: &Request, fit: &FamilyFit) -> Result<Option<Predictive>> 
 fn point_hypothesis(
     plan: &Plan<'_>,
     request: &Request,
-    model: &dyn AnyModel,
-    names: &[String],
+    fit: &FamilyFit,
 ) -> Result<Option<PointHypothesis>> {
+    let (model, names) = (&fit.view.model, &fit.asked.names);
     let Some(mark) = &request.equals else {
         return Ok(None);
     };
@@ -166,6 +169,24 @@ fn point_hypothesis(
     let ln_bayes_factor = model
         .ln_bayes_factor(index, mark.value)
         .map_err(|error| plan.blame("equals", error))?;
+    let is_normal = matches!(
+        fit.pair,
+        AnyPair::NormalMeanVariance(_) | AnyPair::LogNormal(_)
+    );
+    if let (None, 0, true, &[_, rows, shape, scale]) = (
+        ln_bayes_factor,
+        index,
+        is_normal,
+        &model.posterior()?.numbers()[..],
+    ) {
+        let student = Student {
+            scale: (scale / shape / rows).sqrt(),
+            dof: 2.0 * shape,
+        };
+        return questions::default_t_test(&fit.view.estimates[0], student, rows, mark.value)
+            .map(Some)
+            .map_err(|error| plan.blame("equals", error));
+    }
     let ln_bayes_factor = ln_bayes_factor.ok_or_else(|| {
         plan.blame(
             "equals",
@@ -176,6 +197,7 @@ fn point_hypothesis(
         parameter: names[index].clone(),
         value: mark.value,
         ln_bayes_factor,
+        cauchy_scale: None,
     }))
 }
 

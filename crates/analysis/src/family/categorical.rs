@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use conjugate_distributions::{Conjugate, DirichletCategorical};
+use conjugate_distributions::{CategoryStats, Conjugate, DirichletCategorical};
 use conjugate_study::Analysis;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result, World};
@@ -53,6 +53,33 @@ struct Categorical<'a> {
 type Totals = BTreeMap<String, f64>;
 
 impl Categorical<'_> {
+    /// The family over the categories that are now known, with their names and counts.
+    fn family(
+        &self,
+        totals: &Totals,
+    ) -> Result<(Family<'_, DirichletCategorical>, Vec<String>, CategoryStats)> {
+        let mut names = self.declared.clone();
+        if names.is_empty() {
+            // Sorted, so that the order of the rows does not matter, and with 10 after 9.
+            names.extend(totals.keys().cloned());
+            names.sort_by(|a, b| {
+                a.parse()
+                    .unwrap_or(f64::INFINITY)
+                    .total_cmp(&b.parse().unwrap_or(f64::INFINITY))
+            });
+        }
+        if !(2..=MOST_CATEGORIES).contains(&names.len()) {
+            return Err(Error::data(format!(
+                "there must be 2 to {MOST_CATEGORIES} categories, not {}; `categories` can name those not seen",
+                names.len()
+            )));
+        }
+        let pair = DirichletCategorical::new(names.len())?;
+        let stats = pair.summarize_weighted(names.iter().map(|name| totals[name]).enumerate())?;
+        let family = Family::new(self.plan, self.request, pair, names.clone(), self.entry)?;
+        Ok((family, names, stats))
+    }
+
     fn count(
         &self,
         totals: &mut Totals,
@@ -132,24 +159,7 @@ impl Model for Categorical<'_> {
     }
 
     fn fit(&self, totals: &Totals, mut sample: Sample) -> Result<Fitted> {
-        let mut names = self.declared.clone();
-        if names.is_empty() {
-            // Sorted, so that the order of the rows does not matter, and with 10 after 9.
-            names.extend(totals.keys().cloned());
-            names.sort_by(|a, b| {
-                a.parse()
-                    .unwrap_or(f64::INFINITY)
-                    .total_cmp(&b.parse().unwrap_or(f64::INFINITY))
-            });
-        }
-        if !(2..=MOST_CATEGORIES).contains(&names.len()) {
-            return Err(Error::data(format!(
-                "there must be 2 to {MOST_CATEGORIES} categories, not {}; `categories` can name those not seen",
-                names.len()
-            )));
-        }
-        let pair = DirichletCategorical::new(names.len())?;
-        let stats = pair.summarize_weighted(names.iter().map(|name| totals[name]).enumerate())?;
+        let (family, names, stats) = self.family(totals)?;
 
         let positions: Vec<_> = sample
             .rows
@@ -165,7 +175,12 @@ impl Model for Categorical<'_> {
         sample.rows.columns[0]
             .iter_mut()
             .for_each(|cell| *cell = positions[*cell as usize] as f64);
-        Family::new(self.plan, self.request, pair, names, self.entry)?.fit(&stats, sample)
+        family.fit(&stats, sample)
+    }
+
+    fn ln_evidence(&self, totals: &Totals) -> Option<f64> {
+        let (family, _, stats) = self.family(totals).ok()?;
+        family.ln_evidence(&stats)
     }
 
     fn commensurate(&self, _: &str) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conjugate_distributions::Univariate;
+use conjugate_distributions::{AnyPair, Gamma, MedianLife, Mixture, Univariate};
 use conjugate_world::Result;
 
 use super::any_model::AnyModel;
@@ -22,6 +22,7 @@ pub struct FamilyFit {
     pub has_categories: bool,
     pub next: Next,
     pub entry: Entry,
+    pub pair: AnyPair,
     /// One for each category, or else one if the model can predict.
     pub outlooks: Vec<Outlook>,
     pub overlays: Vec<Overlay>,
@@ -118,6 +119,28 @@ impl FamilyFit {
             .chain([Some(("strength".to_owned(), strength))])
             .collect::<Option<_>>()?;
         self.view.model.under(Some(&keys)).ok().map(Arc::from)
+    }
+
+    /// Set for lifetimes.
+    pub(crate) fn median_life(&self) -> Option<Mixture<MedianLife>> {
+        let life = |rate: &Belief| {
+            let numbers = rate.numbers();
+            let rate = Gamma::new(*numbers.first()?, *numbers.get(1)?).ok()?;
+            match &self.pair {
+                AnyPair::GammaExponential(_) => MedianLife::weibull(rate, 1.0).ok(),
+                AnyPair::GammaWeibull(pair) => MedianLife::weibull(rate, pair.shape()).ok(),
+                AnyPair::GammaGamma(pair) => MedianLife::gamma(rate, pair.shape()).ok(),
+                _ => None,
+            }
+        };
+        let components = self.view.model.components().ok()?;
+        if components.is_empty() {
+            return life(&self.view.model.posterior().ok()?).map(Mixture::from);
+        }
+        let parts = components
+            .iter()
+            .map(|one| Some((one.weight, life(&one.posterior)?)));
+        Mixture::new(parts.collect::<Option<Vec<_>>>()?).ok()
     }
 
     /// A parameter's posterior under a reasonable other prior, with that prior.

@@ -1,6 +1,8 @@
 //! Any family as a model: rows to statistics, and statistics to answers.
 
-use conjugate_distributions::{self as distributions, Conjugate, ErrorKind, SufficientStats};
+use conjugate_distributions::{
+    self as distributions, AnyPair, Conjugate, ErrorKind, SufficientStats,
+};
 use conjugate_study::Analysis;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Result, World};
@@ -40,7 +42,7 @@ impl Known {
 
 pub type Make<C> = fn(&Known) -> std::result::Result<C, distributions::Error>;
 
-pub fn register<C: Conjugate<Datum: Datum>>(
+pub fn register<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
     constants: &'static [&'static str],
     make: Make<C>,
     entry: Entry,
@@ -180,7 +182,7 @@ impl<C: Conjugate<Datum: Datum>> Summarize for Family<'_, C> {
     }
 }
 
-impl<C: Conjugate<Datum: Datum>> Model for Family<'_, C> {
+impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Family<'_, C> {
     fn fit(&self, stats: &C::Stats, sample: Sample) -> Result<Fitted> {
         let mut model = self.before_data.clone();
         model.merge(stats)?;
@@ -196,6 +198,7 @@ impl<C: Conjugate<Datum: Datum>> Model for Family<'_, C> {
             prior_name: self.prior_name,
             next: C::Datum::NEXT,
             entry: self.entry,
+            pair: model.pair().clone().into(),
         };
         answers::answer(
             self.plan,
@@ -204,6 +207,10 @@ impl<C: Conjugate<Datum: Datum>> Model for Family<'_, C> {
             facts,
             sample,
         )
+    }
+
+    fn ln_evidence(&self, stats: &C::Stats) -> Option<f64> {
+        self.before_data.on(stats.clone()).ln_evidence().ok()?
     }
 
     fn commensurate(&self, y: &str) -> Vec<String> {

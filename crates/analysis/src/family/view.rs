@@ -6,7 +6,7 @@ use conjugate_distributions::{Interval, Univariate};
 use conjugate_world::Result;
 
 use super::any_model::AnyModel;
-use crate::results::Estimate;
+use crate::results::{Estimate, Limits};
 
 pub struct View {
     pub marginals: Vec<Marginal>,
@@ -37,7 +37,7 @@ impl Marginal {
 #[derive(Clone)]
 pub struct Asked {
     pub names: Vec<String>,
-    pub limits: Vec<Option<f64>>,
+    pub limits: Vec<Option<Limits>>,
     pub level: f64,
 }
 

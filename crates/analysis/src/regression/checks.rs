@@ -164,7 +164,7 @@ fn degree_shift(candidates: &Candidates) -> Option<Warning> {
 fn limit_shift(candidates: &Candidates, parameters: &[Estimate]) -> Option<Warning> {
     parameters
         .iter()
-        .find(|estimate| estimate.exceedance.is_some())?;
+        .find(|estimate| estimate.limits().count() > 0)?;
     let flat = candidates
         .summary()
         .posterior(&prior::prior(Weights::Flat, candidates.assumptions.sigma).ok()?)

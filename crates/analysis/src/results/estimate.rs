@@ -1,6 +1,6 @@
 //! A belief, and what it says of one quantity.
 
-use conjugate_distributions::{Interval, Univariate};
+use conjugate_distributions::{Interval, Tail, Univariate};
 use conjugate_world::Result;
 use serde::Serialize;
 
@@ -84,6 +84,8 @@ pub struct Estimate {
     #[serde(flatten)]
     pub exceedance: Option<Exceedance>,
     #[serde(flatten)]
+    pub shortfall: Option<Shortfall>,
+    #[serde(flatten)]
     pub student: Option<Student>,
     /// Given for a family's parameters, though it may not exist.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,6 +101,19 @@ pub struct Exceedance {
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
+pub struct Shortfall {
+    pub limit_below: f64,
+    pub probability_below: f64,
+}
+
+/// What `--above` and `--below` ask of one quantity.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Limits {
+    pub above: Option<f64>,
+    pub below: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
 pub struct Student {
     pub scale: f64,
     pub dof: f64,
@@ -109,8 +124,9 @@ impl Estimate {
         name: &str,
         distribution: &dyn Univariate,
         level: f64,
-        limit: Option<f64>,
+        limits: Option<Limits>,
     ) -> Result<Self> {
+        let Limits { above, below } = limits.unwrap_or_default();
         Ok(Self {
             name: name.to_owned(),
             mean: distribution.mean(),
@@ -119,14 +135,29 @@ impl Estimate {
             mode: distribution.mode(),
             interval: distribution.interval(level)?,
             hdr: distribution.hdr(level)?,
-            exceedance: limit.map(|limit| Exceedance {
+            exceedance: above.map(|limit| Exceedance {
                 limit,
                 probability_above: distribution.survival(limit),
+            }),
+            shortfall: below.map(|limit| Shortfall {
+                limit_below: limit,
+                probability_below: distribution.cdf(limit),
             }),
             student: None,
             mle: None,
             support: distribution.support(),
         })
+    }
+
+    /// Each limit that was asked about: the side, the limit and the probability of that side.
+    pub fn limits(&self) -> impl Iterator<Item = (Tail, f64, f64)> + use<> {
+        let above = self
+            .exceedance
+            .map(|one| (Tail::Upper, one.limit, one.probability_above));
+        let below = self
+            .shortfall
+            .map(|one| (Tail::Lower, one.limit_below, one.probability_below));
+        above.into_iter().chain(below)
     }
 
     /// The mean, unless a heavy tail leaves the median as the only typical value.

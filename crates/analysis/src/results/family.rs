@@ -79,6 +79,9 @@ pub struct PointHypothesis {
     pub value: f64,
     /// For that value, against the prior.
     pub ln_bayes_factor: f64,
+    /// Set where the prior is improper, and a Cauchy effect in units of σ stands in for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cauchy_scale: Option<f64>,
 }
 
 /// The posterior after the first `rows` rows.

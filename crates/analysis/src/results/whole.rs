@@ -1,5 +1,6 @@
 //! The results of one analysis.
 
+use conjugate_distributions::Tail;
 use conjugate_grid::Verdict;
 use serde::Serialize;
 
@@ -27,7 +28,28 @@ pub struct Results {
     pub groups: Vec<Results>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub comparisons: Vec<Comparison>,
+    /// A group's chance of being the best in the [`Ranking`]'s quantity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability_best: Option<f64>,
+    /// How far a group falls short of the best on average, which may not exist.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_loss: Option<Option<f64>>,
+    /// For one set of parameters in all groups, against one for each.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ln_bayes_factor_same: Option<f64>,
+    #[serde(skip)]
+    pub ranking: Option<Ranking>,
     pub warnings: Vec<Warning>,
+}
+
+/// What makes a group the best.
+#[derive(Debug, Clone)]
+pub struct Ranking {
+    /// A parameter, or a quantity derived from them.
+    pub quantity: String,
+    pub is_derived: bool,
+    pub best: Tail,
+    pub control: Option<String>,
 }
 
 impl Results {
@@ -42,6 +64,17 @@ impl Results {
     pub fn warnings_mut(&mut self) -> impl Iterator<Item = &mut Warning> {
         let of_groups = self.groups.iter_mut().flat_map(|group| &mut group.warnings);
         self.warnings.iter_mut().chain(of_groups)
+    }
+
+    /// The groups that have a chance of being the best, with it, from the likeliest down.
+    pub fn standings(&self) -> Vec<(&Self, f64)> {
+        let each = self
+            .groups
+            .iter()
+            .filter_map(|one| Some((one, one.probability_best?)));
+        let mut standings = Vec::from_iter(each);
+        standings.sort_by(|a, b| b.1.total_cmp(&a.1));
+        standings
     }
 
     pub fn fails_grid_check(&self) -> bool {

@@ -1,11 +1,15 @@
-//! Two independent uncertain numbers, compared by quadrature.
+//! Independent uncertain numbers, compared by quadrature.
 
 mod difference;
+mod effect;
 mod expectation;
 mod ratio;
+mod standing;
 
 pub use difference::Difference;
+pub use effect::ln_jzs_bayes_factor;
 pub use ratio::Ratio;
+pub use standing::{Standing, standings};
 
 use crate::error::{Error, ErrorKind};
 use crate::univariate::{Interval, Tail, Univariate, search};

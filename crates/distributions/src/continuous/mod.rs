@@ -3,6 +3,7 @@
 mod beta;
 mod gamma;
 mod inverse_gamma;
+mod median_life;
 mod normal;
 mod pareto;
 mod root_inverse_gamma;
@@ -11,6 +12,7 @@ mod student_t;
 pub use beta::Beta;
 pub use gamma::Gamma;
 pub use inverse_gamma::InverseGamma;
+pub use median_life::MedianLife;
 pub use normal::Normal;
 pub use pareto::Pareto;
 pub use root_inverse_gamma::RootInverseGamma;

@@ -74,7 +74,7 @@ pub(crate) fn nodes(low: f64, high: f64) -> [Node; 15] {
 }
 
 /// Where to cut a panel in two.
-fn split(low: f64, high: f64) -> f64 {
+pub(crate) fn split(low: f64, high: f64) -> f64 {
     let middle = nodes(low, high)[7].x;
     if low <= 0.0 && 0.0 <= high && middle.abs() > 1e20 {
         // Halving would never get from an astronomical end to what happens near zero.

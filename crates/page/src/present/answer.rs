@@ -4,21 +4,11 @@ use conjugate_analysis::Subject;
 
 use super::exhibit::FEW_GROUPS;
 use super::scene::Scene;
-use super::{family, groups, regression};
-use crate::words::say;
+use super::{decision, family, regression};
 
 pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
     let outcome = scene.outcome;
-    let mut sentences =
-        Vec::from_iter(outcome.leading.as_ref().map(|leading| {
-            groups::sentence(scene, &outcome.results.comparisons[leading.comparison])
-        }));
-    if outcome.fits.len() > 2 {
-        sentences.insert(
-            0,
-            say!(scene.words, "answer-groups", groups = outcome.fits.len()),
-        );
-    }
+    let mut sentences = decision::sentences(scene);
     if outcome.fits.len() > FEW_GROUPS {
         return sentences;
     }

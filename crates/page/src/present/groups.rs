@@ -11,6 +11,9 @@ use super::scene::{Scene, axis, bounds, number, text};
 use crate::document::Table;
 use crate::words::say;
 
+/// An order that is less probable than this is not worth stating as one.
+const LEANING: f64 = 0.75;
+
 /// The higher group's label, the lower one's, and the probability of that order.
 fn ranked(scene: &Scene<'_>, comparison: &Comparison) -> (String, String, String) {
     let (first, second, greater) = (
@@ -36,9 +39,14 @@ pub fn sentence(scene: &Scene<'_>, comparison: &Comparison) -> String {
     };
     let digits = scene.digits(difference);
     let ends = [difference.interval.lower, difference.interval.upper].map(|end| sign * end);
+    let is_close = (comparison.probability_greater - 0.5).abs() < LEANING - 0.5;
     say!(
         scene.words,
-        "answer-comparison",
+        if is_close {
+            "answer-comparison-close"
+        } else {
+            "answer-comparison"
+        },
         name = scene.parameter_phrase(parameter),
         higher = higher,
         lower = lower,

@@ -3,6 +3,7 @@
 mod answer;
 mod colophon;
 mod curve;
+mod decision;
 mod digits;
 mod exhibit;
 mod family;

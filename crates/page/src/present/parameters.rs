@@ -25,6 +25,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     let is_family = any(|estimate| estimate.mle.is_some());
     let is_skewed = is_family && any(|estimate| estimate.mean != Some(estimate.median));
     let has_limit = any(|estimate| estimate.exceedance.is_some());
+    let has_floor = any(|estimate| estimate.shortfall.is_some());
 
     let [lower, upper] = scene.bound_headings();
     let header = [
@@ -37,6 +38,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
         is_skewed.then(|| say!(words, "column-hdr", level = scene.level())),
         is_family.then(|| say!(words, "mle")),
         has_limit.then(|| say!(words, "column-above")),
+        has_floor.then(|| say!(words, "column-below")),
     ];
     let rows = estimates.iter().map(|(group, estimate)| {
         let digits = scene.digits(estimate);
@@ -59,6 +61,12 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             has_limit.then(|| {
                 number(
                     estimate.exceedance.map(|above| above.probability_above),
+                    digits::probability,
+                )
+            }),
+            has_floor.then(|| {
+                number(
+                    estimate.shortfall.map(|below| below.probability_below),
                     digits::probability,
                 )
             }),

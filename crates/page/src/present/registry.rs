@@ -7,7 +7,7 @@ use conjugate_world::Result;
 
 use super::exhibit::{Drawn, FEW_GROUPS, OfFamily, OfRegression};
 use super::scene::Scene;
-use super::{family, grid, groups, parameters, regression};
+use super::{decision, family, grid, groups, parameters, regression};
 use crate::document::{Block, Exhibit, Figure};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,6 +54,12 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "a regression",
         ),
         ("parameters", Always, Analysis(parameters::draw), ""),
+        (
+            "standings",
+            Always,
+            Analysis(decision::standings),
+            "two or more groups",
+        ),
         (
             "difference",
             OnPages,

@@ -1,6 +1,7 @@
 //! The sentences that every kind of model shares.
 
-use conjugate_analysis::results::Estimate;
+use conjugate_analysis::results::{Estimate, PointHypothesis};
+use conjugate_distributions::Tail;
 
 use super::digits;
 use super::scene::Scene;
@@ -23,18 +24,39 @@ pub fn estimate(scene: &Scene<'_>, message: &str, estimate: &Estimate) -> String
     )
 }
 
-/// The chance of exceeding each limit that was asked about.
+/// The chance of passing each limit that was asked about.
 pub fn exceedances(scene: &Scene<'_>, parameters: &[Estimate]) -> Vec<String> {
-    let sentences = parameters.iter().filter_map(|estimate| {
-        let above = estimate.exceedance?;
-        let limit = scene.with_unit(digits::given(above.limit), scene.unit_key(&estimate.name));
-        Some(say!(
-            scene.words,
-            "answer-above",
-            name = scene.parameter_phrase(&estimate.name),
-            limit = limit,
-            probability = digits::percent(above.probability_above)
-        ))
+    let sentences = parameters.iter().flat_map(|estimate| {
+        estimate.limits().map(|(side, limit, probability)| {
+            say!(
+                scene.words,
+                if side == Tail::Upper {
+                    "answer-above"
+                } else {
+                    "answer-below"
+                },
+                name = scene.parameter_phrase(&estimate.name),
+                limit = scene.with_unit(digits::given(limit), scene.unit_key(&estimate.name)),
+                probability = digits::percent(probability)
+            )
+        })
     });
     sentences.collect()
+}
+
+pub fn point_hypothesis(scene: &Scene<'_>, hypothesis: &PointHypothesis) -> String {
+    let (parameter, ln_factor) = (&hypothesis.parameter, hypothesis.ln_bayes_factor);
+    let message = match (hypothesis.cauchy_scale, ln_factor >= 0.0) {
+        (None, true) => "answer-point-for",
+        (None, false) => "answer-point-against",
+        (Some(_), true) => "answer-t-test-for",
+        (Some(_), false) => "answer-t-test-against",
+    };
+    say!(
+        scene.words,
+        message,
+        name = scene.parameter_phrase(parameter),
+        value = scene.with_unit(digits::given(hypothesis.value), scene.unit_key(parameter)),
+        factor = digits::factor(ln_factor.abs()),
+    )
 }

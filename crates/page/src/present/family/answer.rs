@@ -1,13 +1,13 @@
 //! A family's result in sentences.
 
-use conjugate_analysis::results::{Forecast, PointHypothesis};
+use conjugate_analysis::results::Forecast;
 use conjugate_analysis::{Next, Role, View};
 
 use crate::present::curve;
 use crate::present::digits::{self, Digits};
 use crate::present::exhibit::OfFamily;
 use crate::present::scene::Scene;
-use crate::present::sentence::{estimate, exceedances};
+use crate::present::sentence::{estimate, exceedances, point_hypothesis};
 use crate::words::say;
 
 /// Past this many categories, only the largest is put in words.
@@ -138,24 +138,5 @@ pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -
         low = ends.show(forecast.interval.lower),
         high = ends.show(forecast.interval.upper),
         level = scene.level(),
-    )
-}
-
-fn point_hypothesis(scene: &Scene<'_>, hypothesis: &PointHypothesis) -> String {
-    let PointHypothesis {
-        parameter,
-        value,
-        ln_bayes_factor,
-    } = hypothesis;
-    say!(
-        scene.words,
-        if *ln_bayes_factor >= 0.0 {
-            "answer-point-for"
-        } else {
-            "answer-point-against"
-        },
-        name = scene.parameter_phrase(parameter),
-        value = scene.with_unit(digits::given(*value), scene.unit_key(parameter)),
-        factor = digits::factor(ln_bayes_factor.abs()),
     )
 }

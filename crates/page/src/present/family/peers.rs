@@ -149,12 +149,11 @@ fn chart(scene: &Scene<'_>, heading: String, peers: &[&Peer<'_>], has_rows: bool
 
 /// The limit that was asked about, and its label.
 pub fn limit(scene: &Scene<'_>, estimate: &Estimate) -> Option<(f64, String)> {
-    estimate.exceedance.map(|above| {
-        (
-            above.limit,
-            say!(scene.words, "limit", limit = digits::given(above.limit)),
-        )
-    })
+    let (_, limit, _) = estimate.limits().next()?;
+    Some((
+        limit,
+        say!(scene.words, "limit", limit = digits::given(limit)),
+    ))
 }
 
 fn rows(peers: &[&Peer<'_>]) -> (Axis, Vec<Layer>) {
