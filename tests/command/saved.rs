@@ -107,7 +107,7 @@ fn a_newer_foreign_or_damaged_file_is_refused() {
     let saved = scratch.read("fit.json");
     scratch.write(
         "newer.json",
-        saved.replacen("\"format\":1", "\"format\":2", 1),
+        saved.replacen("\"format\":2", "\"format\":3", 1),
     );
     scratch.write("cut.json", &saved[..saved.len() / 2]);
     scratch.write("negative.json", saved.replace("3.0", "-3.0"));

@@ -8,10 +8,12 @@ use crate::fit::Fitted;
 use crate::outcome::Outcome;
 use crate::pass::{Pass, Summarize};
 use crate::plan::Plan;
-use crate::results::{FORMAT, Results, Source, Warning};
+use crate::results::{FORMAT, Quantity, Results, Source, Warning};
 use crate::rows::{Role, Sample};
 use crate::saved::{self, Saved, Tally};
 use crate::setup::{Setup, Signature};
+
+const MOST_ANSWERS: usize = 2_000_000;
 
 /// A model that can answer a study's questions from its statistics.
 pub trait Model: Summarize<Statistics: Send + Sync> + Sync {
@@ -19,6 +21,11 @@ pub trait Model: Summarize<Statistics: Send + Sync> + Sync {
     fn align(&self, _groups: &mut [&mut Self::Statistics]) {}
 
     fn fit(&self, statistics: &Self::Statistics, sample: Sample) -> Result<Fitted>;
+
+    /// The predictions and the like that each group is asked for.
+    fn answers_per_group(&self) -> usize {
+        0
+    }
 
     /// Under a proper prior that owes nothing to the data, so that groups can be weighed by it.
     fn ln_evidence(&self, _statistics: &Self::Statistics) -> Option<f64> {
@@ -85,32 +92,32 @@ impl<'a> Job<'a> {
             totals.tallies.iter_mut().map(|tally| &mut tally.statistics),
         ));
 
+        let answers = model.answers_per_group() * totals.tallies.len();
+        if answers > MOST_ANSWERS {
+            let cause = format!(
+                "{} groups with {} predictions each are over the limit of {MOST_ANSWERS} in all",
+                totals.tallies.len(),
+                model.answers_per_group()
+            );
+            return Err(plan.blame("group", cause));
+        }
         let fitted = totals
             .tallies
             .par_iter()
             .zip(totals.samples)
-            .map(|(tally, rows)| {
-                let fitted = model.fit(
+            .map(|(tally, (rows, extremes))| {
+                model.fit(
                     &tally.statistics,
                     Sample {
                         is_whole: rows.len() as u64 == tally.rows,
                         is_representative,
                         rows,
+                        extremes,
                     },
-                );
-                fitted.map_err(|error| {
-                    error.in_data(|| {
-                        totals
-                            .sources
-                            .iter()
-                            .map(|source| source.name.clone())
-                            .chain(tally.name.iter().map(|name| format!("group `{name}`")))
-                            .collect::<Vec<_>>()
-                            .join(", ")
-                    })
-                })
+                )
             });
         let fitted: Vec<_> = fitted.collect();
+        let has_any = fitted.iter().any(Result::is_ok);
 
         let blank = Results {
             format: FORMAT,
@@ -119,7 +126,7 @@ impl<'a> Job<'a> {
             ..Results::default()
         };
         let mut results = Results {
-            warnings: totals.warnings,
+            warnings: std::mem::take(&mut totals.ledger.warnings),
             ..blank.clone()
         };
         let mut fits = Vec::new();
@@ -128,7 +135,22 @@ impl<'a> Job<'a> {
                 fit,
                 inference,
                 warnings,
-            } = fitted?;
+            } = match (fitted, &tally.name) {
+                (Ok(fitted), _) => fitted,
+                (Err(error), Some(name)) if has_any && error.is_about_data() => {
+                    results.warnings.push(skipped(name, tally.rows, &error));
+                    continue;
+                }
+                (Err(error), name) => {
+                    let sources = totals
+                        .ledger
+                        .sources
+                        .iter()
+                        .map(|source| source.name.clone());
+                    let places = sources.chain(name.iter().map(|name| format!("group `{name}`")));
+                    return Err(error.in_data(|| Vec::from_iter(places).join(", ")));
+                }
+            };
             fits.push(fit);
             results.rows = results.rows.saturating_add(tally.rows);
             results
@@ -156,7 +178,8 @@ impl<'a> Job<'a> {
             .map(|path| {
                 Ok::<_, Error>((
                     plan.analysis.path(path),
-                    saved::to_text(&setup, &totals.tallies)?.into_bytes(),
+                    saved::to_text(&setup, &totals.tallies, totals.ledger.fingerprints())?
+                        .into_bytes(),
                 ))
             })
             .transpose()?;
@@ -167,10 +190,19 @@ impl<'a> Job<'a> {
             fits,
             leading,
             setup,
-            sources: totals.sources,
+            sources: totals.ledger.sources,
             commensurate,
             to_save,
         })
+    }
+}
+
+/// One group's rows say too little, which is no reason to withhold the others' answers.
+fn skipped(group: &str, rows: u64, cause: &Error) -> Warning {
+    let warning = Warning::new("group-skipped", "group-skipped", Quantity::Count(rows));
+    Warning {
+        group: Some(group.to_owned()),
+        ..warning.with("cause", Quantity::Text(cause.to_string()))
     }
 }
 

@@ -4,10 +4,12 @@
 
 mod alarm;
 mod compare;
+mod extremes;
 mod family;
 mod fit;
 mod grid;
 mod job;
+mod ledger;
 mod listing;
 mod memo;
 mod models;
@@ -35,4 +37,5 @@ pub use outcome::Outcome;
 pub use regression::curve::Curve;
 pub use regression::fit::RegressionFit;
 pub use rows::Role;
+pub use saved::is_saved_fit;
 pub use setup::Signature;

@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 
-use conjugate_table::{Block, Column, Kind, Refusal};
+use conjugate_table::{Block, Column, Format, Kind, Refusal};
 use conjugate_world::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::extremes::Extremes;
+use crate::ledger::Ledger;
 use crate::plan::Plan;
-use crate::results::{Quantity, Source, Warning};
-use crate::rows::{Reservoir, Role, Rows};
+use crate::results::Source;
+use crate::rows::{Place, Reservoir, Role, Rows};
 use crate::saved::{Saved, Tally};
 use crate::setup::Setup;
 
@@ -40,18 +42,18 @@ pub struct Pass<'a, Model: Summarize> {
     category_positions: HashMap<String, usize>,
     block: Rows,
     reservoir: Reservoir,
-    sources: Vec<Source>,
-    warnings: Vec<Warning>,
+    /// One for each tally.
+    extremes: Vec<Extremes>,
+    ledger: Ledger,
 }
 
 /// What the pass found.
 pub struct Totals<Statistics> {
     /// Each group in order of appearance, or the one tally of an analysis without groups.
     pub tallies: Vec<Tally<Statistics>>,
-    /// The sampled rows of each tally.
-    pub samples: Vec<Rows>,
-    pub sources: Vec<Source>,
-    pub warnings: Vec<Warning>,
+    /// The sampled rows of each tally, and its extreme rows beyond those.
+    pub samples: Vec<(Rows, Rows)>,
+    pub ledger: Ledger,
 }
 
 impl<'a, Model: Summarize> Pass<'a, Model> {
@@ -70,15 +72,16 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             category_positions: HashMap::new(),
             block: Rows::new(setup.roles()),
             reservoir: Reservoir::new(setup.roles(), SAMPLE_ROWS, plan.seed),
-            sources: Vec::new(),
-            warnings: Vec::new(),
+            extremes: Vec::new(),
+            ledger: Ledger::default(),
         };
         if !setup.has(Role::Group) {
             pass.group(None)?;
         }
-        for (saved, source) in resumed {
+        for (mut saved, source) in resumed {
+            let holds = std::mem::take(&mut saved.holds);
             pass.resume(saved).map_err(|error| error.at(&source.name))?;
-            pass.sources.push(source);
+            pass.ledger.enter(source, holds);
         }
         plan.analysis
             .data
@@ -92,12 +95,16 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             .membership(pass.tallies.len())
             .into_iter()
             .map(|rows| sample.select(rows.into_iter()))
+            .zip(pass.extremes)
+            .map(|(rows, extremes)| {
+                let beyond = extremes.beyond(&rows);
+                (rows, beyond)
+            })
             .collect();
         Ok(Totals {
             tallies: pass.tallies,
             samples,
-            sources: pass.sources,
-            warnings: pass.warnings,
+            ledger: pass.ledger,
         })
     }
 
@@ -128,7 +135,8 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
     fn read(&mut self, path: &std::path::Path) -> Result<()> {
         let kind = |role| match role {
             Role::Y => self.model.y_kind(),
-            Role::Censored => Kind::Flag,
+            Role::Censored => Kind::Outcome,
+            Role::Trials | Role::Weight => Kind::Count,
             Role::Group => Kind::Label,
             _ => Kind::Number,
         };
@@ -145,27 +153,20 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
 
         // Each table numbers its labels in its own order of appearance.
         let mut renumbering = vec![Vec::new(); columns.len()];
-        let receipt = self.plan.read(path, &columns, &mut |block| {
-            self.take(block, &mut renumbering)
-        })?;
-
-        let name = path.display().to_string();
-        if let Some(line) = receipt.first_skipped {
-            let warning = Warning::new(
-                "skipped-rows",
-                "skipped-rows",
-                Quantity::Count(receipt.skipped),
-            );
-            self.warnings.push(
-                warning
-                    .with("file", Quantity::Text(name.clone()))
-                    .with("line", Quantity::Count(line)),
-            );
-        }
-        self.sources.push(Source {
-            name,
-            sha256: receipt.sha256,
-        });
+        let plan = self.plan;
+        let format = Format {
+            success: self.setup.success.clone(),
+            ..plan.format.clone()
+        };
+        let receipt = conjugate_table::read(
+            plan.world,
+            &plan.analysis.path(path),
+            &format,
+            &columns,
+            &mut |block| self.take(block, &mut renumbering),
+        )?;
+        self.ledger
+            .enter_table(path.display().to_string(), &columns, &format, receipt);
         Ok(())
     }
 
@@ -189,39 +190,45 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             }
             let column = &mut self.block.columns[position];
             column.clone_from(&block.columns[position]);
+            if self.setup.has_events && self.block.roles[position] == Role::Censored {
+                column.iter_mut().for_each(|cell| *cell = 1.0 - *cell);
+            }
             if !numbers.is_empty() {
                 column
                     .iter_mut()
                     .for_each(|cell| *cell = numbers[*cell as usize] as f64);
             }
         }
+        let table = self.ledger.sources.len();
+        self.block.places.clear();
+        self.block
+            .places
+            .extend(block.lines.iter().map(|&line| Place::new(table, line)));
         self.reservoir.offer(&self.block);
 
         if !self.setup.has(Role::Group) {
             self.tallies[0].rows += self.block.len() as u64;
+            self.extremes[0].offer(&self.block);
             return self.model.add(&mut self.tallies[0].statistics, &self.block);
         }
         let groups = self
             .block
             .membership(self.tallies.len())
             .into_iter()
-            .zip(&mut self.tallies);
-        let refusals = groups
-            .filter(|(rows, _)| !rows.is_empty())
-            .filter_map(|(rows, tally)| {
-                tally.rows += rows.len() as u64;
-                let refusal = self
-                    .model
-                    .add(
-                        &mut tally.statistics,
-                        &self.block.select(rows.iter().copied()),
-                    )
-                    .err()?;
-                Some(Refusal {
-                    row: refusal.row.map(|row| rows[row]),
-                    ..refusal
-                })
-            });
+            .zip(self.tallies.iter_mut().zip(&mut self.extremes));
+        let refusals =
+            groups
+                .filter(|(rows, _)| !rows.is_empty())
+                .filter_map(|(rows, (tally, extremes))| {
+                    tally.rows += rows.len() as u64;
+                    let own = self.block.select(rows.iter().copied());
+                    extremes.offer(&own);
+                    let refusal = self.model.add(&mut tally.statistics, &own).err()?;
+                    Some(Refusal {
+                        row: refusal.row.map(|row| rows[row]),
+                        ..refusal
+                    })
+                });
         refusals
             .min_by_key(|refusal| refusal.row)
             .map_or(Ok(()), Err)
@@ -238,6 +245,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         }
         self.group_positions
             .insert(name.clone(), self.tallies.len());
+        self.extremes.push(Extremes::new(self.block.roles.clone()));
         self.tallies.push(Tally {
             name,
             rows: 0,

@@ -17,6 +17,8 @@ pub struct Plan<'a> {
     pub world: &'a dyn World,
     /// As they were written, so that one may be a list of several names.
     pub columns: BTreeMap<Role, Vec<String>>,
+    /// The column that is the opposite of `censored`.
+    pub event: Option<String>,
     pub known: Option<Settings>,
     pub prior: Vec<Settings>,
     pub level: f64,
@@ -44,6 +46,7 @@ impl<'a> Plan<'a> {
             analysis,
             world,
             columns: Role::ALL.map(|role| (role, role.take(options))).into(),
+            event: options.take(keys::EVENT),
             known: options.take(keys::KNOWN),
             prior: options.take(keys::PRIOR),
             level: options.take(keys::LEVEL).unwrap_or(0.95),
@@ -60,6 +63,9 @@ impl<'a> Plan<'a> {
                 delimiter: options.take(keys::DELIMITER),
                 decimal: options.take(keys::DECIMAL),
                 success: options.take(keys::SUCCESS),
+                missing: options.take(keys::MISSING),
+                no_header: options.take(keys::NO_HEADER),
+                first_line: options.take(keys::FIRST_LINE),
                 last_line: options.take(keys::LAST_LINE),
             },
             save: options.take(keys::SAVE),

@@ -63,6 +63,22 @@ impl Role {
     }
 }
 
+/// Where a row stands in the tables of an analysis. Places rise in the order of reading.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place(u64);
+
+impl Place {
+    const LINE_BITS: u32 = 40;
+
+    pub fn new(table: usize, line: u64) -> Self {
+        Self((table as u64) << Self::LINE_BITS | line)
+    }
+
+    pub fn line(self) -> u64 {
+        self.0 & ((1 << Self::LINE_BITS) - 1)
+    }
+}
+
 /// Columns of one length, each with its role.
 #[derive(Debug, Clone, Default)]
 pub struct Rows {
@@ -70,6 +86,8 @@ pub struct Rows {
     pub columns: Vec<Vec<f64>>,
     /// What the numbers of a labelled `y` stand for.
     pub categories: Vec<String>,
+    /// One for each row, or none if the rows come from no table.
+    pub places: Vec<Place>,
 }
 
 impl Rows {
@@ -77,7 +95,7 @@ impl Rows {
         Self {
             columns: vec![Vec::new(); roles.len()],
             roles,
-            categories: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -127,7 +145,18 @@ impl Rows {
             roles: self.roles.clone(),
             columns,
             categories: self.categories.clone(),
+            places: rows
+                .filter_map(|row| self.places.get(row).copied())
+                .collect(),
         }
+    }
+
+    /// `other` has the same roles.
+    pub fn append(&mut self, other: &Self) {
+        for (own, more) in self.columns.iter_mut().zip(&other.columns) {
+            own.extend_from_slice(more);
+        }
+        self.places.extend_from_slice(&other.places);
     }
 
     pub fn first(&self, count: usize) -> Self {
@@ -189,6 +218,7 @@ impl Rows {
                 .chain([copies.values().copied().collect()])
                 .collect(),
             categories: self.categories.clone(),
+            places: Vec::new(),
         }
     }
 
@@ -204,6 +234,8 @@ impl Rows {
 /// The rows that were kept of one group.
 pub struct Sample {
     pub rows: Rows,
+    /// Of the other rows, those that lie farthest from the rest.
+    pub extremes: Rows,
     /// Whether they are all that the statistics hold.
     pub is_whole: bool,
     /// Whether they were drawn from all of those, as they are unless a fit was resumed.
@@ -213,8 +245,6 @@ pub struct Sample {
 /// A uniform sample of a stream of rows, by Li's algorithm L (1994), which skips most of them.
 pub struct Reservoir {
     kept: Rows,
-    /// Where in the stream each kept row stood.
-    positions: Vec<u64>,
     capacity: usize,
     seen: u64,
     next: u64,
@@ -227,7 +257,6 @@ impl Reservoir {
         let rng = StdRng::seed_from_u64(seed);
         Self {
             kept: Rows::new(roles),
-            positions: Vec::new(),
             capacity,
             seen: 0,
             next: 0,
@@ -241,17 +270,15 @@ impl Reservoir {
         self.seen += rows.len() as u64;
         self.kept.categories.clone_from(&rows.categories);
         while self.next < self.seen {
-            let values = rows
-                .columns
-                .iter()
-                .map(|column| column[(self.next - start) as usize]);
-            if self.positions.len() < self.capacity {
+            let row = (self.next - start) as usize;
+            let values = rows.columns.iter().map(|column| column[row]);
+            if self.kept.places.len() < self.capacity {
                 self.kept
                     .columns
                     .iter_mut()
                     .zip(values)
                     .for_each(|(column, value)| column.push(value));
-                self.positions.push(self.next);
+                self.kept.places.push(rows.places[row]);
             } else {
                 let slot = self.rng.random_range(0..self.capacity);
                 self.kept
@@ -259,14 +286,14 @@ impl Reservoir {
                     .iter_mut()
                     .zip(values)
                     .for_each(|(column, value)| column[slot] = value);
-                self.positions[slot] = self.next;
+                self.kept.places[slot] = rows.places[row];
             }
             self.next = self.next.saturating_add(self.skip()).saturating_add(1);
         }
     }
 
     fn skip(&mut self) -> u64 {
-        if self.positions.len() < self.capacity {
+        if self.kept.places.len() < self.capacity {
             return 0;
         }
         let mut ln_uniform = || (1.0 - self.rng.random::<f64>()).ln();
@@ -276,8 +303,8 @@ impl Reservoir {
 
     /// The sample, in the stream's order.
     pub fn into_rows(self) -> Rows {
-        let mut order = Vec::from_iter(0..self.positions.len());
-        order.sort_by_key(|&slot| self.positions[slot]);
+        let mut order = Vec::from_iter(0..self.kept.places.len());
+        order.sort_by_key(|&slot| self.kept.places[slot]);
         self.kept.select(order.into_iter())
     }
 }
@@ -292,6 +319,7 @@ mod tests {
             reservoir.offer(&Rows {
                 roles: vec![Role::Y],
                 columns: vec![chunk.to_vec()],
+                places: chunk.iter().map(|&row| Place::new(0, row as u64)).collect(),
                 categories: Vec::new(),
             });
         }

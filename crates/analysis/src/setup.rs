@@ -17,6 +17,12 @@ pub struct Setup {
     pub columns: BTreeMap<Role, Vec<String>>,
     /// Set for a regression.
     pub features: Option<Features>,
+    /// Whether the column for `censored` says the opposite.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_events: bool,
+    /// The label that means yes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub success: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,8 +73,27 @@ impl Signature {
 impl Setup {
     /// What the options say, with `saved`'s settings wherever they are silent.
     pub fn new(plan: &Plan<'_>, signature: &Signature, saved: Option<&Self>) -> Result<Self> {
+        if plan.event.is_some() {
+            plan.refuse(&["censored"], "give `censored` or `event`, not both")?;
+        }
+        // A column that comes from the saved fit is read as it was then.
+        let inherited = saved.filter(|_| {
+            plan.event.is_none()
+                && [Role::Y, Role::Censored]
+                    .iter()
+                    .all(|role| plan.columns[role].is_empty())
+                || plan.analysis.data.is_empty()
+        });
+        let keeps_censoring = saved.filter(|_| plan.columns[&Role::Censored].is_empty());
         Ok(Self {
             model: plan.analysis.model.clone(),
+            has_events: plan.event.is_some()
+                || keeps_censoring.is_some_and(|saved| saved.has_events),
+            success: plan
+                .format
+                .success
+                .clone()
+                .or(inherited.and_then(|saved| saved.success.clone())),
             known: known(plan, signature, saved)?,
             columns: columns(plan, signature, saved)?,
             features: None,
@@ -227,6 +252,7 @@ fn columns(
                 .iter()
                 .flat_map(|list| values::names(list))
                 .collect(),
+            Role::Censored if plan.event.is_some() => Vec::from_iter(plan.event.clone()),
             _ => plan.columns[&role].clone(),
         };
         // New data that name their own y also say for themselves whether they have these columns.
@@ -256,7 +282,8 @@ fn columns(
             _ => None,
         };
         if let Some(fault) = fault {
-            return Err(plan.blame(role.key(), fault));
+            let is_event = role == Role::Censored && plan.event.is_some();
+            return Err(plan.blame(if is_event { "event" } else { role.key() }, fault));
         }
         columns.insert(role, names);
     }

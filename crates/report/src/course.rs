@@ -24,11 +24,11 @@ impl World for Course {
     }
 
     fn templates(&self, overrides: Option<&Path>) -> Result<Templates> {
-        Disk.templates(overrides)
+        Disk::default().templates(overrides)
     }
 
     fn png(&self, svg: &str, letters: &str) -> Result<Png> {
-        Disk.png(svg, letters)
+        Disk::default().png(svg, letters)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The study's options as flags.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
 use clap::builder::{
     OsStringValueParser, PathBufValueParser, PossibleValuesParser, TypedValueParser,
@@ -24,9 +24,7 @@ fn flag(spec: &'static Spec) -> Arg {
         Count::Many => flag.action(ArgAction::Append),
         Count::List => flag.action(ArgAction::Append).value_delimiter(','),
     };
-    let flag = flag
-        .value_name(spec.placeholder)
-        .allow_hyphen_values(spec.is_signed);
+    let flag = flag.value_name(spec.placeholder);
     match spec.choices {
         [] if spec.is_path() => flag
             .value_parser(PathBufValueParser::new())
@@ -50,4 +48,29 @@ pub fn options(matches: &ArgMatches) -> Result<Options> {
         }
     }
     Ok(options)
+}
+
+/// Writes `--title -20` as `--title=-20`. clap's own way to allow such values would also take the
+/// next flag for one that was forgotten.
+pub fn with_values_joined(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let takes_value = |word: &OsString| {
+        word.to_str()
+            .and_then(|word| keys::find(word.strip_prefix("--")?))
+            .is_some_and(|spec| spec.count != Count::Switch)
+    };
+    let mut joined = Vec::<OsString>::new();
+    for word in words {
+        let text = word.to_string_lossy();
+        let is_flag = text == "-h"
+            || text
+                .strip_prefix("--")
+                .is_some_and(|name| name.starts_with(char::is_alphabetic));
+        match joined.last_mut() {
+            Some(flag) if takes_value(flag) && text.starts_with('-') && !is_flag => {
+                flag.extend([OsStr::new("="), &word])
+            }
+            _ => joined.push(word),
+        }
+    }
+    joined
 }

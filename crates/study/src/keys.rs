@@ -28,6 +28,8 @@ keys! {
         EXPOSURE: Option<String> = One("exposure", "COL", values::parse);
         /// Yes where the true value is known only to exceed the one given
         CENSORED: Option<String> = One("censored", "COL", values::parse);
+        /// The opposite of --censored: yes where the failure or other event was seen
+        EVENT: Option<String> = One("event", "COL", values::parse);
         /// Each row's known noise sd
         SIGMA: Option<String> = One("sigma", "COL", values::parse);
         /// A frequency: 3 equals three copies of the row
@@ -88,12 +90,18 @@ keys! {
         ENCODING: Option<String> = One("encoding", "LABEL", values::parse);
         /// The sheet of a workbook
         SHEET: Option<String> = One("sheet", "NAME", values::parse);
-        /// What separates the cells: comma, semicolon, tab or pipe
+        /// What separates the cells: comma, semicolon, tab, pipe or space
         DELIMITER: Option<String> = One("delimiter", "NAME", values::parse);
         /// The decimal mark: point or comma
         DECIMAL: Option<String> = One("decimal", "NAME", values::parse);
-        /// The label that counts as a success, when outcomes are not yes/no, true/false or 1/0
+        /// The label that means yes in a column of outcomes, --censored or --event
         SUCCESS: Option<String> = One("success", "LABEL", values::parse);
+        /// More marks for a missing cell, such as -999
+        MISSING: Vec<String> = List("missing", "MARK[,MARK…]", values::parse);
+        /// The table has no header, so its columns are named 1, 2, …
+        NO_HEADER: bool = Switch("no-header", "", values::parse);
+        /// The first line or row of data, when other rows follow the header
+        FIRST_LINE: Option<u64> = One("first-line", "N", |text| values::within(text, 1..=u32::MAX.into()));
         /// The table's last line or row, when totals or notes follow it
         LAST_LINE: Option<u64> = One("last-line", "N", values::parse);
     }

@@ -1,5 +1,5 @@
 //! Turns rows into columns of numbers. Batches know nothing of each other, so many can be made at
-//! once. A row's *spot* is whatever its source needs to find the line later, which few rows need.
+//! once. A row's *spot* is whatever its source needs to find the line later.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -109,19 +109,27 @@ impl Batch {
 
     /// Whether the row is usable. If not, some of its cells may have been pushed.
     fn push_cells(&mut self, layout: &Layout<'_>, row: &impl Row) -> Result<bool, Fault> {
-        let is_incomplete = || {
-            layout
-                .fields
-                .iter()
-                .any(|field| row.cell(field.position).is_missing())
+        let missing = &layout.request.missing;
+        let is_missing = |field: &Field| match field.reader {
+            Reader::Label | Reader::Success => missing.is_label(row.cell(field.position)),
+            _ => {
+                missing.is_value(row.cell(field.position))
+                    || number(field, row.cell(field.position))
+                        .is_some_and(|value| missing.is_number(value))
+            }
         };
+        let is_incomplete = || layout.fields.iter().any(is_missing);
         let mut usable = true;
         for (index, field) in layout.fields.iter().enumerate() {
             let cell = row.cell(field.position);
             let value = match (field.reader, cell) {
-                (Reader::Number(_), Cell::Number(number)) => Some(number),
-                (Reader::Number(decimal), Cell::Text(text)) => decimal.parse(trim(text)),
-                (Reader::YesOrNo, _) => cell.yes_or_no().map(f64::from),
+                (Reader::Number(_), _) => {
+                    number(field, cell).filter(|&value| !missing.is_number(value))
+                }
+                (Reader::YesOrNo, _) => cell
+                    .yes_or_no()
+                    .map(f64::from)
+                    .filter(|_| !missing.is_own(cell)),
                 // A skipped row must not bring its label into being.
                 (Reader::Label | Reader::Success, _) if is_incomplete() => {
                     usable = false;
@@ -133,8 +141,11 @@ impl Batch {
             };
             match value {
                 Some(value) => self.columns[index].push(value),
-                None if cell.is_missing() || (is_incomplete() && is_note(row)) => usable = false,
-                None if is_prose(row) && field.kind == Kind::Number => {
+                None if is_missing(field) || (is_incomplete() && is_note(row)) => usable = false,
+                None if is_prose(row)
+                    && (matches!(field.reader, Reader::Number(_))
+                        || cell.text().split(' ').count() > 2) =>
+                {
                     return Err(Fault::Prose {
                         field: index,
                         cause: explain(field, cell),
@@ -152,15 +163,38 @@ impl Batch {
     }
 }
 
+#[inline]
+fn number(field: &Field, cell: Cell<'_>) -> Option<f64> {
+    let value = match (field.reader, cell) {
+        (_, Cell::Number(number)) => number,
+        (Reader::Number(decimal), Cell::Text(text)) => decimal.parse(trim(text))?,
+        _ => return None,
+    };
+    // A spreadsheet shows 15 digits, so its owner sees =100*0.07 as 7.
+    let is_whole_to_its_owner =
+        || (value - value.round()).abs() <= (1e-14 * value.abs().max(1.0)).min(1e-3);
+    Some(if field.kind == Kind::Count && is_whole_to_its_owner() {
+        value.round() + 0.0
+    } else {
+        value
+    })
+}
+
 fn label(cell: Cell<'_>) -> Option<Cow<'_, str>> {
     Some(cell.text()).filter(|text| text.len() <= NAME_BYTES && !is_formula_error(text))
 }
 
 /// A cell beyond the header means that the cells before it may have shifted.
 fn check_width(layout: &Layout<'_>, row: &impl Row) -> Result<(), Fault> {
-    let Shape::Delimited { width, .. } = layout.shape else {
+    let Shape::Delimited { delimiter, width } = layout.shape else {
         return Ok(());
     };
+    if delimiter == b' ' && row.width() != width && !is_prose(row) {
+        return Err(Fault::Row(format!(
+            "there are {} cells where there should be {width}; between spaces, write NA for an empty cell, and put quotes around a label that contains one",
+            row.width()
+        )));
+    }
     if row.width() <= width {
         return Ok(());
     }
@@ -193,17 +227,23 @@ fn is_note(row: &impl Row) -> bool {
 fn explain(field: &Field, cell: Cell<'_>) -> String {
     let text = cell.text();
     let shown = quoted(&text);
-    match (field.reader, field.kind) {
+    match field.reader {
         _ if is_formula_error(&text) => {
             format!("{shown} is a spreadsheet error; mend the formula or empty the cell")
         }
-        (Reader::Number(_), _) => Decimal::explain(&text),
-        (Reader::YesOrNo, Kind::Outcome) => {
+        Reader::Number(_) if !text.contains(|c: char| c.is_numeric()) && text.len() <= 16 => {
+            format!(
+                "{}; if it marks a missing value, name it with --missing",
+                Decimal::explain(&text)
+            )
+        }
+        Reader::Number(_) => Decimal::explain(&text),
+        Reader::YesOrNo => {
             format!(
                 "{shown} is not yes/no, true/false or 1/0; name the label that counts as a success with --success"
             )
         }
-        (Reader::YesOrNo, _) => format!("{shown} is not yes/no, true/false or 1/0"),
+
         _ => format!("{shown} is longer than the limit of {NAME_BYTES} bytes for a label"),
     }
 }

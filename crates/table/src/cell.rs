@@ -6,7 +6,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::NAME_BYTES;
 
-const NOT_AVAILABLE: [&str; 6] = ["NA", "N/A", "#N/A", "N.A.", "<NA>", "#NV"];
 const YES: [&str; 7] = ["1", "yes", "true", "y", "예", "네", "참"];
 const NO: [&str; 7] = ["0", "no", "false", "n", "아니요", "아니오", "거짓"];
 
@@ -44,15 +43,6 @@ impl<'a> Cell<'a> {
     #[inline]
     pub fn is_blank(self) -> bool {
         matches!(self, Self::Text(text) if trim(text).is_empty())
-    }
-
-    pub fn is_missing(self) -> bool {
-        let Self::Text(text) = self else { return false };
-        let text = trim(text);
-        text.is_empty()
-            || NOT_AVAILABLE
-                .iter()
-                .any(|word| text.eq_ignore_ascii_case(word))
     }
 
     pub fn yes_or_no(self) -> Option<bool> {

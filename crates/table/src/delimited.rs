@@ -3,40 +3,17 @@
 use conjugate_world::{Error, Result};
 
 use crate::batch::{Batch, Fault};
-use crate::cell::{Row, quoted};
 use crate::delivery::Delivery;
-use crate::header::{self, Header};
+use crate::dialect::{Dialect, Top};
 use crate::input::Input;
 use crate::layout::{Layout, SAMPLE_ROWS, Shape};
-use crate::limits::{COLUMNS, HEADER_ROWS, LINE_BYTES, MIB};
-use crate::record::{Record, Records};
+use crate::limits::LINE_BYTES;
+use crate::record::{Records, UNCLOSED, too_long};
 use crate::request::{Consumer, Receipt, Request};
 use crate::text::{Chunk, Text};
 
-const DELIMITERS: [(&str, u8); 4] = [
-    ("comma", b','),
-    ("semicolon", b';'),
-    ("tab", b'\t'),
-    ("pipe", b'|'),
-];
-/// Stands for no delimiter in a table of one column, whose commas are decimal marks.
-const UNDIVIDED: u8 = 0x1F;
 /// More parsers than this outrun the reading, and only take memory.
 const MOST_PARSERS: usize = 6;
-
-const UNCLOSED: &str = "a quote (\") opens a cell and is never closed";
-
-pub fn delimiter(name: &str) -> Result<u8> {
-    let known = DELIMITERS
-        .iter()
-        .find(|(word, byte)| name.eq_ignore_ascii_case(word) || name.as_bytes() == [*byte]);
-    known.map(|(_, byte)| *byte).ok_or_else(|| {
-        Error::usage(format!(
-            "--delimiter must be comma, semicolon, tab or pipe, not {}",
-            quoted(name)
-        ))
-    })
-}
 
 pub fn read(
     input: &mut Input<'_>,
@@ -60,7 +37,8 @@ pub fn read(
             }
             for (chunk, batch) in parsed.drain(..) {
                 batch.into_iter().try_for_each(|batch| {
-                    delivery.deliver(batch, |offset| chunk.line_at(offset))
+                    let lines = chunk.lines_at(&batch.spots);
+                    delivery.deliver(batch, &lines, |offset| chunk.line_at(offset))
                 })?;
             }
             while more == Ok(true) && unparsed.len() < parsers {
@@ -77,8 +55,7 @@ pub fn read(
     delivery.finish()
 }
 
-/// Finds the delimiter and the header together, as those under which the columns asked for exist.
-/// Leaves `text` at the first row of data.
+/// Settles the layout and the delimiter, and leaves `text` at the first row of data.
 fn read_head<'a>(text: &mut Text<'_, '_>, request: &'a Request<'a>) -> Result<(Layout<'a>, u8)> {
     if text.pending.text.bytes().take(8).any(|byte| byte == 0) {
         return Err(Error::data(
@@ -86,55 +63,32 @@ fn read_head<'a>(text: &mut Text<'_, '_>, request: &'a Request<'a>) -> Result<(L
         ));
     }
     let declared = take_declared_delimiter(text);
-    let candidates = match request.delimiter.or(declared) {
-        Some(delimiter) => vec![delimiter],
-        None => [UNDIVIDED]
-            .into_iter()
-            .chain(DELIMITERS.map(|(_, byte)| byte))
-            .collect(),
+    let above = request
+        .first_line
+        .map(|line| text.skip_to(line))
+        .transpose()?;
+    let top = Top {
+        request,
+        above: above.as_ref(),
+        chunk: &text.pending,
+        has_ended: text.ended,
     };
-
-    let head = |delimiter, count| -> Vec<Record<'_>> {
-        let mut records = Records::new(&text.pending.text, delimiter);
-        let owned = std::iter::from_fn(|| records.next().cloned());
-        owned
-            .filter(|record| !record.is_blank())
-            .take(count)
-            .collect()
-    };
-    let headers = candidates.into_iter().filter_map(|delimiter| {
-        Some((
-            Header::find(&head(delimiter, HEADER_ROWS), request.columns)?,
-            delimiter,
-        ))
-    });
-    let (header, delimiter) =
-        header::likeliest(headers, |(header, _)| header).ok_or_else(header::empty)?;
-
-    let rows = head(delimiter, header.row + 1 + SAMPLE_ROWS);
-    let (names, below) = (&rows[header.row], &rows[header.row + 1..]);
-    let line = format!("line {}", text.pending.line_at(names.span.start));
-    let is_whole = |record: &Record<'_>| text.ended || record.span.end < text.pending.text.len();
-    let width = names.width();
-    let layout = if width > COLUMNS {
-        Err(Error::data(format!(
-            "there are more columns than the limit of {COLUMNS}"
-        )))
-    } else if !is_whole(names) {
-        Err(Error::data(too_long()))
-    } else if names.is_unclosed {
-        Err(Error::data(UNCLOSED))
-    } else {
-        let sample = &below[..below.partition_point(is_whole)];
-        Layout::new(
-            request,
-            &header,
-            sample,
-            Shape::Delimited { delimiter, width },
-        )
-    };
-    let layout = layout.map_err(|error| error.at(line))?;
-    text.split_off(names.span.end);
+    let Dialect {
+        header,
+        delimiter,
+        width,
+        start,
+        line,
+    } = top.dialect(request.delimiter.or(declared))?;
+    let sample = top.sample(start, delimiter, SAMPLE_ROWS);
+    let layout = Layout::new(
+        request,
+        &header,
+        &sample,
+        Shape::Delimited { delimiter, width },
+    )
+    .map_err(|error| error.at(format_args!("line {line}")))?;
+    text.split_off(start);
     Ok((layout, delimiter))
 }
 
@@ -193,11 +147,4 @@ fn parse(chunk: &Chunk, delimiter: u8, layout: &Layout<'_>) -> Batch {
         }
     }
     batch
-}
-
-fn too_long() -> String {
-    format!(
-        "the line is longer than the limit of {} MiB, or {UNCLOSED}",
-        LINE_BYTES / MIB
-    )
 }

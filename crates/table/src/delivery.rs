@@ -1,11 +1,14 @@
 //! Hands batches to the caller in order, and keeps what spans them: labels, counts and totals.
 
+use std::collections::HashSet;
+
 use conjugate_world::{Error, Result};
 
 use crate::batch::{Batch, Fault, Labels};
 use crate::cell::{fold, listed, quoted};
 use crate::layout::{Layout, Reader};
 use crate::limits::LABELS;
+use crate::number::{self, Mark};
 use crate::request::{Block, Consumer, Receipt};
 use crate::totals::{self, Watch};
 
@@ -27,30 +30,27 @@ impl<'a, 'c> Delivery<'a, 'c> {
             labels: layout.fields.iter().map(|_| Labels::default()).collect(),
             shown: vec![Vec::new(); layout.fields.len()],
             watch: Watch::default(),
-            receipt: Receipt {
-                sha256: String::new(),
-                rows: 0,
-                skipped: 0,
-                first_skipped: None,
-            },
+            receipt: Receipt::default(),
         }
     }
 
-    /// `line` gives the line of a spot in this batch.
-    pub fn deliver(&mut self, mut batch: Batch, line: impl Fn(usize) -> u64) -> Result<()> {
+    /// `lines` are those of the batch's usable rows, and `line` gives that of any other spot.
+    pub fn deliver(
+        &mut self,
+        mut batch: Batch,
+        lines: &[u64],
+        line: impl Fn(usize) -> u64,
+    ) -> Result<()> {
         if !batch.spots.is_empty() {
             self.renumber(&mut batch)?;
             (self.consume)(Block {
                 columns: &batch.columns,
                 labels: &self.shown,
+                lines,
             })
             .map_err(|refusal| {
-                let spot = refusal.row.and_then(|row| batch.spots.get(row));
-                self.error(
-                    spot.map(|&spot| line(spot)),
-                    &refusal.columns,
-                    refusal.cause,
-                )
+                let line = refusal.row.and_then(|row| lines.get(row));
+                self.error(line.copied(), &refusal.columns, refusal.cause)
             })?;
         }
         if let Some((spot, fault)) = batch.fault {
@@ -71,7 +71,7 @@ impl<'a, 'c> Delivery<'a, 'c> {
     }
 
     /// The receipt, but for the hash.
-    pub fn finish(self) -> Result<Receipt> {
+    pub fn finish(mut self) -> Result<Receipt> {
         if let (0, Some(line)) = (self.receipt.rows, self.receipt.first_skipped) {
             let fields = Vec::from_iter(0..self.layout.fields.len());
             let cause = "a cell is empty or NA here and in every other row, which leaves no data";
@@ -92,6 +92,14 @@ impl<'a, 'c> Delivery<'a, 'c> {
                     listed(&labels.names)
                 );
                 return Err(self.error(None, &[index], cause));
+            }
+            if self.layout.fields[index].reader == Reader::Success {
+                let mut seen = HashSet::new();
+                let failures = labels
+                    .names
+                    .iter()
+                    .filter(|name| !self.is_success(name) && seen.insert(fold(name)));
+                self.receipt.failures = failures.cloned().collect();
             }
         }
         Ok(self.receipt)
@@ -131,10 +139,11 @@ impl<'a, 'c> Delivery<'a, 'c> {
     }
 
     fn is_success(&self, label: &str) -> bool {
-        self.layout
-            .request
-            .success
-            .is_some_and(|success| fold(success) == fold(label))
+        self.layout.request.success.is_some_and(|success| {
+            let value = |text| number::parse(text, Mark::Point);
+            fold(success) == fold(label)
+                || value(success).is_some_and(|own| value(label) == Some(own))
+        })
     }
 
     fn explain(&self, line: u64, fault: Fault, rows_before: u64) -> Error {
@@ -144,7 +153,9 @@ impl<'a, 'c> Delivery<'a, 'c> {
             Fault::Cell { field, cause } => (Some(field), cause),
             Fault::Prose { field, cause } if rows_before == 0 => (
                 Some(field),
-                format!("{cause}; if this is a row of units or a second header, delete it"),
+                format!(
+                    "{cause}; if this is a row of units or a second header, give the first line of data with --first-line"
+                ),
             ),
             Fault::Prose { field, cause } => (
                 Some(field),

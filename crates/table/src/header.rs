@@ -2,10 +2,10 @@
 
 use conjugate_world::{Error, Result};
 
-use crate::cell::{Row, fold, listed, quoted, tidy};
+use crate::cell::{Cell, Row, fold, listed, quoted, tidy};
 use crate::decimal::is_number;
 use crate::limits::{HEADER_ROWS, NAME_BYTES};
-use crate::request::Column;
+use crate::request::{Column, Request};
 
 pub struct Header {
     /// Its position among the rows that were searched.
@@ -13,7 +13,7 @@ pub struct Header {
     names: Vec<String>,
     positions: Vec<usize>,
     /// How many of the columns asked for it names.
-    matched: usize,
+    pub matched: usize,
     /// How many of its cells are not numbers.
     words: usize,
 }
@@ -29,11 +29,44 @@ pub fn likeliest<T>(
     })
 }
 
-pub fn empty() -> Error {
-    Error::data("there is no table: it is empty")
+pub fn absent(request: &Request<'_>) -> Error {
+    match request.first_line {
+        Some(line) if request.no_header => {
+            Error::data(format!("there is no row from --first-line {line} on"))
+        }
+        Some(line) => Error::data(format!(
+            "there is no header above --first-line {line}; if the table has none, pass --no-header"
+        )),
+        None => Error::data("there is no table: it is empty"),
+    }
 }
 
 impl Header {
+    /// For a table without one: the columns are named 1, 2, …
+    pub fn numbered(width: usize, columns: &[Column]) -> Self {
+        let names = Vec::from_iter((1..=width).map(|number| number.to_string()));
+        Self {
+            row: 0,
+            matched: columns
+                .iter()
+                .filter(|column| names.contains(&column.name))
+                .count(),
+            positions: (0..width).collect(),
+            words: width,
+            names,
+        }
+    }
+
+    /// Moves the names over the cells that they stand for, `by` to the right.
+    pub fn shift(&mut self, by: isize) {
+        let moved = self
+            .positions
+            .iter()
+            .zip(std::mem::take(&mut self.names))
+            .filter_map(|(position, name)| Some((position.checked_add_signed(by)?, name)));
+        (self.positions, self.names) = moved.unzip();
+    }
+
     /// The likeliest of these rows, even if it lacks a column: it then says which ones exist.
     pub fn find(rows: &[impl Row], columns: &[Column]) -> Option<Self> {
         let wanted = Vec::from_iter(columns.iter().map(|column| fold(&column.name)));
@@ -56,7 +89,20 @@ impl Header {
             .filled()
             .filter(|(_, cell)| cell.text().len() <= NAME_BYTES);
         let (positions, cells): (Vec<_>, Vec<_>) = short.unzip();
-        let names = Vec::from_iter(cells.iter().map(|cell| tidy(&cell.text()).into_owned()));
+        let mut names = Vec::from_iter(cells.iter().map(|cell| tidy(&cell.text()).into_owned()));
+        // NumPy and instruments write the header as a comment.
+        if let Some(bare) = names
+            .first()
+            .and_then(|first| first.strip_prefix(['#', '%']))
+            .map(str::trim_start)
+        {
+            let is_bare = |name: &str| fold(name) == fold(bare);
+            if wanted.iter().any(|name| is_bare(name.as_ref()))
+                && !names.iter().any(|name| is_bare(name))
+            {
+                names[0] = bare.to_owned();
+            }
+        }
         let folded = std::collections::HashSet::<_>::from_iter(names.iter().map(|name| fold(name)));
         let matched = wanted
             .iter()
@@ -74,6 +120,65 @@ impl Header {
 
     pub fn names_all(&self, columns: &[Column]) -> bool {
         self.matched == columns.len()
+    }
+
+    /// Refuses a row of data that only happens to hold the numbers asked for, such as `--y 1`.
+    /// `rows` are those that were searched, and `below` is the line after this one.
+    pub fn check(&self, rows: &[impl Row], request: &Request<'_>, below: u64) -> Result<()> {
+        let (own, sample) = (&rows[self.row], &rows[self.row + 1..]);
+        let could_be_position = |column: &Column| {
+            column
+                .name
+                .trim()
+                .parse()
+                .is_ok_and(|number: usize| number <= own.width())
+        };
+        let follows_numbers = self.words == 0
+            && rows[..self.row].iter().any(|row| {
+                row.width() >= own.width() && row.filled().all(|(_, cell)| is_number(cell))
+            });
+        let is_doubtful = request.columns.iter().all(could_be_position) && !self.is_unlike(sample);
+        if request.first_line.is_some() || self.matched == 0 || !(follows_numbers || is_doubtful) {
+            return Ok(());
+        }
+        Err(Error::data(format!(
+            "this looks like data, not a header; pass --no-header to name the columns 1, 2, …, or --first-line {below} if it is a header"
+        )))
+    }
+
+    /// Whether it has a word over a column of numbers, or counts 1, 2, 3 over columns of fractions or beside a word that never recurs.
+    fn is_unlike(&self, sample: &[impl Row]) -> bool {
+        let mostly = |position: usize, holds: &dyn Fn(Cell<'_>) -> bool| {
+            2 * sample
+                .iter()
+                .filter(|row| holds(row.cell(position)))
+                .count()
+                > sample.len()
+        };
+        let cells = self.positions.iter().copied().zip(&self.names);
+        let (numbers, words): (Vec<_>, Vec<_>) =
+            cells.partition(|(_, name)| is_number(Cell::Text(name)));
+        let counts_up = numbers.len() > 1
+            && numbers.windows(2).all(|pair| {
+                pair[0]
+                    .1
+                    .parse::<u16>()
+                    .is_ok_and(|number| *pair[1].1 == (u32::from(number) + 1).to_string())
+            });
+        let is_fraction = |cell: Cell<'_>| is_number(cell) && cell.text().contains(['.', ',']);
+        let never_recurs = |(position, word): &(usize, &String)| {
+            sample
+                .iter()
+                .all(|row| row.cell(*position).text() != **word)
+        };
+        words
+            .iter()
+            .any(|(position, _)| mostly(*position, &is_number))
+            || counts_up
+                && (words.iter().any(never_recurs)
+                    || numbers
+                        .iter()
+                        .all(|(position, _)| mostly(*position, &is_fraction)))
     }
 
     /// A column's position and its name as the header spells it. The exact letter case wins.
@@ -103,7 +208,7 @@ impl Header {
             }
             [] if self.words == 0 => {
                 format!(
-                    "there is no column {name}, and no header; put the columns' names above the data"
+                    "there is no column {name}, and no header; pass --no-header to name the columns 1, 2, …"
                 )
             }
             [] => format!(

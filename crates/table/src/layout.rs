@@ -58,11 +58,11 @@ impl<'a> Layout<'a> {
             let (position, name) = header.locate(&column.name)?;
             let inferred = || Decimal::infer(sample, position, &everywhere, delimiter);
             let reader = match column.kind {
-                Kind::Number => {
+                Kind::Number | Kind::Count => {
                     Reader::Number(request.decimal.map_or_else(inferred, Decimal::Known))
                 }
                 Kind::Outcome if request.success.is_some() => Reader::Success,
-                Kind::Outcome | Kind::Flag => Reader::YesOrNo,
+                Kind::Outcome => Reader::YesOrNo,
                 Kind::Label => Reader::Label,
             };
             fields.push(Field {

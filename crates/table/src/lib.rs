@@ -7,16 +7,19 @@
 //!   └────► workbook ──────────┴─► header, layout ─► batch ─► delivery ─► the caller
 //! ```
 
+mod archive;
 mod batch;
 mod caption;
 mod cell;
 mod decimal;
 mod delimited;
 mod delivery;
+mod dialect;
 mod header;
 mod input;
 mod layout;
 mod limits;
+mod missing;
 mod number;
 mod read;
 mod record;
@@ -25,6 +28,7 @@ mod request;
 mod tests;
 mod text;
 mod totals;
+mod uncalculated;
 mod workbook;
 
 pub use read::read;

@@ -5,8 +5,9 @@ use std::path::Path;
 use conjugate_world::{Error, Result, World, is_standard_input};
 
 use crate::input::{Container, Input};
+use crate::missing::Missing;
 use crate::request::{Column, Consumer, Format, Receipt, Request};
-use crate::{delimited, number, text, workbook};
+use crate::{delimited, dialect, number, text, workbook};
 
 /// Hands every usable row to `consume`.
 pub fn read(
@@ -23,12 +24,24 @@ pub fn read(
         delimiter: format
             .delimiter
             .as_deref()
-            .map(delimited::delimiter)
+            .map(dialect::delimiter)
             .transpose()?,
         decimal: format.decimal.as_deref().map(number::mark).transpose()?,
         success: format.success.as_deref(),
+        missing: Missing::new(&format.missing, format.success.as_deref()),
+        no_header: format.no_header,
+        first_line: format.first_line,
         last_line: format.last_line,
     };
+    if let Some((first, last)) = format
+        .first_line
+        .zip(format.last_line)
+        .filter(|(first, last)| first > last)
+    {
+        return Err(Error::usage(format!(
+            "--first-line {first} comes after --last-line {last}"
+        )));
+    }
     let name = if is_standard_input(path) {
         "standard input".to_owned()
     } else {

@@ -6,6 +6,16 @@
 use std::borrow::Cow;
 
 use crate::cell::{Cell, Row};
+use crate::limits::{LINE_BYTES, MIB};
+
+pub const UNCLOSED: &str = "a quote (\") opens a cell and is never closed";
+
+pub fn too_long() -> String {
+    format!(
+        "the line is longer than the limit of {} MiB, or {UNCLOSED}",
+        LINE_BYTES / MIB
+    )
+}
 
 #[derive(Clone, Default)]
 pub struct Record<'a> {
@@ -57,6 +67,10 @@ impl<'a> Records<'a> {
             .position(|byte| !matches!(byte, b'\n' | b'\r'))?;
         self.record.cells.clear();
         self.record.span.start = self.at;
+        if self.delimiter == b' ' {
+            self.split_at_blanks();
+            return Some(&self.record);
+        }
         loop {
             if let Some(quote) = self.opening_quote() {
                 let cell = self.quoted(quote);
@@ -73,6 +87,21 @@ impl<'a> Records<'a> {
         }
     }
 
+    /// Any run of spaces and tabs parts two cells, and those at either end of the line part none.
+    fn split_at_blanks(&mut self) {
+        loop {
+            let rest = self.text[self.at..].trim_start_matches([' ', '\t']);
+            self.at = self.text.len() - rest.len();
+            let cell = match rest.as_bytes().first() {
+                None | Some(b'\n' | b'\r') => break,
+                Some(b'"') => self.quoted(self.at),
+                Some(_) => self.bare().into(),
+            };
+            self.record.cells.push(cell);
+        }
+        self.record.span.end = self.at;
+    }
+
     /// People type a space after the delimiter, even before a quote.
     #[inline]
     fn opening_quote(&self) -> Option<usize> {
@@ -86,8 +115,13 @@ impl<'a> Records<'a> {
     #[inline]
     fn bare(&mut self) -> &'a str {
         let rest = &self.text[self.at..];
-        let length =
-            memchr::memchr3(self.delimiter, b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let end = match self.delimiter {
+            b' ' => rest
+                .bytes()
+                .position(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r')),
+            delimiter => memchr::memchr3(delimiter, b'\n', b'\r', rest.as_bytes()),
+        };
+        let length = end.unwrap_or(rest.len());
         self.at += length;
         &rest[..length]
     }
@@ -138,6 +172,47 @@ mod tests {
                 );
             }
             assert!(ours.next().is_none(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn cells_written_between_any_blanks_come_back() {
+        let mut rng = StdRng::seed_from_u64(32);
+        for _ in 0..2000 {
+            let cells = [
+                "a",
+                "1,5",
+                "가",
+                "two words",
+                "",
+                "say \"so\"",
+                "#",
+                "line\nbreak",
+            ];
+            let rows = Vec::from_iter((0..3).map(|_| {
+                Vec::from_iter(
+                    (0..rng.random_range(1..5)).map(|_| *cells.choose(&mut rng).unwrap()),
+                )
+            }));
+            let mut text = String::new();
+            for row in &rows {
+                text += ["", "  "].choose(&mut rng).unwrap();
+                for cell in row {
+                    let needs_quotes =
+                        cell.is_empty() || cell.contains([' ', '\n']) || rng.random_bool(0.2);
+                    text += &if needs_quotes {
+                        format!("\"{}\"", cell.replace('"', "\"\""))
+                    } else {
+                        cell.to_string()
+                    };
+                    text += [" ", "    ", "\t", " \t "].choose(&mut rng).unwrap();
+                }
+                text += ["\n", "\r\n", "\r"].choose(&mut rng).unwrap();
+            }
+            let mut records = Records::new(&text, b' ');
+            rows.iter()
+                .for_each(|row| assert_eq!(records.next().unwrap().cells, *row, "{text:?}"));
+            assert!(records.next().is_none(), "{text:?}");
         }
     }
 }

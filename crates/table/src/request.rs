@@ -1,16 +1,20 @@
 //! What the caller asks for, and what it gets.
 
+use crate::missing::Missing;
 use crate::number;
 
 /// The options that settle what a file leaves open, by the same names.
 #[derive(Debug, Clone, Default, PartialEq, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Format {
     pub encoding: Option<String>,
     pub sheet: Option<String>,
     pub delimiter: Option<String>,
     pub decimal: Option<String>,
     pub success: Option<String>,
+    pub missing: Vec<String>,
+    pub no_header: bool,
+    pub first_line: Option<u64>,
     pub last_line: Option<u64>,
 }
 
@@ -19,10 +23,10 @@ pub struct Format {
 pub enum Kind {
     /// A finite number.
     Number,
-    /// The observations of a yes-or-no model, as 1 or 0. `--success` applies.
+    /// A number that is meant to be whole, and is made so if it misses only by a formula's rounding.
+    Count,
+    /// Yes or no, as 1 or 0. `--success` applies.
     Outcome,
-    /// Yes or no, as 1 or 0. `--success` does not apply.
-    Flag,
     /// Text, as its position in [`Block::labels`].
     Label,
 }
@@ -41,6 +45,8 @@ pub struct Block<'a> {
     pub columns: &'a [Vec<f64>],
     /// For each column, this table's labels so far in order of appearance. Empty unless [`Kind::Label`].
     pub labels: &'a [Vec<String>],
+    /// Each row's line in the file, or its row in the sheet.
+    pub lines: &'a [u64],
 }
 
 /// A row that the model cannot take. The reader adds the file, the line and the column's name.
@@ -54,7 +60,7 @@ pub struct Refusal {
 }
 
 /// What reading one table found.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Receipt {
     /// The SHA-256 of the bytes, in hexadecimal.
     pub sha256: String,
@@ -64,6 +70,8 @@ pub struct Receipt {
     pub skipped: u64,
     /// The line of the first of those.
     pub first_skipped: Option<u64>,
+    /// The labels that `--success` made a no, in order of appearance.
+    pub failures: Vec<String>,
 }
 
 pub type Consumer<'a> = dyn FnMut(Block<'_>) -> std::result::Result<(), Refusal> + 'a;
@@ -76,5 +84,8 @@ pub struct Request<'a> {
     pub delimiter: Option<u8>,
     pub decimal: Option<number::Mark>,
     pub success: Option<&'a str>,
+    pub missing: Missing,
+    pub no_header: bool,
+    pub first_line: Option<u64>,
     pub last_line: Option<u64>,
 }

@@ -33,6 +33,24 @@ impl Chunk {
     pub fn line_at(&self, offset: usize) -> u64 {
         self.first_line + count_line_ends(&self.text.as_bytes()[..offset])
     }
+
+    /// The same for the rising `offsets` of rows, which are usually one to a line.
+    pub fn lines_at(&self, offsets: &[usize]) -> Vec<u64> {
+        let (Some(&first), Some(&last)) = (offsets.first(), offsets.last()) else {
+            return Vec::new();
+        };
+        let between = |from: usize, to: usize| count_line_ends(&self.text.as_bytes()[from..to]);
+        let mut line = self.line_at(first);
+        if between(first, last) + 1 == offsets.len() as u64 {
+            return (line..).take(offsets.len()).collect();
+        }
+        let mut lines = vec![line];
+        for pair in offsets.windows(2) {
+            line += between(pair[0], pair[1]);
+            lines.push(line);
+        }
+        lines
+    }
 }
 
 /// The text that has been decoded but not yet handed on.
@@ -97,6 +115,30 @@ impl<'a, 'world> Text<'a, 'world> {
             )));
         }
         Ok(())
+    }
+
+    /// Drops the text above `line`, and returns the first stretch of it, where a header would be.
+    pub fn skip_to(&mut self, line: u64) -> Result<Chunk> {
+        let mut above = None;
+        loop {
+            let text = &self.pending.text;
+            let lines = line.saturating_sub(self.pending.first_line) as usize;
+            // The cut comes before the line's end, so that a CRLF stays whole.
+            let found = lines
+                .checked_sub(1)
+                .map_or(Some(0), |last| line_ends(text.as_bytes()).nth(last));
+            let skipped =
+                self.split_off(found.unwrap_or(text.strip_suffix('\r').unwrap_or(text).len()));
+            let first = above.take().unwrap_or(skipped);
+            let is_there = found.is_some() || self.ended;
+            if !self.ended {
+                self.extend()?;
+            }
+            if is_there {
+                return Ok(first);
+            }
+            above = Some(first);
+        }
     }
 
     /// Hands on the first `length` bytes.

@@ -1,22 +1,21 @@
 //! Excel workbooks. A sheet is streamed, so a stray cell far from the table costs nothing.
 
 use std::borrow::Cow;
-use std::fmt::Display;
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
 use conjugate_world::{Error, Progress, Result};
 
+use crate::archive::{self, check_unpacked_size, damaged, too_large};
 use crate::batch::Batch;
 use crate::cell::{Cell, Row, fold, listed, quoted};
 use crate::delivery::Delivery;
 use crate::header::{self, Header};
 use crate::input::Input;
 use crate::layout::{Layout, SAMPLE_ROWS, Shape};
-use crate::limits::{
-    COLUMNS, HEADER_ROWS, MIB, PART_BYTES, SHEETS, UNPACKED_BYTES, WORKBOOK_BYTES,
-};
+use crate::limits::{COLUMNS, HEADER_ROWS, SHEETS, WORKBOOK_BYTES};
 use crate::request::{Consumer, Receipt, Request};
+use crate::uncalculated::Formulas;
 
 const BATCH_ROWS: usize = 16_384;
 /// The rows held to find the header and the decimal mark stop at this many cells.
@@ -35,10 +34,12 @@ pub fn read(
         return Err(too_large("is", WORKBOOK_BYTES));
     }
     check_unpacked_size(&bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    let is_stale = archive::asks_for_calculation(&bytes);
+    let mut workbook =
+        Xlsx::new(Cursor::new(archive::with_general_in_english(bytes)?)).map_err(damaged)?;
     let sheet = choose_sheet(&mut workbook, request)?;
     input.progress.count_rows();
-    Rows::of(&mut workbook, &sheet, request)
+    Rows::of(&mut workbook, &sheet, request, is_stale)
         .and_then(|rows| read_sheet(rows, request, &*input.progress, consume))
         .map_err(|error| error.at(format_args!("sheet {}", quoted(&sheet))))
 }
@@ -49,29 +50,76 @@ fn read_sheet(
     progress: &dyn Progress,
     consume: &mut Consumer<'_>,
 ) -> Result<Receipt> {
-    let mut head = rows.head(HEADER_ROWS + SAMPLE_ROWS)?;
-    let header = Header::find(&head, request.columns).ok_or_else(header::empty)?;
-    let sample = head.split_off(header.row + 1);
-    let layout = Layout::new(request, &header, &sample, Shape::Sheet)
-        .map_err(|error| error.at(format_args!("row {}", head[header.row].number)))?;
+    let first = request.first_line.unwrap_or(0) as usize;
+    let mut head = rows.head(
+        HEADER_ROWS + SAMPLE_ROWS,
+        if request.no_header { first } else { 0 },
+    )?;
+    let header = find_header(&head, request).ok_or_else(|| header::absent(request))?;
+    let number = head[header.row].number;
+    let at_header = |error: Error| error.at(format_args!("row {number}"));
+    if !request.no_header {
+        header
+            .check(&head, request, number as u64 + 1)
+            .map_err(at_header)?;
+        head.retain(|row| row.number > number && row.number >= first);
+    }
+    if head.is_empty() {
+        head = rows.head(SAMPLE_ROWS, first)?;
+    }
+    let layout = Layout::new(request, &header, &head, Shape::Sheet).map_err(at_header)?;
 
-    let mut delivery = Delivery::new(&layout, consume);
+    let receipt = deliver(head, &mut rows, &layout, progress, consume);
+    // It would be the true cause of any other fault too.
+    for (index, field) in layout.fields.iter().enumerate() {
+        if let Some(row) = rows.formulas.first_uncalculated(field.position) {
+            let cause = "this formula was never calculated; open the workbook in a spreadsheet, recalculate it and save it";
+            return Err(Error::data(cause).at(layout.place(Some(row as u64), &[index])));
+        }
+    }
+    receipt
+}
+
+fn find_header(head: &[SheetRow<'_>], request: &Request<'_>) -> Option<Header> {
+    if request.no_header {
+        return Some(Header::numbered(
+            head.iter().map(Row::width).max()?,
+            request.columns,
+        ));
+    }
+    let above = head.partition_point(|row| {
+        request
+            .first_line
+            .is_none_or(|first| (row.number as u64) < first)
+    });
+    Header::find(&head[..above], request.columns)
+}
+
+fn deliver<'a>(
+    sample: Vec<SheetRow<'a>>,
+    rows: &mut Rows<'a>,
+    layout: &Layout<'_>,
+    progress: &dyn Progress,
+    consume: &mut Consumer<'_>,
+) -> Result<Receipt> {
+    let mut delivery = Delivery::new(layout, consume);
     let mut rows = sample
         .into_iter()
         .map(Ok)
         .chain(std::iter::from_fn(|| rows.next().transpose()))
         .peekable();
     while rows.peek().is_some() {
-        let mut batch = Batch::new(&layout);
+        let mut batch = Batch::new(layout);
         for row in rows.by_ref().take(BATCH_ROWS) {
             let row = row?;
-            batch.push(&layout, &row, row.number);
+            batch.push(layout, &row, row.number);
             if batch.fault.is_some() {
                 break;
             }
         }
         progress.advance(batch.spots.len());
-        delivery.deliver(batch, |number| number as u64)?;
+        let lines = Vec::from_iter(batch.spots.iter().map(|&number| number as u64));
+        delivery.deliver(batch, &lines, |number| number as u64)?;
     }
     delivery.finish()
 }
@@ -104,8 +152,8 @@ fn choose_sheet(workbook: &mut Xlsx<Bytes>, request: &Request<'_>) -> Result<Str
         .into_iter()
         .filter(|sheet| sheet.visible == SheetVisible::Visible)
     {
-        let head = Rows::of(workbook, &sheet.name, request)?.head(HEADER_ROWS)?;
-        headers.extend(Header::find(&head, request.columns).map(|header| (header, sheet.name)));
+        let head = Rows::of(workbook, &sheet.name, request, false)?.head(HEADER_ROWS, 0)?;
+        headers.extend(find_header(&head, request).map(|header| (header, sheet.name)));
     }
     let fitting = Vec::from_iter(
         headers
@@ -118,43 +166,9 @@ fn choose_sheet(workbook: &mut Xlsx<Bytes>, request: &Request<'_>) -> Result<Str
             "the sheets {names} all have these columns; choose one with --sheet"
         )));
     }
-    let (_, name) =
-        header::likeliest(headers.into_iter(), |(header, _)| header).ok_or_else(header::empty)?;
+    let (_, name) = header::likeliest(headers.into_iter(), |(header, _)| header)
+        .ok_or_else(|| header::absent(request))?;
     Ok(name)
-}
-
-/// Unpacks every part and discards it, because an archive may understate its sizes.
-fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut left = UNPACKED_BYTES as u64;
-    for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(damaged)?;
-        let stated = part.size();
-        let is_streamed = part.name().is_ok_and(|name| name.contains("sheets/"));
-        left = left
-            .checked_sub(stated)
-            .ok_or_else(|| too_large("unpacks to", UNPACKED_BYTES))?;
-        if !is_streamed && stated > PART_BYTES as u64 {
-            return Err(too_large("has text or styles that unpack to", PART_BYTES));
-        }
-        if io::copy(&mut part.take(stated + 1), &mut io::sink()).map_err(damaged)? > stated {
-            return Err(damaged("a part is larger than it claims"));
-        }
-    }
-    Ok(())
-}
-
-fn too_large(verb: &str, limit: usize) -> Error {
-    Error::data(format!(
-        "the workbook {verb} more than the limit of {} MiB; save the sheet as CSV, which may be any size",
-        limit / MIB
-    ))
-}
-
-fn damaged(cause: impl Display) -> Error {
-    Error::data(format!(
-        "this cannot be read as an .xlsx workbook ({cause}); save it as .xlsx or as CSV"
-    ))
 }
 
 enum Value<'a> {
@@ -237,16 +251,23 @@ impl Row for SheetRow<'_> {
 struct Rows<'a> {
     cells: XlsxCellReader<'a, Bytes>,
     last_row: u64,
+    formulas: Formulas,
     current: Option<SheetRow<'a>>,
     ended: bool,
 }
 
 impl<'a> Rows<'a> {
-    fn of(workbook: &'a mut Xlsx<Bytes>, sheet: &str, request: &Request<'_>) -> Result<Self> {
+    fn of(
+        workbook: &'a mut Xlsx<Bytes>,
+        sheet: &str,
+        request: &Request<'_>,
+        is_stale: bool,
+    ) -> Result<Self> {
         let cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
         Ok(Self {
             cells,
             last_row: request.last_line.unwrap_or(u64::MAX),
+            formulas: Formulas::new(is_stale),
             current: None,
             ended: false,
         })
@@ -254,23 +275,26 @@ impl<'a> Rows<'a> {
 
     fn next(&mut self) -> Result<Option<SheetRow<'a>>> {
         while !self.ended {
-            let cell = self.cells.next_cell().map_err(damaged)?;
-            let Some(cell) = cell.filter(|cell| u64::from(cell.get_position().0) < self.last_row)
-            else {
+            let cell = self
+                .cells
+                .next_cell_with_formula_metadata()
+                .map_err(damaged)?;
+            let Some(cell) = cell.filter(|cell| u64::from(cell.pos.0) < self.last_row) else {
                 break;
             };
-            let Some(value) = Value::of(cell.get_value()) else {
-                continue;
-            };
-            let (number, position) = (
-                cell.get_position().0 as usize + 1,
-                cell.get_position().1 as usize,
-            );
+
+            let (number, position) = (cell.pos.0 as usize + 1, cell.pos.1 as usize);
             if position >= COLUMNS {
                 return Err(Error::data(format!(
                     "row {number}: there are more columns than the limit of {COLUMNS}"
                 )));
             }
+            if cell.formula.is_some() {
+                self.formulas.observe(number, position, &cell.value);
+            }
+            let Some(value) = Value::of(&cell.value) else {
+                continue;
+            };
             match &mut self.current {
                 Some(row) if row.number == number && row.width() <= position => {
                     row.values.push((position, value))
@@ -293,12 +317,12 @@ impl<'a> Rows<'a> {
         Ok(self.current.take())
     }
 
-    /// The first `count` rows that are not empty.
-    fn head(&mut self, count: usize) -> Result<Vec<SheetRow<'a>>> {
+    /// The next `count` rows from the row `first` on that are not empty.
+    fn head(&mut self, count: usize, first: usize) -> Result<Vec<SheetRow<'a>>> {
         let (mut head, mut cells) = (Vec::new(), 0);
         while head.len() < count && cells < HEAD_CELLS {
             let Some(row) = self.next()? else { break };
-            if !row.is_blank() {
+            if row.number >= first && !row.is_blank() {
                 cells += row.values.len();
                 head.push(row);
             }

@@ -48,11 +48,16 @@ impl Error {
 
     /// The same, for an error about the data that names no place yet.
     pub fn in_data(self, place: impl FnOnce() -> String) -> Self {
-        if self.place.is_empty() && self.kind == ErrorKind::Data {
+        if self.is_about_data() {
             self.at(place())
         } else {
             self
         }
+    }
+
+    /// Whether it is about the rows as a whole, and no option or file in particular.
+    pub fn is_about_data(&self) -> bool {
+        self.place.is_empty() && self.kind == ErrorKind::Data
     }
 
     pub fn kind(&self) -> ErrorKind {

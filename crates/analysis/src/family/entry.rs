@@ -10,6 +10,8 @@ pub struct Entry {
     pub prior: &'static str,
     /// The posterior's.
     pub update: &'static str,
+    /// Whether the observations are whole numbers.
+    pub has_counts: bool,
     /// Whether the parameters have the unit of the data, as a location and a spread about it do.
     pub has_unit_of_data: bool,
     /// Whether the noise is given, so that too little scatter is as much a fault as too much.

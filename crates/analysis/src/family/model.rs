@@ -164,7 +164,11 @@ impl<C: Conjugate<Datum: Datum>> Summarize for Family<'_, C> {
     type Statistics = C::Stats;
 
     fn y_kind(&self) -> Kind {
-        C::Datum::KIND
+        if self.entry.has_counts {
+            Kind::Count
+        } else {
+            C::Datum::KIND
+        }
     }
 
     fn empty(&self) -> Result<C::Stats> {

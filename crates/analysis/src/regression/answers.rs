@@ -66,6 +66,7 @@ pub fn answer(model: &Regression<'_>, summaries: &[Summary], sample: Sample) -> 
             Vec::new()
         },
         sample: sample.rows,
+        extremes: sample.extremes,
         spans,
         central: curve.at(aview1(&middle).insert_axis(Axis(0)))?.pop(),
         curve,

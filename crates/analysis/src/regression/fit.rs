@@ -18,6 +18,8 @@ use crate::rows::{Role, Rows};
 
 pub struct RegressionFit {
     pub sample: Rows,
+    /// Of the other rows, those that lie farthest from the rest.
+    pub extremes: Rows,
     /// Whether the sample is every row.
     pub is_whole: bool,
     /// The lowest and highest value of each input.
@@ -111,9 +113,16 @@ impl RegressionFit {
         ))
     }
 
-    /// Of at most `most` rows.
-    pub fn residuals(&self, most: usize) -> Result<Vec<Residual>> {
-        let rows = self.sample.thinned(most);
+    /// The sample, and then the extreme rows.
+    pub fn plotted(&self) -> Rows {
+        let mut rows = self.sample.clone();
+        rows.append(&self.extremes);
+        rows
+    }
+
+    /// Of the rows that are plotted.
+    pub fn residuals(&self) -> Result<Vec<Residual>> {
+        let rows = self.plotted();
         let predictions = self
             .curve
             .at(inputs(&rows).view())?

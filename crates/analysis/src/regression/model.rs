@@ -147,6 +147,10 @@ impl Model for Regression<'_> {
         answers::answer(self, summaries, sample)
     }
 
+    fn answers_per_group(&self) -> usize {
+        self.asked.nrows()
+    }
+
     fn commensurate(&self, y: &str) -> Vec<String> {
         [y, "intercept", "sigma"].map(str::to_owned).into()
     }

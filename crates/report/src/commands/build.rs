@@ -9,10 +9,12 @@ use walkdir::WalkDir;
 
 use crate::course::{self, Course};
 use crate::disk::Disk;
-use crate::{files, terminal};
+use crate::files::folder::{self, Scope};
+use crate::files::saved::Targets;
+use crate::terminal;
 
 /// The studies at `paths`. A folder stands for its `.toml` files and every `study.toml` below it.
-pub fn find(paths: &[PathBuf]) -> Result<Vec<Study>> {
+pub fn find(paths: &[PathBuf], disk: &Disk) -> Result<Vec<Study>> {
     let mut studies = Vec::new();
     for path in paths {
         let found_before = studies.len();
@@ -31,7 +33,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Study>> {
                     || entry.depth() == 1 && is_toml
                     || entry.file_name() == FILE_NAME)
             {
-                studies.push(load(entry.path())?);
+                studies.push(load(entry.path(), disk)?);
             }
         }
         if studies.len() == found_before {
@@ -46,13 +48,13 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Study>> {
         world: &Course,
     };
     for study in &mut studies {
-        lessons.adapt(study, &Disk)?;
+        lessons.adapt(study, disk)?;
     }
     Ok(studies)
 }
 
 /// The study in the file at `path`, named after its folder if it is a `study.toml`.
-fn load(path: &Path) -> Result<Study> {
+fn load(path: &Path, disk: &Disk) -> Result<Study> {
     let whole = path
         .canonicalize()
         .map_err(|error| Error::data(error).at(path.display()))?;
@@ -70,10 +72,10 @@ fn load(path: &Path) -> Result<Study> {
         .filter(|name| !name.is_empty())
         .unwrap_or("study");
     let command = shell_line(["report", "build", &path.to_string_lossy()]);
-    conjugate_study::read(&Disk, path, name.to_owned(), command)
+    conjugate_study::read(disk, path, name.to_owned(), command)
 }
 
-pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World) -> Result<()> {
+pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World, disk: &Disk) -> Result<()> {
     studies.sort_by_key(|study| study.order.unwrap_or(i64::MAX));
     let mut names = BTreeSet::new();
     if let Some(twin) = studies
@@ -86,10 +88,11 @@ pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World) -> Result<
         )));
     }
     let output = settle_output(&studies, flags)?;
-    studies.iter().try_for_each(files::refuse_to_replace_data)?;
+    let targets = Targets::check(&studies)?;
     let report = conjugate_page::run_all(&studies, &output, world)?;
     let folder = output.out.as_deref().unwrap_or(Path::new("html"));
-    files::replace_all(folder, &report.files)?;
+    let scope = Scope::Site(studies.iter().map(|study| study.name.as_str()).collect());
+    folder::write(folder, &report.files, &scope, &disk.inputs())?;
 
     for page in &report.pages {
         terminal::warnings(page, Some(&page.name));
@@ -104,7 +107,7 @@ pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World) -> Result<
     if !output.json {
         terminal::print(&format!("{}\n", folder.join("index.html").display()))?;
     }
-    files::save(&report.saves?)
+    targets.save(report.saves?)
 }
 
 /// The flags, then what the studies' own keys say, as long as those agree.

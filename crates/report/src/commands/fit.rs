@@ -6,17 +6,22 @@ use conjugate_study::{Options, Study, shell_line};
 use conjugate_world::Result;
 
 use crate::disk::Disk;
-use crate::{files, terminal};
+use crate::files::folder::{self, Scope};
+use crate::files::saved::Targets;
+use crate::terminal;
 
 pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {
     let arguments = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned());
     let study = Study::from_flags(model, data, options, rebuilding_command(arguments));
-    files::refuse_to_replace_data(&study)?;
-    let report = conjugate_page::run(&study, &Disk)?;
-    if let Some(folder) = &study.output.out {
-        files::replace_all(folder, &report.files)?;
+    let (disk, targets) = (
+        Disk::default(),
+        Targets::check(std::slice::from_ref(&study))?,
+    );
+    let report = conjugate_page::run(&study, &disk)?;
+    if let Some(out) = &study.output.out {
+        folder::write(out, &report.files, &Scope::Page, &disk.inputs())?;
     }
     for page in &report.pages {
         terminal::print(&if study.output.json {
@@ -30,7 +35,7 @@ pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {
         .notices
         .iter()
         .for_each(|notice| terminal::note(notice));
-    files::save(&report.saves?)
+    targets.save(report.saves?)
 }
 
 /// The command as typed, less what does not shape the page: where it goes, and what else is written.

@@ -27,17 +27,28 @@ pub fn run() -> Result<()> {
         blas::version().unwrap_or_default(),
         blas::kernel().unwrap_or_default()
     );
-    let matches = cli::command().version(version).get_matches();
+    let matches = cli::command()
+        .version(version)
+        .get_matches_from(flags::with_values_joined(std::env::args_os()));
+    let disk = &Disk::default();
     let mut options = flags::options(matches.subcommand().map_or(&matches, |(_, own)| own))?;
     match Cli::from_arg_matches(&matches)
         .map_err(Error::usage)?
         .command
     {
         Command::Fit { model, data } => fit::run(model, data, options),
-        Command::Build { paths } => {
-            build::run(build::find(&paths)?, Output::take(&mut options), &Disk)
-        }
-        Command::Course => build::run(course::studies()?, Output::take(&mut options), &Course),
+        Command::Build { paths } => build::run(
+            build::find(&paths, disk)?,
+            Output::take(&mut options),
+            disk,
+            disk,
+        ),
+        Command::Course => build::run(
+            course::studies()?,
+            Output::take(&mut options),
+            &Course,
+            disk,
+        ),
         Command::New { folder, from } => new::run(&folder, &from),
         Command::Families { json } => families::run(json),
         Command::Completions { shell } => completions(shell),

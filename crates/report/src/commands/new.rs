@@ -6,7 +6,8 @@ use std::path::Path;
 use conjugate_study::{FILE_NAME, shell_line};
 use conjugate_world::{Error, Result};
 
-use crate::{course, files, terminal};
+use crate::files::stage;
+use crate::{course, terminal};
 
 const GUIDE: &str = include_str!("new.toml");
 
@@ -37,7 +38,8 @@ pub fn run(folder: &Path, from: &str) -> Result<()> {
         } else {
             ""
         };
-        files::replace_file(&path, &[guide.as_bytes(), contents].concat())?;
+        stage::replace(&path, &[guide.as_bytes(), contents].concat())
+            .map_err(stage::failure(&path))?;
     }
     let build = shell_line(["report", "build", &folder.to_string_lossy()]);
     terminal::print(&format!(

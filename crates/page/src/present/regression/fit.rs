@@ -49,7 +49,7 @@ impl<'a> Canvas<'a> {
             0.06,
         );
 
-        let shown = &fit.sample;
+        let shown = fit.plotted();
         let columns = [Column::X, Column::Y].map(|role| shown.column(role).unwrap_or_default());
         let data: Vec<Point> = columns[0]
             .iter()
@@ -209,10 +209,21 @@ impl<'a> Canvas<'a> {
             high = high
         ))
     }
+}
 
-    fn is_whole(&self, subject: &OfRegression<'_>) -> bool {
-        subject.fit.is_whole && self.data.len() == subject.fit.sample.len()
+/// A caption, with a note if the figure has only some of the rows.
+pub fn noting_sample(scene: &Scene<'_>, subject: &OfRegression<'_>, caption: String) -> String {
+    let (sampled, extreme) = (subject.fit.sample.len(), subject.fit.extremes.len());
+    if extreme == 0 {
+        return scene.noting_sample(caption, subject.fit.is_whole);
     }
+    let note = say!(
+        scene.words,
+        "caption-extremes",
+        sampled = sampled,
+        extreme = extreme
+    );
+    format!("{caption} {note}")
 }
 
 pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
@@ -247,7 +258,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .map(|central| answer::prediction(scene, central))
         .chain([canvas.describe(&subject.fit.curve)?]);
     figure(
-        scene.noting_sample(caption, canvas.is_whole(subject)),
+        noting_sample(scene, subject, caption),
         vec![canvas.chart(layers, &canvas.data)],
         description.collect::<Vec<_>>().join(" "),
     )
@@ -257,7 +268,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
 fn against_fitted(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let points: Vec<Point> = subject
         .fit
-        .residuals(usize::MAX)?
+        .residuals()?
         .iter()
         .map(|row| (row.fitted, row.observed))
         .collect();
@@ -280,10 +291,7 @@ fn against_fitted(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         low = digits::significant(range.0, 3),
         high = digits::significant(range.1, 3)
     );
-    let caption = scene.noting_sample(
-        say!(words, "caption-fitted"),
-        subject.fit.is_whole && points.len() == subject.fit.sample.len(),
-    );
+    let caption = noting_sample(scene, subject, say!(words, "caption-fitted"));
     let layers = vec![
         layer(
             Role::Posterior,

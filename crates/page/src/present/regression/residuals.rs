@@ -13,7 +13,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let (words, y, rows) = (
         scene.words,
         scene.column(Column::Y),
-        subject.fit.residuals(usize::MAX)?,
+        subject.fit.residuals()?,
     );
     if rows.is_empty() {
         return Ok(None);
@@ -56,10 +56,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             layer(Role::Data, None, Mark::Points(points, Marker::Dot)),
         ],
     };
-    let caption = scene.noting_sample(
-        say!(words, "caption-residuals"),
-        subject.fit.is_whole && rows.len() == subject.fit.sample.len(),
-    );
+    let caption = super::fit::noting_sample(scene, subject, say!(words, "caption-residuals"));
     figure(
         caption,
         vec![chart],

@@ -1,3 +1,5 @@
+mod forms;
+
 use std::io::{Cursor, Write};
 use std::path::Path;
 
@@ -23,6 +25,10 @@ fn read_bytes(bytes: impl AsRef<[u8]>, wanted: &str, flags: &str) -> Result<Tabl
         Some((name, "label")) => Column {
             name: name.into(),
             kind: Kind::Label,
+        },
+        Some((name, "count")) => Column {
+            name: name.into(),
+            kind: Kind::Count,
         },
         Some((name, _)) => Column {
             name: name.into(),
@@ -150,7 +156,8 @@ fn a_bad_cell_is_named_with_its_line_column_and_cause() {
         ("--1", "not a number"),
         ("<0.1", "not a number"),
         ("-", "not a number"),
-        ("NaN", "not a finite number"),
+        ("inf", "not a finite number"),
+        ("***", "--missing"),
         ("1e999", "too large"),
         ("#DIV/0!", "spreadsheet error"),
         ("2024-01-31", "a date"),
@@ -186,7 +193,7 @@ fn empty_and_na_cells_skip_their_rows_and_bring_no_label() {
         &["line 2, column \"y\"", "every other row"],
     );
     assert_refused(
-        "x,y\n1,2\nNaN,\n",
+        "x,y\n1,2\ninf,\n",
         "x y",
         "",
         &["line 3", "not a finite number"],

@@ -1,0 +1,114 @@
+//! Where the rows came from, and what reading them gave cause to doubt.
+
+use std::collections::BTreeMap;
+
+use conjugate_table::{Column, Format, Kind, Receipt};
+
+use crate::results::{Quantity, Source, Warning};
+use crate::saved::fingerprint;
+
+const MOST_LABELS_SHOWN: usize = 8;
+
+#[derive(Default)]
+pub struct Ledger {
+    pub sources: Vec<Source>,
+    pub warnings: Vec<Warning>,
+    /// The fingerprint of each table counted, and the source that brought it.
+    counted: BTreeMap<String, String>,
+}
+
+impl Ledger {
+    pub fn fingerprints(&self) -> Vec<String> {
+        self.counted.keys().cloned().collect()
+    }
+
+    /// Enters a table, or a saved fit with the tables that it holds.
+    pub fn enter(&mut self, source: Source, tables: Vec<String>) {
+        if let Some(earlier) = tables.iter().find_map(|table| self.counted.get(table)) {
+            let warning = Warning::new(
+                "duplicate-data",
+                "duplicate-data",
+                Quantity::Text(source.name.clone()),
+            );
+            self.warnings
+                .push(warning.with("earlier", Quantity::Text(earlier.clone())));
+        }
+        self.counted
+            .extend(tables.into_iter().map(|table| (table, source.name.clone())));
+        self.sources.push(source);
+    }
+
+    pub fn enter_table(
+        &mut self,
+        name: String,
+        columns: &[Column],
+        format: &Format,
+        receipt: Receipt,
+    ) {
+        let file = || Quantity::Text(name.clone());
+        if let Some(line) = receipt.first_skipped {
+            let warning = Warning::new(
+                "skipped-rows",
+                "skipped-rows",
+                Quantity::Count(receipt.skipped),
+            );
+            self.warnings.push(
+                warning
+                    .with("file", file())
+                    .with("line", Quantity::Count(line)),
+            );
+        }
+        if let Some(success) = &format.success {
+            let success = Quantity::Text(success.clone());
+            if columns.iter().all(|column| column.kind != Kind::Outcome) {
+                let is_told = self
+                    .warnings
+                    .iter()
+                    .any(|warning| warning.code == "unused-option");
+                self.warnings.extend(
+                    (!is_told).then(|| Warning::new("unused-option", "unused-success", success)),
+                );
+            } else if receipt.failures.len() > 1 {
+                let warning = Warning::new(
+                    "other-labels",
+                    "other-labels",
+                    Quantity::Count(receipt.failures.len() as u64),
+                );
+                self.warnings.push(
+                    warning
+                        .with("file", file())
+                        .with("success", success)
+                        .with("labels", Quantity::Text(list(&receipt.failures))),
+                );
+            }
+        }
+        // Another column, sheet or stretch of the same file holds other data.
+        let part = [
+            columns.first().map(|column| &column.name),
+            format.sheet.as_ref(),
+        ]
+        .map(|name| name.map_or(String::new(), |name| name.trim().to_lowercase()));
+        let lines = [format.first_line, format.last_line].map(|line| line.unwrap_or(0).to_string());
+        let table =
+            fingerprint(&[receipt.sha256.clone(), part.join("\n"), lines.join("\n")].join("\n"));
+        self.enter(
+            Source {
+                name,
+                sha256: receipt.sha256,
+            },
+            Vec::from_iter((receipt.rows > 0).then_some(table)),
+        );
+    }
+}
+
+fn list(labels: &[String]) -> String {
+    let shown = labels.iter().take(MOST_LABELS_SHOWN).map(|label| {
+        let kept = &label[..label.floor_char_boundary(60)];
+        format!(
+            "“{kept}{}”",
+            if kept.len() < label.len() { "…" } else { "" }
+        )
+    });
+    let more = (labels.len() > MOST_LABELS_SHOWN).then(|| "…".to_owned());
+    Vec::from_iter(shown.chain(more)).join(", ")
+}
