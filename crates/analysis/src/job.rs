@@ -8,6 +8,7 @@ use crate::fit::Fitted;
 use crate::outcome::Outcome;
 use crate::pass::{Pass, Summarize};
 use crate::plan::Plan;
+use crate::questions;
 use crate::results::{FORMAT, Quantity, Results, Source, Warning};
 use crate::rows::{Role, Sample};
 use crate::saved::{self, Saved, Tally};
@@ -86,7 +87,7 @@ impl<'a> Job<'a> {
             setup,
             resumed,
         } = self;
-        let is_representative = resumed.is_empty();
+        let is_representative = resumed.is_empty() && plan.moments.is_empty();
         let mut totals = Pass::run(model, plan, &setup, resumed)?;
         model.align(&mut Vec::from_iter(
             totals.tallies.iter_mut().map(|tally| &mut tally.statistics),
@@ -101,21 +102,22 @@ impl<'a> Job<'a> {
             );
             return Err(plan.blame("group", cause));
         }
-        let fitted = totals
-            .tallies
-            .par_iter()
-            .zip(totals.samples)
-            .map(|(tally, (rows, extremes))| {
-                model.fit(
-                    &tally.statistics,
-                    Sample {
-                        is_whole: rows.len() as u64 == tally.rows,
-                        is_representative,
-                        rows,
-                        extremes,
-                    },
-                )
-            });
+        let fitted =
+            totals
+                .tallies
+                .par_iter()
+                .zip(totals.samples)
+                .map(|(tally, (rows, extremes))| {
+                    model.fit(
+                        &tally.statistics,
+                        Sample {
+                            is_whole: rows.len() as u64 == tally.rows,
+                            is_representative,
+                            rows,
+                            extremes,
+                        },
+                    )
+                });
         let fitted: Vec<_> = fitted.collect();
         let has_any = fitted.iter().any(Result::is_ok);
 
@@ -134,12 +136,16 @@ impl<'a> Job<'a> {
             let Fitted {
                 fit,
                 inference,
-                warnings,
+                mut warnings,
             } = match (fitted, &tally.name) {
                 (Ok(fitted), _) => fitted,
                 (Err(error), Some(name)) if has_any && error.is_about_data() => {
                     results.warnings.push(skipped(name, tally.rows, &error));
                     continue;
+                }
+                (Err(error), _) if plan.has_no_data() && error.is_about_data() => {
+                    let cause = format!("without data the prior must be proper ({error})");
+                    return Err(plan.blame("prior", cause));
                 }
                 (Err(error), name) => {
                     let sources = totals
@@ -151,6 +157,10 @@ impl<'a> Job<'a> {
                     return Err(error.in_data(|| Vec::from_iter(places).join(", ")));
                 }
             };
+            if plan.has_no_data() {
+                warnings.clear();
+            }
+            warnings.extend(questions::impossible_limits(&inference.parameters));
             fits.push(fit);
             results.rows = results.rows.saturating_add(tally.rows);
             results
@@ -191,6 +201,8 @@ impl<'a> Job<'a> {
             leading,
             setup,
             sources: totals.ledger.sources,
+            census: totals.census,
+            has_no_data: plan.has_no_data(),
             commensurate,
             to_save,
         })

@@ -3,10 +3,12 @@
 //! From a study's options and its rows to results. Nothing here knows a language or a format.
 
 mod alarm;
+mod census;
 mod compare;
 mod extremes;
 mod family;
 mod fit;
+mod given;
 mod grid;
 mod job;
 mod ledger;
@@ -23,10 +25,10 @@ mod rows;
 mod saved;
 mod setup;
 
+pub use census::Census;
 pub use compare::Leading;
 pub use family::datum::Next;
 pub use family::fit::FamilyFit;
-pub use family::link::Link;
 pub use family::simplex;
 pub use family::view::{Marginal, View};
 pub use fit::{Fit, OfFamily, OfRegression, Subject};

@@ -1,8 +1,10 @@
 //! A model as the catalogue holds it.
 
 use conjugate_study::Analysis;
+use conjugate_table::Kind;
 use conjugate_world::{Result, World};
 
+use crate::family::entry::Entry;
 use crate::outcome::Outcome;
 use crate::setup::Signature;
 
@@ -15,6 +17,10 @@ pub struct Listing {
     /// Each way to give a prior: a name, or keys such as `a=,b=`.
     pub priors: Vec<String>,
     pub default_prior: &'static str,
+    /// How the cells of `y` are read.
+    pub y_kind: Kind,
+    /// Set for a family.
+    pub entry: Option<Entry>,
     pub(crate) run: Run,
 }
 

@@ -6,7 +6,7 @@ use conjugate_world::{Result, World};
 use crate::family::catalogue;
 use crate::listing::Listing;
 use crate::outcome::Outcome;
-use crate::regression;
+use crate::{given, regression};
 
 pub fn models() -> Vec<Listing> {
     catalogue::listings()
@@ -28,7 +28,7 @@ pub fn analyse(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
             ),
         ));
     };
-    let mut outcome = (listing.run)(analysis, world, &listing.signature)?;
+    let mut outcome = given::run(listing, analysis, world)?;
     for warning in outcome.results.warnings_mut() {
         let remedy = warning.remedy.as_ref();
         warning.arguments = remedy.and_then(|remedy| remedy.arguments(analysis));

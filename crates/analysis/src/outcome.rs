@@ -2,6 +2,7 @@
 
 use conjugate_world::File;
 
+use crate::census::Census;
 use crate::compare::Leading;
 use crate::fit::{Fit, Subject};
 use crate::results::{Results, Source};
@@ -16,6 +17,9 @@ pub struct Outcome {
     pub leading: Option<Leading>,
     pub setup: Setup,
     pub sources: Vec<Source>,
+    pub census: Option<Census>,
+    /// Whether the results are those of the prior alone.
+    pub has_no_data: bool,
     /// The quantity that the model is about, and those that share its unit.
     pub commensurate: Vec<String>,
     /// The file and the text for `--save`.

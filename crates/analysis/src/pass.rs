@@ -7,7 +7,9 @@ use conjugate_world::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::census::Census;
 use crate::extremes::Extremes;
+use crate::given::Moments;
 use crate::ledger::Ledger;
 use crate::plan::Plan;
 use crate::results::Source;
@@ -44,6 +46,7 @@ pub struct Pass<'a, Model: Summarize> {
     reservoir: Reservoir,
     /// One for each tally.
     extremes: Vec<Extremes>,
+    census: Option<Census>,
     ledger: Ledger,
 }
 
@@ -53,6 +56,8 @@ pub struct Totals<Statistics> {
     pub tallies: Vec<Tally<Statistics>>,
     /// The sampled rows of each tally, and its extreme rows beyond those.
     pub samples: Vec<(Rows, Rows)>,
+    /// Set if every row was read now, for a model with one `y` and no inputs.
+    pub census: Option<Census>,
     pub ledger: Ledger,
 }
 
@@ -73,6 +78,9 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             block: Rows::new(setup.roles()),
             reservoir: Reservoir::new(setup.roles(), SAMPLE_ROWS, plan.seed),
             extremes: Vec::new(),
+            census: (resumed.is_empty() && !plan.analysis.data.is_empty())
+                .then(Census::default)
+                .filter(|_| setup.features.is_none() && setup.names(Role::Y).len() == 1),
             ledger: Ledger::default(),
         };
         if !setup.has(Role::Group) {
@@ -87,6 +95,10 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             .data
             .iter()
             .try_for_each(|path| pass.read(path))?;
+        for moments in &plan.moments {
+            pass.summary(moments)
+                .map_err(|cause| plan.blame("given", cause))?;
+        }
         if pass.tallies.is_empty() {
             return Err(Error::data("there are no rows, and so no groups"));
         }
@@ -104,6 +116,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         Ok(Totals {
             tallies: pass.tallies,
             samples,
+            census: pass.census,
             ledger: pass.ledger,
         })
     }
@@ -130,6 +143,16 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
                 .ok_or_else(|| damaged(&"too many rows"))?;
         }
         Ok(())
+    }
+
+    /// The rows that stand in for a summary are no observations, so the sample gets none of them.
+    fn summary(&mut self, moments: &Moments) -> std::result::Result<(), String> {
+        let rows = moments.rows(self.setup.known.get("sigma").copied())?;
+        let group = self.group(moments.group.clone());
+        let tally = &mut self.tallies[group.map_err(|error| error.to_string())?];
+        tally.rows = tally.rows.saturating_add(moments.count);
+        let added = self.model.add(&mut tally.statistics, &rows);
+        added.map_err(|refusal| refusal.cause)
     }
 
     fn read(&mut self, path: &std::path::Path) -> Result<()> {
@@ -205,6 +228,9 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             .places
             .extend(block.lines.iter().map(|&line| Place::new(table, line)));
         self.reservoir.offer(&self.block);
+        if let Some(census) = &mut self.census {
+            census.add(&self.block);
+        }
 
         if !self.setup.has(Role::Group) {
             self.tallies[0].rows += self.block.len() as u64;

@@ -5,11 +5,12 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use conjugate_distributions::Tail;
-use conjugate_study::values::{Best, Mark, Settings};
+use conjugate_study::values::{Best, Mark, Parsed, Settings};
 use conjugate_study::{Analysis, Options, keys};
 use conjugate_table::{Column, Consumer, Format, Receipt};
 use conjugate_world::{Error, Result, World};
 
+use crate::given::Moments;
 use crate::rows::Role;
 
 pub struct Plan<'a> {
@@ -31,6 +32,8 @@ pub struct Plan<'a> {
     pub save: Option<PathBuf>,
     pub resume: Vec<PathBuf>,
     pub seed: u64,
+    /// Typed summaries. Other typed rows have become a table by now.
+    pub moments: Vec<Moments>,
 }
 
 impl<'a> Plan<'a> {
@@ -71,11 +74,14 @@ impl<'a> Plan<'a> {
             save: options.take(keys::SAVE),
             resume: options.take(keys::RESUME),
             seed: options.take(keys::SEED).unwrap_or(0),
+            moments: (options.take(keys::GIVEN).iter().map(Moments::new))
+                .collect::<Parsed<_>>()
+                .map_err(|cause| analysis.blame("given", cause))?,
         };
-        if analysis.data.is_empty() && plan.resume.is_empty() {
+        if plan.has_no_data() && plan.prior.is_empty() {
             return Err(plan.blame(
                 "data",
-                "there is nothing to fit: name a table, or a saved fit to resume",
+                "there is nothing to fit: name a table or a saved fit to resume, or type the numbers with --given",
             ));
         }
         let own = take_own(options)?;
@@ -86,6 +92,11 @@ impl<'a> Plan<'a> {
             )),
             None => Ok((plan, own)),
         }
+    }
+
+    /// Whether the prior is all that there is to show.
+    pub fn has_no_data(&self) -> bool {
+        self.analysis.data.is_empty() && self.resume.is_empty() && self.moments.is_empty()
     }
 
     /// An error about one option, placed at its flag or at its line in the study file.

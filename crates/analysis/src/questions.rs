@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use conjugate_distributions::{Tail, ln_jzs_bayes_factor};
+use conjugate_distributions::{Interval, Tail, ln_jzs_bayes_factor};
 use conjugate_study::values::Mark;
 use conjugate_world::Result;
 
@@ -72,6 +72,26 @@ pub fn default_t_test(
         value,
         ln_bayes_factor: ln_jzs_bayes_factor(t, student.dof, rows, FRAC_1_SQRT_2)?,
         cauchy_scale: Some(FRAC_1_SQRT_2),
+    })
+}
+
+/// Warns of each limit that lies where its parameter cannot be, such as 5 for a proportion.
+pub fn impossible_limits(estimates: &[Estimate]) -> impl Iterator<Item = Warning> {
+    let proportions = estimates.iter().filter(|one| one.support == Interval::UNIT);
+    proportions.flat_map(|estimate| {
+        let limits = estimate.limits().map(|(_, limit, _)| limit);
+        limits
+            .filter(|&limit| !estimate.support.contains(limit))
+            .map(|limit| {
+                Warning::new(
+                    "impossible-limit",
+                    "impossible-limit",
+                    Quantity::Given(limit),
+                )
+                .with("name", Quantity::Parameter(estimate.name.clone()))
+                .with("low", Quantity::Given(estimate.support.lower))
+                .with("high", Quantity::Given(estimate.support.upper))
+            })
     })
 }
 

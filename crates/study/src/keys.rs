@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::key::{Count, Key, Notation, Spec, keys};
-use crate::values::{self, BasisKind, Best, Mark, Ruler, Settings, Truth};
+use crate::values::{self, BasisKind, Best, Mark, Row, Ruler, Settings, Truth};
 
 pub fn all() -> impl Iterator<Item = &'static Spec> {
     ANALYSIS.iter().chain(WORDING).chain(OUTPUT).copied()
@@ -36,6 +36,9 @@ keys! {
         WEIGHT: Option<String> = One("weight", "COL", values::parse);
         /// Fit each of this column's labels on its own, and compare them
         GROUP: Option<String> = One("group", "COL", values::parse);
+        /// A typed row in place of DATA, such as y=437,trials=980 or n=66,mean=26.2,sd=10.8. Repeat
+        /// it for more
+        GIVEN: Vec<Row> = Many("given", "KEY=VALUE[,…]", values::parse);
     }
     "Assumptions" {
         /// Constants of the likelihood, such as sigma=0.3

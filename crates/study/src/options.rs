@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 use toml::Value;
 
 use crate::key::{Count, Gather, Key, Spec};
-use crate::keys;
+use crate::{keys, values};
 
 /// For each key given, its values in the notation of the command line, all of them valid.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -93,7 +93,7 @@ fn occurrences(key: &str, value: &Value) -> Vec<String> {
         // An item of a list of columns is one name, whatever it holds.
         Value::Array(items) if matches!(key, "x" | "y" | "categories") => items
             .iter()
-            .map(|item| format!("\"{}\"", notation(item).replace('"', "\"\"")))
+            .map(|item| values::list(&[&notation(item)]))
             .collect(),
         Value::Array(items) if items.iter().all(|item| item.is_str() || item.is_table()) => {
             items.iter().map(notation).collect()

@@ -77,6 +77,72 @@ pub fn names(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// What [`names`] reads back as these names.
+pub fn list(names: &[&str]) -> String {
+    let quoted = |name: &&str| format!("\"{}\"", name.replace('"', "\"\""));
+    Vec::from_iter(names.iter().map(quoted)).join(",")
+}
+
+/// A typed row, such as `group=A,y=437,trials=980`. Its keys match in any letter case.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row(Vec<(String, String)>);
+
+impl Row {
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(key, _)| key.as_str())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        let is_wanted = |(own, _): &&(String, String)| own.to_lowercase() == key.to_lowercase();
+        self.0.iter().find(is_wanted).map(|(_, cell)| cell.as_str())
+    }
+
+    pub fn has_keys_of(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len() && other.keys().all(|key| self.get(key).is_some())
+    }
+}
+
+impl<'a> FromIterator<(&'a str, &'a str)> for Row {
+    fn from_iter<Cells: IntoIterator<Item = (&'a str, &'a str)>>(cells: Cells) -> Self {
+        let owned = |(key, cell): (&str, &str)| (key.to_owned(), cell.to_owned());
+        Self(cells.into_iter().map(owned).collect())
+    }
+}
+
+impl FromStr for Row {
+    type Err = String;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        let mut row = Self(Vec::new());
+        for cell in names(text) {
+            let pair = cell
+                .split_once('=')
+                .map(|(key, cell)| (key.trim(), cell.trim()));
+            match pair.filter(|(key, cell)| !key.is_empty() && !cell.is_empty()) {
+                Some((key, _)) if row.get(key).is_some() => {
+                    return Err(format!("`{key}` is given twice"));
+                }
+                Some((key, cell)) => row.0.push((key.to_owned(), cell.to_owned())),
+                None => {
+                    return Err(format!(
+                        "`{cell}` is not KEY=VALUE; write numbers without commas, and repeat the option for each row"
+                    ));
+                }
+            }
+        }
+        Some(row)
+            .filter(|row| !row.0.is_empty())
+            .ok_or_else(|| "the row is empty".to_owned())
+    }
+}
+
+impl Display for Row {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let cells = self.0.iter().map(|(key, cell)| format!("{key}={cell}"));
+        formatter.write_str(&Vec::from_iter(cells).join(","))
+    }
+}
+
 /// `reference`, `shape=2,rate=1`, `alpha=1,2,3` or `empirical,alpha=1`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Settings {

@@ -64,6 +64,10 @@ impl Error {
         self.kind
     }
 
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
     pub fn place(&self) -> &[String] {
         &self.place
     }

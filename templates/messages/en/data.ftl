@@ -14,3 +14,19 @@ warning-group-skipped = { $value ->
    *[other] This group’s { $value } rows cannot be fitted, so it is left out of every result ({ $cause }).
 }
 advice-group-skipped = Give it more data, or give a proper --prior.
+
+## What was counted
+
+counted-lifetimes = In all, { $failed } failed and { $running } were still running, and “{ $y }” adds up to { $total }.
+counted-events = In all, “{ $y }” adds up to { $events } and “{ $exposure }” to { $total }.
+counted-trials = In all, { $successes } of { $trials } trials were successes.
+counted-outcomes = In all, { $successes } of { $trials } outcomes were counted as “{ $label }”.
+counted-yes = yes
+rate-per-unit = The rate is per unit of “{ $exposure }”{ $unit }.
+rate-per-amount = Per { $amount } of “{ $exposure }”, that is about { $estimate } ({ $level } interval { $low } to { $high }).
+answer-prior-alone = There are no data yet: all that follows is what the prior alone says.
+caption-prior-alone = The prior, with its { $level } interval shaded.
+answer-other-categories = Left out: { $count } smaller categories.
+
+warning-impossible-limit = The { $name } can only lie between { $low } and { $high }, so the data have no say about the limit { $value }.
+advice-impossible-limit = Check the limit’s unit. A percentage needs its sign, as in 5%.

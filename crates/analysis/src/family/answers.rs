@@ -19,7 +19,7 @@ use crate::questions;
 use crate::results::{
     Belief, FamilyResults, Forecast, Inference, PointHypothesis, Predictive, Step, Student,
 };
-use crate::rows::Sample;
+use crate::rows::{Role, Rows, Sample};
 
 /// What the model's interface does not tell.
 pub struct Facts {
@@ -60,8 +60,14 @@ pub fn answer(
         has_categories,
         &sample.rows,
     )?;
+    let typical = request
+        .next
+        .is_none()
+        .then(|| typical_exposure(&sample.rows));
+    let typical = typical.flatten();
+    let asked_outlooks = outlooks(plan, request.next, &view)?;
     let fit = FamilyFit {
-        outlooks: outlooks(plan, request.next, &view)?,
+        outlooks: outlooks(plan, typical.or(request.next), &view)?,
         view,
         sample: sample.rows,
         is_whole: sample.is_whole,
@@ -77,7 +83,11 @@ pub fn answer(
     };
     let results = FamilyResults {
         data_weight: fit.view.data_weight,
-        predictive: predictive(request, &fit)?,
+        predictive: predictive(request.next, &asked_outlooks, &fit)?,
+        typical: typical
+            .map(|next| predictive(Some(next), &fit.outlooks, &fit))
+            .transpose()?
+            .flatten(),
         components: model.components()?,
         point_hypothesis: point_hypothesis(plan, request, &fit)?,
         steps: steps(plan, request, &fit)?,
@@ -109,11 +119,7 @@ fn outlooks(plan: &Plan<'_>, asked: Option<f64>, view: &View) -> Result<Vec<Outl
         Err(error) if asked.is_some() => return Err(plan.blame("next", error)),
         predictives => predictives?,
     };
-    let plug_ins = view
-        .model
-        .mle()
-        .and_then(|_| view.model.certain().ok()?.predictives(next).ok());
-    let mut plug_ins = plug_ins.into_iter().flatten();
+    let mut plug_ins = view.model.plug_ins(next).into_iter().flatten();
     Ok(predictives
         .into_iter()
         .map(|predictive| Outlook {
@@ -123,9 +129,21 @@ fn outlooks(plan: &Plan<'_>, asked: Option<f64>, view: &View) -> Result<Vec<Outl
         .collect())
 }
 
-fn predictive(request: &Request, fit: &FamilyFit) -> Result<Option<Predictive>> {
-    let forecasts = fit
-        .outlooks
+/// The median exposure to two digits, if a forecast for one unit would say little about such rows.
+fn typical_exposure(rows: &Rows) -> Option<f64> {
+    let mut exposures = rows.column(Role::Exposure)?.to_vec();
+    exposures.sort_by(f64::total_cmp);
+    let median = *exposures.get(exposures.len() / 2)?;
+    let rounded = format!("{median:.1e}").parse().ok();
+    rounded.filter(|&rounded| rounded > 0.0 && !(0.2..=5.0).contains(&rounded))
+}
+
+fn predictive(
+    next: Option<f64>,
+    outlooks: &[Outlook],
+    fit: &FamilyFit,
+) -> Result<Option<Predictive>> {
+    let forecasts = outlooks
         .iter()
         .zip(&fit.asked.names)
         .map(|(outlook, name)| {
@@ -140,16 +158,13 @@ fn predictive(request: &Request, fit: &FamilyFit) -> Result<Option<Predictive>> 
                 ..Forecast::new(&*outlook.predictive, fit.asked.level)?
             })
         });
-    let (mut forecasts, next) = (
-        forecasts.collect::<Result<Vec<_>>>()?,
-        request.next.unwrap_or(1.0),
-    );
+    let (mut forecasts, next) = (forecasts.collect::<Result<Vec<_>>>()?, next.unwrap_or(1.0));
     let total = if fit.has_categories {
         None
     } else {
         forecasts.pop()
     };
-    Ok((!fit.outlooks.is_empty()).then_some(Predictive {
+    Ok((!outlooks.is_empty()).then_some(Predictive {
         next,
         total,
         categories: forecasts,

@@ -1,8 +1,6 @@
 //! A model of any family behind one interface, so that the rest of the analysis is written once.
 
-use conjugate_distributions::{
-    self as distributions, Conjugate, Dispersion, Model, SufficientStats, Univariate,
-};
+use conjugate_distributions::{self as distributions, Conjugate, Dispersion, Model, Univariate};
 
 use super::datum::{Datum, weighted};
 use crate::results::{Belief, Component, Hyperparameter};
@@ -18,8 +16,8 @@ pub trait AnyModel: Send + Sync {
     fn then(&self, rows: &Rows) -> Result<Box<dyn AnyModel>>;
     /// The same data under the prior that `keys` state, or under the default one.
     fn under(&self, keys: Option<&[(String, f64)]>) -> Result<Box<dyn AnyModel>>;
-    /// The default prior on so many copies of the data that the posterior is the MLE.
-    fn certain(&self) -> Result<Box<dyn AnyModel>>;
+    fn under_strength(&self, strength: f64) -> Result<Box<dyn AnyModel>>;
+    fn prior_strength(&self) -> Option<f64>;
 
     fn prior(&self) -> Belief;
     fn posterior(&self) -> Result<Belief>;
@@ -29,6 +27,7 @@ pub trait AnyModel: Send + Sync {
     fn prior_marginal(&self, index: usize) -> Option<Box<dyn Univariate>>;
     fn marginal(&self, index: usize) -> Result<Box<dyn Univariate>>;
     fn predictives(&self, next: f64) -> Result<Vec<Box<dyn Univariate>>>;
+    fn plug_ins(&self, next: f64) -> Option<Vec<Box<dyn Univariate>>>;
     fn mle(&self) -> Option<Vec<f64>>;
     fn ln_evidence(&self) -> Result<Option<f64>>;
     fn data_weight(&self) -> Result<f64>;
@@ -82,11 +81,12 @@ impl<C: Conjugate<Datum: Datum>> AnyModel for Model<C> {
         holding(model, self.stats())
     }
 
-    fn certain(&self) -> Result<Box<dyn AnyModel>> {
-        holding(
-            Self::with_default_prior(self.pair().clone()),
-            &self.stats().weighted(1e10)?,
-        )
+    fn under_strength(&self, strength: f64) -> Result<Box<dyn AnyModel>> {
+        Ok(Box::new(Self::under_strength(self, strength)?))
+    }
+
+    fn prior_strength(&self) -> Option<f64> {
+        Self::prior_strength(self)
     }
 
     fn prior(&self) -> Belief {
@@ -133,6 +133,10 @@ impl<C: Conjugate<Datum: Datum>> AnyModel for Model<C> {
 
     fn predictives(&self, next: f64) -> Result<Vec<Box<dyn Univariate>>> {
         Self::predictives(self, next)
+    }
+
+    fn plug_ins(&self, next: f64) -> Option<Vec<Box<dyn Univariate>>> {
+        self.plug_in_predictives(next).ok()?
     }
 
     fn mle(&self) -> Option<Vec<f64>> {

@@ -20,6 +20,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -33,6 +34,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: true,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -46,6 +48,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: true,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -59,6 +62,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: true,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -72,6 +76,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: true,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         categorical::listing(Entry {
@@ -82,6 +87,7 @@ pub fn listings() -> Vec<Listing> {
             has_counts: false,
             has_unit_of_data: false,
             has_known_noise: false,
+            is_normal: false,
         }),
         register(
             &[],
@@ -94,6 +100,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: true,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -107,6 +114,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -120,6 +128,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -133,6 +142,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -146,6 +156,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: true,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -159,6 +170,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -172,6 +184,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -185,6 +198,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: true,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
         register(
@@ -204,6 +218,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: true,
                 has_known_noise: true,
+                is_normal: true,
             },
         ),
         register(
@@ -217,6 +232,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: true,
             },
         ),
         register(
@@ -234,6 +250,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: true,
                 has_known_noise: false,
+                is_normal: true,
             },
         ),
         register(
@@ -251,6 +268,7 @@ pub fn listings() -> Vec<Listing> {
                 has_counts: false,
                 has_unit_of_data: false,
                 has_known_noise: false,
+                is_normal: false,
             },
         ),
     ]

@@ -38,6 +38,7 @@ pub fn listing(entry: Entry) -> Listing {
     model::listing(
         &DirichletCategorical::new(2).expect("2 is a valid number of categories"),
         &[],
+        entry,
         Box::new(run),
     )
 }

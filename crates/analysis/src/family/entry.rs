@@ -16,4 +16,6 @@ pub struct Entry {
     pub has_unit_of_data: bool,
     /// Whether the noise is given, so that too little scatter is as much a fault as too much.
     pub has_known_noise: bool,
+    /// Whether the observations are Normal, so that their number, mean and sd say all.
+    pub is_normal: bool,
 }

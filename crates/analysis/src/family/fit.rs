@@ -1,7 +1,5 @@
 //! A fitted family, and the refits that its figures ask for.
 
-use std::sync::Arc;
-
 use conjugate_distributions::{AnyPair, Gamma, MedianLife, Mixture, Univariate};
 use conjugate_world::Result;
 
@@ -75,50 +73,12 @@ impl FamilyFit {
 
     /// The strength at which a prior with this one's mean is as wide as this one.
     pub fn strength(&self) -> Option<f64> {
-        let sd = self.view.marginals[0]
-            .prior
-            .as_ref()
-            .filter(|_| self.view.model.prior().family != "mixture")?
-            .sd()?;
-        let is_wider = |strength: f64| {
-            self.under_strength(strength)
-                .and_then(|model| model.prior_marginal(0)?.sd())
-                .is_none_or(|other| other > sd)
-        };
-        let (mut low, mut high) = (-100.0, 100.0);
-        for _ in 0..60 {
-            let middle = f64::midpoint(low, high);
-            (low, high) = if is_wider(middle.exp()) {
-                (middle, high)
-            } else {
-                (low, middle)
-            };
-        }
-        self.under_strength(high.exp()).map(|_| high.exp())
+        self.view.model.prior_strength()
     }
 
     fn with_strength(&self, strength: f64) -> Option<View> {
-        View::new(self.under_strength(strength)?, &self.asked).ok()
-    }
-
-    fn under_strength(&self, strength: f64) -> Option<Arc<dyn AnyModel>> {
-        let means = self
-            .view
-            .marginals
-            .iter()
-            .enumerate()
-            .map(|(index, marginal)| {
-                let key = if self.has_categories {
-                    format!("mean{}", index + 1)
-                } else {
-                    "mean".to_owned()
-                };
-                Some((key, marginal.prior.as_ref()?.mean()?))
-            });
-        let keys: Vec<_> = means
-            .chain([Some(("strength".to_owned(), strength))])
-            .collect::<Option<_>>()?;
-        self.view.model.under(Some(&keys)).ok().map(Arc::from)
+        let model = self.view.model.under_strength(strength).ok()?;
+        View::new(model.into(), &self.asked).ok()
     }
 
     /// Set for lifetimes.

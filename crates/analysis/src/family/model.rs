@@ -82,6 +82,7 @@ pub fn register<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
     listing(
         &example.expect("1 is a valid constant, and 2 a valid number of categories"),
         constants,
+        entry,
         Box::new(run),
     )
 }
@@ -89,6 +90,7 @@ pub fn register<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
 pub fn listing<C: Conjugate<Datum: Datum>>(
     example: &C,
     constants: &'static [&'static str],
+    entry: Entry,
     run: Run,
 ) -> Listing {
     let has_categories = C::Datum::SEVERAL_Y || C::Datum::KIND == Kind::Label;
@@ -107,7 +109,17 @@ pub fn listing<C: Conjugate<Datum: Datum>>(
         },
         priors: prior::forms(example),
         default_prior: example.default_prior().name(),
+        y_kind: y_kind::<C>(entry),
+        entry: Some(entry),
         run,
+    }
+}
+
+fn y_kind<C: Conjugate<Datum: Datum>>(entry: Entry) -> Kind {
+    if entry.has_counts {
+        Kind::Count
+    } else {
+        C::Datum::KIND
     }
 }
 
@@ -164,11 +176,7 @@ impl<C: Conjugate<Datum: Datum>> Summarize for Family<'_, C> {
     type Statistics = C::Stats;
 
     fn y_kind(&self) -> Kind {
-        if self.entry.has_counts {
-            Kind::Count
-        } else {
-            C::Datum::KIND
-        }
+        y_kind::<C>(self.entry)
     }
 
     fn empty(&self) -> Result<C::Stats> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conjugate_distributions::{Interval, Univariate};
+use conjugate_distributions::{Interval, Link, Linked, Univariate};
 use conjugate_world::Result;
 
 use super::any_model::AnyModel;
@@ -30,6 +30,19 @@ impl Marginal {
     /// Where the prior or the posterior can be.
     pub fn support(&self) -> Interval {
         self.prior.as_ref().unwrap_or(&self.posterior).support()
+    }
+
+    /// The same prior and posterior on an unbounded scale.
+    pub fn linked(&self, link: Link) -> Result<Self> {
+        let linked = |inner: &Arc<dyn Univariate>| -> Result<Arc<dyn Univariate>> {
+            Ok(Arc::new(Linked::new(link, Arc::clone(inner))?))
+        };
+        Ok(Self {
+            name: self.name.clone(),
+            prior: self.prior.as_ref().map(linked).transpose()?,
+            posterior: linked(&self.posterior)?,
+            likelihood: None,
+        })
     }
 }
 

@@ -35,6 +35,8 @@ pub fn listing() -> Listing {
         parameters: Vec::new(),
         priors: prior::FORMS.map(str::to_owned).into(),
         default_prior: "reference",
+        y_kind: Kind::Number,
+        entry: None,
         run: Box::new(run),
     }
 }

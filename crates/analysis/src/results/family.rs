@@ -13,12 +13,22 @@ pub struct FamilyResults {
     /// Absent where each row has its own σ, since the next row's is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub predictive: Option<Predictive>,
+    /// For an exposure like the rows', where none was asked for and theirs is far from one.
+    #[serde(skip)]
+    pub typical: Option<Predictive>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub components: Vec<Component>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub point_hypothesis: Option<PointHypothesis>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
+}
+
+impl FamilyResults {
+    /// The forecast that is worth showing.
+    pub fn forecast(&self) -> Option<&Predictive> {
+        self.typical.as_ref().or(self.predictive.as_ref())
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]

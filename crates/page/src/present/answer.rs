@@ -4,12 +4,17 @@ use conjugate_analysis::Subject;
 
 use super::exhibit::FEW_GROUPS;
 use super::scene::Scene;
-use super::{decision, family, regression};
+use super::{counted, decision, family, regression};
+use crate::words::say;
 
 pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
     let outcome = scene.outcome;
     let mut sentences = decision::sentences(scene);
+    if outcome.has_no_data {
+        sentences.push(say!(scene.words, "answer-prior-alone"));
+    }
     if outcome.fits.len() > FEW_GROUPS {
+        sentences.extend(counted::sentence(scene));
         return sentences;
     }
     for (group, subject) in outcome.subjects() {
@@ -23,5 +28,6 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
             own
         });
     }
+    sentences.extend(counted::sentence(scene));
     sentences
 }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod colophon;
+mod counted;
 mod curve;
 mod decision;
 mod digits;

@@ -116,7 +116,20 @@ impl<'a> Scene<'a> {
             .map_or("", String::as_str)
     }
 
+    /// The unit of the numbers of `name`. A proportion's are fractions, whatever it is spoken of in.
     pub fn unit(&self, name: &str) -> Option<&'a str> {
+        self.given_unit(name).filter(|_| !self.is_in_percent(name))
+    }
+
+    /// Whether `name` is a proportion that the study wants to hear of as a percentage.
+    pub fn is_in_percent(&self, name: &str) -> bool {
+        let mut inferences = self.outcome.results.inferences();
+        let is_proportion = |one: &Estimate| one.name == name && one.support == Interval::UNIT;
+        self.given_unit(name).is_some_and(|unit| unit.trim() == "%")
+            && inferences.any(|(_, inference)| inference.parameters.iter().any(is_proportion))
+    }
+
+    fn given_unit(&self, name: &str) -> Option<&'a str> {
         let (units, language, kin) = (
             &self.analysis.wording.unit,
             self.words.language(),

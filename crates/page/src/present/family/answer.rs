@@ -1,13 +1,13 @@
 //! A family's result in sentences.
 
-use conjugate_analysis::results::Forecast;
+use conjugate_analysis::results::{Forecast, Predictive};
 use conjugate_analysis::{Next, Role, View};
 
-use crate::present::curve;
 use crate::present::digits::{self, Digits};
 use crate::present::exhibit::OfFamily;
 use crate::present::scene::Scene;
 use crate::present::sentence::{estimate, exceedances, point_hypothesis};
+use crate::present::{counted, curve};
 use crate::words::say;
 
 /// Past this many categories, only the largest is put in words.
@@ -27,6 +27,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
                 .map(|share| estimate(scene, "answer-largest-share", share)),
         )
     };
+    sentences.extend(counted::rate(scene, &parameters[0]));
     sentences.extend(exceedances(scene, parameters));
     sentences.extend(
         results
@@ -36,18 +37,31 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     );
     // One more yes or no has the posterior mean for its probability, which has been said.
     if let Some(predictive) = results
-        .predictive
-        .as_ref()
+        .forecast()
         .filter(|predictive| subject.fit.next != Next::Trials || predictive.next > 1.0)
     {
-        sentences.extend(
-            predictive
-                .total
-                .iter()
-                .map(|total| forecast(scene, subject.fit.next, predictive.next, total)),
-        );
+        let (shown, rest) = foremost(scene, predictive);
+        let said = |(_, one)| forecast(scene, subject.fit.next, predictive.next, one);
+        sentences.extend(shown.into_iter().map(said).chain(rest));
     }
     sentences
+}
+
+/// The forecasts to show, each with its position, and a sentence about any that are left out.
+pub fn foremost<'a>(
+    scene: &Scene<'_>,
+    predictive: &'a Predictive,
+) -> (Vec<(usize, &'a Forecast)>, Option<String>) {
+    const SHOWN: usize = 3;
+    let all = predictive.total.iter().chain(&predictive.categories);
+    let mut shown = Vec::from_iter(all.enumerate());
+    let rest = shown.len().saturating_sub(SHOWN);
+    if rest > 0 {
+        shown.sort_by(|(_, a), (_, b)| b.mean.unwrap_or(0.0).total_cmp(&a.mean.unwrap_or(0.0)));
+        shown.truncate(SHOWN);
+    }
+    let note = (rest > 0).then(|| say!(scene.words, "answer-other-categories", count = rest));
+    (shown, note)
 }
 
 /// Each parameter's estimate in a few words, for a slider's readout.

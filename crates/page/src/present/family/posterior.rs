@@ -100,11 +100,13 @@ pub fn chart(
             )),
         )
     }));
-    layers.push(layer(
-        Role::Posterior,
-        say!(words, "posterior"),
-        Mark::Line(curve::density(&*marginal.posterior, range)),
-    ));
+    if !scene.outcome.has_no_data {
+        layers.push(layer(
+            Role::Posterior,
+            say!(words, "posterior"),
+            Mark::Line(curve::density(&*marginal.posterior, range)),
+        ));
+    }
     layers.extend(
         limit(scene, estimate)
             .filter(|(at, _)| (range.0..=range.1).contains(at))
@@ -162,7 +164,9 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     if scene.outcome.results.groups.is_empty() && !has_categories {
         let mut caption = vec![say!(
             words,
-            if first.estimates[0].hdr.len() > 1 {
+            if scene.outcome.has_no_data {
+                "caption-prior-alone"
+            } else if first.estimates[0].hdr.len() > 1 {
                 "caption-posterior-pieces"
             } else {
                 "caption-posterior"

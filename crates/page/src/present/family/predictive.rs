@@ -4,7 +4,7 @@ use conjugate_analysis::{Fit, Next, Role as Column};
 use conjugate_chart::{Axis, Chart, Mark, Marker, Point, Role, Scale};
 use conjugate_distributions::Univariate;
 
-use super::answer::forecast;
+use super::answer::{forecast, foremost};
 use crate::present::curve::{self, Range, layer};
 use crate::present::exhibit::{Drawn, OfFamily, figure};
 use crate::present::scene::Scene;
@@ -20,16 +20,12 @@ pub fn is_informative(scene: &Scene<'_>) -> bool {
 }
 
 pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
-    let (words, Some(predictive)) = (scene.words, &subject.results.predictive) else {
+    let (words, Some(predictive)) = (scene.words, subject.results.forecast()) else {
         return Ok(None);
     };
-    let pairs = subject
-        .fit
-        .outlooks
-        .iter()
-        .zip(predictive.total.iter().chain(&predictive.categories))
-        .take(3);
-    let panels = pairs.map(|(outlook, summary)| {
+    let (shown, rest) = foremost(scene, predictive);
+    let panels = shown.into_iter().map(|(index, summary)| {
+        let outlook = &subject.fit.outlooks[index];
         let (distribution, plug_in) = (&*outlook.predictive, outlook.plug_in.as_deref());
         let heading =
             scene.column_heading(summary.name.as_deref().unwrap_or(scene.column(Column::Y)));
@@ -51,6 +47,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
             .is_some()
             .then(|| say!(words, "caption-plug-in")),
     );
+    caption.extend(rest);
     figure(caption.join(" "), charts, descriptions.join(" "))
 }
 

@@ -1,8 +1,9 @@
 //! The same prior and posterior on the parameter's own scale, and on its log-odds or logarithm.
 
+use conjugate_analysis::Marginal;
 use conjugate_analysis::results::Estimate;
-use conjugate_analysis::{Link, Marginal};
 use conjugate_chart::Chart;
+use conjugate_distributions::Link;
 
 use super::answer::readout;
 use super::posterior::{Window, chart};
@@ -43,7 +44,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
         likelihood: None,
         ..own.clone()
     })?;
-    let (mut linked, linked_estimate) = panel(&link.apply(own))?;
+    let (mut linked, linked_estimate) = panel(&own.linked(link)?)?;
     linked.x.label.clone_from(&scale);
 
     let span = scene.span(
