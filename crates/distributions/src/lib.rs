@@ -35,7 +35,7 @@ pub use continuous::{
     Beta, Gamma, InverseGamma, MedianLife, Normal, Pareto, RootInverseGamma, StudentT,
 };
 pub use data::{Count, Lifetime, Measurement, Trials};
-pub use diagnostics::Dispersion;
+pub use diagnostics::{Departure, Dispersion, Outlier, ShapeCheck};
 pub use error::{Error, ErrorKind};
 pub use families::*;
 pub use into_datum::IntoDatum;

@@ -23,6 +23,7 @@ mod plain_qr;
 mod prior_checks;
 mod prior_parts;
 mod priors;
+mod residuals;
 mod selection;
 mod streams;
 mod support;

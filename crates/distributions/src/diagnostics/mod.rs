@@ -1,6 +1,11 @@
 //! Checks of the model and the prior against the data.
 
+mod anderson_darling;
 pub(crate) mod conflict;
 mod dispersion;
+mod outlier;
+mod shape;
 
 pub use dispersion::Dispersion;
+pub use outlier::Outlier;
+pub use shape::{Departure, ShapeCheck};

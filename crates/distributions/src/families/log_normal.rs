@@ -4,10 +4,14 @@ use super::NormalMeanVariance;
 use crate::belief::NormalInverseGamma;
 use crate::check::observed;
 use crate::conjugate::Conjugate;
+use crate::continuous::Normal;
 use crate::error::Error;
+use crate::numeric::special::ln_sum_exp;
 use crate::predictive::{Exponentiated, Predictives, one, only_one};
 use crate::prior::{DefaultPrior, Recipe};
 use crate::stats::{NormalStats, SufficientStats};
+use crate::tabulated::Tabulated;
+use crate::univariate::{Interval, Univariate};
 
 /// Positive data whose logarithms are normal, with unknown mean `mu` and noise `sigma`.
 ///
@@ -26,6 +30,59 @@ use crate::stats::{NormalStats, SufficientStats};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogNormal;
+
+impl LogNormal {
+    /// The belief about μ + σ²/2, the logarithm of the data's mean.
+    ///
+    /// The mean's own belief is this [unlinked](Tabulated::unlinked). It has quantiles, but no mean.
+    ///
+    /// ```
+    /// use conjugate_distributions::{LogNormal, NormalInverseGamma, Univariate};
+    ///
+    /// // With μ near 0 and σ² near 2, the mean is e times the median.
+    /// let belief = NormalInverseGamma::new(0.0, 1e6, 1e6, 2e6)?;
+    /// assert!((LogNormal.ln_mean(&belief)?.median() - 1.0).abs() < 1e-5);
+    /// # Ok::<(), conjugate_distributions::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the belief is too extreme to tabulate.
+    pub fn ln_mean(&self, belief: &NormalInverseGamma) -> Result<Tabulated, Error> {
+        let (noise, strength) = (belief.noise_variance(), belief.strength());
+        let ln_density = |x: f64| {
+            // In s = ln σ², the integrand is exp(−order · s − inner · e⁻ˢ − strength · eˢ/8).
+            let gap = x - belief.mean();
+            let (order, inner) = (
+                noise.shape() + 0.5,
+                noise.scale() + 0.5 * strength * gap * gap,
+            );
+            let curvature = order.hypot((0.5 * inner * strength).sqrt());
+            let peak = 2.0 * inner / (order + curvature);
+            let step = 0.35 / curvature.sqrt().max(1.5);
+            let term = |index: i32| {
+                let variance = peak * (step * f64::from(index)).exp();
+                let given = Normal::new(0.5 * variance, (variance / strength).sqrt());
+                let given = given.map_or(f64::NEG_INFINITY, |given| given.ln_density(gap));
+                noise.ln_density(variance) + variance.ln() + given
+            };
+            let floor = term(0) - 32.0;
+            let side = |sign: i32| {
+                let terms = (1..200).map(move |index| term(sign * index));
+                terms.take_while(|&term| term > floor)
+            };
+            Ok(step.ln() + ln_sum_exp(side(-1).chain([term(0)]).chain(side(1))))
+        };
+        let variance = noise.median();
+        let (middle, spread) = (belief.mean() + 0.5 * variance, (variance / strength).sqrt());
+        let hints = [middle - spread, middle, middle + spread];
+        let table = Tabulated::within(1e-9, Interval::REAL, &hints, ln_density)?;
+        let moments = noise.mean().zip(noise.variance());
+        Ok(table.with_moments(
+            noise.mean().map(|mean| belief.mean() + 0.5 * mean),
+            moments.map(|(mean, variance)| mean / strength + 0.25 * variance),
+        ))
+    }
+}
 
 impl Conjugate for LogNormal {
     type Datum = f64;
