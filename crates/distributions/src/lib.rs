@@ -22,8 +22,12 @@ mod stats;
 mod tabulated;
 mod template;
 mod univariate;
+mod unknown_shape;
 
 pub use rand;
+
+#[doc(hidden)]
+pub use univariate::scan;
 
 pub use any::{AnyBelief, AnyPair, AnyStats, Observation, ObservationKind};
 pub use belief::{Belief, Dirichlet, Elicit, LogPartition, NaturalBelief, NormalInverseGamma};
@@ -53,3 +57,4 @@ pub use template::{
     NormalForm, PoissonForm, Quadrature, StatisticOf, StatsOf, VarianceForm,
 };
 pub use univariate::{Interval, Tail, Univariate};
+pub use unknown_shape::UnknownShape;

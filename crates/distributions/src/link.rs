@@ -39,7 +39,7 @@ impl Link {
         }
     }
 
-    pub(crate) fn range(self) -> Interval {
+    fn range(self) -> Interval {
         match self {
             Self::Logit => Interval::UNIT,
             Self::Log => Interval::new(0.0, f64::INFINITY),

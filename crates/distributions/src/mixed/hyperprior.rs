@@ -1,8 +1,9 @@
-use std::f64::consts::PI;
+use std::f64::consts::{LN_2, PI};
 use std::fmt;
 use std::sync::Arc;
 
 use crate::check::parameter;
+use crate::continuous::Normal;
 use crate::error::{Error, ErrorKind};
 use crate::tabulated::axis::Opening;
 use crate::univariate::{Interval, Tail, Univariate};
@@ -97,6 +98,16 @@ impl Hyperprior {
         parameter("scale", scale).positive()?;
         let ln_density = move |x: f64| (2.0 * scale / PI).ln() - 2.0 * x.hypot(scale).ln();
         let prior = Self::improper(Interval::POSITIVE, ln_density)?;
+        Ok(prior.proper_if(true).near(scale))
+    }
+
+    /// The positive half of a normal distribution with mean zero and the sd `scale`.
+    ///
+    /// # Errors
+    /// Unless `scale` is positive and finite.
+    pub fn half_normal(scale: f64) -> Result<Self, Error> {
+        let normal = Normal::new(0.0, parameter("scale", scale).positive()?)?;
+        let prior = Self::improper(Interval::POSITIVE, move |x| LN_2 + normal.ln_density(x))?;
         Ok(prior.proper_if(true).near(scale))
     }
 

@@ -8,6 +8,9 @@ use crate::univariate::{Interval, Tail, Univariate, moment, search};
 /// A table is accurate in probability, so its shape is not trusted in tails smaller than this.
 const TRUSTED: f64 = 1e-8;
 
+/// A pole at an edge is not the mode if a valley parts it from all but this much of the mass.
+const SPECK: f64 = 1e-3;
+
 impl Cell {
     /// The mass beyond it in this tail.
     fn beyond(&self, tail: Tail) -> f64 {
@@ -42,7 +45,8 @@ impl Tabulated {
     /// The log density between the table and a finite end of the support: the power law that it
     /// follows where it was last trusted.
     fn ln_density_near_edge(&self, tail: Tail, u: f64) -> f64 {
-        let [near, far] = [TRUSTED, 100.0 * TRUSTED].map(|p| self.t_at(tail, p));
+        let points = || [TRUSTED, 100.0 * TRUSTED].map(|p| self.t_at(tail, p));
+        let [near, far] = *self.trusted[tail as usize].get_or_init(points);
         let rise = self.ln_density_at(near) - self.ln_density_at(far);
         let power = rise / (self.stretch.u(near) - self.stretch.u(far));
         if power.abs() < 0.01 {
@@ -146,15 +150,24 @@ impl Univariate for Tabulated {
     }
 
     fn mode(&self) -> Option<f64> {
-        let mode = Shape::new(self, self.turns().to_vec()).mode();
-        // A density that levels off toward an edge has ripples there, which are not peaks.
-        let peaks = self.turns().iter().map(|&x| self.ln_density(x));
-        let highest = peaks.fold(f64::NEG_INFINITY, f64::max);
-        let edges = [self.support().lower, self.support().upper];
-        match edges.map(|edge| self.ln_density(edge) > highest - 1e-5) {
-            [true, false] => Some(edges[0]),
-            [false, true] => Some(edges[1]),
-            _ => mode,
+        let inner = self.turns().iter().map(|&x| (x, self.ln_density(x)));
+        let (peak, height) = inner.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let is_mode = |tail: Tail, edge: f64| {
+            // A density that levels off toward an edge has ripples there, which are not peaks.
+            let is_highest = self.ln_density(edge) > height - 1e-5;
+            let is_valley = |x: f64| self.ln_density(x) < height - 1e-5;
+            let is_speck = self
+                .turns()
+                .iter()
+                .any(|&x| is_valley(x) && self.tail(tail, x) < SPECK);
+            is_highest && !is_speck
+        };
+        let Interval { lower, upper } = self.support();
+        match (is_mode(Tail::Lower, lower), is_mode(Tail::Upper, upper)) {
+            (false, false) => Some(peak),
+            (true, false) => Some(lower),
+            (false, true) => Some(upper),
+            (true, true) => Shape::new(self, self.turns().to_vec()).mode(),
         }
     }
 

@@ -3,6 +3,8 @@
 //! A value x in its support is first opened out to u on the whole line. Then u = centre +
 //! scale · sinh t, which leaves a peak as it is and draws in a tail of any length.
 
+use crate::check::parameter;
+use crate::error::Result;
 use crate::univariate::Interval;
 
 /// From a support to the whole line: the identity, a logarithm or a logit.
@@ -10,6 +12,12 @@ use crate::univariate::Interval;
 pub(crate) struct Opening(pub(crate) Interval);
 
 impl Opening {
+    pub(crate) fn of(support: Interval) -> Result<Self> {
+        let width = support.width();
+        parameter("the width of the support", width).require(width > 0.0, "positive")?;
+        Ok(Self(support))
+    }
+
     fn is_bounded(self) -> (bool, bool) {
         (self.0.lower.is_finite(), self.0.upper.is_finite())
     }

@@ -9,7 +9,6 @@ use std::sync::{LazyLock, OnceLock};
 
 use crate::check::{parameter, shown};
 use crate::error::{Error, ErrorKind, Result};
-use crate::link::Link;
 use crate::numeric::chebyshev::Series;
 use crate::numeric::quadrature::{Node, nodes};
 use crate::univariate::{Interval, Univariate};
@@ -51,6 +50,8 @@ pub struct Tabulated {
     error: f64,
     moments: OnceLock<(Option<f64>, Option<f64>)>,
     turns: OnceLock<Vec<f64>>,
+    /// In each tail, the last two t whose density is trusted.
+    trusted: [OnceLock<[f64; 2]>; 2],
 }
 
 /// A part of a panel that one quadrature rule can integrate.
@@ -93,9 +94,7 @@ impl Tabulated {
         ln_density: impl Fn(f64) -> Result<f64>,
     ) -> Result<Self> {
         parameter("tolerance", tolerance).fraction()?;
-        parameter("the width of the support", support.width())
-            .require(support.width() > 0.0, "positive")?;
-        let opening = Opening(support);
+        let opening = Opening::of(support)?;
         let opened = hints.iter().map(|&x| opening.open(x));
         let hints: Vec<f64> = opened.filter(|u| u.abs() < 1e140).collect();
         let ln_density = |u| opened_ln_density(opening, &ln_density, u);
@@ -135,6 +134,7 @@ impl Tabulated {
             panels: fit.panels.into_iter().map(|panel| panel.series).collect(),
             moments: OnceLock::new(),
             turns: OnceLock::new(),
+            trusted: Default::default(),
         })
     }
 
@@ -147,18 +147,19 @@ impl Tabulated {
         self
     }
 
-    /// The distribution of the value whose `link` this table describes.
+    /// The distribution on `support` of the value whose link this table describes.
     ///
-    /// Tabulating on the link's scale resolves mass that crowds against 0 or 1.
+    /// The link is the logit of a value's place between two finite ends, or the logarithm of its
+    /// distance from a lower one. Tabulating on that scale resolves mass that crowds against an end.
     ///
     /// # Errors
-    /// If this table is not on the whole line.
-    pub fn unlinked(mut self, link: Link) -> Result<Self> {
+    /// If this table is not on the whole line, or `support` is empty.
+    pub fn onto(mut self, support: Interval) -> Result<Self> {
         if self.support() != Interval::REAL {
             let message = "only a table on the whole line can be that of a link";
             return Err(Error::new(ErrorKind::Mismatch, message));
         }
-        self.opening = Opening(link.range());
+        self.opening = Opening::of(support)?;
         (self.moments, self.turns) = Default::default();
         Ok(self)
     }
@@ -171,6 +172,24 @@ impl Tabulated {
     /// An estimate of the largest error in a probability, and of the error in `ln_integral`.
     pub fn error(&self) -> f64 {
         self.error
+    }
+
+    /// ln E[g(X)] for a positive g, given as its logarithm, however narrow it is beside the table.
+    ///
+    /// The search for the integrand's mass starts from the table's own and from the `hints`.
+    ///
+    /// # Errors
+    /// If the expectation is infinite, or `ln_g` fails where it matters.
+    pub fn ln_expectation(&self, hints: &[f64], ln_g: impl Fn(f64) -> Result<f64>) -> Result<f64> {
+        // Far beyond the table, its extrapolated density must not outweigh what is known of g.
+        let reach = Interval::new(self.range().lower - 2.0, self.range().upper + 2.0);
+        let ln_integrand = |t: f64| {
+            let excess = (t - t.clamp(reach.lower, reach.upper)).powi(2);
+            Ok(self.ln_height(t) - excess + checked(&ln_g, self.point(t))?)
+        };
+        let hints = hints.iter().map(|&x| self.stretch.t(self.opening.open(x)));
+        let hints = hints.filter(|&t| reach.contains(t)).chain([-0.3, 0.0, 0.3]);
+        survey::ln_integral(&ln_integrand, &Vec::from_iter(hints))
     }
 
     /// `(weight, point)` pairs whose weighted sum of a smooth function is its expectation.
@@ -255,13 +274,10 @@ fn opened_ln_density(
     ln_density: &impl Fn(f64) -> Result<f64>,
     u: f64,
 ) -> Result<f64> {
-    let at = |x: f64| match ln_density(x)? {
-        height if height < f64::INFINITY => Ok(height + opening.ln_slope(opening.open(x))),
-        height => {
-            let message = format!("the log density is {height} at {}", shown(x));
-            Err(Error::new(ErrorKind::Overflow, message))
-        }
-    };
+    let at = |x: f64| Ok::<_, Error>(checked(ln_density, x)? + opening.ln_slope(opening.open(x)));
+    if opening.0 == Interval::REAL {
+        return checked(ln_density, u);
+    }
     let resolved = opening.resolved();
     let inside = u.clamp(resolved.lower, resolved.upper);
     let x = opening.close(inside);
@@ -283,4 +299,14 @@ fn opened_ln_density(
         } else {
             0.0
         })
+}
+
+fn checked(ln_density: &impl Fn(f64) -> Result<f64>, x: f64) -> Result<f64> {
+    match ln_density(x)? {
+        height if height < f64::INFINITY => Ok(height),
+        height => {
+            let message = format!("the log density is {height} at {}", shown(x));
+            Err(Error::new(ErrorKind::Overflow, message))
+        }
+    }
 }

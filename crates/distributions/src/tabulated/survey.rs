@@ -110,22 +110,22 @@ impl<'a> Survey<'a> {
     }
 
     /// The distance from the top and the drop of each point on the side `sign`, outward.
-    fn side(&self, sign: f64) -> Vec<(f64, f64)> {
+    fn side(&self, sign: f64) -> impl Iterator<Item = (f64, f64)> {
         let (at, height) = self.top();
-        let seen = |&(u, other): &(f64, f64)| (sign * (u - at), height - other);
-        let mut side: Vec<_> = self.points.iter().map(seen).collect();
-        side.retain(|point| point.0 > 0.0);
-        if sign < 0.0 {
-            side.reverse();
-        }
-        side
+        let index = self.points.partition_point(|point| point.0 < at);
+        let neighbour = move |step| {
+            self.points
+                .get(index.checked_add_signed(sign as isize * step)?)
+        };
+        (1..)
+            .map_while(neighbour)
+            .map(move |(u, other)| (sign * (u - at), height - other))
     }
 
     /// The sd of a normal curve that falls as this density first does, on its steeper side.
     fn width(&self) -> f64 {
         let on = |sign| {
-            let side = self.side(sign);
-            let fallen = side.iter().find(|point| point.1 > 0.1);
+            let fallen = self.side(sign).find(|point| point.1 > 0.1);
             fallen.map(|(distance, drop)| distance / (2.0 * drop.min(DEPTH)).sqrt())
         };
         let widths = [-1.0, 1.0].into_iter().filter_map(on);
@@ -136,11 +136,10 @@ impl<'a> Survey<'a> {
     pub(super) fn end(&mut self, sign: f64) -> Result<f64> {
         for round in 0..PATIENCE {
             let (at, width) = (self.top().0, self.width());
-            let mut side = self.side(sign);
             // A long tail holds more than its height suggests.
-            for (distance, drop) in &mut side {
-                *drop -= (*distance / width).max(1.0).ln();
-            }
+            let held =
+                |(distance, drop): (f64, f64)| (distance, drop - (distance / width).max(1.0).ln());
+            let side: Vec<_> = self.side(sign).map(held).collect();
             let last = side.iter().rposition(|point| point.1 < DEPTH);
             let (near, high) = last.map_or((0.0, 0.0), |index| side[index]);
             let target = 1.15 * DEPTH;
@@ -176,4 +175,40 @@ impl<'a> Survey<'a> {
             scale: 4.0 * self.width(),
         }
     }
+}
+
+/// ln of an integral alone, which the trapezoid rule gives from fewer points than a table needs.
+pub(crate) fn ln_integral(ln_density: &dyn Fn(f64) -> Result<f64>, hints: &[f64]) -> Result<f64> {
+    // Floats are too coarse at this depth to find a peak by, and the integral is nothing.
+    const NOTHING: f64 = -1e7;
+    let is_zero = |&u: &f64| ln_density(u).is_ok_and(|height| height == f64::NEG_INFINITY);
+    if hints.iter().all(is_zero) {
+        return Ok(f64::NEG_INFINITY);
+    }
+    let mut survey = Survey::new(ln_density, hints)?;
+    if survey.top().1 < NOTHING {
+        return Ok(survey.top().1);
+    }
+    let ends = [survey.end(-1.0)?, survey.end(1.0)?];
+    let (stretch, top) = (survey.stretch(), survey.top().1);
+    let [low, high] = ends.map(|u| stretch.t(u));
+    let sum = |count: u32, shift: f64| -> Result<f64> {
+        let term = |index: u32| {
+            let t = low + (high - low) * (f64::from(index) + shift) / f64::from(count);
+            Ok((ln_density(stretch.u(t))? - top).exp() * t.cosh())
+        };
+        Ok((0..count).map(term).sum::<Result<f64>>()? / f64::from(count))
+    };
+    let mut count = (((high - low) / 0.2) as u32).clamp(16, 64);
+    let mut mean = sum(count, 0.0)?;
+    // Each halving of the step squares the error.
+    while count < 2048 {
+        let between = sum(count, 0.5)?;
+        let is_settled = (between - mean).abs() <= 1e-6 * mean;
+        (mean, count) = (mean.midpoint(between), 2 * count);
+        if is_settled {
+            break;
+        }
+    }
+    Ok(top + (mean * (high - low) * stretch.scale).ln())
 }

@@ -2,6 +2,7 @@
 
 mod forward;
 mod interval;
+pub mod scan;
 pub(crate) mod search;
 pub(crate) mod shape;
 

@@ -15,3 +15,4 @@ mod priors;
 mod references;
 mod support;
 mod template_laws;
+mod unknown_shape;

@@ -161,6 +161,7 @@ fn each_proper_hyperprior_integrates_to_one() -> Outcome {
         (Hyperprior::uniform(Interval::new(-1.0, 3.0))?, 1.0),
         (Hyperprior::log_uniform(Interval::new(1.0, 1e6))?, 1e3),
         (Hyperprior::half_cauchy(2.5)?, 2.5),
+        (Hyperprior::half_normal(2.0)?, 1.348_979_500_392_163_4),
     ];
     for (prior, median) in cases {
         let mixed = Mixed::over(&prior, |_| Ok(((), 0.0)))?;

@@ -1,0 +1,310 @@
+//! Two groups' difference and ratio: convolved given each population, and then mixed.
+//!
+//! The chance of complete pooling puts a pole where the two are equal, so each side of it has a
+//! table of its own.
+
+use conjugate_distributions::{Interval, Link, Mixture, Tabulated, Univariate};
+
+use super::Counts;
+use super::law::{Data, Law, softplus};
+use crate::pooled::Comparison;
+use crate::{Error, ErrorKind, Result};
+
+/// The probability that a table, or a slice's nodes, may misplace.
+const TOLERANCE: f64 = 3e-6;
+
+/// Two nearly normal beliefs this many sds from meeting a line never do.
+const NEVER: f64 = 12.0;
+
+/// One group's belief given one population, with what every point needs of it.
+#[derive(Clone, Copy)]
+struct Given<L> {
+    belief: L,
+    ln_peak: f64,
+    /// These two say where the density bends, which for a count near zero is far above its mean.
+    mean: f64,
+    sd: f64,
+}
+
+/// A weight, and the two groups' beliefs.
+type Node<L> = (f64, [Given<L>; 2]);
+
+/// The upper group's value is slope · x + shift when the lower's is x.
+///
+/// Groups without events can be thousands of powers of ten apart, so it is kept in logarithms.
+#[derive(Clone, Copy)]
+struct Line {
+    ln_slope: f64,
+    ln_shift: f64,
+    /// ln(1 − shift) for proportions, and zero for rates.
+    ln_room: f64,
+    /// ln of how fast ln shift or ln slope moves with the table's own variable.
+    ln_speed: f64,
+}
+
+impl Line {
+    const LEVEL: Self = Self {
+        ln_slope: 0.0,
+        ln_shift: f64::NEG_INFINITY,
+        ln_room: 0.0,
+        ln_speed: 0.0,
+    };
+
+    /// The difference whose link is `w`.
+    fn difference<L: Law>(w: f64) -> Self {
+        let ln_room = if L::LINK == Link::Logit {
+            -softplus(w)
+        } else {
+            0.0
+        };
+        Self {
+            ln_shift: w + ln_room,
+            ln_room,
+            ln_speed: ln_room,
+            ..Self::LEVEL
+        }
+    }
+
+    /// The ratio 1 + exp(`w`).
+    fn ratio(w: f64) -> Self {
+        Self {
+            ln_slope: softplus(w),
+            ln_speed: -softplus(-w),
+            ..Self::LEVEL
+        }
+    }
+
+    fn slope_and_shift(self) -> (f64, f64) {
+        (
+            self.ln_slope.min(300.0).exp(),
+            self.ln_shift.min(300.0).exp(),
+        )
+    }
+}
+
+impl<L: Law> Given<L> {
+    fn new(belief: L) -> Self {
+        let added = belief.exponents().map(|count| (0.5 - count).max(0.0));
+        let (mean, variance) = belief.updated(added).moments();
+        Self {
+            belief,
+            ln_peak: belief.ln_peak(),
+            mean: mean.min(1e100),
+            sd: variance.sqrt().min(1e100),
+        }
+    }
+
+    /// The log density of the logarithm of a value, given that of its distance from 1 too.
+    fn ln_density(&self, ln_value: f64, ln_rest: f64) -> f64 {
+        self.ln_peak - self.belief.fall(ln_value - ln_rest) - ln_rest
+    }
+
+    fn is_nearly_normal(&self) -> bool {
+        self.belief.exponents().iter().all(|&count| count > 20.0)
+    }
+}
+
+/// How many sds the upper belief is above the line, if that is a fair guide.
+fn distance<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
+    if !(upper.is_nearly_normal() && lower.is_nearly_normal()) {
+        return 0.0;
+    }
+    let (slope, shift) = line.slope_and_shift();
+    (upper.mean - slope * lower.mean - shift) / upper.sd.hypot(slope * lower.sd)
+}
+
+/// The density of ln difference or of ln ratio on this `line`.
+fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
+    if distance(upper, lower, line).abs() > NEVER {
+        return 0.0;
+    }
+    let Line {
+        ln_slope,
+        ln_shift,
+        ln_room,
+        ..
+    } = line;
+    let (is_bounded, is_ratio) = (L::LINK == Link::Logit, ln_shift == f64::NEG_INFINITY);
+    // x is its reach times the logistic of z, or else times e^z.
+    let ln_reach = ln_room - ln_slope;
+    let ln_unreached = if is_ratio {
+        (-ln_reach.exp_m1()).ln()
+    } else {
+        ln_shift
+    };
+    let ln_sum = |a: f64, b: f64| a.max(b) + (-(a - b).abs()).exp().ln_1p();
+    let integrand = |z: f64| {
+        let ln_left = if is_bounded { -softplus(z) } else { 0.0 };
+        let ln_x = ln_reach + z + ln_left;
+        let ln_rest = if is_bounded {
+            ln_sum(ln_unreached, ln_reach + ln_left)
+        } else {
+            0.0
+        };
+        let ln_y = if is_ratio {
+            z + ln_left
+        } else {
+            ln_sum(ln_x, ln_shift)
+        };
+        let ln_factor = if is_ratio {
+            ln_left
+        } else {
+            ln_left + ln_shift - ln_y
+        };
+        (lower.ln_density(ln_x, ln_rest) + upper.ln_density(ln_y, ln_room + ln_left) + ln_factor)
+            .exp()
+    };
+
+    // Start where two normal beliefs would meet the line, in the upper one's units.
+    let (slope, shift) = line.slope_and_shift();
+    let (own, sd) = (slope * lower.mean, slope * lower.sd);
+    let share = (sd / sd.hypot(upper.sd)).powi(2);
+    let width = sd.min(upper.sd) / (sd.min(upper.sd) / sd.max(upper.sd)).hypot(1.0);
+    let start = ((1.0 - share) * own + share * (upper.mean - shift)).max(0.5 * width);
+    let (mut centre, stretch) = if is_bounded {
+        let room = ln_room.exp().max(1e-200);
+        let start = (start / room).min(1.0 - 0.5 * (width / room).clamp(1e-15, 1.0));
+        (Link::Logit.apply(start), room * start * (1.0 - start))
+    } else {
+        (start.ln(), start)
+    };
+    let exponent = upper.belief.exponents()[0] + lower.belief.exponents()[0];
+    if !is_ratio && (ln_shift - width.ln()) * exponent.min(1.0) < -70.0 {
+        return 0.0;
+    }
+    // Two poles at zero meet where x is as small as the difference.
+    if !is_ratio && exponent < 1.0 {
+        centre = centre.min(ln_shift - ln_room);
+    }
+    trapezoid(integrand, centre, 3.0 * (width / stretch).min(1.0))
+}
+
+/// The integral over the whole line by the trapezoid rule in t, where z = centre + scale · sinh t.
+fn trapezoid(f: impl Fn(f64) -> f64, centre: f64, scale: f64) -> f64 {
+    let term = |t: f64| {
+        let (up, down) = (0.5 * scale * t.exp(), 0.5 * scale * (-t).exp());
+        f(centre + up - down) * (up + down)
+    };
+    let (mut step, mut sum) = (0.5, term(0.0));
+    let mut ends = [0_i32; 2];
+    for (end, sign) in ends.iter_mut().zip([-1, 1]) {
+        let mut last = f64::INFINITY;
+        while last > 1e-8 * sum && end.abs() < 80 {
+            *end += sign;
+            last = term(step * f64::from(*end));
+            sum += last;
+        }
+    }
+    for _ in 0..5 {
+        let between: f64 = (ends[0]..ends[1])
+            .map(|i| term(step * (f64::from(i) + 0.5)))
+            .sum();
+        let is_settled = (between - sum).abs() <= 2e-3 * sum;
+        (step, sum, ends) = (0.5 * step, sum + between, ends.map(|end| 2 * end));
+        if is_settled {
+            break;
+        }
+    }
+    Some(step * sum)
+        .filter(|total| total.is_finite())
+        .unwrap_or(0.0)
+}
+
+/// The mixture of a table on each side of equality, the first for the first group being greater.
+fn two_sided<L: Law>(
+    nodes: &[Node<L>],
+    supports: [Interval; 2],
+    line: fn(f64) -> Line,
+    hint: impl Fn(f64, [&Given<L>; 2]) -> f64,
+) -> Result<Mixture<Tabulated>> {
+    let mut sides = Vec::new();
+    for (side, sign) in [(0, 1.0), (1, -1.0)] {
+        let pairs = nodes
+            .iter()
+            .map(|(weight, both)| (*weight, &both[side], &both[1 - side]));
+        let pairs: Vec<_> = pairs
+            .filter(|(_, a, b)| distance(a, b, Line::LEVEL) > -0.6 * NEVER)
+            .collect();
+        let Some(&(_, a, b)) = pairs.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            continue;
+        };
+        let gap = |z: f64| (a.mean - b.mean).max(0.0) + z * a.sd.hypot(b.sd);
+        let hints = [0.1, 1.0].map(|z| sign * hint(gap(z), [a, b]));
+        let table = Tabulated::within(TOLERANCE, Interval::REAL, &hints, |u| {
+            let line = line(sign * u);
+            let term = |&(weight, a, b): &(f64, _, _)| weight * convolved(a, b, line);
+            Ok(pairs.iter().map(term).sum::<f64>().ln() + line.ln_speed)
+        })?;
+        sides.push((table.ln_integral().exp(), table.onto(supports[side])?));
+    }
+    let lost = sides.iter().map(|side| side.0).sum::<f64>() - 1.0;
+    if lost.abs() > 1e-3 {
+        let message = format!("the comparison is too rough to integrate: the error is {lost:.1e}");
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    }
+    Mixture::new(sides)
+}
+
+impl<L: Law> Counts<L> {
+    pub(super) fn comparison(&self, data: [Data; 2]) -> Result<Comparison> {
+        // The mixture's nodes are twice as fine as its weights need.
+        let slices = self
+            .mixed
+            .iter()
+            .step_by(2)
+            .filter(|slice| slice.0 > 1e-3 * TOLERANCE);
+        let mut nodes: Vec<Node<L>> = Vec::new();
+        for (outer, _, slice) in slices {
+            let populations = slice.populations(TOLERANCE / outer, 1.0).into_iter();
+            nodes.extend(populations.map(|(inner, population)| {
+                (
+                    2.0 * outer * inner,
+                    data.map(|own| Given::new(population.updated(own))),
+                )
+            }));
+        }
+        nodes.retain(|node| node.0 > 1e-3 * TOLERANCE);
+
+        let top = L::SUPPORT.upper;
+        let mirrored = |&(weight, [a, b]): &Node<L>| {
+            Some((
+                weight,
+                [b.belief.mirrored()?, a.belief.mirrored()?].map(Given::new),
+            ))
+        };
+        // Floats are finer near zero than near one.
+        let mean: f64 = nodes
+            .iter()
+            .map(|(weight, [a, b])| weight * a.mean.midpoint(b.mean))
+            .sum();
+        let low: Option<Vec<_>> = nodes.iter().map(mirrored).collect();
+        let difference = two_sided(
+            low.as_ref().filter(|_| mean > 0.5).unwrap_or(&nodes),
+            [Interval::new(0.0, top), Interval::new(-top, 0.0)],
+            Line::difference::<L>,
+            |gap, [a, _]| L::LINK.apply(gap.min(a.mean.midpoint(top))),
+        )?;
+        let ratio = two_sided(
+            &nodes,
+            [Interval::new(1.0, f64::INFINITY), Interval::UNIT],
+            Line::ratio,
+            |gap, [_, b]| (gap / b.mean).ln(),
+        )?;
+
+        // A wide population leaves a group its own count alone, which sets the moments of 1/x.
+        let has_mean = self.has_mean() || !data.contains(&[0.0; 2]);
+        let orders = if has_mean { data[1][0] } else { 0.0 };
+        let limited = |sides: Mixture<Tabulated>, orders: f64| {
+            Mixture::new(sides.iter().map(|(weight, table)| {
+                let mean = table.mean().filter(|_| orders > 1.0);
+                let variance = table.variance().filter(|_| orders > 2.0);
+                (weight, table.clone().with_moments(mean, variance))
+            }))
+        };
+        Ok(Comparison {
+            probability_greater: difference.survival(0.0),
+            difference: Box::new(limited(difference, if has_mean { 3.0 } else { 0.0 })?),
+            ratio: Some(Box::new(limited(ratio, orders)?)),
+        })
+    }
+}

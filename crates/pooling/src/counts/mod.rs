@@ -1,0 +1,232 @@
+//! Proportions and rates, whose population has no closed form in either of its numbers.
+//!
+//! At each node of the spread, the link u of the population's mean has a table of its own.
+
+mod compare;
+mod group;
+mod law;
+mod predictive;
+mod proportion;
+mod rate;
+
+use std::sync::OnceLock;
+
+use conjugate_distributions::{
+    AnyPair, AnyStats, Conjugate, Interval, Mixed, Tabulated, Univariate,
+};
+
+use crate::pooled::{Comparison, Fitted, check_next, foreign_statistics};
+use crate::{Answer, PopulationPrior, Result};
+use law::{Data, Law, Tally};
+pub(crate) use proportion::Proportion;
+pub(crate) use rate::Rate;
+
+/// Each level of a slice's nodes is this much finer than the last.
+const REFINEMENT: f64 = 1.4;
+const LEVELS: usize = 14;
+
+/// The probability that one slice's nodes may misplace.
+const NODE_TOLERANCE: f64 = 1e-8;
+
+#[derive(Debug)]
+pub(crate) struct Counts<L: Law> {
+    pair: AnyPair,
+    groups: Vec<Data>,
+    /// The distinct groups in order, each with its posterior once that has been asked for.
+    distinct: Vec<(Data, OnceLock<Result<Tabulated>>)>,
+    mixed: Mixed<Slice<L>>,
+    /// The sum of the groups' peak log likelihoods; `None` if the prior on the mean is improper.
+    ln_constant: Option<f64>,
+    /// Whether the prior lets the spread be as small as any, so that the strength has no mean.
+    allows_no_spread: bool,
+}
+
+/// The posterior at one spread.
+#[derive(Debug)]
+struct Slice<L> {
+    strength: f64,
+    /// Of u.
+    mean: Tabulated,
+    quartiles: OnceLock<[f64; 3]>,
+    levels: [OnceLock<Vec<(f64, L)>>; LEVELS],
+}
+
+impl<L: Law> Slice<L> {
+    fn quartiles(&self) -> [f64; 3] {
+        let quantile = |p| self.mean.quantile(p).unwrap_or_default();
+        *self
+            .quartiles
+            .get_or_init(|| [0.25, 0.5, 0.75].map(quantile))
+    }
+
+    /// The sd of a normal u with the same quartiles.
+    fn width(&self) -> f64 {
+        let [low, _, high] = self.quartiles();
+        (high - low) / 1.349
+    }
+
+    fn populations(&self, tolerance: f64, fineness: f64) -> Vec<(f64, L)> {
+        let nodes = self.mean.nodes(tolerance.min(0.01), fineness).into_iter();
+        nodes
+            .map(|(weight, u)| (weight, L::population(u, self.strength)))
+            .collect()
+    }
+
+    /// Weighted populations, at least `fineness` times closer than this slice's `weight` calls for.
+    fn nodes(&self, weight: f64, fineness: f64) -> &[(f64, L)] {
+        const COARSEST: f64 = 1.1;
+        let level = ((fineness / COARSEST).log(REFINEMENT).ceil() as usize).min(LEVELS - 1);
+        let fineness = COARSEST * REFINEMENT.powi(level as i32);
+        self.levels[level].get_or_init(|| self.populations(NODE_TOLERANCE / weight, fineness))
+    }
+}
+
+fn order(a: &Data, b: &Data) -> std::cmp::Ordering {
+    a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1]))
+}
+
+impl<L: Law> Counts<L> {
+    pub(crate) fn fit(pair: &AnyPair, stats: &[AnyStats], prior: &PopulationPrior) -> Result<Self> {
+        let groups = stats.iter().map(|stats| match stats {
+            AnyStats::Empty => Ok([0.0; 2]),
+            _ => L::data(stats).ok_or_else(foreign_statistics),
+        });
+        let groups = groups.collect::<Result<Vec<_>>>()?;
+        let spread_prior = L::spread_prior(prior, &groups)?;
+        let mean_prior = L::mean_prior(prior.mean.as_ref());
+        let mut ln_peak = 0.0;
+        for stats in stats {
+            if let Some(best) = pair.mle(stats) {
+                ln_peak += pair.ln_likelihood(stats, &best)?;
+            }
+        }
+
+        let mut sorted = groups.clone();
+        sorted.sort_by(order);
+        let tally = |same: &[Data]| (same[0], same.len() as f64);
+        let tallies: Vec<Tally> = sorted.chunk_by(|a, b| a == b).map(tally).collect();
+        let ln_likelihood = L::ln_likelihood(&tallies);
+        let total = [0, 1].map(|part| groups.iter().map(|data| data[part]).sum::<f64>());
+        let start = mean_prior.unwrap_or_else(|| L::population((total[0] / total[1]).ln(), 1.0));
+        let start = start.updated(total).centre();
+        let mixed = Mixed::over(&spread_prior, |spread| {
+            let strength = spread.powi(-2);
+            let ln_likelihood = ln_likelihood(strength);
+            let ln_joint = |u| Ok(ln_likelihood(u) + mean_prior.map_or(0.0, |p| p.ln_density(u)));
+            let mean = Tabulated::new(Interval::REAL, &[start], ln_joint)?;
+            let ln_evidence = mean.ln_integral();
+            let slice = Slice {
+                strength,
+                mean,
+                quartiles: OnceLock::new(),
+                levels: Default::default(),
+            };
+            Ok((slice, ln_evidence))
+        })?;
+        Ok(Self {
+            pair: pair.clone(),
+            groups,
+            distinct: tallies
+                .iter()
+                .map(|tally| (tally.0, OnceLock::new()))
+                .collect(),
+            mixed,
+            ln_constant: mean_prior.map(|_| ln_peak),
+            allows_no_spread: spread_prior.ln_density(0.0) > f64::NEG_INFINITY,
+        })
+    }
+
+    /// Weighted populations that serve for the mean of any smooth function.
+    fn nodes(&self) -> impl Iterator<Item = (f64, L)> {
+        self.mixed.iter().flat_map(|(outer, _, slice)| {
+            let nodes = slice.nodes(outer, 1.0).iter();
+            nodes.map(move |&(inner, population)| (outer * inner, population))
+        })
+    }
+
+    /// Whether the population's mean has moments: it is bounded, or its prior bounds its tail.
+    fn has_mean(&self) -> bool {
+        self.ln_constant.is_some()
+    }
+
+    fn table(&self, group: Option<usize>) -> Result<Tabulated> {
+        let Some(data) = group.map(|index| self.groups[index]) else {
+            return self.unseen();
+        };
+        let index = self
+            .distinct
+            .partition_point(|other| order(&other.0, &data).is_lt());
+        let table = self.distinct[index].1.get_or_init(|| match data {
+            [0.0, 0.0] => self.unseen(),
+            _ => self.seen(data),
+        });
+        table.clone()
+    }
+
+    fn population_mean(&self) -> Result<Tabulated> {
+        let slices = self.mixed.mixture(|_, slice| Ok(slice.mean.clone()))?;
+        let table = slices.tabulated()?.onto(L::SUPPORT)?;
+        Ok(if self.has_mean() {
+            table
+        } else {
+            table.with_moments(None, None)
+        })
+    }
+
+    fn strength(&self) -> Result<Tabulated> {
+        let ln_density = |v: f64| Ok(self.spread().ln_density((-0.5 * v).exp()) - 0.5 * v);
+        let hints = self.spread().landmarks().into_iter().map(|x| -2.0 * x.ln());
+        let table = Tabulated::within(1e-9, Interval::REAL, &Vec::from_iter(hints), ln_density)?;
+        let table = table.onto(Interval::POSITIVE)?;
+        Ok(if self.allows_no_spread {
+            table.with_moments(None, None)
+        } else {
+            table
+        })
+    }
+}
+
+impl<L: Law> Fitted for Counts<L> {
+    fn names(&self) -> &'static [&'static str] {
+        L::NAMES
+    }
+
+    fn population(&self, index: usize) -> Result<Answer> {
+        Ok(Box::new(match index {
+            0 => self.population_mean()?,
+            _ => self.strength()?,
+        }))
+    }
+
+    fn spread(&self) -> &Tabulated {
+        self.mixed.hyperparameter()
+    }
+
+    fn posterior(&self, group: Option<usize>) -> Result<Answer> {
+        Ok(Box::new(self.table(group)?))
+    }
+
+    fn shrinkage(&self, group: usize) -> f64 {
+        let data = self.groups[group];
+        self.nodes()
+            .map(|(weight, population)| weight * population.pull(data))
+            .sum()
+    }
+
+    fn predictive(&self, group: Option<usize>, next: f64) -> Result<Answer> {
+        check_next(&self.pair, next)?;
+        L::predictive(&self.pair, self.table(group)?, next)
+    }
+
+    fn compare(&self, first: usize, second: usize) -> Result<Comparison> {
+        self.comparison([first, second].map(|index| self.groups[index]))
+    }
+
+    fn ln_evidence(&self) -> Option<f64> {
+        Some(self.mixed.ln_evidence()? + self.ln_constant?)
+    }
+
+    fn error(&self) -> f64 {
+        self.mixed.error() + self.mixed.expectation(|_, slice| slice.mean.error())
+    }
+}

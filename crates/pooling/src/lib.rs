@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod counts;
+mod measurements;
+mod pooled;
+mod prior;
+
+pub use conjugate_distributions as distributions;
+pub use conjugate_distributions::{Error, ErrorKind};
+pub use pooled::{Comparison, Group, Pooled};
+pub use prior::PopulationPrior;
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// Any distribution of one number.
+type Answer = Box<dyn distributions::Univariate>;

@@ -1,0 +1,233 @@
+//! The fitted model, and what can be asked of it.
+
+use std::fmt::Debug;
+
+use conjugate_distributions::{AnyBelief, AnyPair, AnyStats, Conjugate, Tabulated, Univariate};
+
+use crate::counts::{Counts, Proportion, Rate};
+use crate::measurements::Measurements;
+use crate::{Answer, Error, ErrorKind, PopulationPrior, Result};
+
+/// What each model provides. A group of `None` is a new one, and any other is in range.
+pub(crate) trait Fitted: Debug + Send + Sync {
+    fn names(&self) -> &'static [&'static str];
+    fn population(&self, index: usize) -> Result<Answer>;
+    fn spread(&self) -> &Tabulated;
+    fn posterior(&self, group: Option<usize>) -> Result<Answer>;
+    fn shrinkage(&self, group: usize) -> f64;
+    fn predictive(&self, group: Option<usize>, next: f64) -> Result<Answer>;
+    fn compare(&self, first: usize, second: usize) -> Result<Comparison>;
+    fn ln_evidence(&self) -> Option<f64>;
+    fn error(&self) -> f64;
+}
+
+/// The posterior of groups whose parameters come from one population.
+///
+/// # Example
+/// ```
+/// use conjugate_pooling::distributions::{BetaBinomial, Conjugate, Univariate};
+/// use conjugate_pooling::{Pooled, PopulationPrior};
+///
+/// let hits = [(1, 1), (60, 200), (45, 190), (52, 210), (0, 2), (71, 220)];
+/// let batters = hits.map(|row| BetaBinomial.summarize([row]));
+/// let batters = batters.into_iter().collect::<Result<Vec<_>, _>>()?;
+/// let pooled = Pooled::fit(BetaBinomial, batters, &PopulationPrior::default())?;
+///
+/// // One hit in one turn says little, so that batter is pulled most of the way in.
+/// assert!(pooled.group(0)?.shrinkage() > 0.9);
+/// assert!(pooled.group(0)?.posterior()?.median() < 0.32);
+/// assert!(pooled.compare(5, 2)?.probability_greater > 0.85);
+/// # Ok::<(), conjugate_pooling::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Pooled {
+    model: Box<dyn Fitted>,
+    count: usize,
+}
+
+/// One group of a [`Pooled`] posterior, or a new one from the same population.
+#[derive(Clone, Copy, Debug)]
+pub struct Group<'a> {
+    model: &'a dyn Fitted,
+    index: Option<usize>,
+}
+
+/// Two groups' parameters, side by side.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The probability that the first's is the greater.
+    pub probability_greater: f64,
+    /// The first's minus the second's.
+    pub difference: Box<dyn Univariate>,
+    /// The first's over the second's, for proportions and rates.
+    pub ratio: Option<Box<dyn Univariate>>,
+}
+
+impl Pooled {
+    /// Learns the population from each group's statistics under `pair`. A group may have no data.
+    ///
+    /// # Errors
+    /// If the pair is not among the [crate's models](crate#the-models), the statistics or the prior
+    /// are of another kind, or the data leave the posterior improper. That error says what to give.
+    pub fn fit(
+        pair: impl Into<AnyPair>,
+        groups: impl IntoIterator<Item: Into<AnyStats>>,
+        prior: &PopulationPrior,
+    ) -> Result<Self> {
+        let pair = pair.into();
+        let groups: Vec<AnyStats> = groups.into_iter().map(Into::into).collect();
+        if groups.is_empty() {
+            return Err(Error::new(ErrorKind::InvalidData, "there are no groups"));
+        }
+        let wanted = pair.belief_family();
+        let found = prior.mean.as_ref().map_or(wanted, AnyBelief::family);
+        if found != wanted {
+            let message = format!("the prior on the mean must be {wanted}, but is {found}");
+            return Err(Error::new(ErrorKind::Mismatch, message));
+        }
+        let model: Box<dyn Fitted> = match &pair {
+            AnyPair::BetaBernoulli(_) | AnyPair::BetaBinomial(_) => {
+                Box::new(Counts::<Proportion>::fit(&pair, &groups, prior)?)
+            }
+            AnyPair::GammaPoisson(_) | AnyPair::GammaExponential(_) => {
+                Box::new(Counts::<Rate>::fit(&pair, &groups, prior)?)
+            }
+            AnyPair::NormalNormal(_) | AnyPair::NormalMeanVariance(_) => {
+                Box::new(Measurements::fit(&pair, &groups, prior)?)
+            }
+            _ => {
+                let (name, known) = (pair.name(), Self::PAIRS.join(", "));
+                let message = format!("{name} cannot be pooled; the models that can are {known}");
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
+        };
+        let count = groups.len();
+        Ok(Self { model, count })
+    }
+
+    /// The names of the pairs that can be pooled.
+    pub const PAIRS: &[&str] = &[
+        "beta-bernoulli",
+        "beta-binomial",
+        "gamma-poisson",
+        "gamma-exponential",
+        "normal-normal",
+        "normal",
+    ];
+
+    /// The group at `index`, in the order given.
+    ///
+    /// # Errors
+    /// If there is no such group.
+    pub fn group(&self, index: usize) -> Result<Group<'_>> {
+        if index >= self.count {
+            let message = format!(
+                "a group's index must be below {}, but is {index}",
+                self.count
+            );
+            return Err(Error::new(ErrorKind::InvalidParameter, message));
+        }
+        Ok(self.member(Some(index)))
+    }
+
+    fn member(&self, index: Option<usize>) -> Group<'_> {
+        let model = &*self.model;
+        Group { model, index }
+    }
+
+    /// Every group, in the order given.
+    pub fn groups(&self) -> impl ExactSizeIterator<Item = Group<'_>> {
+        (0..self.count).map(|index| self.member(Some(index)))
+    }
+
+    /// A group of which nothing is known but that it comes from the same population.
+    pub fn new_group(&self) -> Group<'_> {
+        self.member(None)
+    }
+
+    /// The names of the population's parameters, `mean` first.
+    pub fn population_names(&self) -> &'static [&'static str] {
+        self.model.names()
+    }
+
+    /// The posterior of the population's parameter with this [name](Self::population_names).
+    ///
+    /// # Errors
+    /// If there is no such parameter.
+    pub fn population(&self, name: &str) -> Result<Box<dyn Univariate>> {
+        let names = self.model.names();
+        let index = names.iter().position(|known| *known == name);
+        self.model.population(index.ok_or_else(|| {
+            let known = names.join(", ");
+            let message = format!("the population has no `{name}`; its parameters are {known}");
+            Error::new(ErrorKind::InvalidParameter, message)
+        })?)
+    }
+
+    /// The posterior of the spread, on the scale of its [prior](PopulationPrior::with_spread).
+    pub fn spread(&self) -> &Tabulated {
+        self.model.spread()
+    }
+
+    /// Compares two groups. They are independent only given the population, and are compared so.
+    ///
+    /// # Errors
+    /// If either is not a group, or they are the same one.
+    pub fn compare(&self, first: usize, second: usize) -> Result<Comparison> {
+        self.group(first.max(second))?;
+        if first == second {
+            let message = "a group cannot be compared with itself";
+            return Err(Error::new(ErrorKind::InvalidParameter, message));
+        }
+        self.model.compare(first, second)
+    }
+
+    /// ln p(data), every constant included; `None` unless the whole prior is proper.
+    pub fn ln_evidence(&self) -> Option<f64> {
+        self.model.ln_evidence()
+    }
+
+    /// An estimate of the error in the log evidence and in probabilities about the population.
+    pub fn error(&self) -> f64 {
+        self.model.error()
+    }
+}
+
+impl Group<'_> {
+    /// The posterior of its proportion, rate or mean.
+    ///
+    /// # Errors
+    /// If it is too narrow or too wide for floats.
+    pub fn posterior(&self) -> Result<Box<dyn Univariate>> {
+        self.model.posterior(self.index)
+    }
+
+    /// How far it is pulled in: the expected share, from 0 to 1, that the population has in its
+    /// posterior mean. Its own data have the rest.
+    pub fn shrinkage(&self) -> f64 {
+        self.index
+            .map_or(1.0, |index| self.model.shrinkage(index).min(1.0))
+    }
+
+    /// The distribution of the total of its `next` trials, units of exposure or observations.
+    ///
+    /// # Errors
+    /// If `next` is out of range, or each measurement has its own σ, so that the next is unknown.
+    pub fn predictive(&self, next: f64) -> Result<Box<dyn Univariate>> {
+        self.model.predictive(self.index, next)
+    }
+}
+
+#[cold]
+pub(crate) fn foreign_statistics() -> Error {
+    let message = "a group's statistics are those of another kind of model";
+    Error::new(ErrorKind::Mismatch, message)
+}
+
+/// Checks `next` as the pair's own predictive does.
+pub(crate) fn check_next(pair: &AnyPair, next: f64) -> Result<()> {
+    let recipe = pair.prior_recipes().remove(0);
+    let any_belief = recipe.build(&vec![1.0; recipe.keys().len()])?;
+    pair.predictives(&any_belief, next).map(drop)
+}
