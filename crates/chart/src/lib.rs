@@ -6,6 +6,7 @@
 
 mod axes;
 mod backend;
+mod calendar;
 mod chart;
 mod contours;
 mod frames;

@@ -1,5 +1,6 @@
 //! Round ticks at any scale or offset. Labels are made from integers, so none shows rounding error.
 
+use crate::calendar;
 use crate::chart::Scale;
 
 /// Labels with more digits than this are shown as differences from a round value.
@@ -26,6 +27,7 @@ pub fn choose(
         Scale::Linear => linear(range, target, i32::MIN),
         Scale::Whole => linear(range, 1.5 * target, 0),
         Scale::Log => logarithmic(range, target),
+        Scale::Date => dates(range, target),
     };
     if let Some(ticks) = options
         .iter()
@@ -38,6 +40,17 @@ pub fn choose(
         ends.labelled.drain(1..ends.labelled.len() - 1);
     }
     ends
+}
+
+fn dates(range: (f64, f64), target: f64) -> Vec<Ticks> {
+    let sets = calendar::ticks(range, target);
+    if sets.is_empty() {
+        return linear(range, target, i32::MIN);
+    }
+    Vec::from_iter(sets.into_iter().map(|labelled| Ticks {
+        labelled,
+        ..Ticks::default()
+    }))
 }
 
 fn categories(names: &[String], (low, high): (f64, f64)) -> Ticks {

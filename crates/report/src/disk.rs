@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use conjugate_world::{Png, Result, Stream, Templates, World, is_standard_input};
 
 use crate::progress::Bar;
+use crate::rewind::{self, Peek, Pipe};
 use crate::{fonts, png, templates};
 
 #[derive(Default)]
@@ -28,21 +29,25 @@ impl Disk {
 
 impl World for Disk {
     fn open(&self, path: &Path) -> io::Result<Stream<'_>> {
-        if is_standard_input(path) {
-            return Ok(Stream {
-                bytes: Box::new(io::stdin().lock()),
-                progress: Box::new(Bar::new("standard input".to_owned(), None)),
-            });
-        }
-        let file = File::open(path)?;
+        let (bytes, length) = source(path)?;
+        let name = if is_standard_input(path) {
+            "standard input".to_owned()
+        } else {
+            path.display().to_string()
+        };
         if let Ok(mut opened) = self.opened.lock() {
-            opened.extend(path.canonicalize());
+            opened.extend(path.canonicalize().ok().filter(|_| !is_standard_input(path)));
         }
-        let metadata = file.metadata()?;
-        let length = metadata.is_file().then_some(metadata.len());
         Ok(Stream {
-            bytes: Box::new(file),
-            progress: Box::new(Bar::new(path.display().to_string(), length)),
+            bytes,
+            progress: Box::new(Bar::new(name, length)),
+        })
+    }
+
+    fn peek(&self, path: &Path) -> io::Result<Stream<'_>> {
+        Ok(match source(path)? {
+            (file, Some(_)) => Stream::unwatched(file),
+            (pipe, None) => Stream::unwatched(Peek::new(path, pipe)),
         })
     }
 
@@ -53,4 +58,17 @@ impl World for Disk {
     fn png(&self, svg: &str, letters: &str) -> Result<Png> {
         png::draw(svg, letters, &fonts::SYSTEM)
     }
+}
+
+/// The bytes at `path`, and their number if it is a regular file.
+fn source(path: &Path) -> io::Result<(Pipe, Option<u64>)> {
+    if let Some(pipe) = rewind::take(path) {
+        return Ok((pipe, None));
+    }
+    if is_standard_input(path) {
+        return Ok((Box::new(io::stdin()), None));
+    }
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
 }

@@ -9,6 +9,7 @@ mod flags;
 mod fonts;
 mod png;
 mod progress;
+mod rewind;
 mod templates;
 mod terminal;
 

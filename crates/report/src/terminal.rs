@@ -23,6 +23,9 @@ pub fn print(text: &str) -> Result<()> {
 
 pub fn error(error: &Error) {
     remark(AnsiColor::Red, "error", &error.to_string());
+    for line in error.excerpt() {
+        let _ = writeln!(anstream::stderr(), "  {}", plain(line));
+    }
 }
 
 pub fn note(text: &str) {

@@ -4,12 +4,15 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use conjugate_world::date;
+
 use crate::caption::{Caption, caption};
 use crate::cell::{Cell, Row, is_formula_error, quoted, tidy, trim};
 use crate::decimal::{Decimal, is_number};
 use crate::layout::{Field, Layout, Reader, Shape};
 use crate::limits::NAME_BYTES;
 use crate::request::Kind;
+use crate::survey::explain_date;
 
 /// What stopped a batch.
 pub enum Fault {
@@ -123,6 +126,7 @@ impl Batch {
         for (index, field) in layout.fields.iter().enumerate() {
             let cell = row.cell(field.position);
             let value = match (field.reader, cell) {
+(Reader::Date, _) => date::parse(&cell.text()).filter(|_| !missing.is_own(cell)),
                 (Reader::Number(_), _) => {
                     number(field, cell).filter(|&value| !missing.is_number(value))
                 }
@@ -143,7 +147,7 @@ impl Batch {
                 Some(value) => self.columns[index].push(value),
                 None if is_missing(field) || (is_incomplete() && is_note(row)) => usable = false,
                 None if is_prose(row)
-                    && (matches!(field.reader, Reader::Number(_))
+                    && (matches!(field.reader, Reader::Number(_) | Reader::Date)
                         || cell.text().split(' ').count() > 2) =>
                 {
                     return Err(Fault::Prose {
@@ -231,6 +235,7 @@ fn explain(field: &Field, cell: Cell<'_>) -> String {
         _ if is_formula_error(&text) => {
             format!("{shown} is a spreadsheet error; mend the formula or empty the cell")
         }
+Reader::Date => explain_date(&text),
         Reader::Number(_) if !text.contains(|c: char| c.is_numeric()) && text.len() <= 16 => {
             format!(
                 "{}; if it marks a missing value, name it with --missing",

@@ -10,6 +10,7 @@ use crate::layout::{Layout, SAMPLE_ROWS, Shape};
 use crate::limits::LINE_BYTES;
 use crate::record::{Records, UNCLOSED, too_long};
 use crate::request::{Consumer, Receipt, Request};
+use crate::survey::Survey;
 use crate::text::{Chunk, Text};
 
 /// More parsers than this outrun the reading, and only take memory.
@@ -53,6 +54,12 @@ pub fn read(
     }
     more?;
     delivery.finish()
+}
+
+pub fn survey(input: &mut Input<'_>, request: &Request<'_>) -> Result<Survey> {
+    let mut text = Text::new(input, request.encoding, request.last_line);
+    text.extend()?;
+    Ok(read_head(&mut text, request)?.0.survey)
 }
 
 /// Settles the layout and the delimiter, and leaves `text` at the first row of data.

@@ -118,6 +118,14 @@ impl Header {
         }
     }
 
+    /// Each column that has a name, with its position.
+    pub fn columns(&self) -> impl Iterator<Item = (usize, String)> {
+        self.positions
+            .iter()
+            .copied()
+            .zip(self.names.iter().cloned())
+    }
+
     pub fn names_all(&self, columns: &[Column]) -> bool {
         self.matched == columns.len()
     }

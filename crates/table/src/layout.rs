@@ -6,6 +6,7 @@ use crate::cell::{Row, quoted};
 use crate::decimal::{Decimal, Evidence};
 use crate::header::Header;
 use crate::request::{Kind, Request};
+use crate::survey::Survey;
 
 /// The rows under the header that decide the decimal mark.
 pub const SAMPLE_ROWS: usize = 1000;
@@ -22,6 +23,7 @@ pub enum Shape {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
     Number(Decimal),
+    Date,
     YesOrNo,
     Label,
     /// Read as labels, which become 1 for `--success` and 0 otherwise.
@@ -39,6 +41,8 @@ pub struct Layout<'a> {
     pub request: &'a Request<'a>,
     pub fields: Vec<Field>,
     pub shape: Shape,
+    /// Empty unless the request is for this.
+    pub survey: Survey,
 }
 
 impl<'a> Layout<'a> {
@@ -48,6 +52,15 @@ impl<'a> Layout<'a> {
         sample: &[impl Row],
         shape: Shape,
     ) -> Result<Self> {
+        if request.is_survey {
+            let survey = Survey::new(request, header, sample);
+            return Ok(Self {
+                request,
+                fields: Vec::new(),
+                shape,
+                survey,
+            });
+        }
         let delimiter = match shape {
             Shape::Delimited { delimiter, .. } => Some(delimiter),
             Shape::Sheet => None,
@@ -64,6 +77,7 @@ impl<'a> Layout<'a> {
                 Kind::Outcome if request.success.is_some() => Reader::Success,
                 Kind::Outcome => Reader::YesOrNo,
                 Kind::Label => Reader::Label,
+                Kind::Date => Reader::Date,
             };
             fields.push(Field {
                 name,
@@ -76,6 +90,7 @@ impl<'a> Layout<'a> {
             request,
             fields,
             shape,
+            survey: Survey::default(),
         })
     }
 

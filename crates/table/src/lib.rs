@@ -24,6 +24,7 @@ mod number;
 mod read;
 mod record;
 mod request;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -31,5 +32,6 @@ mod totals;
 mod uncalculated;
 mod workbook;
 
-pub use read::read;
+pub use read::{read, survey};
 pub use request::{Block, Column, Consumer, Format, Kind, Receipt, Refusal};
+pub use survey::{Profile, Survey};

@@ -6,7 +6,8 @@ use conjugate_world::{Error, Result, World, is_standard_input};
 
 use crate::input::{Container, Input};
 use crate::missing::Missing;
-use crate::request::{Column, Consumer, Format, Receipt, Request};
+use crate::request::{Column, Consumer, Format, Kind, Receipt, Request};
+use crate::survey::Survey;
 use crate::{delimited, dialect, number, text, workbook};
 
 /// Hands every usable row to `consume`.
@@ -17,8 +18,49 @@ pub fn read(
     columns: &[Column],
     consume: &mut Consumer<'_>,
 ) -> Result<Receipt> {
+    let request = request(format, columns)?;
+    let mut run = || {
+        let mut input = Input::new(world.open(path)?);
+        let receipt = match input.container()? {
+            Container::Text => delimited::read(&mut input, &request, consume)?,
+            Container::Zip => workbook::read(&mut input, &request, consume)?,
+        };
+        Ok(Receipt {
+            sha256: input.sha256()?,
+            ..receipt
+        })
+    };
+    run().map_err(|error: Error| error.at(name(path)))
+}
+
+/// What the table's columns hold, `names` first. A pipe can still be read afterwards.
+pub fn survey(world: &dyn World, path: &Path, format: &Format, names: &[String]) -> Result<Survey> {
+    let column = |name: &String| Column {
+        name: name.clone(),
+        kind: Kind::Label,
+    };
+    let columns = Vec::from_iter(names.iter().map(column));
     let request = Request {
+        is_survey: true,
+        ..request(format, &columns)?
+    };
+    let run = || {
+        let mut input = Input::new(world.peek(path)?);
+        match input.container()? {
+            Container::Text => delimited::survey(&mut input, &request),
+            Container::Zip => workbook::survey(&mut input, &request),
+        }
+    };
+    run().map_err(|error| error.at(name(path)))
+}
+
+fn request<'a>(format: &'a Format, columns: &'a [Column]) -> Result<Request<'a>> {
+    if let Some((first, last)) = format.first_line.zip(format.last_line).filter(|(first, last)| first > last) {
+        return Err(Error::usage(format!("--first-line {first} comes after --last-line {last}")));
+    }
+    Ok(Request {
         columns,
+        is_survey: false,
         encoding: text::encoding(format.encoding.as_deref())?,
         sheet: format.sheet.as_deref(),
         delimiter: format
@@ -32,31 +74,13 @@ pub fn read(
         no_header: format.no_header,
         first_line: format.first_line,
         last_line: format.last_line,
-    };
-    if let Some((first, last)) = format
-        .first_line
-        .zip(format.last_line)
-        .filter(|(first, last)| first > last)
-    {
-        return Err(Error::usage(format!(
-            "--first-line {first} comes after --last-line {last}"
-        )));
-    }
-    let name = if is_standard_input(path) {
+    })
+}
+
+fn name(path: &Path) -> String {
+    if is_standard_input(path) {
         "standard input".to_owned()
     } else {
         path.display().to_string()
-    };
-    let mut run = || {
-        let mut input = Input::new(world.open(path)?);
-        let receipt = match input.container()? {
-            Container::Text => delimited::read(&mut input, &request, consume)?,
-            Container::Zip => workbook::read(&mut input, &request, consume)?,
-        };
-        Ok(Receipt {
-            sha256: input.sha256()?,
-            ..receipt
-        })
-    };
-    run().map_err(|error: Error| error.at(&name))
+    }
 }

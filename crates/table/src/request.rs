@@ -29,6 +29,8 @@ pub enum Kind {
     Outcome,
     /// Text, as its position in [`Block::labels`].
     Label,
+    /// A date that starts with its year, as days since 1970.
+    Date,
 }
 
 /// A column to read.
@@ -79,6 +81,8 @@ pub type Consumer<'a> = dyn FnMut(Block<'_>) -> std::result::Result<(), Refusal>
 /// What the caller asked for, with the flags checked.
 pub struct Request<'a> {
     pub columns: &'a [Column],
+    /// Whether to describe the columns, and read none.
+    pub is_survey: bool,
     pub encoding: &'static encoding_rs::Encoding,
     pub sheet: Option<&'a str>,
     pub delimiter: Option<u8>,

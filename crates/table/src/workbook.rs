@@ -15,6 +15,7 @@ use crate::input::Input;
 use crate::layout::{Layout, SAMPLE_ROWS, Shape};
 use crate::limits::{COLUMNS, HEADER_ROWS, SHEETS, WORKBOOK_BYTES};
 use crate::request::{Consumer, Receipt, Request};
+use crate::survey::Survey;
 use crate::uncalculated::Formulas;
 
 const BATCH_ROWS: usize = 16_384;
@@ -28,6 +29,22 @@ pub fn read(
     request: &Request<'_>,
     consume: &mut Consumer<'_>,
 ) -> Result<Receipt> {
+    with_sheet(input, request, |rows, progress| {
+        read_sheet(rows, request, progress, consume)
+    })
+}
+
+pub fn survey(input: &mut Input<'_>, request: &Request<'_>) -> Result<Survey> {
+    with_sheet(input, request, |mut rows, _| {
+        Ok(read_head(&mut rows, request)?.0.survey)
+    })
+}
+
+fn with_sheet<T>(
+    input: &mut Input<'_>,
+    request: &Request<'_>,
+    work: impl FnOnce(Rows<'_>, &dyn Progress) -> Result<T>,
+) -> Result<T> {
     let mut bytes = Vec::new();
     input.take(WORKBOOK_BYTES + 1, &mut bytes)?;
     if bytes.len() > WORKBOOK_BYTES {
@@ -40,16 +57,15 @@ pub fn read(
     let sheet = choose_sheet(&mut workbook, request)?;
     input.progress.count_rows();
     Rows::of(&mut workbook, &sheet, request, is_stale)
-        .and_then(|rows| read_sheet(rows, request, &*input.progress, consume))
+        .and_then(|rows| work(rows, &*input.progress))
         .map_err(|error| error.at(format_args!("sheet {}", quoted(&sheet))))
 }
 
-fn read_sheet(
-    mut rows: Rows<'_>,
-    request: &Request<'_>,
-    progress: &dyn Progress,
-    consume: &mut Consumer<'_>,
-) -> Result<Receipt> {
+/// The layout, and the rows under the header that were read to settle it.
+fn read_head<'r, 'a>(
+    rows: &mut Rows<'r>,
+    request: &'a Request<'a>,
+) -> Result<(Layout<'a>, Vec<SheetRow<'r>>)> {
     let first = request.first_line.unwrap_or(0) as usize;
     let mut head = rows.head(
         HEADER_ROWS + SAMPLE_ROWS,
@@ -69,6 +85,16 @@ fn read_sheet(
     }
     let layout = Layout::new(request, &header, &head, Shape::Sheet).map_err(at_header)?;
 
+Ok((layout, head))
+}
+
+fn read_sheet(
+    mut rows: Rows<'_>,
+    request: &Request<'_>,
+    progress: &dyn Progress,
+    consume: &mut Consumer<'_>,
+) -> Result<Receipt> {
+    let (layout, head) = read_head(&mut rows, request)?;
     let receipt = deliver(head, &mut rows, &layout, progress, consume);
     // It would be the true cause of any other fault too.
     for (index, field) in layout.fields.iter().enumerate() {

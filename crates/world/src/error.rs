@@ -14,6 +14,7 @@ pub struct Error {
     /// From the outermost, such as a file, to the innermost, such as a line.
     place: Vec<String>,
     cause: String,
+    excerpt: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +31,7 @@ impl Error {
             kind: ErrorKind::Data,
             place: Vec::new(),
             cause: cause.to_string(),
+            excerpt: Vec::new(),
         }
     }
 
@@ -58,6 +60,15 @@ impl Error {
     /// Whether it is about the rows as a whole, and no option or file in particular.
     pub fn is_about_data(&self) -> bool {
         self.place.is_empty() && self.kind == ErrorKind::Data
+    }
+
+    /// Adds lines that quote the user's text and mark the place, for a font of fixed width.
+    pub fn with_excerpt(self, excerpt: Vec<String>) -> Self {
+        Self { excerpt, ..self }
+    }
+
+    pub fn excerpt(&self) -> &[String] {
+        &self.excerpt
     }
 
     pub fn kind(&self) -> ErrorKind {

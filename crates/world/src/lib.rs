@@ -2,6 +2,7 @@
 //!
 //! The core has no files, terminal, clock or threads of its own. It asks a [`World`].
 
+pub mod date;
 mod error;
 pub mod escape;
 mod memory;

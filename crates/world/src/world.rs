@@ -19,6 +19,11 @@ pub trait World: Sync {
     /// The bytes at `path`, where `-` is standard input.
     fn open(&self, path: &Path) -> io::Result<Stream<'_>>;
 
+    /// The same bytes for a look at the top, which leaves even a pipe whole for [`World::open`].
+    fn peek(&self, path: &Path) -> io::Result<Stream<'_>> {
+        self.open(path)
+    }
+
     /// The built-in templates, under those in the folder `overrides`.
     fn templates(&self, overrides: Option<&Path>) -> Result<Templates>;
 

@@ -1,6 +1,7 @@
 //! The one object that carries the data.
 
 mod features;
+mod inputs;
 pub(crate) mod rank;
 mod saved;
 pub(crate) mod series;
@@ -248,6 +249,17 @@ impl Summary {
         } else {
             (self.data.ln_sigmas / self.weight()).exp()
         }
+    }
+
+    /// The share of the first output's variation that least squares explains: about its mean, or about
+    /// zero if there is no intercept. `None` if there is no variation.
+    pub fn r_squared(&self) -> Option<f64> {
+        let total = self
+            .data
+            .factor
+            .column_norm(self.basis.features(), self.basis.first());
+        (total > self.perfect_residual())
+            .then(|| (1.0 - (self.residual().norm / total).powi(2)).max(0.0))
     }
 
     pub(crate) fn factor_in(&self, frame: &Frame) -> Triangle {

@@ -4,6 +4,7 @@ use ndarray::{Array2, ArrayView2, Axis, aview1, concatenate, s};
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
+use super::inputs::moved;
 use crate::basis::Basis;
 use crate::error::{Error, Result};
 use crate::format::{Format, damaged};
@@ -94,6 +95,22 @@ impl Series {
         pairs.merge(&later.pairs)?;
         (self.pairs, self.ends) = (pairs, Some([first.clone(), end.clone()]));
         Ok(())
+    }
+
+    /// The series that the same rows would have given to another linear basis.
+    ///
+    /// # Errors
+    /// As for [`Summary::with_inputs`].
+    pub fn with_inputs(&self, basis: Basis, sources: &[Option<usize>]) -> Result<Self> {
+        let inputs = self.basis.inputs();
+        let earlier = sources
+            .iter()
+            .map(|source| source.map(|input| input.saturating_add(inputs)));
+        let both = Vec::from_iter(sources.iter().copied().chain(earlier));
+        let pairs = self.pairs.with_inputs(basis.doubled()?, &both)?;
+        let end = |row: &Vec<f64>| [moved(row, sources, 0.0), vec![row[inputs]]].concat();
+        let ends = self.ends.as_ref().map(|ends| ends.each_ref().map(end));
+        Ok(Self { basis, pairs, ends })
     }
 
     /// The summary of the rows with the autocorrelation `rho` taken out, so that what is left of the
