@@ -44,6 +44,11 @@ pub fn finite(text: &str) -> Parsed<f64> {
         .ok_or_else(|| format!("`{text}` is not a finite number"))
 }
 
+/// A number, or a date as its days since 1970.
+pub fn number_or_date(text: &str) -> Parsed<f64> {
+    conjugate_world::date::parse(text.trim()).map_or_else(|| finite(text), Ok)
+}
+
 pub fn positive(text: &str) -> Parsed<f64> {
     Some(finite(text)?)
         .filter(|&number| number > 0.0)
