@@ -10,6 +10,7 @@ mod frozen;
 mod groups;
 mod lessons;
 mod manual;
+mod noise;
 mod output;
 mod plots;
 mod reading;

@@ -28,7 +28,11 @@ pub fn analyse(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
             ),
         ));
     };
-    let mut outcome = given::run(listing, analysis, world)?;
+    let mut outcome = if regression::series::takes(analysis) {
+        regression::series::run(analysis, world)
+    } else {
+        given::run(listing, analysis, world)
+    }?;
     for warning in outcome.results.warnings_mut() {
         let remedy = warning.remedy.as_ref();
         warning.arguments = remedy.and_then(|remedy| remedy.arguments(analysis));

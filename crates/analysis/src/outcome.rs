@@ -45,8 +45,10 @@ impl Outcome {
                         .any(|marginal| marginal.name == name)
             }
             Fit::Regression(_) => {
-                matches!(name, "intercept" | "sigma")
-                    && !self.setup.names(Role::X).iter().any(|input| input == name)
+                matches!(
+                    name,
+                    "intercept" | "sigma" | "mean" | "rho" | "noise_ratio" | "tau"
+                ) && !self.setup.names(Role::X).iter().any(|input| input == name)
             }
         }
     }

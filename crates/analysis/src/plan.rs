@@ -109,6 +109,25 @@ impl<'a> Plan<'a> {
         self.analysis.refuse(keys, cause)
     }
 
+    /// Whether a table has a column of this name with something in it. Standard input, which can be
+    /// read only once, is taken to have none.
+    pub fn has_column(&self, table: &Path, name: &str) -> bool {
+        let (name, kind, mut found) = (name.to_owned(), conjugate_table::Kind::Label, false);
+        let mut stop_at_first_rows = |_: conjugate_table::Block<'_>| {
+            found = true;
+            Err(conjugate_table::Refusal {
+                row: None,
+                columns: Vec::new(),
+                cause: String::new(),
+            })
+        };
+        if !conjugate_world::is_standard_input(table) {
+            // Whatever else is wrong with the table is reported when it is read.
+            let _ = self.read(table, &[Column { name, kind }], &mut stop_at_first_rows);
+        }
+        found
+    }
+
     /// Hands `consume` the rows of a table that the analysis names.
     pub fn read(
         &self,

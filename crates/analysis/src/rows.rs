@@ -17,18 +17,20 @@ pub enum Role {
     Exposure,
     Censored,
     Sigma,
+    Precision,
     Weight,
     Group,
 }
 
 impl Role {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Y,
         Self::X,
         Self::Trials,
         Self::Exposure,
         Self::Censored,
         Self::Sigma,
+        Self::Precision,
         Self::Weight,
         Self::Group,
     ];
@@ -42,6 +44,7 @@ impl Role {
             Self::Exposure => keys::EXPOSURE,
             Self::Censored => keys::CENSORED,
             Self::Sigma => keys::SIGMA,
+            Self::Precision => keys::PRECISION,
             Self::Weight => keys::WEIGHT,
             Self::Group => keys::GROUP,
         };
@@ -57,6 +60,7 @@ impl Role {
             Self::Exposure => "exposure",
             Self::Censored => "censored",
             Self::Sigma => "sigma",
+            Self::Precision => "precision",
             Self::Weight => "weight",
             Self::Group => "group",
         }
@@ -133,6 +137,12 @@ impl Rows {
 
     pub fn weight(&self, row: usize) -> f64 {
         self.cell(Role::Weight, row).unwrap_or(1.0)
+    }
+
+    /// The row's noise in units of σ, if a column gives it.
+    pub fn sigma(&self, row: usize) -> Option<f64> {
+        let from_precision = || Some(self.cell(Role::Precision, row)?.sqrt().recip());
+        self.cell(Role::Sigma, row).or_else(from_precision)
     }
 
     pub fn select(&self, rows: impl Iterator<Item = usize> + Clone) -> Self {

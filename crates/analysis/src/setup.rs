@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use conjugate_study::values::NoiseKind;
 use conjugate_study::{BasisKind, values};
 use conjugate_world::Result;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,8 @@ pub struct Setup {
     /// The label that means yes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub success: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub noise: Option<NoiseKind>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -97,6 +100,7 @@ impl Setup {
             known: known(plan, signature, saved)?,
             columns: columns(plan, signature, saved)?,
             features: None,
+            noise: None,
         })
     }
 
@@ -147,6 +151,11 @@ impl Setup {
             ),
             ("--x", list(self.names(Role::X).to_vec())),
             ("--sigma", presence(Role::Sigma)),
+            ("--precision", presence(Role::Precision)),
+            (
+                "--noise",
+                self.noise.map_or("none", NoiseKind::name).to_owned(),
+            ),
             ("--group", presence(Role::Group)),
             // A single y may be headed differently in another file, but categories are told apart by name.
             (

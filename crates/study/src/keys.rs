@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::key::{Count, Key, Notation, Spec, keys};
-use crate::values::{self, BasisKind, Best, Mark, Row, Ruler, Settings, Truth};
+use crate::values::{self, BasisKind, Best, Mark, NoiseKind, Row, Ruler, Settings, Truth};
 
 pub fn all() -> impl Iterator<Item = &'static Spec> {
     ANALYSIS.iter().chain(WORDING).chain(OUTPUT).copied()
@@ -32,6 +32,8 @@ keys! {
         EVENT: Option<String> = One("event", "COL", values::parse);
         /// Each row's known noise sd
         SIGMA: Option<String> = One("sigma", "COL", values::parse);
+        /// Each row's precision in a regression, whose noise variance is then σ²/COL with σ unknown
+        PRECISION: Option<String> = One("precision", "COL", values::parse);
         /// A frequency: 3 equals three copies of the row
         WEIGHT: Option<String> = One("weight", "COL", values::parse);
         /// Fit each of this column's labels on its own, and compare them
@@ -48,6 +50,8 @@ keys! {
         /// The prior, such as a=2,b=2 or lower=0.2,upper=0.5,mass=0.9 or jeffreys; `report families`
         /// lists each model's. Repeated, each with weight=, it is a mixture
         PRIOR: Vec<Settings> = Many("prior", "PRIOR", values::parse);
+        /// Learn noise that grows with x, or that carries over from each row to the next
+        NOISE: Option<NoiseKind> = One("noise", "KIND", values::parse, choices = &NoiseKind::NAMES);
     }
     "Questions" {
         /// The mass of every interval [default: 0.95]
@@ -81,12 +85,22 @@ keys! {
         RANGE: Vec<(f64, f64)> = List("range", "LOW..HIGH", values::span, is_signed = true);
         /// Leave out the constant feature
         NO_INTERCEPT: bool = Switch("no-intercept", "", values::parse);
+        /// Keep a prior with alpha=, or an empirical one, from shrinking the intercept
+        FLAT_INTERCEPT: bool = Switch("flat-intercept", "", values::parse);
+        /// Apply such a prior to features of mean 0 and sd 1, with a flat intercept
+        STANDARDIZED: bool = Switch("standardized", "", values::parse);
+        /// Weigh every subset of up to 20 terms, to find which matter
+        SELECT: bool = Switch("select", "", values::parse);
         /// Predict at these values of a single input
         PREDICT_AT: Vec<f64> = List("predict-at", "X[,X…]", values::finite, is_signed = true);
         /// Predict at each row of this table
         PREDICT: Option<PathBuf> = One("predict", "FILE", values::path);
         /// Find the x behind each of these measured y
         INVERT: Vec<f64> = List("invert", "Y[,Y…]", values::finite, is_signed = true);
+        /// Each reading to invert is the mean of this many [default: 1]
+        REPLICATES: Option<u32> = One("replicates", "N", |text| values::within(text, 1..=1_000_000));
+        /// Invert the readings in this table's y column. Rows with the same `sample` are replicates
+        UNKNOWNS: Option<PathBuf> = One("unknowns", "FILE", values::path);
     }
     "Reading the table" {
         /// The text's encoding, such as cp949 or windows-1252 [default: its BOM, or else UTF-8]

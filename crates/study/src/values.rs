@@ -380,6 +380,29 @@ impl FromStr for Best {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NoiseKind {
+    Growing,
+    Ar1,
+}
+
+impl NoiseKind {
+    pub const NAMES: [&str; 2] = ["growing", "ar1"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl FromStr for NoiseKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        choose(text, &Self::NAMES, &[Self::Growing, Self::Ar1])
+    }
+}
+
 /// The curve that made the data: `sin`, or a polynomial's coefficients from the constant up.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Truth {

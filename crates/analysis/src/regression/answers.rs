@@ -2,62 +2,51 @@
 
 use std::sync::Arc;
 
-use conjugate_blr::ndarray::{Array2, Axis, aview1};
-use conjugate_blr::{Comparison, EvidenceSurface, Posterior, Summary, Univariate};
+use conjugate_blr::ndarray::{Axis, aview1};
+use conjugate_blr::{EvidenceSurface, Gap, Posterior};
 use conjugate_study::BasisKind;
 use conjugate_world::Result;
 
-use super::candidates::{self, Candidates};
-use super::curve::Curve;
+use super::candidates::{self, Candidates, Weighed};
+use super::curve::{Curve, Predictor, RowNoise};
+use super::design::Design;
 use super::fit::{Refits, RegressionFit};
 use super::lab::Lab;
 use super::prior::Weights;
 use super::problem::Regression;
-use super::request::Request;
 use super::sets::Ground;
-use super::{checks, grid};
+use super::{calibration, checks, grid, parameters, series};
 use crate::alarm::ALARM;
 use crate::fit::{Fit, Fitted};
-use crate::plan::Plan;
-use crate::questions;
-use crate::results::{
-    Belief, Criterion, Estimate, Hyperparameter, Hyperparameters, Inference, Inversion,
-    RegressionResults, Student,
-};
+use crate::results::{Criterion, Hyperparameters, Inference, RegressionResults};
 use crate::rows::{Role, Rows, Sample};
 
-pub fn answer(model: &Regression<'_>, summaries: &[Summary], sample: Sample) -> Result<Fitted> {
-    let (plan, request, (low, high)) = (model.plan, model.request, model.features.degrees);
-    let level = plan.level;
-    let summaries = match summaries {
-        [highest] => (low..=high)
-            .map(|degree| highest.at_degree(degree))
-            .collect::<std::result::Result<_, _>>()?,
-        each => each.to_vec(),
-    };
-    let comparison = Comparison::new(&summaries, &model.assumptions.prior)?;
-    let candidates = Candidates {
-        assumptions: model.assumptions.clone(),
-        summaries,
-        comparison,
-    };
-    let (posterior, basis) = (
-        candidates.posterior().clone(),
-        candidates.summary().basis().clone(),
-    );
-    let (marginals, parameters) = parameters(plan, &posterior, &candidates)?;
+/// `last` is the last row's inputs, if the rows are a series.
+pub fn answer(
+    model: &Regression<'_>,
+    candidates: Candidates,
+    sample: Sample,
+    last: Option<&[f64]>,
+) -> Result<Fitted> {
+    let (plan, request, level) = (model.plan, model.request, model.plan.level);
+    let (whole, basis) = (&candidates.whole, candidates.summary().basis());
+    let parameters = parameters::parameters(plan, &candidates)?;
+    let (belief, ln_evidence) = parameters::whole(&candidates);
 
-    let curve = Curve::new(posterior.clone(), level);
-    let spans: Vec<_> = (0..basis.inputs())
-        .map(|input| candidates.summary().range(input).unwrap_or((-1.0, 1.0)))
+    let noise = RowNoise::new(&sample, model.has_noise_column, whole.typical_row_sigma())?;
+    let curve = Curve::new(candidates.predictor(), level).with(candidates.design().clone(), noise);
+    let spans: Vec<_> = (0..whole.basis().inputs())
+        .map(|input| whole.range(input).unwrap_or((-1.0, 1.0)))
         .collect();
     let middle: Vec<_> = spans
         .iter()
         .map(|&(low, high)| round_within(low, high))
         .collect();
     let (grid, overlays) = grid::check(&candidates, &sample.rows);
-    let is_line =
-        model.features.basis == BasisKind::Polynomial && basis.degree() == 1 && basis.inputs() == 1;
+    let is_line = model.features.basis == BasisKind::Polynomial
+        && spans.len() == 1
+        && basis.features() == usize::from(basis.has_intercept()) + 1;
+    let posterior = candidates.posterior();
     let mut fit = RegressionFit {
         is_whole: sample.is_whole,
         gaps: if sample.is_representative && spans.len() == 1 {
@@ -71,18 +60,18 @@ pub fn answer(model: &Regression<'_>, summaries: &[Summary], sample: Sample) -> 
         central: curve.at(aview1(&middle).insert_axis(Axis(0)))?.pop(),
         curve,
         slope: is_line.then(|| basis.features() - 1),
-        noise: posterior.sigma().map(|_| basis.features()),
+        noise: parameters.noise,
         noise_posterior: posterior
-            .noise_variance()
+            .and_then(Posterior::noise_variance)
             .map(|variance| (variance.shape(), variance.scale())),
         ridge_penalty: candidates
             .alpha()
-            .map(|alpha| alpha * posterior.known_sigma().unwrap_or(1.0).powi(2)),
+            .zip(posterior)
+            .map(|(alpha, posterior)| alpha * posterior.known_sigma().unwrap_or(1.0).powi(2)),
         lab: None,
         overlays,
-        marginals,
+        marginals: parameters.marginals,
         candidates,
-        level,
         hyperparameter_grid: (request.alpha_grid, request.sigma_grid),
         truth: request.truth.clone(),
         seed: plan.seed,
@@ -94,19 +83,19 @@ pub fn answer(model: &Regression<'_>, summaries: &[Summary], sample: Sample) -> 
         &Ground {
             candidates: &fit.candidates,
             sample: &fit.sample,
-            span: fit.spans[0],
+            span: fit.spans.first().copied().unwrap_or_default(),
             gaps: &fit.gaps,
             ridge_penalty: fit.ridge_penalty,
         },
     )?;
 
-    let results = results(plan, request, &fit, &model.asked)?;
-    let warnings = checks::all(&fit, &results, &parameters)?;
+    let results = results(model, &fit, last)?;
+    let warnings = checks::all(&fit, &results, &parameters.estimates)?;
     let inference = Inference {
         prior: model.assumptions.belief(),
-        posterior: belief(&posterior),
-        parameters,
-        ln_evidence: posterior.ln_evidence(),
+        posterior: belief,
+        parameters: parameters.estimates,
+        ln_evidence,
         grid,
         family: None,
         regression: Some(results),
@@ -118,132 +107,46 @@ pub fn answer(model: &Regression<'_>, summaries: &[Summary], sample: Sample) -> 
     })
 }
 
-type Marginals = Vec<Arc<dyn Univariate>>;
-
-/// The weights in feature order, then σ if it is unknown.
-fn parameters(
-    plan: &Plan<'_>,
-    posterior: &Posterior,
-    candidates: &Candidates,
-) -> Result<(Marginals, Vec<Estimate>)> {
-    let weights = posterior.weights()?;
-    let mut marginals: Marginals = weights
-        .iter()
-        .map(|&weight| Arc::new(weight) as _)
-        .collect();
-    marginals.extend(posterior.sigma().map(|sigma| Arc::new(sigma) as _));
-    let names = |basis: &conjugate_blr::Basis| {
-        Vec::from_iter(
-            basis
-                .feature_names()
-                .into_iter()
-                .chain(posterior.sigma().map(|_| "sigma".to_owned())),
-        )
-    };
-
-    // A limit may be about a weight that the most probable degree turns out not to have.
-    let all = names(candidates.summaries[candidates.summaries.len() - 1].basis());
-    let limits = questions::limits(plan, &all)?;
-    let estimates = names(posterior.basis())
-        .into_iter()
-        .zip(&marginals)
-        .enumerate()
-        .map(|(index, (name, marginal))| {
-            let limit = all
-                .iter()
-                .position(|own| *own == name)
-                .and_then(|position| limits[position]);
-            let student = weights.get(index).and_then(|weight| {
-                Some(Student {
-                    scale: weight.scale(),
-                    dof: weight.dof()?,
-                })
-            });
-            Ok(Estimate {
-                student,
-                ..Estimate::new(&name, &**marginal, plan.level, limit)?
-            })
-        });
-    let estimates = estimates.collect::<Result<_>>()?;
-    Ok((marginals, estimates))
-}
-
-fn belief(posterior: &Posterior) -> Belief {
-    let matrix = Hyperparameter::Matrix(
-        posterior
-            .scale_matrix()
-            .rows()
-            .into_iter()
-            .map(|row| row.to_vec())
-            .collect(),
-    );
-    let (mut belief, key) = match posterior.noise_variance() {
-        Some(variance) => (
-            Belief::new(
-                "normal-inverse-gamma",
-                [("shape", variance.shape()), ("scale", variance.scale())],
-            ),
-            "scale_matrix",
-        ),
-        None => (
-            Belief {
-                family: "normal".to_owned(),
-                ..Belief::default()
-            },
-            "covariance",
-        ),
-    };
-    belief.values.splice(
-        ..0,
-        [
-            (
-                "mean".to_owned(),
-                Hyperparameter::Vector(posterior.mean().to_vec()),
-            ),
-            (key.to_owned(), matrix),
-        ],
-    );
-    belief
-}
-
 fn results(
-    plan: &Plan<'_>,
-    request: &Request,
+    model: &Regression<'_>,
     fit: &RegressionFit,
-    asked: &Array2<f64>,
+    last: Option<&[f64]>,
 ) -> Result<RegressionResults> {
-    let candidates = &fit.candidates;
-    let (posterior, is_range) = (candidates.posterior(), candidates.summaries.len() > 1);
-    let mut predictions = fit.curve.at(asked.view())?;
-    predictions
-        .iter_mut()
-        .for_each(|one| one.truth = request.truth.as_ref().map(|truth| truth.at(one.x[0])));
-
-    let invert = |&y: &f64| {
-        let found = posterior.invert(y, fit.level)?;
-        // Far from the data a polynomial's band holds any y, which is no solution to speak of.
-        let (low, high) = fit.spans[0];
-        let is_other_solution = |piece: &&conjugate_blr::Interval| {
-            Some(**piece) != found.interval
-                && found
-                    .solutions
-                    .iter()
-                    .any(|x| piece.contains(*x) && (low..=high).contains(x))
-        };
-        let alternatives = found
-            .interval
-            .iter()
-            .flat_map(|_| &found.region)
-            .filter(is_other_solution)
-            .copied()
-            .collect();
-        Ok(Inversion {
-            y,
-            x: found.estimate,
-            interval: found.interval,
-            alternatives,
-        })
+    let (plan, request, asked, candidates) =
+        (model.plan, model.request, &model.asked, &fit.candidates);
+    let is_range = model.features.degrees.0 < model.features.degrees.1;
+    let (mut predictions, predictive) = match (&candidates.weighed, last.zip(request.next)) {
+        (Weighed::Learned(average, _), Some((last, next))) => {
+            let gaps = (candidates.whole.weight() - 1.0).max(1.0);
+            // A last row at the low end means that the input falls.
+            let spacing = fit.spans.first().map_or(0.0, |&(low, high)| {
+                if last[0] == low {
+                    low - high
+                } else {
+                    high - low
+                }
+            });
+            let (each, furthest) =
+                series::forecasts(model, average, last, spacing / gaps, next as u32)?;
+            (each, Some(furthest))
+        }
+        _ => {
+            let averaged = candidates.selection.as_ref().map(|all| {
+                fit.curve
+                    .other(Predictor::Subsets(Arc::clone(all)), &Design::Whole)
+            });
+            (
+                averaged
+                    .as_ref()
+                    .unwrap_or(&fit.curve)
+                    .at_with(asked.points.view(), &asked.sigmas)?,
+                None,
+            )
+        }
     };
+    for one in &mut predictions {
+        one.truth = request.truth.as_ref().map(|truth| truth.at(one.x[0]));
+    }
     if !is_range {
         plan.refuse(
             &["alphas"],
@@ -273,8 +176,9 @@ fn results(
     };
     let (alpha, sigma) = (
         candidates.alpha(),
-        posterior
-            .known_sigma()
+        candidates
+            .settled()
+            .1
             .filter(|_| !candidates.assumptions.has_row_sigmas),
     );
     let criterion = match candidates.assumptions.weights {
@@ -283,15 +187,25 @@ fn results(
         _ => Criterion::Evidence,
     };
     Ok(RegressionResults {
-        degree: posterior.basis().degree(),
+        degree: candidates.degree(),
         hyperparameters: alpha.or(sigma).map(|_| Hyperparameters { alpha, sigma }),
-        compared_by: is_range.then_some(criterion),
-        models: if is_range {
-            candidates::table(&candidates.comparison)
-        } else {
-            Vec::new()
+        compared_by: (is_range || request.select).then_some(criterion),
+        models: match candidates.comparison() {
+            Some(comparison) if is_range => candidates::table(comparison, candidates.lowest_degree),
+            _ => Vec::new(),
         },
-        inversions: request.invert.iter().map(invert).collect::<Result<_>>()?,
+        selection: model
+            .terms
+            .as_ref()
+            .zip(candidates.selection.as_deref())
+            .map(|(terms, all)| terms.results(all)),
+        layout: candidates.assumptions.layout,
+        inversions: calibration::inversions(fit, &asked.readings)?,
+        limits: match asked.readings[..] {
+            [] => None,
+            _ => calibration::limits(fit, request.replicates.map_or(1, u64::from))?,
+        },
+        predictive,
         sensitivity: if request.alphas.is_empty() {
             Vec::new()
         } else {
@@ -302,7 +216,7 @@ fn results(
         coverage: fit
             .lab
             .as_ref()
-            .map(|lab| lab.coverage(asked.view()))
+            .map(|lab| lab.coverage(asked.points.view()))
             .transpose()?,
         predictions,
     })
@@ -326,17 +240,9 @@ fn round_within(low: f64, high: f64) -> f64 {
 
 /// Stretches between neighbouring inputs that are wide, and wider than chance would leave.
 fn gaps(rows: &Rows) -> Vec<(f64, f64)> {
-    let mut xs = rows.column(Role::X).unwrap_or_default().to_vec();
-    xs.sort_by(f64::total_cmp);
-    xs.dedup();
-    let [first, .., last] = xs[..] else {
-        return Vec::new();
-    };
-    // Each of the k spacings between uniform points exceeds a share s with probability (1 − s)^(k − 1).
-    let spacings = (xs.len() - 1) as f64;
-    let is_gap = |share: f64| share > 0.1 && spacings * (1.0 - share).powf(spacings - 1.0) < ALARM;
-    xs.windows(2)
-        .map(|pair| (pair[0], pair[1]))
-        .filter(|(low, high)| is_gap((high - low) / (last - first)))
-        .collect()
+    let found = Gap::find(rows.column(Role::X).unwrap_or_default()).unwrap_or_default();
+    let wide = found
+        .iter()
+        .filter(|gap| gap.share > 0.1 && gap.p_value < ALARM);
+    wide.map(|gap| (gap.lower, gap.upper)).collect()
 }

@@ -1,30 +1,157 @@
 //! The models that a regression compares.
 
-use conjugate_blr::{Comparison, EvidenceSurface, Posterior, Stop, Summary};
+use std::sync::Arc;
+
+use conjugate_blr::{
+    Average, Comparison, ErrorKind, EvidenceSurface, Posterior, Prior, Selection, Stop, Summary,
+};
+use conjugate_study::BasisKind;
 use conjugate_world::Result;
 
+use super::curve::Predictor;
+use super::design::Design;
 use super::prior::{Assumptions, Weights};
-use crate::results::{Model, Optimum, Split};
+use super::problem::Regression;
+use crate::results::{Layout, Model, Optimum, Quantity, Split, Warning};
 
 /// The models under comparison, which may be just one.
 pub struct Candidates {
     pub assumptions: Assumptions,
+    /// With every feature of the largest model that was asked for.
+    pub whole: Summary,
+    /// The lowest model's. Each of the others' is one more than the last.
+    pub lowest_degree: usize,
     pub summaries: Vec<Summary>,
-    pub comparison: Comparison,
+    pub designs: Vec<Design>,
+    pub weighed: Weighed,
+    /// Under `--select`, where the one candidate is its most probable subset.
+    pub selection: Option<Arc<Selection>>,
+    /// What was asked for and could not be fitted.
+    pub left_out: Vec<Warning>,
+}
+
+pub enum Weighed {
+    Conjugate(Comparison),
+    /// One model, whose hyperparameter has this name.
+    Learned(Arc<Average>, &'static str),
 }
 
 impl Candidates {
-    pub fn posterior(&self) -> &Posterior {
-        &self.comparison.best().posterior
+    /// From the summary of the highest degree, or one for each size.
+    pub fn new(model: &Regression<'_>, summaries: &[Summary]) -> Result<Self> {
+        let (assumptions, (low, high)) = (&model.assumptions, model.features.degrees);
+        let (whole, is_polynomial) = (
+            &summaries[summaries.len() - 1],
+            model.features.basis == BasisKind::Polynomial,
+        );
+        if assumptions.weights == Weights::Hierarchical {
+            let average = Average::hierarchical(whole, assumptions.sigma)?;
+            return Ok(Self::learned(model, whole.clone(), average, "tau"));
+        }
+        let (prior, mut selection, mut left_out) = (assumptions.prior()?, None, Vec::new());
+        let mut models: Vec<_> = match (summaries, &model.terms) {
+            (_, Some(terms)) => {
+                let all =
+                    Selection::new(whole, terms.0.iter().map(|(_, term)| term.clone()), &prior)?;
+                let best = Design::part(whole, &all.best(1)[0].features, is_polynomial)?;
+                selection = Some(Arc::new(all));
+                vec![best]
+            }
+            ([highest], None) => {
+                let at = |degree| Ok((highest.at_degree(degree)?, Design::Whole));
+                (low..=high).map(at).collect::<Result<_>>()?
+            }
+            (each, None) => each
+                .iter()
+                .map(|one| (one.clone(), Design::Whole))
+                .collect(),
+        };
+        let compare = |models: &[(Summary, Design)]| {
+            Comparison::new(models.iter().map(|(summary, _)| summary), &prior)
+        };
+        let comparison = match compare(&models) {
+            Err(error) if is_undetermined(&error) => {
+                if is_polynomial {
+                    left_out.extend(leave_unsquared(&mut models, whole)?);
+                }
+                left_out.extend(leave_undetermined(&mut models, &prior, low));
+                compare(&models)
+            }
+            comparison => comparison,
+        }?;
+        let (summaries, designs) = models.into_iter().unzip();
+        Ok(Self {
+            assumptions: assumptions.clone(),
+            whole: whole.clone(),
+            lowest_degree: low,
+            summaries,
+            designs,
+            weighed: Weighed::Conjugate(comparison),
+            selection,
+            left_out,
+        })
+    }
+
+    /// `plain` is the summary of the rows as they are.
+    pub fn learned(
+        model: &Regression<'_>,
+        plain: Summary,
+        average: Average,
+        name: &'static str,
+    ) -> Self {
+        Self {
+            assumptions: model.assumptions.clone(),
+            whole: plain.clone(),
+            lowest_degree: model.features.degrees.0,
+            summaries: vec![plain],
+            designs: vec![Design::Whole],
+            weighed: Weighed::Learned(Arc::new(average), name),
+            selection: None,
+            left_out: Vec::new(),
+        }
+    }
+
+    pub fn comparison(&self) -> Option<&Comparison> {
+        match &self.weighed {
+            Weighed::Conjugate(comparison) => Some(comparison),
+            Weighed::Learned(..) => None,
+        }
+    }
+
+    /// The most probable model's, if it is conjugate.
+    pub fn posterior(&self) -> Option<&Posterior> {
+        Some(&self.comparison()?.best().posterior)
+    }
+
+    pub fn predictor(&self) -> Predictor {
+        match &self.weighed {
+            Weighed::Conjugate(comparison) => comparison.best().posterior.clone().into(),
+            Weighed::Learned(average, _) => Predictor::Learned(Arc::clone(average)),
+        }
     }
 
     pub fn summary(&self) -> &Summary {
-        &self.summaries[self.comparison.best().degree - self.comparison.models()[0].degree]
+        &self.summaries[self.degree() - self.lowest_degree]
+    }
+
+    pub fn design(&self) -> &Design {
+        &self.designs[self.degree() - self.lowest_degree]
+    }
+
+    pub fn degree(&self) -> usize {
+        self.comparison()
+            .map_or(self.lowest_degree, |own| self.degree_in(own))
+    }
+
+    /// The most probable degree in a comparison of these models.
+    pub fn degree_in(&self, comparison: &Comparison) -> usize {
+        let is_best = |model: &conjugate_blr::Candidate| std::ptr::eq(model, comparison.best());
+        self.lowest_degree + comparison.models().iter().position(is_best).unwrap_or(0)
     }
 
     /// The prior with whatever empirical Bayes chose held fixed.
     pub fn settled(&self) -> (Weights, Option<f64>) {
-        match self.posterior().optimum() {
+        match self.posterior().and_then(Posterior::optimum) {
             Some(optimum) => (
                 Weights::Normal {
                     alpha: optimum.alpha,
@@ -44,6 +171,9 @@ impl Candidates {
 
     /// The α and σ that maximise the evidence, unless it has no peak.
     pub fn peak(&self) -> Option<Optimum> {
+        // The surface is that of a plain Normal prior and independent noise.
+        self.posterior()
+            .filter(|_| self.assumptions.layout == Layout::default())?;
         let surface = EvidenceSurface::new(self.summary()).ok()?;
         score(
             &surface,
@@ -77,18 +207,81 @@ pub fn score(surface: &EvidenceSurface, optimum: conjugate_blr::Optimum) -> Resu
     })
 }
 
-pub fn table(comparison: &Comparison) -> Vec<Model> {
-    let models = comparison.models().iter().map(|model| Model {
-        degree: model.degree,
-        rmse: model.rmse,
-        ln_evidence: model.posterior.ln_evidence(),
-        ln_bayes_factor: model.ln_bayes_factor,
-        probability: model.probability,
-        split: model
-            .posterior
-            .fit()
-            .zip(model.posterior.complexity())
-            .map(|(fit, complexity)| Split { fit, complexity }),
-    });
+fn is_undetermined(error: &conjugate_blr::Error) -> bool {
+    matches!(error.kind(), ErrorKind::Collinear | ErrorKind::TooFewRows)
+}
+
+/// Drops the higher powers of each input that takes only two values, since they repeat its first.
+fn leave_unsquared(
+    models: &mut Vec<(Summary, Design)>,
+    whole: &Summary,
+) -> Result<Option<Warning>> {
+    let basis = whole.basis();
+    let (first, inputs) = (usize::from(basis.has_intercept()), basis.inputs());
+    let flat = Prior::reference().with_sigma(1.0)?;
+    let fits = |input: usize, degree: usize| {
+        let powers = (0..degree).map(|power| first + power * inputs + input);
+        let own = whole.of_features(&Vec::from_iter((0..first).chain(powers)));
+        own.and_then(|own| own.posterior(&flat)).is_ok()
+    };
+    let is_binary = |&input: &usize| basis.degree() > 1 && fits(input, 1) && !fits(input, 2);
+    let binary: Vec<usize> = (0..inputs).filter(is_binary).collect();
+    // With no other input, the higher degrees are just left out.
+    if binary.is_empty() || binary.len() == inputs {
+        return Ok(None);
+    }
+    for (summary, design) in models {
+        let is_kept = |&feature: &usize| {
+            feature < first + inputs || !binary.contains(&((feature - first) % inputs))
+        };
+        let kept: Vec<usize> = (0..summary.basis().features()).filter(is_kept).collect();
+        (*summary, *design) = Design::part(summary, &kept, true)?;
+    }
+    let names = basis.feature_names();
+    let names = Vec::from_iter(binary.iter().map(|input| names[first + input].as_str()));
+    Ok(Some(Warning::new(
+        "left-out",
+        "unsquared",
+        Quantity::Text(names.join(", ")),
+    )))
+}
+
+/// Drops the degrees from the first that the rows cannot determine, unless none would be left.
+fn leave_undetermined(
+    models: &mut Vec<(Summary, Design)>,
+    prior: &Prior,
+    lowest: usize,
+) -> Option<Warning> {
+    let fails = |(summary, _): &(Summary, Design)| {
+        summary
+            .posterior(prior)
+            .is_err_and(|error| is_undetermined(&error))
+    };
+    let count = models.iter().position(fails).filter(|&count| count > 0)?;
+    models.truncate(count);
+    Some(Warning::new(
+        "left-out",
+        "degrees-left-out",
+        Quantity::Count((lowest + count) as u64),
+    ))
+}
+
+pub fn table(comparison: &Comparison, lowest_degree: usize) -> Vec<Model> {
+    let models = comparison
+        .models()
+        .iter()
+        .zip(lowest_degree..)
+        .map(|(model, degree)| Model {
+            degree,
+            rmse: model.rmse,
+            ln_evidence: model.posterior.ln_evidence(),
+            ln_bayes_factor: model.ln_bayes_factor,
+            probability: model.probability,
+            split: model
+                .posterior
+                .fit()
+                .zip(model.posterior.complexity())
+                .map(|(fit, complexity)| Split { fit, complexity }),
+        });
     models.collect()
 }

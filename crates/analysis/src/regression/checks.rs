@@ -1,16 +1,19 @@
 //! Reasons to doubt a regression.
 
-use conjugate_blr::{Stop, Univariate};
-use conjugate_distributions::{Beta, Gamma};
+use conjugate_blr::ndarray::{Axis, aview1};
+use conjugate_blr::{Posterior, Stop, Univariate};
 use conjugate_world::Result;
 
-use super::candidates::Candidates;
+use super::candidates::{Candidates, Weighed};
 use super::fit::RegressionFit;
 use super::prior::{self, Weights};
 use super::rows;
 use crate::alarm::ALARM;
 use crate::questions;
-use crate::results::{Belief, Estimate, Prediction, Quantity, RegressionResults, Remedy, Warning};
+use crate::results::{
+    Belief, Estimate, Layout, Prediction, Quantity, RegressionResults, Remedy, Warning,
+};
+use crate::rows::Role;
 
 pub fn all(
     fit: &RegressionFit,
@@ -18,52 +21,59 @@ pub fn all(
     parameters: &[Estimate],
 ) -> Result<Vec<Warning>> {
     let candidates = &fit.candidates;
-    let mut warnings = Vec::from_iter(boundary(candidates));
+    let mut warnings = candidates.left_out.clone();
+    warnings.extend(boundary(candidates));
     // The residuals of a perfect fit are rounding error, and say nothing.
-    if !candidates.posterior().is_perfect_fit() {
-        warnings.extend(
-            [
-                noise_mismatch(candidates)?,
-                lack_of_fit(fit),
-                prior_dominates(candidates),
-                prior_conflict(candidates),
-                degree_shift(candidates),
-                limit_shift(candidates, parameters),
-            ]
-            .into_iter()
-            .flatten(),
-        );
+    if !candidates
+        .posterior()
+        .is_some_and(Posterior::is_perfect_fit)
+    {
+        warnings.extend(noise_mismatch(candidates)?);
+        warnings.extend(lack_of_fit(fit));
+        warnings.extend(prior_against_rows(candidates));
+        warnings.extend(degree_shift(candidates));
+        warnings.extend(limit_shift(candidates, parameters));
+        warnings.extend(intercept_shift(candidates, parameters));
     }
     warnings.extend(extrapolation(fit, results)?);
     Ok(warnings)
 }
 
 fn boundary(candidates: &Candidates) -> Option<Warning> {
-    let (posterior, best) = (candidates.posterior(), candidates.comparison.best());
-    let warn = |topic, value| Warning::new("boundary", topic, value);
-    if posterior.is_perfect_fit() {
-        Some(warn("perfect-fit", Quantity::Number(best.rmse)))
-    } else if let Some(optimum) = posterior
+    let (best, count) = (candidates.comparison()?.best(), candidates.summaries.len());
+    let warn = |topic, value| Some(Warning::new("boundary", topic, value));
+    let could_go_higher = candidates
+        .left_out
+        .iter()
+        .all(|note| note.topic != "degrees-left-out");
+    if best.posterior.is_perfect_fit() {
+        warn("perfect-fit", Quantity::Number(best.rmse))
+    } else if let Some(optimum) = best
+        .posterior
         .optimum()
         .filter(|optimum| optimum.stop != Stop::Interior)
     {
-        let remedy = Remedy::new().without(&["prior", "alphas"]);
-        Some(warn("no-signal", Quantity::Number(optimum.alpha)).advising(remedy))
-    } else if candidates.summaries.len() > 1
-        && candidates
-            .comparison
-            .models()
-            .last()
-            .is_some_and(|last| last.degree == best.degree)
+        let remedy = Remedy::new().without(&["prior", "alphas", "flat-intercept", "standardized"]);
+        warn("no-signal", Quantity::Number(optimum.alpha)).map(|own| own.advising(remedy))
+    } else if count > 1
+        && could_go_higher
+        && candidates.degree() == candidates.lowest_degree + count - 1
     {
-        Some(warn("highest-degree", Quantity::Count(best.degree as u64)))
+        warn(
+            "highest-degree",
+            Quantity::Count(candidates.degree() as u64),
+        )
     } else {
         None
     }
 }
 
 fn noise_mismatch(candidates: &Candidates) -> Result<Option<Warning>> {
-    let Some(sigma) = candidates.assumptions.sigma else {
+    let is_as_given = !matches!(
+        candidates.weighed,
+        Weighed::Learned(_, "rho" | "noise_ratio")
+    );
+    let Some(sigma) = candidates.assumptions.sigma.filter(|_| is_as_given) else {
         return Ok(None);
     };
     let check = candidates.summary().check_noise(sigma)?;
@@ -72,7 +82,19 @@ fn noise_mismatch(candidates: &Candidates) -> Result<Option<Warning>> {
 }
 
 fn lack_of_fit(fit: &RegressionFit) -> Option<Warning> {
-    let check = rows::with_rows(&fit.sample, |rows| {
+    // Autocorrelated noise leaves smooth patterns of its own.
+    if matches!(fit.candidates.weighed, Weighed::Learned(_, "rho")) {
+        return None;
+    }
+    let mut sample = fit.candidates.design().rows(fit.sample.clone());
+    if matches!(fit.candidates.weighed, Weighed::Learned(_, "noise_ratio")) {
+        let sigmas = (0..sample.len())
+            .map(|row| fit.row_sigma(&sample, row))
+            .collect::<Option<_>>()?;
+        sample.roles.push(Role::Sigma);
+        sample.columns.push(sigmas);
+    }
+    let check = rows::with_rows(&sample, |rows| {
         fit.candidates.summary().basis().check_fit(rows)
     })
     .ok()??;
@@ -86,64 +108,61 @@ fn lack_of_fit(fit: &RegressionFit) -> Option<Warning> {
     })
 }
 
-/// The data's share of the posterior precision, averaged over the weights, is 1 − α tr(S)/D.
-fn prior_dominates(candidates: &Candidates) -> Option<Warning> {
-    let (Weights::Normal { alpha } | Weights::NormalInverseGamma { alpha, .. }) =
-        candidates.assumptions.weights
-    else {
-        return None;
+/// Whether a Normal prior outweighs the rows, and whether it contradicts them.
+fn prior_against_rows(candidates: &Candidates) -> Vec<Warning> {
+    let prior = candidates
+        .posterior()
+        .and(candidates.assumptions.prior().ok());
+    let Some(check) = prior.and_then(|prior| candidates.summary().check_prior(&prior).ok()?) else {
+        return Vec::new();
     };
-    let posterior = candidates.posterior();
-    let unit = posterior
-        .noise_variance()
-        .map_or(1.0, |variance| variance.scale() / variance.shape());
-    let share = 1.0 - alpha * posterior.scale_matrix().diag().mean()? / unit;
-    (share < questions::HALF).then(|| {
-        Warning::new(
+    let warnings = [
+        (
+            check.data_share < questions::HALF,
             "prior-dominates",
-            "prior-dominates",
-            Quantity::Share(share.max(0.0)),
-        )
-    })
+            Quantity::Share(check.data_share),
+        ),
+        (
+            check.p_value < ALARM,
+            "prior-conflict",
+            Quantity::Probability(check.p_value),
+        ),
+    ];
+    let warn = |(holds, code, value): (bool, _, _)| holds.then(|| Warning::new(code, code, value));
+    warnings.into_iter().filter_map(warn).collect()
 }
 
-/// Under the prior, what the penalty adds to the least-squares residual is σ² times a χ² on D
-/// degrees of freedom. With σ unknown it is compared with that residual, as in an F-test.
-fn prior_conflict(candidates: &Candidates) -> Option<Warning> {
-    let (posterior, summary) = (candidates.posterior(), candidates.summary());
-    let (rows, features) = (summary.weight(), summary.basis().features() as f64);
-    let least = rows * candidates.comparison.best().rmse.powi(2);
-    let p_value = match (candidates.assumptions.weights, candidates.assumptions.sigma) {
-        (Weights::Normal { alpha }, Some(sigma)) => {
-            let misfit = -2.0
-                * (posterior.fit()?
-                    + rows
-                        * (sigma * summary.typical_row_sigma() * std::f64::consts::TAU.sqrt())
-                            .ln());
-            let added = misfit - least / sigma.powi(2)
-                + alpha * posterior.mean().mapv(|weight| weight * weight).sum();
-            Gamma::new(features / 2.0, 0.5).ok()?.survival(added)
-        }
-        (Weights::NormalInverseGamma { shape, scale, .. }, _) => {
-            let kept = (scale + least / 2.0) / posterior.noise_variance()?.scale();
-            Beta::new(shape + (rows - features).max(0.0) / 2.0, features / 2.0)
-                .ok()?
-                .cdf(kept)
-        }
-        _ => return None,
-    };
-    (p_value < ALARM).then(|| {
-        Warning::new(
-            "prior-conflict",
-            "prior-conflict",
-            Quantity::Probability(p_value),
-        )
-    })
+/// A prior that pulls the intercept towards zero tilts the curve of an input that is far from zero.
+fn intercept_shift(candidates: &Candidates, parameters: &[Estimate]) -> Option<Warning> {
+    let (assumptions, summary) = (&candidates.assumptions, candidates.summary());
+    candidates
+        .posterior()
+        .filter(|_| assumptions.layout == Layout::default())?;
+    let freed = summary
+        .posterior(&assumptions.prior().ok()?.with_flat_intercept().ok()?)
+        .ok()?
+        .mean();
+    let mut weights = parameters.iter().zip(&freed).enumerate().skip(1);
+    let (index, (own, &freed)) =
+        weights.find(|(_, (own, freed))| (*freed - own.median).abs() > own.interval.width())?;
+    let default = summary.posterior(&prior::prior(Weights::Flat, assumptions.sigma).ok()?);
+    let (other, value) = default.map_or(("flat-intercept", freed), |default| {
+        ("default", default.mean()[index])
+    });
+    let warning = Warning::new(
+        "prior-sensitive",
+        "sensitive-intercept",
+        Quantity::Number(value),
+    )
+    .with("own", Quantity::Number(own.median))
+    .with("name", Quantity::Parameter(own.name.clone()))
+    .with("other", Quantity::Belief(Belief::named(other)));
+    Some(warning.advising(Remedy::new().with("flat-intercept", "")))
 }
 
 fn degree_shift(candidates: &Candidates) -> Option<Warning> {
     const FACTOR: f64 = 3.0;
-    let own = candidates.comparison.best().degree;
+    let (comparison, own) = (candidates.comparison()?, candidates.degree());
     [
         (FACTOR, "sensitive-wider"),
         (1.0 / FACTOR, "sensitive-narrower"),
@@ -151,7 +170,7 @@ fn degree_shift(candidates: &Candidates) -> Option<Warning> {
     .into_iter()
     .filter(|_| candidates.summaries.len() > 1)
     .find_map(|(factor, topic)| {
-        let other = Some(candidates.comparison.widened(factor).ok()?.best().degree)
+        let other = Some(candidates.degree_in(&comparison.widened(factor).ok()?))
             .filter(|&other| other != own)?;
         Some(
             Warning::new("prior-sensitive", topic, Quantity::Count(other as u64))
@@ -162,6 +181,7 @@ fn degree_shift(candidates: &Candidates) -> Option<Warning> {
 }
 
 fn limit_shift(candidates: &Candidates, parameters: &[Estimate]) -> Option<Warning> {
+    candidates.posterior()?;
     parameters
         .iter()
         .find(|estimate| estimate.limits().count() > 0)?;
@@ -184,9 +204,23 @@ fn extrapolation(fit: &RegressionFit, results: &RegressionResults) -> Result<Vec
         .iter()
         .filter_map(|one| Some((vec![one.x?], 0.0)));
     let curve_width = |one: &Prediction| one.epistemic_interval.width();
-    let points: Vec<_> = results
-        .predictions
+    // An average over subsets is wider than the one subset whose width at the rows is known.
+    let of_one_model = match &results.selection {
+        Some(_) => {
+            let point = |one: &Prediction| fit.curve.at(aview1(&one.x).insert_axis(Axis(0)));
+            results
+                .predictions
+                .iter()
+                .map(point)
+                .collect::<Result<Vec<_>>>()?
+                .concat()
+        }
+        None => results.predictions.clone(),
+    };
+    let points: Vec<_> = of_one_model
         .iter()
+        // A forecast is past the data by its nature.
+        .filter(|one| one.step.is_none())
         .map(|one| (one.x.clone(), curve_width(one)))
         .chain(found)
         .collect();

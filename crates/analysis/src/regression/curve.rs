@@ -1,27 +1,29 @@
 //! A fitted curve, ready to predict at the study's level.
 
-use conjugate_blr::ndarray::{ArrayView2, Axis, aview1};
-use conjugate_blr::{Posterior, Predictions, Summary};
-use conjugate_world::Result;
+use std::sync::Arc;
+
+use conjugate_blr::ndarray::{ArrayView1, ArrayView2, Axis, aview1};
+use conjugate_blr::{
+    Average, Calibration, MixedMarginal, NoiseProfile, Posterior, Predictions, Selection, Summary,
+    Univariate,
+};
+use conjugate_world::{Error, Result};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
+use rayon::prelude::*;
 
-use crate::results::Prediction;
+use super::design::Design;
+use crate::results::{NoiseSource, Prediction};
+use crate::rows::{Role, Sample};
 
 #[derive(Debug, Clone)]
 pub enum Predictor {
     Bayes(Box<Posterior>),
     /// Least squares, taken as exact.
     PlugIn(Box<Summary>),
-}
-
-impl Predictor {
-    pub fn predict(&self, inputs: ArrayView2<'_, f64>) -> Result<Predictions> {
-        Ok(match self {
-            Self::Bayes(posterior) => posterior.predict(inputs)?,
-            Self::PlugIn(summary) => summary.predict_plug_in(inputs)?,
-        })
-    }
+    Learned(Arc<Average>),
+    /// Every subset of the terms, averaged.
+    Subsets(Arc<Selection>),
 }
 
 impl From<Posterior> for Predictor {
@@ -30,9 +32,75 @@ impl From<Posterior> for Predictor {
     }
 }
 
+impl Predictor {
+    /// At many inputs at once, which only a closed form can do.
+    pub fn predict(&self, inputs: ArrayView2<'_, f64>) -> Result<Option<Predictions>> {
+        Ok(match self {
+            Self::Bayes(posterior) => Some(posterior.predict(inputs)?),
+            Self::PlugIn(summary) => Some(summary.predict_plug_in(inputs)?),
+            Self::Learned(_) | Self::Subsets(_) => None,
+        })
+    }
+
+    fn average(&self) -> Result<Average> {
+        match self {
+            Self::Bayes(posterior) => Ok((**posterior).clone().into()),
+            Self::Learned(average) => Ok((**average).clone()),
+            Self::PlugIn(_) | Self::Subsets(_) => Err(Error::data("this needs one Bayesian model")),
+        }
+    }
+
+    /// The curve at a point, and a new observation there whose own noise may be `sigma`.
+    fn marginals(
+        &self,
+        point: ArrayView1<'_, f64>,
+        sigma: Option<f64>,
+    ) -> Result<[MixedMarginal; 2]> {
+        let both = |average: &Average| Ok([average.curve(point)?, average.predictive(point)?]);
+        match (self, sigma) {
+            (Self::Subsets(all), _) => Ok([all.curve(point)?, all.predictive(point, sigma)?]),
+            (Self::Learned(average), None) => both(average),
+            (_, None) => both(&self.average()?),
+            (_, Some(sigma)) => both(&self.average()?.with_row_sigma(sigma)?),
+        }
+    }
+}
+
+/// What is known of a new row's own noise.
+#[derive(Debug, Clone, Default)]
+pub enum RowNoise {
+    /// The model says.
+    #[default]
+    Modelled,
+    Interpolated(NoiseProfile),
+    Unknown,
+}
+
+impl RowNoise {
+    /// `typical` is that of all the rows, which the sample may not hold.
+    pub fn new(sample: &Sample, has_column: bool, typical: f64) -> Result<Self> {
+        let rows = &sample.rows;
+        let used = || (0..rows.len()).filter(|&row| rows.weight(row) > 0.0);
+        let sigmas: Vec<f64> = used().filter_map(|row| rows.sigma(row)).collect();
+        let is_constant = !sigmas.is_empty()
+            && sigmas
+                .iter()
+                .all(|sigma| (sigma / typical - 1.0).abs() < 1e-9);
+        Ok(match Vec::from_iter(rows.all(Role::X))[..] {
+            _ if !has_column || is_constant => Self::Modelled,
+            [x] if sample.is_representative && !sigmas.is_empty() => Self::Interpolated(
+                NoiseProfile::new(&Vec::from_iter(used().map(|row| x[row])), &sigmas)?,
+            ),
+            _ => Self::Unknown,
+        })
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Curve {
     predictor: Predictor,
+    design: Design,
+    noise: RowNoise,
     level: f64,
 }
 
@@ -44,13 +112,78 @@ impl Curve {
     pub(super) fn new(predictor: impl Into<Predictor>, level: f64) -> Self {
         Self {
             predictor: predictor.into(),
+            design: Design::Whole,
+            noise: RowNoise::Modelled,
             level,
         }
     }
 
+    pub(super) fn with(self, design: Design, noise: RowNoise) -> Self {
+        Self {
+            design,
+            noise,
+            ..self
+        }
+    }
+
+    /// Another model of the same rows.
+    pub(super) fn other(&self, predictor: impl Into<Predictor>, design: &Design) -> Self {
+        Self::new(predictor, self.level).with(design.clone(), self.noise.clone())
+    }
+
+    /// Whether a prediction has an interval for a new observation, and not only for the curve.
+    pub fn knows_noise(&self) -> bool {
+        !matches!(self.noise, RowNoise::Unknown)
+    }
+
+    pub fn noise_source(&self, given: Option<f64>) -> Option<NoiseSource> {
+        given.map(|_| NoiseSource::Given).or(match self.noise {
+            RowNoise::Modelled => None,
+            RowNoise::Interpolated(_) => Some(NoiseSource::Interpolated),
+            RowNoise::Unknown => Some(NoiseSource::Unknown),
+        })
+    }
+
     /// A prediction for each row of `inputs`.
     pub(super) fn at(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<Prediction>> {
-        let predictions = self.predictor.predict(inputs)?;
+        self.at_with(inputs, &[])
+    }
+
+    /// The same, for rows that may have `sigmas` of their own.
+    pub(super) fn at_with(
+        &self,
+        inputs: ArrayView2<'_, f64>,
+        sigmas: &[Option<f64>],
+    ) -> Result<Vec<Prediction>> {
+        let own = self.design.inputs(inputs.view())?;
+        if matches!(self.noise, RowNoise::Modelled)
+            && sigmas.iter().all(Option::is_none)
+            && let Some(predictions) = self.predictor.predict(own.view())?
+        {
+            return self.in_bulk(inputs, &predictions);
+        }
+        let one = |row: usize| {
+            let given = sigmas.get(row).copied().flatten();
+            let sigma = given.or(match &self.noise {
+                RowNoise::Interpolated(profile) => Some(profile.at(inputs[(row, 0)])),
+                RowNoise::Modelled | RowNoise::Unknown => None,
+            });
+            let [curve, next] = self.predictor.marginals(own.row(row), sigma)?;
+            let next = Some(&next).filter(|_| given.is_some() || self.knows_noise());
+            Ok(Prediction {
+                noise: self.noise_source(given),
+                ..describe(inputs.row(row).to_vec(), &curve, next, self.level)?
+            })
+        };
+        let each: Vec<_> = (0..inputs.nrows()).into_par_iter().map(one).collect();
+        each.into_iter().collect()
+    }
+
+    fn in_bulk(
+        &self,
+        inputs: ArrayView2<'_, f64>,
+        predictions: &Predictions,
+    ) -> Result<Vec<Prediction>> {
         let (epistemic_sd, sd) = (predictions.epistemic_sd(), predictions.sd());
         let intervals = predictions
             .intervals(self.level)?
@@ -64,10 +197,40 @@ impl Curve {
                 epistemic_sd: epistemic_sd.as_ref().map(|sds| sds[row]),
                 sd: sd.as_ref().map(|sds| sds[row]),
                 interval,
+                observation: Some(interval),
                 epistemic_interval,
                 truth: None,
+                noise: None,
+                step: None,
             });
         Ok(rows.collect())
+    }
+
+    /// The mean alone at each row of `inputs`, which is far quicker than a mixture's intervals.
+    pub(super) fn means(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<f64>> {
+        let own = self.design.inputs(inputs)?;
+        if let Some(predictions) = self.predictor.predict(own.view())? {
+            return Ok(predictions.mean().to_vec());
+        }
+        let average = self.predictor.average()?;
+        own.rows()
+            .into_iter()
+            .map(|point| Ok(average.curve(point)?.location()))
+            .collect()
+    }
+
+    /// For a reading with the noise `sigma`, or else one that is the mean of `replicates`.
+    pub(super) fn calibration(&self, sigma: Option<f64>, replicates: u64) -> Result<Calibration> {
+        let (average, replicates) = (self.predictor.average()?, replicates as f64);
+        let average = match (sigma, &self.noise) {
+            (Some(sigma), _) => average.with_row_sigma(sigma),
+            (None, RowNoise::Modelled) => average.with_replicates(replicates),
+            (None, RowNoise::Interpolated(profile)) => average
+                .with_noise_profile(profile.clone())?
+                .with_replicates(replicates),
+            (None, RowNoise::Unknown) => average.with_row_sigma(f64::MIN_POSITIVE),
+        };
+        Ok(average?.calibration(self.level)?)
     }
 
     /// A prediction for each value of a single input.
@@ -77,14 +240,42 @@ impl Curve {
 
     /// `count` whole curves from the posterior, each with a value for every x.
     pub fn draws(&self, xs: &[f64], count: usize, seed: u64) -> Result<Vec<Vec<f64>>> {
-        let Predictor::Bayes(posterior) = &self.predictor else {
-            return Ok(Vec::new());
+        let (own, rng) = (
+            self.design.inputs(as_column(xs))?,
+            &mut StdRng::seed_from_u64(seed),
+        );
+        let curves = match &self.predictor {
+            Predictor::Bayes(posterior) => posterior.sample_curves(own.view(), count, rng)?,
+            Predictor::Learned(average) => average.sample_curves(own.view(), count, rng)?,
+            Predictor::PlugIn(_) | Predictor::Subsets(_) => return Ok(Vec::new()),
         };
-        let curves = posterior.sample_curves(xs, count, &mut StdRng::seed_from_u64(seed))?;
         Ok(curves
             .rows()
             .into_iter()
             .map(|curve| curve.to_vec())
             .collect())
     }
+}
+
+/// A prediction from the distributions of the curve and, if its noise is known, of a new observation.
+pub fn describe(
+    x: Vec<f64>,
+    curve: &MixedMarginal,
+    next: Option<&MixedMarginal>,
+    level: f64,
+) -> Result<Prediction> {
+    let epistemic_interval = curve.interval(level)?;
+    let observation = next.map(|next| next.interval(level)).transpose()?;
+    Ok(Prediction {
+        x,
+        mean: next.unwrap_or(curve).location(),
+        epistemic_sd: curve.sd(),
+        sd: next.and_then(Univariate::sd),
+        interval: observation.unwrap_or(epistemic_interval),
+        observation,
+        epistemic_interval,
+        truth: None,
+        noise: None,
+        step: None,
+    })
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use conjugate_blr::{Comparison, EvidenceSurface, Prior, Univariate};
+use conjugate_blr::{Comparison, EvidenceSurface, Univariate};
 use conjugate_study::values::{Ruler, Truth};
 use conjugate_world::{Error, Result};
 
-use super::candidates::{Candidates, table};
+use super::candidates::{Candidates, Weighed, table};
 use super::curve::Curve;
 use super::lab::Lab;
-use super::prior::{self, Weights};
+use super::prior::Weights;
 use super::rows::{inputs, summarize};
 use crate::grid::Overlay;
 use crate::memo::Memo;
@@ -41,7 +41,6 @@ pub struct RegressionFit {
     pub overlays: Vec<Overlay>,
     pub(crate) marginals: Vec<Arc<dyn Univariate>>,
     pub(super) candidates: Candidates,
-    pub(super) level: f64,
     pub(super) hyperparameter_grid: (Option<Ruler>, Option<Ruler>),
     /// The curve behind made-up data.
     pub truth: Option<Truth>,
@@ -61,6 +60,8 @@ pub struct Residual {
     pub first_input: f64,
     pub fitted: f64,
     pub observed: f64,
+    /// The row's own noise in units of σ, where rows differ.
+    pub scale: Option<f64>,
 }
 
 pub struct Surface {
@@ -72,20 +73,21 @@ pub struct Surface {
 }
 
 impl RegressionFit {
+    /// How many of the parameters are weights. They come first.
+    pub fn weights(&self) -> usize {
+        self.candidates.summary().basis().features()
+    }
+
     pub fn at_degree(&self, degree: usize) -> Result<Curve> {
+        let index = degree.wrapping_sub(self.candidates.lowest_degree);
         let model = self
             .candidates
-            .comparison
-            .models()
-            .iter()
-            .find(|model| model.degree == degree);
-        Ok(Curve::new(
-            model
-                .ok_or_else(|| Error::data(format!("degree {degree} was not fitted")))?
-                .posterior
-                .clone(),
-            self.level,
-        ))
+            .comparison()
+            .and_then(|all| all.models().get(index));
+        let model = model.ok_or_else(|| Error::data(format!("degree {degree} was not fitted")))?;
+        Ok(self
+            .curve
+            .other(model.posterior.clone(), &self.candidates.designs[index]))
     }
 
     /// The curve from ever more of the sample's rows. Under a flat prior, the first few leave none.
@@ -102,15 +104,24 @@ impl RegressionFit {
     }
 
     fn after(&self, rows: usize) -> Option<Curve> {
-        let (weights, sigma) = self.candidates.settled();
-        let summary =
-            summarize(self.candidates.summary().basis(), &self.sample.first(rows)).ok()?;
-        Some(Curve::new(
-            summary
-                .posterior(&prior::prior(weights, sigma).ok()?)
-                .ok()?,
-            self.level,
-        ))
+        let (candidates, design) = (&self.candidates, self.candidates.design());
+        let summary = summarize(
+            candidates.posterior()?.basis(),
+            &design.rows(self.sample.first(rows)),
+        )
+        .ok()?;
+        let prior = candidates.assumptions.laid_out(candidates.settled()).ok()?;
+        Some(self.curve.other(summary.posterior(&prior).ok()?, design))
+    }
+
+    /// A row's noise in units of σ, where rows differ.
+    pub(super) fn row_sigma(&self, rows: &Rows, row: usize) -> Option<f64> {
+        match &self.candidates.weighed {
+            Weighed::Learned(average, "noise_ratio") => {
+                Some(average.row_sigma(rows.cell(Role::X, row)?))
+            }
+            Weighed::Learned(..) | Weighed::Conjugate(_) => rows.sigma(row),
+        }
     }
 
     /// The sample, and then the extreme rows.
@@ -123,18 +134,17 @@ impl RegressionFit {
     /// Of the rows that are plotted.
     pub fn residuals(&self) -> Result<Vec<Residual>> {
         let rows = self.plotted();
-        let predictions = self
-            .curve
-            .at(inputs(&rows).view())?
+        let fitted = self.curve.means(inputs(&rows).view())?;
+        let pairs = fitted
             .into_iter()
             .zip(rows.column(Role::Y).unwrap_or_default());
-        Ok(predictions
-            .map(|(at, &observed)| Residual {
-                first_input: at.x[0],
-                fitted: at.mean,
-                observed,
-            })
-            .collect())
+        let residual = |(row, (fitted, &observed))| Residual {
+            first_input: rows.cell(Role::X, row).unwrap_or(0.0),
+            fitted,
+            observed,
+            scale: self.row_sigma(&rows, row),
+        };
+        Ok(pairs.enumerate().map(residual).collect())
     }
 
     /// The α around which to vary the comparison of degrees, if there is such a comparison.
@@ -180,12 +190,12 @@ impl RegressionFit {
                 },
                 _ => Weights::Normal { alpha },
             };
-            let prior: Prior = prior::prior(weights, sigma).map_err(Error::data)?;
+            let prior = self.candidates.assumptions.laid_out((weights, sigma))?;
             let comparison = Comparison::new(&self.candidates.summaries, &prior)?;
             Ok(Sensitivity {
                 alpha,
-                degree: comparison.best().degree,
-                models: table(&comparison),
+                degree: self.candidates.degree_in(&comparison),
+                models: table(&comparison, self.candidates.lowest_degree),
             })
         };
         alphas.into_iter().map(at).collect()

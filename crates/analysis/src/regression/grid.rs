@@ -15,19 +15,23 @@ use super::candidates::Candidates;
 use super::prior::{self, Weights};
 use super::rows;
 use crate::grid::{Overlay, axis_for, summary};
-use crate::results::{GridCheck, Obstacle};
+use crate::results::{GridCheck, Layout, Obstacle};
 use crate::rows::{Role, Rows};
 
 /// The most rows that a grid of one, two or three parameters reads: its work is rows × cells.
 const MOST_ROWS: [usize; 3] = [10_000, 10_000, 2_000];
 
 pub fn check(candidates: &Candidates, sample: &Rows) -> (Option<GridCheck>, Vec<Overlay>) {
-    let parameters = candidates.summary().basis().features()
-        + usize::from(candidates.posterior().sigma().is_some());
+    // The grid is given only the conjugate priors in their plain form.
+    let is_plain = candidates.assumptions.layout == Layout::default();
+    let Some(posterior) = candidates.posterior().filter(|_| is_plain) else {
+        return (None, Vec::new());
+    };
+    let parameters = posterior.basis().features() + usize::from(posterior.sigma().is_some());
     match MOST_ROWS.get(parameters - 1) {
         None => (None, Vec::new()),
         Some(_) if sample.is_empty() => (Some(GridCheck::not_run(Obstacle::NoRows)), Vec::new()),
-        Some(&most) => match run(candidates, &sample.thinned(most)) {
+        Some(&most) => match run(candidates, &candidates.design().rows(sample.thinned(most))) {
             Some((check, overlay)) => (Some(check), vec![overlay]),
             None => (Some(GridCheck::not_run(Obstacle::Degenerate)), Vec::new()),
         },
@@ -40,7 +44,7 @@ fn run(candidates: &Candidates, rows: &Rows) -> Option<(GridCheck, Overlay)> {
         .ok()?
         .posterior(&prior::prior(weights, known).ok()?)
         .ok()?;
-    if closed.is_perfect_fit() || candidates.posterior().is_boundary() {
+    if closed.is_perfect_fit() || candidates.posterior()?.is_boundary() {
         return None;
     }
     let (mean, noise, count) = (closed.mean().to_vec(), closed.sigma(), basis.features());
@@ -183,7 +187,7 @@ fn ln_prior(
                 - penalised * sigma.ln()
                 - data.spread_of_curve(w, has_intercept) / (2.0 * g * sigma * sigma)
         }
-        Weights::Flat | Weights::Empirical { .. } => reference,
+        Weights::Flat | Weights::Empirical { .. } | Weights::Hierarchical => reference,
     }
 }
 
@@ -197,7 +201,7 @@ struct Data {
 
 impl Data {
     fn new(features: Array2<f64>, rows: &Rows) -> Self {
-        let sigma = |row| rows.cell(Role::Sigma, row).unwrap_or(1.0);
+        let sigma = |row| rows.sigma(row).unwrap_or(1.0);
         let padded =
             |row| std::array::from_fn(|column| features.get((row, column)).copied().unwrap_or(0.0));
         Self {

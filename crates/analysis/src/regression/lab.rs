@@ -1,7 +1,11 @@
 //! The coverage experiment: several ways to get a predictive interval, tried on many data sets.
 
+use std::sync::Arc;
+
 use conjugate_blr::ndarray::{Array1, ArrayView2};
-use conjugate_blr::{Basis, EvidenceSurface, Normal, Prior, Summary, Univariate};
+use conjugate_blr::{
+    Average, Basis, EvidenceSurface, Interval, Normal, Prior, Summary, Univariate,
+};
 use conjugate_world::{Error, Result};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -16,6 +20,9 @@ use crate::results::{Coverage, Hits, Method, MethodCoverage};
 
 /// The assumed σ of the overconfident method, as a share of the true one.
 const TOO_SMALL: f64 = 0.25;
+
+/// The hierarchical prior takes hundreds of fits for each set, so past this many sets it is left out.
+const MOST_HIERARCHICAL_SETS: usize = 1000;
 
 pub struct Lab {
     /// The study's own data.
@@ -69,7 +76,10 @@ impl Lab {
         if candidates.assumptions.has_row_sigmas {
             plan.refuse(&["simulate", "sets"], "this needs one sigma for all rows")?;
         }
-        let (posterior, basis) = (candidates.posterior(), candidates.summary().basis());
+        let (Some(posterior), basis) = (candidates.posterior(), candidates.summary().basis())
+        else {
+            return Ok(None);
+        };
         let sigma = posterior
             .known_sigma()
             .or(posterior.sigma().map(|sigma| sigma.median()))
@@ -178,6 +188,12 @@ impl Lab {
                 coverage.median_sigma = median_sigma(&predictors);
             }
         }
+        // It has no answer at degree 0, nor for a set that is fitted perfectly.
+        if self.trials.len() <= MOST_HIERARCHICAL_SETS
+            && let Ok(hierarchical) = self.hierarchical(asked)
+        {
+            coverage.methods.insert(Method::Hierarchical, hierarchical);
+        }
         if !self.prior_trials.is_empty() {
             coverage.methods.insert(
                 Method::PriorDraws,
@@ -185,6 +201,18 @@ impl Lab {
             );
         }
         Ok(coverage)
+    }
+
+    fn hierarchical(&self, asked: ArrayView2<'_, f64>) -> Result<MethodCoverage> {
+        let predictors = fit_each(&self.trials, |summary| {
+            self.fit(Method::Hierarchical, summary)
+        })?;
+        let own = self.curve(Method::Hierarchical)?.at(asked)?;
+        let sd = own.iter().filter_map(|prediction| prediction.sd).collect();
+        Ok(MethodCoverage {
+            sd,
+            ..self.measure(&self.trials, &predictors)?
+        })
     }
 
     /// The Bayesian interval under assumed σ from a quarter of the true one to four times it.
@@ -206,6 +234,11 @@ impl Lab {
     fn fit(&self, method: Method, summary: &Summary) -> Result<Predictor> {
         let prior = match (method, &self.grid) {
             (Method::PlugIn, _) => return Ok(Predictor::PlugIn(Box::new(summary.clone()))),
+            (Method::Hierarchical, _) => {
+                return Ok(Predictor::Learned(Arc::new(Average::hierarchical(
+                    summary, None,
+                )?)));
+            }
             (Method::Empirical, None) => Prior::empirical(),
             (Method::Empirical, Some((alphas, sigmas))) => {
                 let best = EvidenceSurface::new(summary)?.maximum_on_grid(alphas, sigmas)?;
@@ -234,14 +267,35 @@ impl Lab {
         )
     }
 
+    /// Intervals for new points, and the values that they should hold.
+    fn score(&self, predictor: &Predictor, points: &Points) -> Result<(Vec<Interval>, Vec<f64>)> {
+        let inputs = as_column(&points.x);
+        let Predictor::Learned(average) = predictor else {
+            let intervals = predictor
+                .predict(inputs)?
+                .map(|all| all.intervals(self.level));
+            return Ok((intervals.transpose()?.unwrap_or_default(), points.y.clone()));
+        };
+        // A mixture's cdf at the value is ten times quicker to find than its interval.
+        let rank = |row: usize| Ok(average.predictive(inputs.row(row))?.cdf(points.y[row]));
+        let central = Interval::new((1.0 - self.level) / 2.0, (1.0 + self.level) / 2.0);
+        let ranks = (0..points.y.len())
+            .into_par_iter()
+            .map(rank)
+            .collect::<Result<_>>()?;
+        Ok((vec![central; points.y.len()], ranks))
+    }
+
     fn measure(&self, trials: &[Trial], predictors: &[Predictor]) -> Result<MethodCoverage> {
         let hits = |region: fn(&Set) -> &Points| -> Result<Hits> {
-            let sets = trials.iter().zip(predictors).map(|(trial, predictor)| {
-                ((predictor, &region(&trial.set).x), &region(&trial.set).y)
-            });
-            let found = conjugate_blr::Coverage::measure(sets, |(predictor, x)| {
-                Ok::<_, Error>(predictor.predict(as_column(x))?.intervals(self.level)?)
-            })?;
+            let sets = trials
+                .iter()
+                .zip(predictors)
+                .map(|(trial, predictor)| self.score(predictor, region(&trial.set)));
+            let found = conjugate_blr::Coverage::measure(
+                sets.collect::<Result<Vec<_>>>()?,
+                Ok::<_, Error>,
+            )?;
             Ok(Hits {
                 hits: found.hits,
                 points: found.points,

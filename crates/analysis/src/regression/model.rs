@@ -1,34 +1,35 @@
 //! `regression` as a model: rows to summaries, and summaries to answers.
 
-use conjugate_blr::ndarray::Array2;
-use conjugate_blr::{Column as Fault, Summary};
+use conjugate_blr::Summary;
 use conjugate_study::{Analysis, BasisKind};
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result, World};
 
-use super::answers;
-use super::features::{self, basis, read_inputs};
-use super::prior::{self, Assumptions};
+use super::asked::Asked;
+use super::candidates::Candidates;
+use super::features::{self, basis};
+use super::prior::{self, Assumptions, Weights};
 use super::problem::Regression;
 use super::request::Request;
-use super::rows::with_rows;
+use super::rows::{refusal, with_rows};
+use super::select::Terms;
+use super::{answers, noise, series};
 use crate::fit::Fitted;
 use crate::job::{Job, Model};
 use crate::listing::Listing;
 use crate::outcome::Outcome;
 use crate::pass::Summarize;
 use crate::plan::Plan;
+use crate::results::Layout;
 use crate::rows::{Role, Rows, Sample};
 use crate::setup::Signature;
-
-const MOST_PREDICTIONS: usize = 100_000;
 
 pub fn listing() -> Listing {
     Listing {
         name: "regression",
         signature: Signature {
             required: &[Role::Y, Role::X],
-            optional: &[Role::Sigma],
+            optional: &[Role::Sigma, Role::Precision],
             several_y: false,
             constants: &["sigma"],
         },
@@ -43,8 +44,20 @@ pub fn listing() -> Listing {
 
 fn run(analysis: &Analysis, world: &dyn World, signature: &Signature) -> Result<Outcome> {
     let (plan, request) = &Plan::new(analysis, world, Request::take)?;
-    let mut job = Job::new(plan, signature)?;
-    let assumptions = Assumptions::new(plan, &job.setup)?;
+    solve(Job::new(plan, signature)?, request)
+}
+
+pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
+    let plan = job.plan;
+    let assumptions = Assumptions::new(plan, &job.setup, request.layout)?;
+    if request.layout != Layout::default() {
+        plan.refuse(
+            &["simulate", "sets", "alpha-grid", "sigma-grid"],
+            "this needs a prior on the weights as they are",
+        )?;
+    }
+    let saved_noise = job.resumed.first().and_then(|(saved, _)| saved.setup.noise);
+    job.setup.noise = request.noise.or(saved_noise);
     let inputs = job.setup.names(Role::X).to_vec();
     if inputs.len() > 1 {
         plan.refuse(
@@ -52,7 +65,7 @@ fn run(analysis: &Analysis, world: &dyn World, signature: &Signature) -> Result<
             "with several inputs, give a table with `predict`",
         )?;
         plan.refuse(
-            &["invert", "truth", "simulate", "sets"],
+            &["invert", "unknowns", "truth", "simulate", "sets"],
             "this needs a single input",
         )?;
     }
@@ -68,31 +81,45 @@ fn run(analysis: &Analysis, world: &dyn World, signature: &Signature) -> Result<
     } else {
         low..=high
     };
-    let bases = sizes
+    let bases: Vec<_> = sizes
         .map(|size| basis(&features, size, &inputs).map_err(|error| plan.blame("degree", error)))
         .collect::<Result<_>>()?;
 
-    let mut asked = request.predict_at.clone();
-    if let Some(path) = &request.predict {
-        read_inputs(plan, path, &inputs, |row| {
-            asked.extend(row);
-            if asked.len() > MOST_PREDICTIONS * inputs.len() {
-                Err(format!("the limit is {MOST_PREDICTIONS} predictions"))
-            } else {
-                Ok(())
-            }
-        })?;
+    let asked = Asked::read(plan, request, &job.setup)?;
+    let is_polynomial = features.basis == BasisKind::Polynomial;
+    let terms = request
+        .select
+        .then(|| Terms::of_basis(&bases[0], &inputs, is_polynomial));
+    if let Some(terms) = &terms {
+        if low < high {
+            return Err(plan.blame(
+                "degree",
+                "give one degree: `select` chooses among its terms",
+            ));
+        }
+        terms.check(plan, &assumptions, asked.points.nrows())?;
     }
-    let asked = Array2::from_shape_vec((asked.len() / inputs.len(), inputs.len()), asked)
-        .map_err(Error::data)?;
-    job.run(&Regression {
+    if job.setup.has(Role::Precision) {
+        plan.refuse(&["simulate", "sets"], "this needs one sigma for all rows")?;
+    }
+    let model = Regression {
         plan,
         request,
         features,
         bases,
+        has_noise_column: job.setup.has(Role::Sigma) || job.setup.has(Role::Precision),
         assumptions,
         asked,
-    })
+        terms,
+    };
+    series::check_next(&model, job.setup.noise)?;
+    if let Some(kind) = job.setup.noise {
+        return noise::run(job, &model, kind);
+    }
+    if model.assumptions.weights == Weights::Hierarchical {
+        noise::check_learned(&model)?;
+    }
+    job.run(&model)
 }
 
 impl Summarize for Regression<'_> {
@@ -116,19 +143,7 @@ impl Summarize for Regression<'_> {
                 .iter_mut()
                 .try_for_each(|summary| summary.add_rows(block))
         })
-        .map_err(|error| {
-            let columns = match error.column() {
-                Some(Fault::Input(index)) => vec![rows.positions(&[Role::X])[index]],
-                Some(Fault::Weight) => rows.positions(&[Role::Weight]),
-                Some(Fault::Sigma) => rows.positions(&[Role::Sigma]),
-                _ => rows.positions(&[Role::Y, Role::X]),
-            };
-            Refusal {
-                row: error.row(),
-                columns,
-                cause: error.message().to_owned(),
-            }
-        })
+        .map_err(|error| refusal(&error, rows))
     }
 
     fn merge(&self, summaries: &mut Self::Statistics, others: &Self::Statistics) -> Result<()> {
@@ -146,7 +161,7 @@ impl Summarize for Regression<'_> {
 
 impl Model for Regression<'_> {
     fn fit(&self, summaries: &Self::Statistics, sample: Sample) -> Result<Fitted> {
-        answers::answer(self, summaries, sample)
+        answers::answer(self, Candidates::new(self, summaries)?, sample, None)
     }
 
     fn answers_per_group(&self) -> usize {

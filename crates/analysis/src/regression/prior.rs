@@ -5,17 +5,18 @@ use conjugate_study::values::Settings;
 use conjugate_world::Result;
 
 use crate::plan::Plan;
-use crate::results::Belief;
+use crate::results::{Belief, Layout};
 use crate::rows::Role;
 use crate::setup::Setup;
 
-pub const FORMS: [&str; 6] = [
+pub const FORMS: [&str; 7] = [
     "reference",
     "alpha=",
     "alpha=,shape=,scale=",
     "empirical",
     "empirical,alpha=",
     "g=",
+    "hierarchical",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,6 +26,7 @@ pub enum Weights {
     NormalInverseGamma { alpha: f64, shape: f64, scale: f64 },
     Empirical { alpha: Option<f64> },
     Zellner { g: f64 },
+    Hierarchical,
 }
 
 #[derive(Debug, Clone)]
@@ -33,11 +35,17 @@ pub struct Assumptions {
     /// The known σ. It is 1 where each row has its own, since those multiply it.
     pub sigma: Option<f64>,
     pub has_row_sigmas: bool,
-    pub prior: Prior,
+    pub layout: Layout,
 }
 
 impl Assumptions {
-    pub fn new(plan: &Plan<'_>, setup: &Setup) -> Result<Self> {
+    pub fn new(plan: &Plan<'_>, setup: &Setup, layout: Layout) -> Result<Self> {
+        if setup.has(Role::Sigma) && setup.has(Role::Precision) {
+            return Err(plan.blame(
+                "precision",
+                "give each row's sigma or its precision, not both",
+            ));
+        }
         let (known, has_row_sigmas) = (setup.known.get("sigma").copied(), setup.has(Role::Sigma));
         if known.is_some() && has_row_sigmas {
             return Err(plan.blame(
@@ -55,16 +63,42 @@ impl Assumptions {
             [settings] => weights(settings),
             _ => Err("a regression takes one prior, not a mixture".to_owned()),
         };
-        weights
-            .and_then(|weights| {
-                Ok(Self {
-                    weights,
-                    sigma,
-                    has_row_sigmas,
-                    prior: prior(weights, sigma)?,
-                })
-            })
-            .map_err(|cause| plan.blame("prior", cause))
+        let weights = weights.map_err(|cause| plan.blame("prior", cause))?;
+        if matches!(
+            weights,
+            Weights::Flat | Weights::Zellner { .. } | Weights::Hierarchical
+        ) {
+            plan.refuse(
+                &["flat-intercept", "standardized"],
+                "this goes with a prior that has alpha=, or an empirical one",
+            )?;
+        }
+        if weights != Weights::Hierarchical {
+            prior(weights, sigma).map_err(|cause| plan.blame("prior", cause))?;
+        }
+        Ok(Self {
+            weights,
+            sigma,
+            has_row_sigmas,
+            layout,
+        })
+    }
+
+    /// The prior, unless it is hierarchical.
+    pub fn prior(&self) -> Result<Prior> {
+        self.laid_out((self.weights, self.sigma))
+    }
+
+    /// Another prior on the same weights, in the same units.
+    pub fn laid_out(&self, (weights, sigma): (Weights, Option<f64>)) -> Result<Prior> {
+        let mut prior = prior(weights, sigma).map_err(conjugate_world::Error::data)?;
+        if self.layout.flat_intercept {
+            prior = prior.with_flat_intercept()?;
+        }
+        if self.layout.standardized {
+            prior = prior.standardized()?;
+        }
+        Ok(prior)
     }
 
     pub fn belief(&self) -> Belief {
@@ -86,6 +120,7 @@ impl Assumptions {
                 Vec::from_iter(alpha.map(|alpha| ("alpha", alpha))),
             ),
             Weights::Zellner { g } => ("zellner", None, vec![("g", g)]),
+            Weights::Hierarchical => ("hierarchical", Some("hierarchical"), vec![]),
         };
         Belief {
             name: name.map(str::to_owned),
@@ -98,6 +133,7 @@ fn weights(settings: &Settings) -> std::result::Result<Weights, String> {
     let number = |key| settings.number(key);
     Ok(match settings.name.as_deref() {
         Some("reference") if settings.has_just(&[]) => Weights::Flat,
+        Some("hierarchical") if settings.has_just(&[]) => Weights::Hierarchical,
         Some("empirical") if settings.has_just(&[]) => Weights::Empirical { alpha: None },
         Some("empirical") if settings.has_just(&["alpha"]) => Weights::Empirical {
             alpha: Some(number("alpha")?),
@@ -149,6 +185,9 @@ pub fn prior(weights: Weights, sigma: Option<f64>) -> std::result::Result<Prior,
             })
             .and_then(with_sigma),
         (Weights::Zellner { g }, _) => Prior::g(g).and_then(with_sigma),
+        (Weights::Hierarchical, _) => {
+            return Err("a hierarchical prior is not conjugate".to_owned());
+        }
     };
     prior.map_err(|error| error.to_string())
 }

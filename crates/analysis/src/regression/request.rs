@@ -3,10 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use conjugate_study::values::{Ruler, Truth};
+use conjugate_study::values::{NoiseKind, Ruler, Truth};
 use conjugate_study::{BasisKind, Options, keys};
 use conjugate_world::Result;
 
+use crate::results::Layout;
+
+#[derive(Default)]
 pub struct Request {
     pub degree: Option<RangeInclusive<usize>>,
     pub basis: Option<BasisKind>,
@@ -17,6 +20,12 @@ pub struct Request {
     pub predict_at: Vec<f64>,
     pub predict: Option<PathBuf>,
     pub invert: Vec<f64>,
+    pub replicates: Option<u32>,
+    pub unknowns: Option<PathBuf>,
+    pub layout: Layout,
+    pub select: bool,
+    pub noise: Option<NoiseKind>,
+    pub next: Option<f64>,
     pub truth: Option<Truth>,
     pub alphas: Vec<f64>,
     pub alpha_grid: Option<Ruler>,
@@ -39,6 +48,15 @@ impl Request {
             predict_at: options.take(keys::PREDICT_AT),
             predict: options.take(keys::PREDICT),
             invert: options.take(keys::INVERT),
+            replicates: options.take(keys::REPLICATES),
+            unknowns: options.take(keys::UNKNOWNS),
+            layout: Layout {
+                flat_intercept: options.take(keys::FLAT_INTERCEPT),
+                standardized: options.take(keys::STANDARDIZED),
+            },
+            select: options.take(keys::SELECT),
+            noise: options.take(keys::NOISE),
+            next: options.take(keys::NEXT),
             truth: options.take(keys::TRUTH),
             alphas: options.take(keys::ALPHAS),
             alpha_grid: options.take(keys::ALPHA_GRID),

@@ -1,7 +1,8 @@
 //! Rows as the library takes them.
 
 use conjugate_blr::ndarray::Array2;
-use conjugate_blr::{Basis, Summary};
+use conjugate_blr::{Basis, Column as Fault, Summary};
+use conjugate_table::Refusal;
 use conjugate_world::Result;
 
 use crate::rows::{Role, Rows};
@@ -13,8 +14,9 @@ pub fn with_rows<T>(rows: &Rows, work: impl FnOnce(conjugate_blr::Rows<'_>) -> T
     if let Some(weights) = rows.column(Role::Weight) {
         block = block.with_weights(weights);
     }
-    if let Some(sigmas) = rows.column(Role::Sigma) {
-        block = block.with_sigmas(sigmas);
+    let sigmas: Vec<f64> = (0..rows.len()).map_while(|row| rows.sigma(row)).collect();
+    if !sigmas.is_empty() {
+        block = block.with_sigmas(&sigmas);
     }
     work(block)
 }
@@ -31,4 +33,26 @@ pub fn summarize(basis: &Basis, rows: &Rows) -> Result<Summary> {
     Ok(with_rows(rows, |rows| {
         Summary::from_rows(basis.clone(), rows)
     })?)
+}
+
+/// The library's complaint about a block, with the place in the table's terms.
+pub fn refusal(error: &conjugate_blr::Error, rows: &Rows) -> Refusal {
+    let columns = match error.column() {
+        Some(Fault::Input(index)) => vec![rows.positions(&[Role::X])[index]],
+        Some(Fault::Weight) => rows.positions(&[Role::Weight]),
+        Some(Fault::Sigma) => rows.positions(&[Role::Sigma, Role::Precision]),
+        _ => rows.positions(&[Role::Y, Role::X]),
+    };
+    let precision = error.row().and_then(|row| rows.cell(Role::Precision, row));
+    let cause = match (error.column(), precision) {
+        (Some(Fault::Sigma), Some(precision)) => {
+            format!("a precision must be positive, not {precision}")
+        }
+        _ => error.message().to_owned(),
+    };
+    Refusal {
+        row: error.row(),
+        columns,
+        cause,
+    }
 }

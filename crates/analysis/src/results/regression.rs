@@ -16,10 +16,19 @@ pub struct RegressionResults {
     pub compared_by: Option<Criterion>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub models: Vec<Model>,
+    #[serde(flatten)]
+    pub selection: Option<Selection>,
+    #[serde(flatten)]
+    pub layout: Layout,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub predictions: Vec<Prediction>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inversions: Vec<Inversion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limits: Option<Limits>,
+    /// The last of the rows that were forecast.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub predictive: Option<super::family::Predictive>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sensitivity: Vec<Sensitivity>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,6 +45,39 @@ pub struct Hyperparameters {
     pub alpha: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sigma: Option<f64>,
+}
+
+/// Which weights a Normal prior covers, and in what units.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Layout {
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub flat_intercept: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub standardized: bool,
+}
+
+/// Which terms matter.
+#[derive(Debug, Clone, Serialize)]
+pub struct Selection {
+    pub terms: Vec<Term>,
+    pub subsets_weighed: usize,
+    /// The most probable few, the best first.
+    pub subsets: Vec<Subset>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Term {
+    pub name: String,
+    /// That it is in the model.
+    pub probability: f64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Subset {
+    pub terms: Vec<String>,
+    /// Against no terms.
+    pub ln_bayes_factor: f64,
+    pub probability: f64,
 }
 
 /// Where the Bayes factors between degrees come from.
@@ -74,17 +116,47 @@ pub struct Prediction {
     pub mean: f64,
     pub epistemic_sd: Option<f64>,
     pub sd: Option<f64>,
-    /// For a new observation.
+    /// For a new observation, or for the curve if its noise is unknown.
+    #[serde(skip)]
     pub interval: Interval,
+    /// The same, but only ever for a new observation.
+    #[serde(rename = "interval")]
+    pub observation: Option<Interval>,
     /// For the curve itself.
     pub epistemic_interval: Interval,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub truth: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub noise: Option<NoiseSource>,
+    /// In a forecast, how many rows after the last one it comes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<u32>,
+}
+
+/// Where a new row's noise came from, when each row has its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NoiseSource {
+    Given,
+    Interpolated,
+    /// So the interval is the curve's alone.
+    Unknown,
+}
+
+/// The least x that can be told from a blank.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Limits {
+    pub decision: Option<f64>,
+    pub detection: Option<f64>,
+    /// The blank's one-sided bound.
+    pub reading: f64,
 }
 
 /// The input behind a measured output.
 #[derive(Debug, Clone, Serialize)]
 pub struct Inversion {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<String>,
     pub y: f64,
     /// Where the mean curve meets `y`, if it does.
     pub x: Option<f64>,
@@ -93,6 +165,12 @@ pub struct Inversion {
     /// Other inputs that explain `y` as well, on a curve that turns.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<Interval>,
+    /// Every input that explains `y`, in order.
+    pub region: Vec<Interval>,
+    /// How many readings `y` is the mean of.
+    pub replicates: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub noise: Option<NoiseSource>,
 }
 
 /// The comparison of degrees at another α.
@@ -128,6 +206,7 @@ pub enum Method {
     TrueNoise,
     SmallNoise,
     Empirical,
+    Hierarchical,
     /// As `TrueNoise`, on curves drawn from the prior.
     PriorDraws,
 }

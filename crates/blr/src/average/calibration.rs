@@ -2,9 +2,9 @@
 
 use conjugate_distributions::{Interval, Tail, Univariate};
 
-use super::Average;
+use super::{Average, Point};
 use crate::error::{Result, finite};
-use crate::marginal::{Marginal, reach};
+use crate::marginal::reach;
 use crate::posterior::Posterior;
 use crate::search::bisect;
 
@@ -264,8 +264,9 @@ impl Calibration {
             inner: Interval::REAL,
             outer: empty,
         };
+        let mut point = Point::new(&[x]);
         for (weight, member) in self.average.members.iter() {
-            let part: Marginal = self.average.observe(member, &[x]).ok()?;
+            let part = self.average.observe(member, &mut point).ok()?;
             let (centre, half) = (part.location(), self.reach * part.scale());
             let (low, high) = (centre - half, centre + half);
             at.mean += weight * centre;

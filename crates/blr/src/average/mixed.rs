@@ -36,6 +36,15 @@ impl MixedMarginal {
         &self.parts
     }
 
+    /// A search for peaks visits every part many times, so it is far quicker on a table.
+    fn shape<T>(&self, read: impl Fn(&dyn Univariate) -> T) -> T {
+        let table = (self.parts.components().len() > 1).then(|| self.parts.tabulated());
+        match table {
+            Some(Ok(table)) if table.error() < 1e-8 => read(&table),
+            _ => read(&self.parts),
+        }
+    }
+
     /// The parts' own quantiles: the range that they span, and their average.
     fn bracket(&self, tail: Tail, probability: f64) -> (Interval, f64) {
         let mut standard: Vec<(Option<f64>, f64)> = Vec::new();
@@ -58,11 +67,17 @@ impl Univariate for MixedMarginal {
     forward! {
         support() -> Interval;
         mean() -> Option<f64>;
-        mode() -> Option<f64>;
         ln_density(x: f64) -> f64;
         tail(tail: Tail, x: f64) -> f64;
-        hdr(level: f64) -> std::result::Result<Vec<Interval>, distributions::Error>;
         sample(rng: &mut dyn Rng) -> f64;
+    }
+
+    fn mode(&self) -> Option<f64> {
+        self.shape(|whole| whole.mode())
+    }
+
+    fn hdr(&self, level: f64) -> std::result::Result<Vec<Interval>, distributions::Error> {
+        self.shape(|whole| whole.hdr(level))
     }
 
     fn variance(&self) -> Option<f64> {

@@ -16,6 +16,7 @@ use rand::Rng;
 
 use crate::basis::{Basis, check_size};
 use crate::error::{Error, Result, positive};
+use crate::frame::Frame;
 use crate::marginal::Marginal;
 use crate::posterior::Posterior;
 use crate::posterior::predict::MAX_DRAWN;
@@ -129,8 +130,8 @@ impl Average {
     /// # Errors
     /// As for [`Posterior::curve`].
     pub fn curve<'a>(&self, point: impl AsArray<'a, f64>) -> Result<MixedMarginal> {
-        let point = point.into().to_vec();
-        self.mix(|member| member.posterior.at(member.posterior.features(&point)?, 0.0))
+        let mut point = Point::new(point);
+        self.mix(|member| member.posterior.at(point.features(&member.posterior)?, 0.0))
     }
 
     /// The distribution of a new observation at one point.
@@ -138,8 +139,8 @@ impl Average {
     /// # Errors
     /// As for [`Posterior::predictive`].
     pub fn predictive<'a>(&self, point: impl AsArray<'a, f64>) -> Result<MixedMarginal> {
-        let point = point.into().to_vec();
-        self.mix(|member| self.observe(member, &point))
+        let mut point = Point::new(point);
+        self.mix(|member| self.observe(member, &mut point))
     }
 
     /// Draws `count` whole curves, without noise: a row for each, and a column for each row of `x`.
@@ -168,6 +169,13 @@ impl Average {
             curve.assign(&posterior.sample_curves(x, 1, rng)?.row(0));
         }
         Ok(curves)
+    }
+
+    /// The noise of one reading whose first input is `x`, in units of σ: its geometric mean over the
+    /// hyperparameter.
+    pub fn row_sigma(&self, x: f64) -> f64 {
+        let part = |(weight, member)| weight * self.own_sigma(member, x).ln();
+        self.members.iter().map(part).sum::<f64>().exp()
     }
 
     /// Makes a new observation the mean of `count` independent readings.
@@ -211,21 +219,24 @@ impl Average {
     }
 
     /// One member's distribution of a new observation.
-    fn observe(&self, member: &Member, point: &[f64]) -> Result<Marginal> {
-        let (row, x) = (
-            member.posterior.features(point)?,
-            point.first().copied().unwrap_or(0.0),
-        );
-        let own = match &self.scatter {
+    fn observe(&self, member: &Member, point: &mut Point) -> Result<Marginal> {
+        let own = self.own_sigma(member, point.inputs.first().copied().unwrap_or(0.0));
+        member.posterior.at(
+            point.features(&member.posterior)?,
+            own / self.root_replicates,
+        )
+    }
+
+    fn own_sigma(&self, member: &Member, x: f64) -> f64 {
+        match &self.scatter {
             Scatter::Constant => member.posterior.row_sigma,
             Scatter::Profile(profile) => profile.at(x),
             Scatter::Growing(widest) => growing::row_sigma(member.value, x / widest),
             Scatter::Serial(..) => crate::summary::series::stationary_sigma(member.value),
-        };
-        member.posterior.at(row, own / self.root_replicates)
+        }
     }
 
-    fn mix(&self, marginal: impl Fn(&Member) -> Result<Marginal>) -> Result<MixedMarginal> {
+    fn mix(&self, mut marginal: impl FnMut(&Member) -> Result<Marginal>) -> Result<MixedMarginal> {
         let parts = self
             .members
             .iter()
@@ -248,14 +259,34 @@ fn check_one_input(basis: &Basis, what: &str) -> Result<()> {
     }
 }
 
-impl Posterior {
-    /// The features of one point, in the posterior's frame.
-    fn features(&self, point: &[f64]) -> Result<Vec<f64>> {
-        let row = self.basis.evaluate_in(&self.frame, one_row(point))?;
-        Ok(row.into_raw_vec_and_offset().0)
+/// Some inputs, with their features in the last frame asked for. The members seldom differ in frame.
+struct Point {
+    inputs: Vec<f64>,
+    last: Option<(Frame, Vec<f64>)>,
+}
+
+impl Point {
+    fn new<'a>(inputs: impl AsArray<'a, f64>) -> Self {
+        Self {
+            inputs: inputs.into().to_vec(),
+            last: None,
+        }
     }
 
-    /// The distribution of a combination of the weights in that frame, plus `noise` times σ.
+    fn features(&mut self, Posterior { basis, frame, .. }: &Posterior) -> Result<Vec<f64>> {
+        if let Some((_, row)) = self.last.as_ref().filter(|(last, _)| last == frame) {
+            return Ok(row.clone());
+        }
+        let (row, _) = basis
+            .evaluate_in(frame, one_row(&self.inputs))?
+            .into_raw_vec_and_offset();
+        self.last = Some((frame.clone(), row.clone()));
+        Ok(row)
+    }
+}
+
+impl Posterior {
+    /// The distribution of a combination of the weights in its own frame, plus `noise` times σ.
     fn at(&self, mut row: Vec<f64>, noise: f64) -> Result<Marginal> {
         let location = self.value(&row, &self.center);
         self.factor.solve_transposed(&mut row);

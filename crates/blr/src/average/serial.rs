@@ -4,7 +4,7 @@ use conjugate_distributions::{Hyperprior, Interval};
 use ndarray::AsArray;
 
 use super::mixed::MixedMarginal;
-use super::{Average, Member, Scatter, learn};
+use super::{Average, Member, Point, Scatter, learn};
 use crate::error::{Error, Result};
 use crate::marginal::Marginal;
 use crate::prior::Prior;
@@ -75,15 +75,15 @@ impl Average {
         let Scatter::Serial(last_x, last_y) = &self.scatter else {
             return self.clone().with_replicates(1.0)?.predictive(point);
         };
-        let point = point.into().to_vec();
+        let (mut point, mut last) = (Point::new(point), Point::new(last_x));
         self.mix(
             |Member {
                  value: rho,
                  posterior,
              }| {
                 let (kept, steps) = (rho.powf(f64::from(steps)), f64::from(steps));
-                let mut row = posterior.features(&point)?;
-                let before = posterior.features(last_x)?;
+                let mut row = point.features(posterior)?;
+                let before = last.features(posterior)?;
                 row.iter_mut()
                     .zip(before)
                     .for_each(|(now, before)| *now -= kept * before);

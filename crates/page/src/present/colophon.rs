@@ -61,6 +61,10 @@ pub fn prior(scene: &Scene<'_>) -> String {
             terms.collect::<Vec<_>>().join(" + ")
         }
         Some(Subject::Family(family)) => scene.belief(&family.inference.prior),
-        Some(Subject::Regression(regression)) => naming::prior(scene, &regression.inference.prior),
+        Some(Subject::Regression(regression)) => naming::prior(
+            scene,
+            &regression.inference.prior,
+            regression.results.layout,
+        ),
     }
 }

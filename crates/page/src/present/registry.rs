@@ -48,6 +48,12 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "a family",
         ),
         (
+            "inclusion",
+            OnPages,
+            Regression(regression::selection::inclusion),
+            "`select`",
+        ),
+        (
             "fit",
             OnPages,
             Regression(regression::fit::draw),
@@ -92,6 +98,18 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "a range of degrees",
         ),
         (
+            "terms",
+            Always,
+            Regression(regression::selection::terms),
+            "`select`",
+        ),
+        (
+            "subsets",
+            Always,
+            Regression(regression::selection::subsets),
+            "`select`",
+        ),
+        (
             "sensitivity",
             Always,
             Regression(regression::tables::sensitivity),
@@ -106,8 +124,8 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
         (
             "inversions",
             Always,
-            Regression(regression::tables::inversions),
-            "`invert`",
+            Regression(regression::calibration::table),
+            "`invert` or `unknowns`",
         ),
         (
             "coverage",

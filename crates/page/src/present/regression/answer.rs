@@ -1,13 +1,13 @@
 //! A regression's result in sentences.
 
 use conjugate_analysis::Role;
-use conjugate_analysis::results::{Coverage, Criterion, Inversion, Method, Model, Prediction};
+use conjugate_analysis::results::{Coverage, Criterion, Method, Model, Prediction};
 
-use super::naming;
+use super::{calibration, naming, noise, selection};
 use crate::present::digits;
 use crate::present::exhibit::OfRegression;
 use crate::present::scene::Scene;
-use crate::present::sentence::{estimate, exceedances};
+use crate::present::sentence::exceedances;
 use crate::words::say;
 
 /// More predictions or inversions than this are left to their table.
@@ -19,6 +19,8 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
         return vec![coverage_sentence(scene, coverage)];
     }
     let mut sentences = Vec::from_iter(choice(scene, &results.models));
+    sentences.extend(selection::sentences(scene, subject));
+    sentences.extend(noise::mean(scene, subject));
     sentences.extend(
         (results.compared_by == Some(Criterion::ZellnerSiow))
             .then(|| say!(scene.words, "answer-zellner-siow")),
@@ -31,7 +33,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
             .take(FEW)
             .map(|one| prediction(scene, one)),
     );
-    if sentences.is_empty() {
+    if sentences.is_empty() && results.inversions.is_empty() {
         sentences.extend(
             subject
                 .fit
@@ -40,19 +42,8 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
                 .map(|one| prediction(scene, one)),
         );
     }
-    sentences.extend(
-        results
-            .inversions
-            .iter()
-            .take(FEW)
-            .map(|one| inversion(scene, one)),
-    );
-    sentences.extend(
-        subject
-            .fit
-            .noise
-            .map(|index| estimate(scene, "answer-estimate", &parameters[index])),
-    );
+    sentences.extend(calibration::sentences(scene, subject, FEW));
+    sentences.extend(noise::sentences(scene, subject));
     sentences.extend(exceedances(scene, parameters));
     sentences
 }
@@ -126,7 +117,14 @@ pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
         .collect();
     say!(
         scene.words,
-        "answer-prediction",
+        match (prediction.step, prediction.observation) {
+            (Some(_), _) if inputs.is_empty() => "answer-forecast",
+            (Some(_), _) => "answer-forecast-at",
+            (None, _) if inputs.is_empty() => "answer-any-row",
+            (None, Some(_)) => "answer-prediction",
+            (None, None) => "answer-curve",
+        },
+        step = prediction.step.unwrap_or(0),
         inputs = inputs.join(", "),
         y = scene.label(y),
         estimate = scene.with_unit(digits.show(prediction.mean), y),
@@ -134,53 +132,6 @@ pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
         high = digits.show(prediction.interval.upper),
         level = scene.level(),
     )
-}
-
-fn inversion(scene: &Scene<'_>, inversion: &Inversion) -> String {
-    let (words, x, y) = (scene.words, scene.column(Role::X), scene.column(Role::Y));
-    let reading = format!(
-        "{} = {}",
-        scene.label(y),
-        scene.with_unit(digits::given(inversion.y), y)
-    );
-    let (Some(value), Some(interval)) = (inversion.x, inversion.interval) else {
-        let message = if inversion.x.is_some() {
-            "answer-unbounded"
-        } else {
-            "answer-unreached"
-        };
-        return say!(
-            words,
-            message,
-            reading = reading,
-            x = scene.label(x),
-            level = scene.level()
-        );
-    };
-    let digits = scene.digits_for(None, interval);
-    let sentence = say!(
-        words,
-        "answer-inversion",
-        reading = reading,
-        x = scene.label(x),
-        estimate = scene.with_unit(digits.show(value), x),
-        low = digits.show(interval.lower),
-        high = digits.show(interval.upper),
-        level = scene.level(),
-    );
-    let others: Vec<_> = inversion
-        .alternatives
-        .iter()
-        .map(|other| scene.span(*other, digits))
-        .collect();
-    if others.is_empty() {
-        sentence
-    } else {
-        format!(
-            "{sentence} {}",
-            say!(words, "answer-alternatives", others = others.join("; "))
-        )
-    }
 }
 
 fn coverage_sentence(scene: &Scene<'_>, coverage: &Coverage) -> String {

@@ -6,7 +6,7 @@ use conjugate_chart::{Chart, Layer, Mark, Marker, Point, Role};
 use conjugate_study::values::Truth;
 use conjugate_world::Result;
 
-use super::{answer, naming};
+use super::{answer, calibration, naming, noise};
 use crate::present::curve::{self, Range, layer};
 use crate::present::digits;
 use crate::present::exhibit::{Drawn, OfRegression, figure};
@@ -36,6 +36,13 @@ impl<'a> Canvas<'a> {
             .iter()
             .map(|one| one.x[0])
             .chain(results.inversions.iter().filter_map(|one| one.x))
+            .chain(
+                results
+                    .inversions
+                    .iter()
+                    .flat_map(|one| one.interval.iter().chain(&one.alternatives))
+                    .flat_map(|piece| [piece.lower, piece.upper]),
+            )
             .collect();
         let (near, far) = curve::padded(curve::extent([first, last]), 2.0);
         let x_range = curve::padded(
@@ -143,11 +150,14 @@ impl<'a> Canvas<'a> {
                     .collect(),
             )
         };
-        let mut layers = vec![layer(
-            Role::Predictive,
-            say!(words, "band-total"),
-            band(|one| one.interval),
-        )];
+        let total = || {
+            layer(
+                Role::Predictive,
+                say!(words, "band-total"),
+                band(|one| one.interval),
+            )
+        };
+        let mut layers = Vec::from_iter(curve.knows_noise().then(total));
         if along.iter().any(|one| one.epistemic_interval.width() > 0.0) {
             layers.push(layer(
                 Role::Epistemic,
@@ -227,30 +237,34 @@ pub fn noting_sample(scene: &Scene<'_>, subject: &OfRegression<'_>, caption: Str
 }
 
 pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    if subject.fit.spans.is_empty() {
+        return in_order(scene, subject);
+    }
     let Some(canvas) = Canvas::new(scene, subject)? else {
         return against_fitted(scene, subject);
     };
     let mut layers = canvas.bands(&subject.fit.curve)?;
-    let readings = subject
-        .results
-        .inversions
-        .iter()
-        .filter_map(|one| Some((one.x?, one.y)))
-        .collect::<Vec<_>>();
-    layers.extend((!readings.is_empty()).then(|| {
-        layer(
-            Role::Emphasis,
-            say!(scene.words, "reading"),
-            Mark::Points(readings, Marker::Diamond),
-        )
-    }));
+    let inversions = &subject.results.inversions;
+    layers.extend(calibration::layers(scene, inversions, canvas.x_range));
 
-    let caption = say!(
+    let message = match &subject.results.selection {
+        _ if !subject.fit.curve.knows_noise() => "caption-fit-curve",
+        Some(_) => "caption-fit-subset",
+        None => "caption-fit",
+    };
+    let size = naming::size(scene, subject.results.degree);
+    let mut caption = vec![say!(
         scene.words,
-        "caption-fit",
-        size = naming::size(scene, subject.results.degree),
+        message,
+        size = size,
         level = scene.level()
-    );
+    )];
+    caption.extend(noise::notes(
+        scene,
+        [subject.fit.curve.noise_source(None)].into_iter(),
+    ));
+    caption.extend((!inversions.is_empty()).then(|| say!(scene.words, "caption-readings")));
+    let caption = caption.join(" ");
     let description = subject
         .fit
         .central
@@ -261,6 +275,78 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         noting_sample(scene, subject, caption),
         vec![canvas.chart(layers, &canvas.data)],
         description.collect::<Vec<_>>().join(" "),
+    )
+}
+
+/// With no input, the rows in their order, with the mean and the forecasts.
+fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let (words, fit, mean) = (scene.words, subject.fit, &subject.inference.parameters[0]);
+    let shown = &fit.sample;
+    let points: Vec<Point> = (1..)
+        .map(f64::from)
+        .zip(shown.column(Column::Y).unwrap_or_default().iter().copied())
+        .collect();
+    if points.is_empty() {
+        return Ok(None);
+    }
+    let is_whole = fit.is_whole;
+    let ahead = subject
+        .results
+        .predictions
+        .iter()
+        .filter(|_| is_whole)
+        .zip(points.len() + 1..);
+    let ahead = Vec::from_iter(
+        ahead.map(|(one, row)| (row as f64, one.interval.lower, one.interval.upper)),
+    );
+    let x_range = curve::padded((1.0, (points.len() + ahead.len()) as f64), 0.03);
+    let (low, high) = (mean.interval.lower, mean.interval.upper);
+    let heights = points
+        .iter()
+        .map(|point| point.1)
+        .chain(ahead.iter().flat_map(|one| [one.1, one.2]));
+    let y = axis(
+        scene.column_heading(scene.column(Column::Y)),
+        curve::padded(curve::extent(heights), 0.08),
+    );
+    // The forecasts fan out from the last row.
+    let (row, last) = points[points.len() - 1];
+    let fan = Vec::from_iter([(row, last, last)].into_iter().chain(ahead.iter().copied()));
+    let mut layers = vec![
+        layer(
+            Role::Epistemic,
+            None,
+            Mark::Band(vec![(x_range.0, low, high), (x_range.1, low, high)]),
+        ),
+        layer(
+            Role::Posterior,
+            say!(words, "mean"),
+            Mark::Line(vec![(x_range.0, mean.median), (x_range.1, mean.median)]),
+        ),
+        layer(
+            Role::Data,
+            say!(words, "data"),
+            Mark::Points(points, Marker::Dot),
+        ),
+    ];
+    layers.extend(
+        (!ahead.is_empty())
+            .then(|| layer(Role::Predictive, say!(words, "forecast"), Mark::Band(fan))),
+    );
+    let chart = Chart {
+        title: None,
+        x: axis(say!(words, "row-order"), x_range),
+        y,
+        layers,
+    };
+    let caption = scene.noting_sample(
+        say!(words, "caption-series", level = scene.level()),
+        is_whole,
+    );
+    figure(
+        caption,
+        vec![chart],
+        noise::mean(scene, subject).unwrap_or_default(),
     )
 }
 

@@ -1,7 +1,9 @@
 //! The regression's formulas, with this data's numbers.
 
 use conjugate_analysis::Role;
+use conjugate_analysis::results::Layout;
 
+use super::noise;
 use crate::document::{Block, Formula};
 use crate::present::digits::{self, brief};
 use crate::present::exhibit::{Drawn, OfRegression};
@@ -20,9 +22,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .inference
         .parameters
         .iter()
-        .enumerate()
-        .filter(|(index, _)| Some(*index) != fit.noise)
-        .map(|(_, weight)| weight)
+        .take(fit.weights())
         .collect();
     let mut means: Vec<_> = weights
         .iter()
@@ -40,6 +40,13 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .hyperparameters
         .map_or((None, None), |fixed| (fixed.alpha, fixed.sigma));
 
+    if let Some(steps) = noise::formulas(scene, subject, means.clone()) {
+        return Ok(Some(Block::Formulas(steps)));
+    }
+    // These are the formulas of a prior on the weights as they are.
+    if subject.results.layout != Layout::default() {
+        return Ok(None);
+    }
     let mut steps = Vec::new();
     if subject.inference.prior.family == "zellner" {
         steps.push(step(
@@ -47,6 +54,16 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             r"\Phi m - \bar{y} = \frac{g}{1 + g}\,(\hat{y}_{\mathrm{LS}} - \bar{y})",
             means,
         ));
+    } else if scene.outcome.setup.has(Role::Precision) {
+        let prior = match (alpha, fit.noise) {
+            (None, _) => "",
+            (Some(_), Some(_)) => r"\alpha I + ",
+            (Some(_), None) => r"\alpha \sigma^2 I + ",
+        };
+        let general = format!(
+            r"m = ({prior}\Phi^\top W \Phi)^{{-1}} \Phi^\top W y,\; W = \mathrm{{diag}}(p_i)"
+        );
+        steps.push(step("formula-mean", &general, means));
     } else if scene.outcome.setup.has(Role::Sigma) {
         let prior = if alpha.is_some() { r"\alpha I + " } else { "" };
         steps.push(step(

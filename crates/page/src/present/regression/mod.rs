@@ -2,13 +2,16 @@
 
 pub mod alpha;
 pub mod answer;
+pub mod calibration;
 pub mod coverage;
 pub mod degree;
 pub mod evidence;
 pub mod fit;
 pub mod formulas;
 pub mod naming;
+pub mod noise;
 pub mod residuals;
+pub mod selection;
 pub mod sequential;
 pub mod surface;
 pub mod tables;

@@ -1,14 +1,18 @@
 //! What a regression's prior, features and size are called.
 
 use conjugate_analysis::results::Hits;
-use conjugate_analysis::results::{Belief, Hyperparameter};
+use conjugate_analysis::results::{Belief, Hyperparameter, Layout};
 use conjugate_study::BasisKind;
 
 use crate::present::digits;
 use crate::present::scene::Scene;
 use crate::words::say;
 
-pub fn prior(scene: &Scene<'_>, belief: &Belief) -> String {
+pub fn prior(scene: &Scene<'_>, belief: &Belief, layout: Layout) -> String {
+    let layout = [
+        (layout.flat_intercept, "layout-flat-intercept"),
+        (layout.standardized, "layout-standardized"),
+    ];
     let name = belief
         .name
         .as_ref()
@@ -23,6 +27,12 @@ pub fn prior(scene: &Scene<'_>, belief: &Belief) -> String {
     });
     name.into_iter()
         .chain(values)
+        .chain(
+            layout
+                .iter()
+                .filter(|(is_on, _)| *is_on)
+                .map(|(_, key)| say!(scene.words, key)),
+        )
         .collect::<Vec<_>>()
         .join(", ")
 }

@@ -15,7 +15,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         scene.column(Column::Y),
         subject.fit.residuals()?,
     );
-    if rows.is_empty() {
+    if rows.is_empty() || subject.fit.spans.is_empty() {
         return Ok(None);
     }
     let is_single = subject.fit.spans.len() == 1;
@@ -28,7 +28,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
                 } else {
                     row.fitted
                 },
-                row.observed - row.fitted,
+                (row.observed - row.fitted) / row.scale.unwrap_or(1.0),
             )
         })
         .collect();
@@ -41,6 +41,13 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     } else {
         scene.heading(say!(words, "fitted"), y)
     };
+    let (label, caption) = match (rows[0].scale, scene.outcome.setup.noise) {
+        (Some(_), _) => (say!(words, "scaled-residual"), "caption-residuals-scaled"),
+        (None, noise) => (
+            scene.heading(say!(words, "residual"), y),
+            noise.map_or("caption-residuals", |_| "caption-residuals-ar1"),
+        ),
+    };
     let chart = Chart {
         title: None,
         x: axis(
@@ -48,7 +55,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             curve::padded(curve::extent(points.iter().map(|(x, _)| *x)), 0.06),
         ),
         y: axis(
-            scene.heading(say!(words, "residual"), y),
+            label,
             curve::padded(curve::extent([-largest, largest]), 0.1),
         ),
         layers: vec![
@@ -56,7 +63,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             layer(Role::Data, None, Mark::Points(points, Marker::Dot)),
         ],
     };
-    let caption = super::fit::noting_sample(scene, subject, say!(words, "caption-residuals"));
+    let caption = super::fit::noting_sample(scene, subject, say!(words, caption));
     figure(
         caption,
         vec![chart],

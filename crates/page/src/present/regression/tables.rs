@@ -4,11 +4,11 @@ use conjugate_analysis::Role;
 use conjugate_analysis::results::{Criterion, Model};
 
 use super::evidence::{score, score_heading};
-use super::naming;
+use super::{naming, noise};
 use crate::document::Table;
 use crate::present::digits;
 use crate::present::exhibit::{Drawn, OfRegression, table};
-use crate::present::scene::{Scene, bounds, nats, number, text};
+use crate::present::scene::{Scene, bounds, nats, number};
 use crate::words::say;
 
 pub fn models(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
@@ -97,6 +97,8 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .iter()
         .map(|name| scene.column_heading(name))
         .collect();
+    let is_forecast = predictions.iter().any(|one| one.step.is_some());
+    header.extend(is_forecast.then(|| say!(words, "column-step")));
     header.push(say!(words, "mean"));
     header.extend(
         predictions
@@ -121,59 +123,35 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             .chain([one.epistemic_sd, one.sd]);
         let inputs = one.x.iter().map(|&x| number(x, digits::given));
         inputs
+            .chain(one.step.map(|step| number(f64::from(step), digits::given)))
             .chain(values.map(|value| number(value, |value| digits.show(value))))
             .chain(bounds(one.interval, digits))
             .collect()
     });
     let caption = say!(
         words,
-        "caption-predictions",
+        if predictions.iter().all(|one| one.observation.is_some()) {
+            "caption-predictions"
+        } else {
+            "caption-curve"
+        },
         y = scene.column_heading(scene.column(Role::Y)),
         level = scene.level()
     );
-    table(
-        caption,
-        Table {
-            header,
-            rows: rows.collect(),
-            highlight: None,
-        },
-    )
-}
-
-pub fn inversions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
-    let header = [Role::Y, Role::X]
-        .map(|role| scene.column_heading(scene.column(role)))
+    let notes = [
+        subject
+            .results
+            .selection
+            .as_ref()
+            .map(|_| say!(words, "caption-averaged")),
+        is_forecast.then(|| say!(words, "caption-forecasts")),
+    ];
+    let notes = notes
         .into_iter()
-        .chain(scene.bound_headings())
-        .collect();
-    let rows = subject.results.inversions.iter().map(|one| {
-        let digits = one
-            .interval
-            .map(|interval| scene.digits_for(None, interval));
-        let x = number(one.x, |x| {
-            digits.map_or(digits::brief(x), |digits| digits.show(x))
-        });
-        let missing = || {
-            [(); 2].map(|()| {
-                text(if one.x.is_some() {
-                    say!(scene.words, "unbounded")
-                } else {
-                    digits::NOTHING.to_owned()
-                })
-            })
-        };
-        let ends = one
-            .interval
-            .zip(digits)
-            .map_or_else(missing, |(interval, digits)| bounds(interval, digits));
-        [number(one.y, digits::given), x]
-            .into_iter()
-            .chain(ends)
-            .collect()
-    });
+        .flatten()
+        .chain(noise::notes(scene, predictions.iter().map(|one| one.noise)));
     table(
-        say!(scene.words, "caption-inversions"),
+        Vec::from_iter([caption].into_iter().chain(notes)).join(" "),
         Table {
             header,
             rows: rows.collect(),

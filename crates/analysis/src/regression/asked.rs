@@ -1,0 +1,194 @@
+//! The points to predict at and the readings to invert, from options and from tables.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use conjugate_blr::ndarray::Array2;
+use conjugate_table::{Block, Column, Kind, Refusal};
+use conjugate_world::{Error, Result, is_standard_input};
+
+use super::features::read_inputs;
+use super::request::Request;
+use crate::plan::Plan;
+use crate::rows::Role;
+use crate::setup::Setup;
+
+const MOST_PREDICTIONS: usize = 100_000;
+const MOST_UNKNOWNS: usize = 10_000;
+
+#[derive(Clone)]
+pub struct Asked {
+    /// A row of inputs for each prediction.
+    pub points: Array2<f64>,
+    /// Each one's own noise in units of σ, where its table gives it.
+    pub sigmas: Vec<Option<f64>>,
+    pub readings: Vec<Reading>,
+}
+
+/// A measured y, or the mean of several.
+#[derive(Clone)]
+pub struct Reading {
+    pub sample: Option<String>,
+    pub y: f64,
+    pub replicates: u64,
+    /// The noise of `y` in units of σ, where its table gives it.
+    pub sigma: Option<f64>,
+}
+
+impl Asked {
+    pub fn read(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<Self> {
+        let inputs = setup.names(Role::X);
+        let (mut values, mut sigmas) = (
+            request.predict_at.clone(),
+            vec![None; request.predict_at.len()],
+        );
+        if let Some(path) = &request.predict {
+            let own = NoiseColumn::find(plan, path, setup);
+            let names = Vec::from_iter(
+                inputs
+                    .iter()
+                    .cloned()
+                    .chain(own.map(|own| own.name.to_owned())),
+            );
+            read_inputs(plan, path, &names, |row| {
+                values.extend(&row[..inputs.len()]);
+                sigmas.push(own.map(|own| own.sigma(row[inputs.len()])).transpose()?);
+                if sigmas.len() > MOST_PREDICTIONS {
+                    return Err(format!("the limit is {MOST_PREDICTIONS} predictions"));
+                }
+                Ok(())
+            })?;
+        }
+
+        let replicates = request.replicates.map_or(1, u64::from);
+        let reading = |&y: &f64| Reading {
+            sample: None,
+            y,
+            replicates,
+            sigma: None,
+        };
+        let mut readings: Vec<_> = request.invert.iter().map(reading).collect();
+        match &request.unknowns {
+            Some(path) => readings.extend(unknowns(plan, path, setup, replicates)?),
+            None if readings.is_empty() => {
+                plan.refuse(&["replicates"], "this goes with `invert` or `unknowns`")?
+            }
+            None => {}
+        }
+        let points =
+            Array2::from_shape_vec((sigmas.len(), inputs.len()), values).map_err(Error::data)?;
+        Ok(Self {
+            points,
+            sigmas,
+            readings,
+        })
+    }
+}
+
+/// The column of `--sigma` or `--precision`, in a table of new rows.
+#[derive(Clone, Copy)]
+struct NoiseColumn<'a> {
+    name: &'a str,
+    role: Role,
+}
+
+impl<'a> NoiseColumn<'a> {
+    fn find(plan: &Plan<'_>, table: &Path, setup: &'a Setup) -> Option<Self> {
+        let named = |role| {
+            Some(Self {
+                name: setup.names(role).first()?,
+                role,
+            })
+        };
+        let column = named(Role::Sigma).or(named(Role::Precision))?;
+        plan.has_column(table, column.name).then_some(column)
+    }
+
+    fn sigma(self, cell: f64) -> std::result::Result<f64, String> {
+        match self.role {
+            _ if cell <= 0.0 => Err(format!("`{}` is {cell}, but must be positive", self.name)),
+            Role::Precision => Ok(cell.sqrt().recip()),
+            _ => Ok(cell),
+        }
+    }
+}
+
+/// Each row stands for `replicates` readings. A sample's rows are averaged by their precision.
+fn unknowns(plan: &Plan<'_>, path: &Path, setup: &Setup, replicates: u64) -> Result<Vec<Reading>> {
+    const SAMPLE: &str = "sample";
+    if is_standard_input(path) {
+        return Err(plan.blame("unknowns", "this must be a file"));
+    }
+    let (own, has_samples) = (
+        NoiseColumn::find(plan, path, setup),
+        plan.has_column(path, SAMPLE),
+    );
+    let columns: Vec<_> = [
+        Some((setup.names(Role::Y)[0].as_str(), Kind::Number)),
+        own.map(|own| (own.name, Kind::Number)),
+        has_samples.then_some((SAMPLE, Kind::Label)),
+    ]
+    .into_iter()
+    .flatten()
+    .map(|(name, kind)| Column {
+        name: name.to_owned(),
+        kind,
+    })
+    .collect();
+
+    let (mut readings, mut places) = (Vec::<Reading>::new(), HashMap::new());
+    let mut take = |block: &Block<'_>, row: usize| {
+        let last = columns.len() - 1;
+        let sigma = own
+            .map(|own| own.sigma(block.columns[1][row]))
+            .transpose()?;
+        let new = Reading {
+            sample: has_samples
+                .then(|| block.labels[last][block.columns[last][row] as usize].clone()),
+            y: block.columns[0][row],
+            replicates,
+            sigma: sigma.map(|sigma| sigma / (replicates as f64).sqrt()),
+        };
+        let place = new
+            .sample
+            .clone()
+            .map(|name| *places.entry(name).or_insert(readings.len()));
+        match place.and_then(|place| readings.get_mut(place)) {
+            Some(earlier) => earlier.pool(&new),
+            None => readings.push(new),
+        }
+        if readings.len() > MOST_UNKNOWNS {
+            return Err(format!("the limit is {MOST_UNKNOWNS} unknowns"));
+        }
+        Ok(())
+    };
+    let receipt = plan.read(path, &columns, &mut |block| {
+        (0..block.columns[0].len()).try_for_each(|row| {
+            take(&block, row).map_err(|cause| Refusal {
+                row: Some(row),
+                columns: Vec::new(),
+                cause,
+            })
+        })
+    })?;
+    // Results without names are matched to rows by position, which a skipped row would shift.
+    if let Some(line) = receipt.first_skipped {
+        return Err(Error::data(format!(
+            "line {line} has an empty or NA cell; fill it in or remove the row"
+        ))
+        .at(path.display()));
+    }
+    Ok(readings)
+}
+
+impl Reading {
+    fn pool(&mut self, other: &Self) {
+        self.replicates += other.replicates;
+        let mut share = other.replicates as f64 / self.replicates as f64;
+        if let (Some(own), Some(theirs)) = (&mut self.sigma, other.sigma) {
+            let root_share = *own / own.hypot(theirs);
+            (share, *own) = (root_share * root_share, root_share * theirs);
+        }
+        self.y += share * (other.y - self.y);
+    }
+}

@@ -1,0 +1,68 @@
+//! The inputs behind readings, and the least that can be detected.
+
+use std::collections::BTreeMap;
+
+use conjugate_blr::{Calibration, Interval};
+use conjugate_world::Result;
+use rayon::prelude::*;
+
+use super::asked::Reading;
+use super::fit::RegressionFit;
+use crate::results::{Inversion, Limits};
+
+pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inversion>> {
+    // Readings with the same noise share one calibration, which is most of the work.
+    let mut alike = BTreeMap::<_, Vec<usize>>::new();
+    for (index, reading) in readings.iter().enumerate() {
+        let noise = (reading.sigma.map(f64::to_bits), reading.replicates);
+        alike.entry(noise).or_default().push(index);
+    }
+    let invert_all = |(_, indices): (_, Vec<usize>)| {
+        let first = &readings[indices[0]];
+        let calibration = fit.curve.calibration(first.sigma, first.replicates)?;
+        let each = indices
+            .into_par_iter()
+            .map(|index| Ok((index, invert(fit, &calibration, &readings[index])?)));
+        each.collect::<Result<Vec<_>>>()
+    };
+    let mut found = alike
+        .into_par_iter()
+        .map(invert_all)
+        .collect::<Result<Vec<_>>>()?
+        .concat();
+    found.sort_by_key(|(index, _)| *index);
+    Ok(found.into_iter().map(|(_, inversion)| inversion).collect())
+}
+
+fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> Result<Inversion> {
+    let (found, (low, high)) = (calibration.invert(reading.y)?, fit.spans[0]);
+    // Far from the data a polynomial's band holds any y, which is no solution to speak of.
+    let is_other = |piece: &&Interval| {
+        found.interval.is_some_and(|own| own != **piece)
+            && piece.lower <= high
+            && piece.upper >= low
+    };
+    Ok(Inversion {
+        sample: reading.sample.clone(),
+        y: reading.y,
+        x: found.estimate,
+        interval: found.interval,
+        alternatives: found.region.iter().filter(is_other).copied().collect(),
+        region: found.region,
+        replicates: reading.replicates,
+        noise: fit.curve.noise_source(reading.sigma),
+    })
+}
+
+/// For a reading that is the mean of `replicates`.
+pub fn limits(fit: &RegressionFit, replicates: u64) -> Result<Option<Limits>> {
+    if !fit.curve.knows_noise() {
+        return Ok(None);
+    }
+    let limits = fit.curve.calibration(None, replicates)?.limits();
+    Ok(limits.map(|limits| Limits {
+        decision: limits.decision,
+        detection: limits.detection,
+        reading: limits.reading,
+    }))
+}

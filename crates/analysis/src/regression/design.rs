@@ -1,0 +1,73 @@
+//! A model that uses only some of its basis's features.
+
+use conjugate_blr::ndarray::{ArrayView2, Axis, CowArray, Ix2};
+use conjugate_blr::{Basis, Summary};
+use conjugate_world::Result;
+
+use super::rows::inputs;
+use crate::rows::{Role, Rows};
+
+/// How the analysis's inputs become those of a model's summary.
+#[derive(Debug, Clone, Default)]
+pub enum Design {
+    /// As they are.
+    #[default]
+    Whole,
+    Inputs(Vec<usize>),
+    Features(Basis, Vec<usize>),
+}
+
+impl Design {
+    /// The summary of some of `whole`'s features, and the way to its inputs.
+    pub fn part(
+        whole: &Summary,
+        features: &[usize],
+        is_polynomial: bool,
+    ) -> Result<(Summary, Self)> {
+        let basis = whole.basis();
+        if features.len() == basis.features() {
+            return Ok((whole.clone(), Self::Whole));
+        }
+        let first = usize::from(basis.has_intercept());
+        let others = features.iter().copied().filter(|&feature| feature >= first);
+        let design = if is_polynomial && basis.degree() == 1 {
+            Self::Inputs(others.map(|feature| feature - first).collect())
+        } else {
+            Self::Features(basis.clone(), others.collect())
+        };
+        Ok((whole.of_features(features)?, design))
+    }
+
+    pub fn inputs<'a>(&self, inputs: ArrayView2<'a, f64>) -> Result<CowArray<'a, f64, Ix2>> {
+        Ok(match self {
+            Self::Whole => inputs.into(),
+            Self::Inputs(kept) => inputs.select(Axis(1), kept).into(),
+            Self::Features(basis, kept) => basis.evaluate(inputs)?.select(Axis(1), kept).into(),
+        })
+    }
+
+    /// Rows that were fitted, with the model's own inputs.
+    pub fn rows(&self, rows: Rows) -> Rows {
+        let given = inputs(&rows);
+        let (Self::Inputs(_) | Self::Features(..), Ok(own)) = (self, self.inputs(given.view()))
+        else {
+            return rows;
+        };
+        let others = rows
+            .roles
+            .iter()
+            .copied()
+            .zip(rows.columns)
+            .filter(|(role, _)| *role != Role::X);
+        let own = own
+            .columns()
+            .into_iter()
+            .map(|column| (Role::X, column.to_vec()));
+        let (roles, columns) = others.chain(own).unzip();
+        Rows {
+            roles,
+            columns,
+            ..rows
+        }
+    }
+}

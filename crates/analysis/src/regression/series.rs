@@ -1,0 +1,110 @@
+//! Rows in order: forecasts under AR(1) noise, and `normal` with it, which is a regression on no input.
+
+use conjugate_blr::Average;
+use conjugate_study::values::NoiseKind;
+use conjugate_study::{Analysis, keys};
+use conjugate_world::{Result, World};
+use rayon::prelude::*;
+
+use super::curve::describe;
+use super::problem::Regression;
+use super::request::Request;
+use crate::job::Job;
+use crate::outcome::Outcome;
+use crate::plan::Plan;
+use crate::results::{Forecast, Prediction, Predictive};
+use crate::rows::Role;
+use crate::setup::Signature;
+
+const MOST_STEPS: f64 = 1000.0;
+
+/// Whether this is `normal` with a noise model.
+pub fn takes(analysis: &Analysis) -> bool {
+    analysis.model == "normal" && analysis.options.has("noise")
+}
+
+pub fn run(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
+    analysis.refuse(
+        &["prior", "equals", "steps", "grid"],
+        "normal cannot combine this with `noise`",
+    )?;
+    let (plan, request) = &Plan::new(analysis, world, |options| {
+        Ok(Request {
+            degree: Some(0..=0),
+            noise: options.take(keys::NOISE),
+            next: options.take(keys::NEXT).or(Some(1.0)),
+            ..Request::default()
+        })
+    })?;
+    if request.noise == Some(NoiseKind::Growing) {
+        return Err(plan.blame(
+            "noise",
+            "growing noise needs a regression's input to grow with",
+        ));
+    }
+    let signature = Signature {
+        required: &[Role::Y],
+        optional: &[],
+        several_y: false,
+        constants: &[],
+    };
+    super::model::solve(Job::new(plan, &signature)?, request)
+}
+
+/// Refuses a `--next` that cannot be answered, before any row is read.
+pub fn check_next(model: &Regression<'_>, noise: Option<NoiseKind>) -> Result<()> {
+    let Some(next) = model.request.next else {
+        return Ok(());
+    };
+    let (points, inputs) = model.asked.points.dim();
+    let cause = if noise != Some(NoiseKind::Ar1) {
+        "a regression has no use for this option without --noise ar1".to_owned()
+    } else if next.fract() != 0.0 || next > MOST_STEPS {
+        format!("this must be a whole number of rows, at most {MOST_STEPS}")
+    } else if points as f64 != next && (points > 0 || inputs > 1) {
+        format!(
+            "the next {next} rows need one prediction each, in order, and {points} are asked for"
+        )
+    } else {
+        return Ok(());
+    };
+    Err(model.plan.blame("next", cause))
+}
+
+/// Each of the `count` rows after the `last`, and the last of them again as a family would give it.
+/// Unless its values were asked for, a single input goes on by the rows' mean `spacing`.
+pub fn forecasts(
+    model: &Regression<'_>,
+    average: &Average,
+    last: &[f64],
+    spacing: f64,
+    count: u32,
+) -> Result<(Vec<Prediction>, Predictive)> {
+    let (asked, level) = (&model.asked.points, model.plan.level);
+    let point = |step: u32| match asked.nrows() {
+        0 => last.iter().map(|x| x + f64::from(step) * spacing).collect(),
+        _ => asked.row(step as usize - 1).to_vec(),
+    };
+    let one = |step: u32| {
+        let x: Vec<f64> = point(step);
+        let (curve, next) = (average.curve(&x)?, average.forecast(&x, step)?);
+        Ok(Prediction {
+            step: Some(step),
+            ..describe(x, &curve, Some(&next), level)?
+        })
+    };
+    let furthest = average.forecast(&point(count), count)?;
+    let total = Forecast::new(&furthest, level)?;
+    let predictive = Predictive {
+        next: f64::from(count),
+        total: Some(total),
+        categories: Vec::new(),
+    };
+    Ok((
+        (1..=count)
+            .into_par_iter()
+            .map(one)
+            .collect::<Result<_>>()?,
+        predictive,
+    ))
+}

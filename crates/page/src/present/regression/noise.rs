@@ -1,0 +1,137 @@
+//! What a regression says of its noise.
+
+use conjugate_analysis::Role;
+use conjugate_analysis::results::{Estimate, NoiseSource};
+use conjugate_study::values::NoiseKind;
+
+use crate::document::Formula;
+use crate::present::digits;
+use crate::present::exhibit::OfRegression;
+use crate::present::scene::Scene;
+use crate::present::sentence::estimate;
+use crate::words::say;
+
+/// The answer of a model with no input.
+pub fn mean(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Option<String> {
+    let mean = &subject.inference.parameters[0];
+    subject
+        .fit
+        .spans
+        .is_empty()
+        .then(|| estimate(scene, "answer-estimate", mean))
+}
+
+/// σ, as each noise model means it, and what was learned beside it.
+pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
+    let (setup, parameters) = (&scene.outcome.setup, &subject.inference.parameters);
+    let about = |message, estimate: &Estimate, column: Role| {
+        let digits = scene.digits(estimate);
+        let far = subject
+            .fit
+            .spans
+            .first()
+            .map_or(0.0, |&(low, high)| if high < -low { low } else { high });
+        say!(
+            scene.words,
+            message,
+            column = scene.label(scene.column(column)),
+            far = scene.with_unit(digits::given(far), scene.column(Role::X)),
+            estimate =
+                scene.with_unit(digits.show(estimate.median), scene.unit_key(&estimate.name)),
+            low = digits.show(estimate.interval.lower),
+            high = digits.show(estimate.interval.upper),
+            level = scene.level(),
+        )
+    };
+    let (sigma, learned) = (
+        subject.fit.noise.map(|index| &parameters[index]),
+        &parameters[parameters.len() - 1],
+    );
+    let sentences = match setup.noise {
+        Some(NoiseKind::Growing) => [
+            sigma.map(|sigma| about("answer-sigma-growing", sigma, Role::X)),
+            Some(about("answer-noise-ratio", learned, Role::X)),
+        ],
+        Some(NoiseKind::Ar1) => [
+            Some(about("answer-rho", learned, Role::X)),
+            sigma.map(|sigma| about("answer-sigma-ar1", sigma, Role::X)),
+        ],
+        None if setup.has(Role::Precision) => [
+            sigma.map(|sigma| about("answer-sigma-precision", sigma, Role::Precision)),
+            None,
+        ],
+        None => [
+            sigma.map(|sigma| estimate(scene, "answer-estimate", sigma)),
+            None,
+        ],
+    };
+    let (predictions, inversions) = (&subject.results.predictions, &subject.results.inversions);
+    let sources = predictions
+        .iter()
+        .map(|one| one.noise)
+        .chain(inversions.iter().map(|one| one.noise));
+    notes(scene, sources)
+        .into_iter()
+        .chain(sentences.into_iter().flatten())
+        .collect()
+}
+
+/// Says where new rows' noise came from, unless it was given.
+pub fn notes(
+    scene: &Scene<'_>,
+    sources: impl Iterator<Item = Option<NoiseSource>>,
+) -> Option<String> {
+    let message = sources.flatten().find_map(|source| match source {
+        NoiseSource::Given => None,
+        NoiseSource::Interpolated => Some("note-noise-interpolated"),
+        NoiseSource::Unknown => Some("note-noise-unknown"),
+    })?;
+    let role = if scene.outcome.setup.has(Role::Sigma) {
+        Role::Sigma
+    } else {
+        Role::Precision
+    };
+    Some(say!(scene.words, message, column = scene.column(role)))
+}
+
+/// The model and the average, where a hyperparameter is integrated out.
+pub fn formulas(
+    scene: &Scene<'_>,
+    subject: &OfRegression<'_>,
+    means: Option<String>,
+) -> Option<Vec<Formula>> {
+    let (label, model, symbol) = match scene.outcome.setup.noise {
+        Some(NoiseKind::Growing) => (
+            "formula-noise",
+            r"\mathrm{Var}(y) = \sigma^2 \left(1 + (r^2 - 1)\,\frac{x^2}{\max x^2}\right)",
+            "r",
+        ),
+        Some(NoiseKind::Ar1) => (
+            "formula-noise",
+            r"e_t = \rho\, e_{t-1} + u_t,\; u_t \sim \mathcal{N}(0,\, \sigma^2)",
+            r"\rho",
+        ),
+        None if subject.inference.prior.family == "hierarchical" => (
+            "formula-weights",
+            r"s_j w_j \sim \mathcal{N}(0,\, \tau^2 \sigma^2),\; s_j = \mathrm{sd}(\phi_j),\; \tau \sim \mathrm{Cauchy}^{+}(0,\, 1)",
+            r"\tau",
+        ),
+        None => return None,
+    };
+    let learned = subject.inference.parameters.last()?;
+    let step = |key, general, substituted| Formula {
+        label: say!(scene.words, key),
+        general,
+        substituted,
+    };
+    let value = format!(
+        r"{symbol} \approx {}",
+        scene.digits(learned).show(learned.median).latex()
+    );
+    let average =
+        format!(r"p(w \mid y) = \int p(w \mid y, {symbol})\, p({symbol} \mid y)\, d{symbol}");
+    Some(vec![
+        step(label, model.to_owned(), Some(value)),
+        step("formula-averaged", average, means),
+    ])
+}
