@@ -36,7 +36,11 @@ impl World for Disk {
             path.display().to_string()
         };
         if let Ok(mut opened) = self.opened.lock() {
-            opened.extend(path.canonicalize().ok().filter(|_| !is_standard_input(path)));
+            opened.extend(
+                path.canonicalize()
+                    .ok()
+                    .filter(|_| !is_standard_input(path)),
+            );
         }
         Ok(Stream {
             bytes,

@@ -126,7 +126,7 @@ impl Batch {
         for (index, field) in layout.fields.iter().enumerate() {
             let cell = row.cell(field.position);
             let value = match (field.reader, cell) {
-(Reader::Date, _) => date::parse(&cell.text()).filter(|_| !missing.is_own(cell)),
+                (Reader::Date, _) => date::parse(&cell.text()).filter(|_| !missing.is_own(cell)),
                 (Reader::Number(_), _) => {
                     number(field, cell).filter(|&value| !missing.is_number(value))
                 }
@@ -235,7 +235,7 @@ fn explain(field: &Field, cell: Cell<'_>) -> String {
         _ if is_formula_error(&text) => {
             format!("{shown} is a spreadsheet error; mend the formula or empty the cell")
         }
-Reader::Date => explain_date(&text),
+        Reader::Date => explain_date(&text),
         Reader::Number(_) if !text.contains(|c: char| c.is_numeric()) && text.len() <= 16 => {
             format!(
                 "{}; if it marks a missing value, name it with --missing",

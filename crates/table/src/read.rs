@@ -55,8 +55,14 @@ pub fn survey(world: &dyn World, path: &Path, format: &Format, names: &[String])
 }
 
 fn request<'a>(format: &'a Format, columns: &'a [Column]) -> Result<Request<'a>> {
-    if let Some((first, last)) = format.first_line.zip(format.last_line).filter(|(first, last)| first > last) {
-        return Err(Error::usage(format!("--first-line {first} comes after --last-line {last}")));
+    if let Some((first, last)) = format
+        .first_line
+        .zip(format.last_line)
+        .filter(|(first, last)| first > last)
+    {
+        return Err(Error::usage(format!(
+            "--first-line {first} comes after --last-line {last}"
+        )));
     }
     Ok(Request {
         columns,

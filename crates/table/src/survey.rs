@@ -28,12 +28,17 @@ pub struct Survey {
 
 impl Survey {
     pub(crate) fn new(request: &Request<'_>, header: &Header, sample: &[impl Row]) -> Self {
-        let found = Vec::from_iter(request.columns.iter().map(|column| header.locate(&column.name)));
+        let found = Vec::from_iter(
+            request
+                .columns
+                .iter()
+                .map(|column| header.locate(&column.name)),
+        );
         let taken = HashSet::<_>::from_iter(found.iter().flatten().map(|(position, _)| *position));
         let profile = |(position, name)| {
-let cells = sample.iter().map(|row| row.cell(position));
-profile(name, cells.filter(|&cell| !request.missing.is_value(cell)))
-};
+            let cells = sample.iter().map(|row| row.cell(position));
+            profile(name, cells.filter(|&cell| !request.missing.is_value(cell)))
+        };
         let others = header
             .columns()
             .filter(|(position, _)| !taken.contains(position));

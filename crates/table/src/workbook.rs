@@ -85,7 +85,7 @@ fn read_head<'r, 'a>(
     }
     let layout = Layout::new(request, &header, &head, Shape::Sheet).map_err(at_header)?;
 
-Ok((layout, head))
+    Ok((layout, head))
 }
 
 fn read_sheet(
