@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::asked::Reading;
 use super::fit::RegressionFit;
-use crate::results::{Inversion, Limits};
+use crate::results::{DetectionLimits, Inversion};
 
 pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inversion>> {
     // Readings with the same noise share one calibration, which is most of the work.
@@ -55,12 +55,12 @@ fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> 
 }
 
 /// For a reading that is the mean of `replicates`.
-pub fn limits(fit: &RegressionFit, replicates: u64) -> Result<Option<Limits>> {
+pub fn limits(fit: &RegressionFit, replicates: u64) -> Result<Option<DetectionLimits>> {
     if !fit.curve.knows_noise() {
         return Ok(None);
     }
     let limits = fit.curve.calibration(None, replicates)?.limits();
-    Ok(limits.map(|limits| Limits {
+    Ok(limits.map(|limits| DetectionLimits {
         decision: limits.decision,
         detection: limits.detection,
         reading: limits.reading,

@@ -165,7 +165,7 @@ impl Model for Regression<'_> {
     }
 
     fn answers_per_group(&self) -> usize {
-        self.asked.nrows()
+        self.asked.points.nrows() + self.asked.readings.len()
     }
 
     fn commensurate(&self, y: &str) -> Vec<String> {

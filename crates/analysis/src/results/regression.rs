@@ -25,7 +25,7 @@ pub struct RegressionResults {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inversions: Vec<Inversion>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub limits: Option<Limits>,
+    pub limits: Option<DetectionLimits>,
     /// The last of the rows that were forecast.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub predictive: Option<super::family::Predictive>,
@@ -145,7 +145,7 @@ pub enum NoiseSource {
 
 /// The least x that can be told from a blank.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct Limits {
+pub struct DetectionLimits {
     pub decision: Option<f64>,
     pub detection: Option<f64>,
     /// The blank's one-sided bound.

@@ -1,7 +1,7 @@
 //! The inputs behind readings, and the limits of detection.
 
 use conjugate_analysis::Role as Column;
-use conjugate_analysis::results::{Inversion, Limits};
+use conjugate_analysis::results::{DetectionLimits, Inversion};
 use conjugate_chart::{Layer, Mark, Marker, Role};
 use conjugate_distributions::Interval;
 
@@ -110,7 +110,7 @@ fn inversion(scene: &Scene<'_>, inversion: &Inversion) -> String {
     scene.for_group(inversion.sample.as_deref(), sentence)
 }
 
-fn limits(scene: &Scene<'_>, limits: Limits) -> String {
+fn limits(scene: &Scene<'_>, limits: DetectionLimits) -> String {
     let x = scene.column(Column::X);
     let show = |value: Option<f64>| {
         value.map_or(String::new(), |value| {
