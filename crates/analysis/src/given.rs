@@ -75,7 +75,7 @@ fn name_columns<'a>(analysis: &mut Analysis, names: impl Iterator<Item = &'a str
 }
 
 fn fill(analysis: &mut Analysis, key: &str, value: String) -> Result<()> {
-    let has_formula = analysis.options.names().any(|name| name == "formula");
+    let has_formula = analysis.options.has("formula");
     let spec = keys::find(key).filter(|_| !analysis.options.has(key));
     match spec.filter(|_| !(has_formula && matches!(key, "x" | "y"))) {
         Some(spec) => (analysis.options.set(spec, vec![value.into()])).map_err(Error::usage),
@@ -118,7 +118,7 @@ fn tabulate(listing: &Listing, analysis: &mut Analysis, rows: &[Row]) -> Result<
                 .any(|text| text.contains(&key.to_lowercase()))
         })
     };
-    let has_formula = analysis.options.names().any(|name| name == "formula");
+    let has_formula = analysis.options.has("formula");
     if let Some(idle) = table[0].keys().find(|key| !has_formula && !is_used(key)) {
         let roles = listing.signature.required.iter().copied();
         let roles = Vec::from_iter(roles.chain(listing.signature.optional()).map(Role::key));

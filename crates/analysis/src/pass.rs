@@ -26,6 +26,11 @@ pub trait Summarize {
 
     /// How the cells of `y` are read.
     fn y_kind(&self) -> Kind;
+    /// Turns rows as they were read into rows as they are modelled.
+    fn prepare(&self, _rows: &mut Rows) -> std::result::Result<(), Refusal> {
+        Ok(())
+    }
+
     fn empty(&self) -> Result<Self::Statistics>;
     fn add(
         &self,
@@ -156,7 +161,8 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
     }
 
     fn read(&mut self, path: &std::path::Path) -> Result<()> {
-        let kind = |role| match role {
+        let kind = |role, name| match role {
+Role::X => self.setup.input_kind(name),
             Role::Y => self.model.y_kind(),
             Role::Censored => Kind::Outcome,
             Role::Trials | Role::Weight => Kind::Count,
@@ -170,7 +176,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             .zip(self.setup.columns.values().flatten())
             .map(|(&role, name)| Column {
                 name: name.clone(),
-                kind: kind(role),
+                kind: kind(role, name),
             })
             .collect();
 
@@ -227,6 +233,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         self.block
             .places
             .extend(block.lines.iter().map(|&line| Place::new(table, line)));
+        self.model.prepare(&mut self.block)?;
         self.reservoir.offer(&self.block);
         if let Some(census) = &mut self.census {
             census.add(&self.block);

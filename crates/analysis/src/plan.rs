@@ -1,5 +1,6 @@
 //! The options that every model takes, checked once and typed.
 
+use conjugate_table::Survey;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -109,23 +110,16 @@ impl<'a> Plan<'a> {
         self.analysis.refuse(keys, cause)
     }
 
-    /// Whether a table has a column of this name with something in it. Standard input, which can be
-    /// read only once, is taken to have none.
+    /// What a table's columns hold, `names` first.
+    pub fn survey(&self, table: &Path, names: &[String]) -> Result<Survey> {
+        conjugate_table::survey(self.world, &self.analysis.path(table), &self.format, names)
+    }
+
+    /// Whether a table has a column of this name with something in it. Whatever else is wrong with
+    /// the table is reported when it is read.
     pub fn has_column(&self, table: &Path, name: &str) -> bool {
-        let (name, kind, mut found) = (name.to_owned(), conjugate_table::Kind::Label, false);
-        let mut stop_at_first_rows = |_: conjugate_table::Block<'_>| {
-            found = true;
-            Err(conjugate_table::Refusal {
-                row: None,
-                columns: Vec::new(),
-                cause: String::new(),
-            })
-        };
-        if !conjugate_world::is_standard_input(table) {
-            // Whatever else is wrong with the table is reported when it is read.
-            let _ = self.read(table, &[Column { name, kind }], &mut stop_at_first_rows);
-        }
-        found
+        let survey = self.survey(table, &[name.to_owned()]).unwrap_or_default();
+        survey.asked.iter().flatten().any(|column| column.distinct > 0)
     }
 
     /// Hands `consume` the rows of a table that the analysis names.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use conjugate_study::values::NoiseKind;
 use conjugate_study::{BasisKind, values};
 use conjugate_world::Result;
+use conjugate_table::{Column, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Plan;
@@ -26,6 +27,15 @@ pub struct Setup {
     pub success: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub noise: Option<NoiseKind>,
+    /// With every `.` written out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formula: Option<String>,
+    /// The inputs that hold dates.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dates: Vec<String>,
+    /// The inputs that hold labels.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,6 +49,12 @@ pub struct Features {
     pub intercept: bool,
     /// One for each input, for every basis but the polynomial.
     pub ranges: Vec<(f64, f64)>,
+}
+
+impl Features {
+    pub fn is_polynomial(&self) -> bool {
+        self.basis == BasisKind::Polynomial
+    }
 }
 
 impl Default for Features {
@@ -100,7 +116,7 @@ impl Setup {
             known: known(plan, signature, saved)?,
             columns: columns(plan, signature, saved)?,
             features: None,
-            noise: None,
+            noise: None, formula: None, dates: Vec::new(), labels: Vec::new(),
         })
     }
 
@@ -110,6 +126,20 @@ impl Setup {
 
     pub fn has(&self, role: Role) -> bool {
         self.columns.contains_key(&role)
+    }
+
+    /// A regression's inputs, each with what it holds.
+    pub fn inputs(&self) -> Vec<Column> {
+        let column = |name: &String| Column { name: name.clone(), kind: self.input_kind(name) };
+        self.names(Role::X).iter().map(column).collect()
+    }
+
+    pub(crate) fn input_kind(&self, name: &String) -> Kind {
+        match (self.labels.contains(name), self.dates.contains(name)) {
+            (true, _) => Kind::Label,
+            (false, true) => Kind::Date,
+            (false, false) => Kind::Number,
+        }
     }
 
     /// One role for each column, in the order that the columns are read.
@@ -149,7 +179,8 @@ impl Setup {
                         .collect(),
                 ),
             ),
-            ("--x", list(self.names(Role::X).to_vec())),
+            ("--formula", list(Vec::from_iter(self.formula.clone()))),
+("--x", list(self.names(Role::X).to_vec())),
             ("--sigma", presence(Role::Sigma)),
             ("--precision", presence(Role::Precision)),
             (
@@ -247,6 +278,8 @@ fn columns(
     saved: Option<&Setup>,
 ) -> Result<BTreeMap<Role, Vec<String>>> {
     let given_y = &plan.columns[&Role::Y];
+    let has_formula = plan.analysis.options.has("formula")
+        || given_y.is_empty() && saved.is_some_and(|saved| saved.formula.is_some());
     let mut columns = BTreeMap::new();
     for role in Role::ALL {
         let mut names: Vec<String> = match role {
@@ -277,6 +310,8 @@ fn columns(
 
         let (required, model) = (signature.required.contains(&role), &plan.analysis.model);
         let fault = match names.len() {
+// The formula names these, once it has been read.
+_ if has_formula && matches!(role, Role::Y | Role::X) => None,
             0 if required => Some(format!("{model} needs this column")),
             0 => continue,
             _ if !required && !signature.optional().any(|optional| optional == role) => {

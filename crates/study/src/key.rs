@@ -17,7 +17,6 @@ pub struct Spec {
     pub count: Count,
     /// The only values, if there are few.
     pub choices: &'static [&'static str],
-    pub is_signed: bool,
     pub check: fn(&OsStr) -> Parsed<()>,
 }
 
@@ -109,7 +108,7 @@ macro_rules! keys {
                         placeholder: $placeholder,
                         count: Count::$count,
                         choices: &[],
-                        is_signed: false,
+                        
                         check: |value| ($key.parse)(value).map(drop),
                     }
                 },

@@ -22,6 +22,8 @@ keys! {
         Y: Vec<String> = Many("y", "COL", values::parse);
         /// The inputs of a regression
         X: Vec<String> = Many("x", "COL[,COL…]", values::parse);
+        /// A regression in R's notation, in place of --x and --y: 'log(y) ~ a * b + poly(x, 2)'
+        FORMULA: Option<String> = One("formula", "FORMULA", values::parse);
         /// The number of trials behind each count of successes
         TRIALS: Option<String> = One("trials", "COL", values::parse);
         /// The time, area or other exposure behind each count [default: 1 per row]
@@ -50,6 +52,8 @@ keys! {
         /// The prior, such as a=2,b=2 or lower=0.2,upper=0.5,mass=0.9 or jeffreys; `report families`
         /// lists each model's. Repeated, each with weight=, it is a mixture
         PRIOR: Vec<Settings> = Many("prior", "PRIOR", values::parse);
+        /// Draw the groups from one population, which is learned too. Without --group, each row is a group
+        POOL: bool = Switch("pool", "", values::parse);
         /// Learn noise that grows with x, or that carries over from each row to the next
         NOISE: Option<NoiseKind> = One("noise", "KIND", values::parse, choices = &NoiseKind::NAMES);
     }
@@ -57,32 +61,34 @@ keys! {
         /// The mass of every interval [default: 0.95]
         LEVEL: Option<f64> = One("level", "MASS", values::level);
         /// The probability that a parameter exceeds LIMIT
-        ABOVE: Vec<Mark> = List("above", "[NAME=]LIMIT", values::parse, is_signed = true);
+        ABOVE: Vec<Mark> = List("above", "[NAME=]LIMIT", values::parse);
         /// The probability that a parameter is under LIMIT
-        BELOW: Vec<Mark> = List("below", "[NAME=]LIMIT", values::parse, is_signed = true);
+        BELOW: Vec<Mark> = List("below", "[NAME=]LIMIT", values::parse);
         /// Which end of the groups' main quantity is the best [default: highest]
         BEST: Option<Best> = One("best", "END", values::parse, choices = &Best::NAMES);
         /// Compare each group with this one only, so that a ratio is a lift
         CONTROL: Option<String> = One("control", "NAME", values::parse);
         /// The Bayes factor of the hypothesis that a parameter equals VALUE, against the prior
-        EQUALS: Option<Mark> = One("equals", "[NAME=]VALUE", values::parse, is_signed = true);
+        EQUALS: Option<Mark> = One("equals", "[NAME=]VALUE", values::parse);
         /// Predict the next N trials, units of exposure or observations [default: 1]
-        NEXT: Option<f64> = One("next", "N", values::positive, is_signed = true);
+        NEXT: Option<f64> = One("next", "N", values::positive);
+        /// The probability that the next observation passes VALUE; for lifetimes, of surviving that long
+        EXCEEDS: Option<f64> = One("exceeds", "VALUE", values::finite);
         /// Also give the posterior after each of these numbers of rows
         STEPS: Vec<usize> = List("steps", "N[,N…]", values::parse);
     }
     "Regression" {
         /// The polynomial's degree, or the number of other functions. A range such as 0..9 includes
         /// both ends and compares them [default: 1]
-        DEGREE: Option<RangeInclusive<usize>> = One("degree", "DEGREE", values::degrees, is_signed = true);
+        DEGREE: Option<RangeInclusive<usize>> = One("degree", "DEGREE", values::degrees);
         /// The functions of x that are weighted [default: polynomial]
         BASIS: Option<BasisKind> = One("basis", "BASIS", values::parse, choices = &BasisKind::NAMES);
         /// A polynomial's features are ((x − C)/S)^k [default: 0]
-        CENTER: Option<f64> = One("center", "C", values::finite, is_signed = true);
+        CENTER: Option<f64> = One("center", "C", values::number_or_date);
         /// See --center [default: 1]
-        SCALE: Option<f64> = One("scale", "S", values::positive, is_signed = true);
+        SCALE: Option<f64> = One("scale", "S", values::positive);
         /// The span of a radial, Fourier or spline basis, for each input [default: the data's]
-        RANGE: Vec<(f64, f64)> = List("range", "LOW..HIGH", values::span, is_signed = true);
+        RANGE: Vec<(f64, f64)> = List("range", "LOW..HIGH", values::span);
         /// Leave out the constant feature
         NO_INTERCEPT: bool = Switch("no-intercept", "", values::parse);
         /// Keep a prior with alpha=, or an empirical one, from shrinking the intercept
@@ -92,11 +98,11 @@ keys! {
         /// Weigh every subset of up to 20 terms, to find which matter
         SELECT: bool = Switch("select", "", values::parse);
         /// Predict at these values of a single input
-        PREDICT_AT: Vec<f64> = List("predict-at", "X[,X…]", values::finite, is_signed = true);
+        PREDICT_AT: Vec<f64> = List("predict-at", "X[,X…]", values::number_or_date);
         /// Predict at each row of this table
         PREDICT: Option<PathBuf> = One("predict", "FILE", values::path);
         /// Find the x behind each of these measured y
-        INVERT: Vec<f64> = List("invert", "Y[,Y…]", values::finite, is_signed = true);
+        INVERT: Vec<f64> = List("invert", "Y[,Y…]", values::finite);
         /// Each reading to invert is the mean of this many [default: 1]
         REPLICATES: Option<u32> = One("replicates", "N", |text| values::within(text, 1..=1_000_000));
         /// Invert the readings in this table's y column. Rows with the same `sample` are replicates
@@ -130,9 +136,9 @@ keys! {
     }
     "Teaching" {
         /// The axis of a one-parameter family's grid check [default: from the posterior]
-        GRID: Option<Ruler> = One("grid", "LOW..HIGH,POINTS", Ruler::for_parameter, is_signed = true);
+        GRID: Option<Ruler> = One("grid", "LOW..HIGH,POINTS", Ruler::for_parameter);
         /// The curve behind made-up data: sin, or a polynomial's coefficients from the constant up
-        TRUTH: Option<Truth> = One("truth", "CURVE", values::parse, is_signed = true);
+        TRUTH: Option<Truth> = One("truth", "CURVE", values::parse);
         /// Compare the degrees again at each of these α
         ALPHAS: Vec<f64> = List("alphas", "A[,A…]", values::positive);
         /// Log-spaced α, for empirical Bayes on a grid
@@ -144,9 +150,9 @@ keys! {
         /// Measure it on these data sets instead: a table of set, part (train, covered or gap), x and y
         SETS: Option<PathBuf> = One("sets", "FILE", values::path);
         /// Where simulated inputs lie [default: where the data's do]
-        COVERED: Vec<(f64, f64)> = List("covered", "LOW..HIGH", values::span, is_signed = true);
+        COVERED: Vec<(f64, f64)> = List("covered", "LOW..HIGH", values::span);
         /// Where coverage is measured away from simulated inputs [default: the data's gaps]
-        GAP: Vec<(f64, f64)> = List("gap", "LOW..HIGH", values::span, is_signed = true);
+        GAP: Vec<(f64, f64)> = List("gap", "LOW..HIGH", values::span);
         /// The seed of simulations, posterior draws and the sample of a large table [default: 0]
         SEED: Option<u64> = One("seed", "N", values::parse);
     }

@@ -272,7 +272,7 @@ pub fn degrees(text: &str) -> Parsed<RangeInclusive<usize>> {
 /// `LOW..HIGH`.
 pub fn span(text: &str) -> Parsed<(f64, f64)> {
     let (low, high) = text.split_once("..").ok_or("expected LOW..HIGH")?;
-    let (low, high) = (finite(low)?, finite(high)?);
+    let (low, high) = (number_or_date(low)?, number_or_date(high)?);
     if low < high && (high - low).is_finite() {
         Ok((low, high))
     } else {

@@ -62,6 +62,11 @@ impl Error {
         self.place.is_empty() && self.kind == ErrorKind::Data
     }
 
+    /// The same, as a fault of the table and not of the options alone.
+    pub fn about_data(self) -> Self {
+        Self { kind: ErrorKind::Data, ..self }
+    }
+
     /// Adds lines that quote the user's text and mark the place, for a font of fixed width.
     pub fn with_excerpt(self, excerpt: Vec<String>) -> Self {
         Self { excerpt, ..self }

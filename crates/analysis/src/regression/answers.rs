@@ -1,5 +1,8 @@
 //! Answers a study's questions about one regression.
 
+use crate::results::Prediction;
+use crate::results::Estimate;
+use crate::results::PointHypothesis;
 use std::sync::Arc;
 
 use conjugate_blr::ndarray::{Axis, aview1};
@@ -10,6 +13,11 @@ use conjugate_world::Result;
 use super::candidates::{self, Candidates, Weighed};
 use super::curve::{Curve, Predictor, RowNoise};
 use super::design::Design;
+use super::inputs::{self, Input, round_to};
+use super::effects;
+use crate::questions;
+use crate::results::NamedValues;
+use conjugate_table::Kind;
 use super::fit::{Refits, RegressionFit};
 use super::lab::Lab;
 use super::prior::Weights;
@@ -35,13 +43,16 @@ pub fn answer(
 
     let noise = RowNoise::new(&sample, model.has_noise_column, whole.typical_row_sigma())?;
     let curve = Curve::new(candidates.predictor(), level).with(candidates.design().clone(), noise);
-    let spans: Vec<_> = (0..whole.basis().inputs())
-        .map(|input| whole.range(input).unwrap_or((-1.0, 1.0)))
-        .collect();
-    let middle: Vec<_> = spans
-        .iter()
-        .map(|&(low, high)| round_within(low, high))
-        .collect();
+    let transform = model.formula.as_ref().and_then(|formula| formula.transform.clone());
+    let curve = curve.transformed(transform.filter(|transform| !transform.is_identity()));
+    let inputs = inputs::describe(model, &sample.rows, &candidates);
+    let spans = Vec::from_iter(inputs.iter().map(|input| input.span));
+    let middle = Vec::from_iter(inputs.iter().map(|input| match (&model.coding, input.span) {
+        (Some(_), _) => input.typical,
+        (None, (low, high)) => round_to((high - low) / 4.0, low.midpoint(high)),
+    }));
+    // A formula such as 1/x may have no value in the middle of its rows.
+    let central = curve.at(aview1(&middle).insert_axis(Axis(0))).unwrap_or_default().pop();
     let (grid, overlays) = grid::check(&candidates, &sample.rows);
     let is_line = model.features.basis == BasisKind::Polynomial
         && spans.len() == 1
@@ -49,7 +60,7 @@ pub fn answer(
     let posterior = candidates.posterior();
     let mut fit = RegressionFit {
         is_whole: sample.is_whole,
-        gaps: if sample.is_representative && spans.len() == 1 {
+        gaps: if sample.is_representative && matches!(&inputs[..], [only] if !only.is_factor() && !only.is_logarithmic) {
             gaps(&sample.rows)
         } else {
             Vec::new()
@@ -57,7 +68,7 @@ pub fn answer(
         sample: sample.rows,
         extremes: sample.extremes,
         spans,
-        central: curve.at(aview1(&middle).insert_axis(Axis(0)))?.pop(),
+        central: central.map(|one| named(one, &inputs, &curve)), inputs, formula: model.formula.clone(),
         curve,
         slope: is_line.then(|| basis.features() - 1),
         noise: parameters.noise,
@@ -89,7 +100,7 @@ pub fn answer(
         },
     )?;
 
-    let results = results(model, &fit, last)?;
+    let results = RegressionResults { point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?, ..results(model, &fit, last)? };
     let warnings = checks::all(&fit, &results, &parameters.estimates)?;
     let inference = Inference {
         prior: model.assumptions.belief(),
@@ -127,13 +138,12 @@ fn results(
                 }
             });
             let (each, furthest) =
-                series::forecasts(model, average, last, spacing / gaps, next as u32)?;
+                series::forecasts(model, average, candidates.design(), last, spacing / gaps, next as u32)?;
             (each, Some(furthest))
         }
         _ => {
             let averaged = candidates.selection.as_ref().map(|all| {
-                fit.curve
-                    .other(Predictor::Subsets(Arc::clone(all)), &Design::Whole)
+                fit.curve.other(Predictor::Subsets(Arc::clone(all)), &Design::Whole.after(model.coding.as_ref()))
             });
             (
                 averaged
@@ -218,24 +228,35 @@ fn results(
             .as_ref()
             .map(|lab| lab.coverage(asked.points.view()))
             .transpose()?,
-        predictions,
+        predictions: predictions.into_iter().map(|one| named(one, &fit.inputs, &fit.curve)).collect(),
+        r_squared: candidates.summary().r_squared().filter(|_| !model.inputs.is_empty()),
+        effects: if needs_effects(model) { effects::all(fit, plan.level)? } else { Vec::new() },
+        point_hypothesis: None,
     })
 }
 
-/// A number near the middle of a range, with few digits.
-fn round_within(low: f64, high: f64) -> f64 {
-    let middle = f64::midpoint(low, high);
-    let places = -((high - low) / 4.0).log10().floor();
-    let rounded = if places >= 0.0 {
-        (middle * 10f64.powf(places)).round() / 10f64.powf(places)
-    } else {
-        (middle / 10f64.powf(-places)).round() * 10f64.powf(-places)
-    };
-    if rounded.is_finite() {
-        rounded + 0.0
-    } else {
-        middle
+/// A prediction with its labels and dates as text, and in the response's own units too.
+fn named(prediction: Prediction, inputs: &[Input], curve: &Curve) -> Prediction {
+    let values = inputs.iter().zip(&prediction.x).map(|(input, &x)| (input.name.clone(), input.value(x)));
+    let has_text = inputs.iter().any(|input| input.kind != Kind::Number);
+    let at = NamedValues(values.filter(|_| has_text).collect());
+    Prediction { at, ..prediction.through(curve.transform()) }
+}
+
+/// A line in one plain input has its slope, and any other curve in one is best told by its figure.
+fn needs_effects(model: &Regression<'_>) -> bool {
+    model.coding.is_some() || model.inputs.len() > 1 || model.inputs.iter().any(|input| input.kind == Kind::Date)
+}
+
+/// The default t-test of a mean.
+fn point_hypothesis(model: &Regression<'_>, candidates: &Candidates, mean: &Estimate) -> Result<Option<PointHypothesis>> {
+    let (plan, Some(mark)) = (model.plan, &model.request.equals) else { return Ok(None) };
+    if mark.parameter.as_ref().is_some_and(|name| !["mean", "intercept"].contains(&name.as_str())) {
+        return Err(plan.blame("equals", "only the mean can be tested, as in mean=0"));
     }
+    let is_plain = model.assumptions.weights == Weights::Flat && !model.has_noise_column;
+    let student = mean.student.filter(|_| is_plain).ok_or_else(|| plan.blame("equals", "the default t-test needs the default prior, and independent noise of one unknown size"))?;
+    questions::default_t_test(mean, student, candidates.summary().weight(), mark.value).map(Some)
 }
 
 /// Stretches between neighbouring inputs that are wide, and wider than chance would leave.

@@ -1,5 +1,8 @@
 //! The points to predict at and the readings to invert, from options and from tables.
 
+use crate::formula::coding::Coding;
+use crate::formula::coding::unseen;
+use crate::formula::expression::Undefined;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -23,6 +26,8 @@ pub struct Asked {
     /// Each one's own noise in units of σ, where its table gives it.
     pub sigmas: Vec<Option<f64>>,
     pub readings: Vec<Reading>,
+    /// For each input, the labels that its numbers in `points` stand for.
+    labels: Vec<Vec<String>>,
 }
 
 /// A measured y, or the mean of several.
@@ -37,20 +42,18 @@ pub struct Reading {
 
 impl Asked {
     pub fn read(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<Self> {
-        let inputs = setup.names(Role::X);
+        let inputs = setup.inputs();
+let mut labels = vec![Vec::new(); inputs.len()];
         let (mut values, mut sigmas) = (
             request.predict_at.clone(),
             vec![None; request.predict_at.len()],
         );
         if let Some(path) = &request.predict {
             let own = NoiseColumn::find(plan, path, setup);
-            let names = Vec::from_iter(
-                inputs
-                    .iter()
-                    .cloned()
-                    .chain(own.map(|own| own.name.to_owned())),
-            );
-            read_inputs(plan, path, &names, |row| {
+            let own_column = own.map(|own| Column { name: own.name.to_owned(), kind: Kind::Number });
+let columns = Vec::from_iter(inputs.iter().cloned().chain(own_column));
+read_inputs(plan, path, &columns, |row, met| {
+for (known, met) in labels.iter_mut().zip(met) { known.extend_from_slice(&met[known.len()..]); }
                 values.extend(&row[..inputs.len()]);
                 sigmas.push(own.map(|own| own.sigma(row[inputs.len()])).transpose()?);
                 if sigmas.len() > MOST_PREDICTIONS {
@@ -77,11 +80,22 @@ impl Asked {
         }
         let points =
             Array2::from_shape_vec((sigmas.len(), inputs.len()), values).map_err(Error::data)?;
-        Ok(Self {
-            points,
-            sigmas,
-            readings,
-        })
+        Ok(Self { points, sigmas, readings, labels }) }
+
+    /// The same with each label as its level's value, unless the formula has none at a point.
+    pub fn under(&self, coding: &Coding) -> std::result::Result<Self, String> {
+        let mut points = self.points.clone();
+        for (input, labels) in self.labels.iter().enumerate().filter(|(_, labels)| !labels.is_empty()) {
+            let (levels, name) = (&coding.levels[input], &coding.formula.inputs.names[input]);
+            for cell in points.column_mut(input) {
+                let label = &labels[*cell as usize];
+                let level = levels.iter().find(|level| level.name == *label);
+                *cell = level.ok_or_else(|| unseen(name, label, levels))?.value;
+            }
+        }
+        let place = |fault: Undefined| format!("prediction {}: {}", fault.row + 1, fault.cause);
+        coding.evaluate(points.view()).map_err(place)?;
+        Ok(Self { points, ..self.clone() })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The inputs behind readings, and the least that can be detected.
 
+use conjugate_world::Error;
 use std::collections::BTreeMap;
 
 use conjugate_blr::{Calibration, Interval};
@@ -8,6 +9,7 @@ use rayon::prelude::*;
 
 use super::asked::Reading;
 use super::fit::RegressionFit;
+use crate::formula::transform::Transform;
 use crate::results::{DetectionLimits, Inversion};
 
 pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inversion>> {
@@ -35,7 +37,13 @@ pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inver
 }
 
 fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> Result<Inversion> {
-    let (found, (low, high)) = (calibration.invert(reading.y)?, fit.spans[0]);
+    let (mut found, (low, high)) = (calibration.invert(modelled(fit, reading.y)?)?, fit.spans[0]);
+    if let Some(input) = input_transform(fit) {
+        found.estimate = found.estimate.map(|value| input.undo(value));
+        found.interval = found.interval.map(|piece| input.undo_interval(piece));
+        found.region.iter_mut().for_each(|piece| *piece = input.undo_interval(*piece));
+        found.region.sort_by(|a, b| a.lower.total_cmp(&b.lower));
+    }
     // Far from the data a polynomial's band holds any y, which is no solution to speak of.
     let is_other = |piece: &&Interval| {
         found.interval.is_some_and(|own| own != **piece)
@@ -54,15 +62,28 @@ fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> 
     })
 }
 
+/// A reading on the scale of the formula's response.
+fn modelled(fit: &RegressionFit, y: f64) -> Result<f64> {
+    let Some(formula) = &fit.formula else { return Ok(y) };
+    let values = formula.response.values(&[&[y]]);
+    Ok(values.map_err(|fault| Error::data(format!("a reading cannot be inverted: {}", fault.cause)))?[0])
+}
+
+/// What the formula does to the input before the curve is drawn in it.
+fn input_transform(fit: &RegressionFit) -> Option<Transform> {
+    Transform::of(&fit.formula.as_ref()?.curve()?.0.expression).filter(|own| !own.is_identity())
+}
+
 /// For a reading that is the mean of `replicates`.
 pub fn limits(fit: &RegressionFit, replicates: u64) -> Result<Option<DetectionLimits>> {
-    if !fit.curve.knows_noise() {
+    // A blank has no place on a transformed axis.
+if !fit.curve.knows_noise() || input_transform(fit).is_some() {
         return Ok(None);
     }
     let limits = fit.curve.calibration(None, replicates)?.limits();
     Ok(limits.map(|limits| DetectionLimits {
         decision: limits.decision,
         detection: limits.detection,
-        reading: limits.reading,
+        reading: fit.curve.undo(limits.reading),
     }))
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use conjugate_blr::{
     Average, Comparison, ErrorKind, EvidenceSurface, Posterior, Prior, Selection, Stop, Summary,
 };
-use conjugate_study::BasisKind;
 use conjugate_world::Result;
 
 use super::curve::Predictor;
@@ -42,7 +41,7 @@ impl Candidates {
         let (assumptions, (low, high)) = (&model.assumptions, model.features.degrees);
         let (whole, is_polynomial) = (
             &summaries[summaries.len() - 1],
-            model.features.basis == BasisKind::Polynomial,
+            model.features.is_polynomial() && model.coding.is_none(),
         );
         if assumptions.weights == Weights::Hierarchical {
             let average = Average::hierarchical(whole, assumptions.sigma)?;
@@ -57,7 +56,7 @@ impl Candidates {
                 selection = Some(Arc::new(all));
                 vec![best]
             }
-            ([highest], None) => {
+            ([highest], None) if model.coding.is_none() => {
                 let at = |degree| Ok((highest.at_degree(degree)?, Design::Whole));
                 (low..=high).map(at).collect::<Result<_>>()?
             }
@@ -79,7 +78,8 @@ impl Candidates {
             }
             comparison => comparison,
         }?;
-        let (summaries, designs) = models.into_iter().unzip();
+        let after_coding = |(summary, design): (_, Design)| (summary, design.after(model.coding.as_ref()));
+let (summaries, designs) = models.into_iter().map(after_coding).unzip();
         Ok(Self {
             assumptions: assumptions.clone(),
             whole: whole.clone(),
@@ -104,7 +104,7 @@ impl Candidates {
             whole: plain.clone(),
             lowest_degree: model.features.degrees.0,
             summaries: vec![plain],
-            designs: vec![Design::Whole],
+            designs: vec![Design::Whole.after(model.coding.as_ref())],
             weighed: Weighed::Learned(Arc::new(average), name),
             selection: None,
             left_out: Vec::new(),

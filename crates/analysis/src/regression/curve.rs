@@ -1,5 +1,6 @@
 //! A fitted curve, ready to predict at the study's level.
 
+use crate::results::NamedValues;
 use std::sync::Arc;
 
 use conjugate_blr::ndarray::{ArrayView1, ArrayView2, Axis, aview1};
@@ -13,6 +14,7 @@ use rand::rngs::StdRng;
 use rayon::prelude::*;
 
 use super::design::Design;
+use crate::formula::transform::Transform;
 use crate::results::{NoiseSource, Prediction};
 use crate::rows::{Role, Sample};
 
@@ -42,7 +44,7 @@ impl Predictor {
         })
     }
 
-    fn average(&self) -> Result<Average> {
+    pub fn average(&self) -> Result<Average> {
         match self {
             Self::Bayes(posterior) => Ok((**posterior).clone().into()),
             Self::Learned(average) => Ok((**average).clone()),
@@ -101,6 +103,8 @@ pub struct Curve {
     predictor: Predictor,
     design: Design,
     noise: RowNoise,
+    /// The response's, unless it is modelled as it is.
+    transform: Option<Transform>,
     level: f64,
 }
 
@@ -113,8 +117,7 @@ impl Curve {
         Self {
             predictor: predictor.into(),
             design: Design::Whole,
-            noise: RowNoise::Modelled,
-            level,
+            noise: RowNoise::Modelled, transform: None, level,
         }
     }
 
@@ -126,9 +129,31 @@ impl Curve {
         }
     }
 
+    pub(super) fn transformed(self, transform: Option<Transform>) -> Self {
+        Self { transform, ..self }
+    }
+
+    pub(super) fn transform(&self) -> Option<&Transform> {
+        self.transform.as_ref()
+    }
+
+    pub(super) fn level(&self) -> f64 {
+        self.level
+    }
+
+    /// A value on the model's scale, in the response's own units.
+    pub fn undo(&self, value: f64) -> f64 {
+        self.transform().map_or(value, |own| own.undo(value))
+    }
+
+    /// Whether the formula has a value at this x.
+    pub fn reaches(&self, x: f64) -> bool {
+        self.design.inputs(as_column(&[x])).is_ok()
+    }
+
     /// Another model of the same rows.
     pub(super) fn other(&self, predictor: impl Into<Predictor>, design: &Design) -> Self {
-        Self::new(predictor, self.level).with(design.clone(), self.noise.clone())
+        Self::new(predictor, self.level).with(design.clone(), self.noise.clone()).transformed(self.transform.clone())
     }
 
     /// Whether a prediction has an interval for a new observation, and not only for the curve.
@@ -201,7 +226,7 @@ impl Curve {
                 epistemic_interval,
                 truth: None,
                 noise: None,
-                step: None,
+                step: None, at: NamedValues::default(), own_units: None,
             });
         Ok(rows.collect())
     }
@@ -233,9 +258,10 @@ impl Curve {
         Ok(average?.calibration(self.level)?)
     }
 
-    /// A prediction for each value of a single input.
+    /// A prediction for each value of a single input, in the response's own units.
     pub fn along(&self, xs: impl IntoIterator<Item = f64>) -> Result<Vec<Prediction>> {
-        self.at(as_column(&Vec::from_iter(xs)))
+        let each = self.at(as_column(&Vec::from_iter(xs)))?.into_iter();
+Ok(each.map(|one| one.through(self.transform()).in_own_units()).collect())
     }
 
     /// `count` whole curves from the posterior, each with a value for every x.
@@ -252,7 +278,7 @@ impl Curve {
         Ok(curves
             .rows()
             .into_iter()
-            .map(|curve| curve.to_vec())
+            .map(|curve| curve.iter().map(|&y| self.undo(y)).collect())
             .collect())
     }
 }
@@ -276,6 +302,6 @@ pub fn describe(
         epistemic_interval,
         truth: None,
         noise: None,
-        step: None,
+        step: None, at: NamedValues::default(), own_units: None,
     })
 }

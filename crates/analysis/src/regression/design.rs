@@ -1,5 +1,8 @@
-//! A model that uses only some of its basis's features.
+//! The way from an analysis's inputs to a model's: through a formula, or to some features only.
 
+use conjugate_world::Error;
+use std::sync::Arc;
+use crate::formula::coding::Coding;
 use conjugate_blr::ndarray::{ArrayView2, Axis, CowArray, Ix2};
 use conjugate_blr::{Basis, Summary};
 use conjugate_world::Result;
@@ -15,6 +18,8 @@ pub enum Design {
     Whole,
     Inputs(Vec<usize>),
     Features(Basis, Vec<usize>),
+    /// Through a formula, and then perhaps only some of its features.
+    Coded(Arc<Coding>, Box<Self>),
 }
 
 impl Design {
@@ -38,9 +43,30 @@ impl Design {
         Ok((whole.of_features(features)?, design))
     }
 
+    /// The same after a formula's coding, if there is one.
+    pub fn after(self, coding: Option<&Arc<Coding>>) -> Self {
+        match coding {
+            Some(coding) => Self::Coded(Arc::clone(coding), Box::new(self)),
+            None => self,
+        }
+    }
+
+    /// Whether it leaves some features out.
+    pub fn is_part(&self) -> bool {
+        match self {
+            Self::Whole => false,
+            Self::Inputs(_) | Self::Features(..) => true,
+            Self::Coded(_, part) => part.is_part(),
+        }
+    }
+
     pub fn inputs<'a>(&self, inputs: ArrayView2<'a, f64>) -> Result<CowArray<'a, f64, Ix2>> {
         Ok(match self {
             Self::Whole => inputs.into(),
+Self::Coded(coding, part) => {
+let coded = coding.evaluate(inputs).map_err(|fault| Error::data(fault.cause))?;
+match **part { Self::Whole => coded.into(), _ => part.inputs(coded.view())?.into_owned().into() }
+}
             Self::Inputs(kept) => inputs.select(Axis(1), kept).into(),
             Self::Features(basis, kept) => basis.evaluate(inputs)?.select(Axis(1), kept).into(),
         })
@@ -49,7 +75,7 @@ impl Design {
     /// Rows that were fitted, with the model's own inputs.
     pub fn rows(&self, rows: Rows) -> Rows {
         let given = inputs(&rows);
-        let (Self::Inputs(_) | Self::Features(..), Ok(own)) = (self, self.inputs(given.view()))
+        let (Self::Inputs(_) | Self::Features(..) | Self::Coded(..), Ok(own)) = (self, self.inputs(given.view()))
         else {
             return rows;
         };

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use conjugate_blr::Basis;
 use conjugate_study::BasisKind;
-use conjugate_table::{self as table, Column, Kind, Refusal};
+use conjugate_table::{self as table, Column, Refusal};
 use conjugate_world::{Result, is_standard_input};
 
 use super::request::Request;
@@ -16,8 +16,7 @@ use crate::setup::Features;
 pub fn settle(
     plan: &Plan<'_>,
     given: &Request,
-    saved: Option<Features>,
-    inputs: &[String],
+    saved: Option<Features>, inputs: &[Column],
 ) -> Result<Features> {
     let fallback = saved.unwrap_or_default();
     let mut features = Features {
@@ -61,7 +60,7 @@ pub fn settle(
                     "standard input can be read only once, so this basis needs its range given",
                 ));
             }
-            read_inputs(plan, path, inputs, |row| {
+            read_inputs(plan, path, inputs, |row, _| {
                 features
                     .ranges
                     .iter_mut()
@@ -78,7 +77,7 @@ pub fn settle(
             "range",
             format!(
                 "this basis needs a range for each of {}, and the data give none",
-                inputs.join(", ")
+                Vec::from_iter(inputs.iter().map(|input| input.name.as_str())).join(", ")
             ),
         ));
     }
@@ -108,32 +107,25 @@ pub fn basis(
     .with_names(inputs)
 }
 
-/// Hands `take` each row of a table's input columns.
+/// Hands `take` each row of a table's input columns, with the labels that its numbers stand for.
 pub fn read_inputs(
     plan: &Plan<'_>,
     path: &std::path::Path,
-    inputs: &[String],
-    mut take: impl FnMut(&[f64]) -> std::result::Result<(), String>,
+    inputs: &[Column], mut take: impl FnMut(&[f64], &[Vec<String>]) -> std::result::Result<(), String>,
 ) -> Result<()> {
-    let columns: Vec<_> = inputs
-        .iter()
-        .map(|name| Column {
-            name: name.clone(),
-            kind: Kind::Number,
-        })
-        .collect();
+    
     let mut row = vec![0.0; inputs.len()];
     let mut consume = |block: table::Block<'_>| {
         (0..block.columns[0].len()).try_for_each(|index| {
             row.iter_mut()
                 .zip(block.columns)
                 .for_each(|(cell, column)| *cell = column[index]);
-            take(&row).map_err(|cause| Refusal {
+            take(&row, block.labels).map_err(|cause| Refusal {
                 row: Some(index),
                 columns: Vec::new(),
                 cause,
             })
         })
     };
-    plan.read(path, &columns, &mut consume).map(drop)
+    plan.read(path, inputs, &mut consume).map(drop)
 }

@@ -1,5 +1,7 @@
 //! A fitted regression, and the refits that its figures ask for.
 
+use crate::formula::terms::Formula;
+use crate::regression::panels::Panels;
 use std::sync::Arc;
 
 use conjugate_blr::{Comparison, EvidenceSurface, Univariate};
@@ -11,6 +13,8 @@ use super::curve::Curve;
 use super::lab::Lab;
 use super::prior::Weights;
 use super::rows::{inputs, summarize};
+use crate::formula::transform::Transform;
+use super::inputs::Input;
 use crate::grid::Overlay;
 use crate::memo::Memo;
 use crate::results::{Optimum, Prediction, Sensitivity};
@@ -22,6 +26,8 @@ pub struct RegressionFit {
     pub extremes: Rows,
     /// Whether the sample is every row.
     pub is_whole: bool,
+    pub inputs: Vec<Input>,
+    pub(super) formula: Option<Arc<Formula>>,
     /// The lowest and highest value of each input.
     pub spans: Vec<(f64, f64)>,
     /// Stretches of a single input's span that hold no data.
@@ -50,6 +56,8 @@ pub struct RegressionFit {
 
 #[derive(Default)]
 pub struct Refits {
+    pub(super) panels: Memo<Panels>,
+    pub(super) plain_panels: Memo<Panels>,
     sequence: Memo<Vec<(usize, Curve)>>,
     near_alphas: Memo<Vec<Sensitivity>>,
     far_alphas: Memo<Vec<Sensitivity>>,
@@ -73,6 +81,25 @@ pub struct Surface {
 }
 
 impl RegressionFit {
+    pub(super) fn transform(&self) -> Option<&Transform> {
+        self.curve.transform()
+    }
+
+    /// What is modelled, where that is more than a column.
+    pub fn response(&self) -> Option<&str> {
+        let response = &self.formula.as_ref()?.response;
+        response.variable().is_none().then_some(&response.name)
+    }
+
+    /// Whether answers can return from the response to one column's units.
+    pub fn is_transformed(&self) -> bool {
+        self.transform().is_some()
+    }
+
+    pub fn is_logarithmic(&self) -> bool {
+        self.transform().and_then(Transform::log_factor).is_some()
+    }
+
     /// How many of the parameters are weights. They come first.
     pub fn weights(&self) -> usize {
         self.candidates.summary().basis().features()

@@ -1,11 +1,17 @@
 //! `regression` as a model: rows to summaries, and summaries to answers.
 
+use crate::formula::coding::Coding;
+use crate::regression::coded::Coded;
+use crate::setup::Setup;
+use crate::formula::terms::Formula;
 use conjugate_blr::Summary;
-use conjugate_study::{Analysis, BasisKind};
+use conjugate_study::Analysis;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result, World};
 
 use super::asked::Asked;
+use super::columns;
+use crate::formula::transform::Transform;
 use super::candidates::Candidates;
 use super::features::{self, basis};
 use super::prior::{self, Assumptions, Weights};
@@ -58,68 +64,83 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
     }
     let saved_noise = job.resumed.first().and_then(|(saved, _)| saved.setup.noise);
     job.setup.noise = request.noise.or(saved_noise);
-    let inputs = job.setup.names(Role::X).to_vec();
-    if inputs.len() > 1 {
-        plan.refuse(
-            &["predict-at"],
-            "with several inputs, give a table with `predict`",
-        )?;
-        plan.refuse(
-            &["invert", "unknowns", "truth", "simulate", "sets"],
-            "this needs a single input",
-        )?;
-    }
-    let saved = job
-        .resumed
-        .first()
-        .and_then(|(saved, _)| saved.setup.features.clone());
-    let features = features::settle(plan, request, saved, &inputs)?;
-    job.setup.features = Some(features.clone());
-    let (low, high) = features.degrees;
-    let sizes = if features.basis == BasisKind::Polynomial {
-        high..=high
-    } else {
-        low..=high
+    let saved = job.resumed.first().map(|(saved, _)| saved.setup.clone());
+    let formula = columns::settle(plan, request, &mut job.setup, saved.as_ref())?;
+    let inputs = job.setup.inputs();
+    refuse_questions(plan, &job.setup, formula.as_deref())?;
+
+    // A formula of no terms is a polynomial of degree 0 in no input.
+    let with_terms = formula.clone().filter(|formula| !formula.terms.is_empty());
+    let features = match job.setup.features.clone() {
+        Some(features) => features,
+        None => features::settle(plan, request, saved.and_then(|saved| saved.features), &inputs)?,
     };
-    let bases: Vec<_> = sizes
-        .map(|size| basis(&features, size, &inputs).map_err(|error| plan.blame("degree", error)))
-        .collect::<Result<_>>()?;
+    job.setup.features = Some(features.clone());
+    let (names, (low, high)) = (job.setup.names(Role::X), features.degrees);
+    let sizes = if features.is_polynomial() { high..=high } else { low..=high };
+    let bases = sizes.filter(|_| with_terms.is_none()).map(|size| basis(&features, size, names).map_err(|error| plan.blame("degree", error)));
+    let bases: Vec<_> = bases.collect::<Result<_>>()?;
 
     let asked = Asked::read(plan, request, &job.setup)?;
-    let is_polynomial = features.basis == BasisKind::Polynomial;
-    let terms = request
-        .select
-        .then(|| Terms::of_basis(&bases[0], &inputs, is_polynomial));
+    let unlevelled = |formula| Coding::full(formula, vec![Vec::new(); inputs.len()]);
+    let unlevelled = with_terms.as_ref().map(unlevelled).transpose()?;
+    let terms = request.select.then(|| match &unlevelled {
+        Some(coding) => Terms::of_coding(coding),
+        None => Terms::of_basis(&bases[0], names, features.is_polynomial()),
+    });
     if let Some(terms) = &terms {
         if low < high {
-            return Err(plan.blame(
-                "degree",
-                "give one degree: `select` chooses among its terms",
-            ));
+            return Err(plan.blame("degree", "give one degree: `select` chooses among its terms"));
         }
         terms.check(plan, &assumptions, asked.points.nrows())?;
     }
-    if job.setup.has(Role::Precision) {
-        plan.refuse(&["simulate", "sets"], "this needs one sigma for all rows")?;
-    }
     let model = Regression {
-        plan,
-        request,
-        features,
-        bases,
+        plan, request, features, bases,
         has_noise_column: job.setup.has(Role::Sigma) || job.setup.has(Role::Precision),
-        assumptions,
-        asked,
-        terms,
+        assumptions, asked, terms, inputs, formula, coding: None, seen: Vec::new(),
     };
     series::check_next(&model, job.setup.noise)?;
-    if let Some(kind) = job.setup.noise {
-        return noise::run(job, &model, kind);
+    match (job.setup.noise, &with_terms) {
+        (Some(kind), _) => noise::run(job, &model, kind, unlevelled),
+        (None, Some(formula)) => job.run(&Coded { model: &model, formula, is_series: false }),
+        (None, None) => {
+            if model.assumptions.weights == Weights::Hierarchical {
+                noise::check_learned(&model)?;
+            }
+            job.run(&model)
+        }
     }
-    if model.assumptions.weights == Weights::Hierarchical {
-        noise::check_learned(&model)?;
+}
+
+/// Refuses what a regression on these columns cannot answer.
+fn refuse_questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Formula>) -> Result<()> {
+    let inputs = setup.names(Role::X).len();
+    if inputs > 0 {
+        plan.refuse(&["equals"], "this tests a mean, as in the formula `I(after - before) ~ 1`; to weigh a term, use `select`")?;
     }
-    job.run(&model)
+    if inputs > 1 {
+        plan.refuse(&["predict-at"], "with several inputs, give a table with `predict`")?;
+    }
+    if inputs != 1 {
+        plan.refuse(&["predict-at", "invert", "unknowns", "truth", "simulate", "sets"], "this needs a single input")?;
+    }
+    if inputs == 0 {
+        plan.refuse(&["predict"], "there is no input to predict from")?;
+    }
+    if !setup.labels.is_empty() {
+        plan.refuse(&["predict-at"], "with labels, give a table with `predict`")?;
+    }
+    if setup.has(Role::Precision) {
+        plan.refuse(&["simulate", "sets"], "this needs one sigma for all rows")?;
+    }
+    let Some(formula) = formula else { return Ok(()) };
+    plan.refuse(&["truth", "simulate", "sets"], "this needs `x` and `y` in place of a formula")?;
+    let has_noise_column = setup.has(Role::Sigma) || setup.has(Role::Precision);
+    let input = formula.curve().and_then(|(quantity, _)| Transform::of(&quantity.expression));
+    if formula.transform.is_none() || input.is_none_or(|input| has_noise_column && !input.is_identity()) {
+        plan.refuse(&["invert", "unknowns"], "this needs a line, poly() or spline() in one input; each side may have a transform that can be undone, but an input with `sigma` or `precision` may not")?;
+    }
+    Ok(())
 }
 
 impl Summarize for Regression<'_> {
@@ -127,6 +148,10 @@ impl Summarize for Regression<'_> {
 
     fn y_kind(&self) -> Kind {
         Kind::Number
+    }
+
+    fn prepare(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
+        self.respond(rows)
     }
 
     fn empty(&self) -> Result<Self::Statistics> {
@@ -169,6 +194,13 @@ impl Model for Regression<'_> {
     }
 
     fn commensurate(&self, y: &str) -> Vec<String> {
-        [y, "intercept", "sigma"].map(str::to_owned).into()
+        let mut formula = self.formula.iter();
+        if formula.any(|formula| formula.response.variable().is_none()) {
+            return vec![y.to_owned()];
+        }
+        match self.plan.analysis.model.as_str() {
+            "normal" => ["mean", y, "sigma"],
+            _ => [y, "intercept", "sigma"],
+        }.map(str::to_owned).into()
     }
 }

@@ -1,5 +1,8 @@
 //! `--noise`: regressions that learn how their noise behaves.
 
+use conjugate_blr::Basis;
+use crate::formula::coding::Coding;
+use crate::regression::coded::Coded;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use conjugate_blr::{Average, Series};
@@ -22,8 +25,9 @@ use crate::rows::{Role, Rows, Sample};
 const MOST_KEPT_ROWS: usize = 1_000_000;
 
 /// Refuses what the noise model cannot take, and runs it.
-pub fn run(job: Job<'_>, model: &Regression<'_>, noise: NoiseKind) -> Result<Outcome> {
-    let (plan, setup, basis) = (model.plan, &job.setup, &model.bases[0]);
+/// `coding` is that of a formula with terms, before any level is known.
+pub fn run(job: Job<'_>, model: &Regression<'_>, noise: NoiseKind, coding: Option<Coding>) -> Result<Outcome> {
+    let (plan, setup) = (model.plan, &job.setup);
     plan.refuse(&["select"], "this cannot be combined with `noise`")?;
     plan.refuse(
         &["sigma", "precision"],
@@ -40,15 +44,16 @@ pub fn run(job: Job<'_>, model: &Regression<'_>, noise: NoiseKind) -> Result<Out
     }
     check_learned(model)?;
     match noise {
-        NoiseKind::Growing if basis.inputs() != 1 => {
-            Err(plan.blame("noise", "growing noise needs a single input"))
-        }
+        NoiseKind::Growing if model.inputs.len() != 1 || !coding.iter().all(is_plain_curve) => {
+Err(plan.blame("noise", "growing noise needs a single input, with no transform; for other noise, give `precision`")) }
         NoiseKind::Growing => {
             plan.refuse(
                 &["save", "resume"],
                 "growing noise has no sufficient statistic to store",
             )?;
             let blank = Rows::new(setup.roles());
+let coded = coding.map(|coding| model.coded(coding, Vec::new())).transpose()?;
+let model = coded.as_ref().unwrap_or(model);
             job.run(&Growing {
                 model,
                 blank,
@@ -57,9 +62,16 @@ pub fn run(job: Job<'_>, model: &Regression<'_>, noise: NoiseKind) -> Result<Out
         }
         NoiseKind::Ar1 => {
             plan.refuse(&["weight"], "AR(1) noise needs each row once, in order")?;
-            job.run(&Serial(model))
+            match coding {
+Some(Coding { formula, .. }) => job.run(&Coded { model, formula: &formula, is_series: true }),
+None => job.run(&Serial(model)),
+}
         }
     }
+}
+
+fn is_plain_curve(coding: &Coding) -> bool {
+    coding.formula.curve().is_some_and(|(quantity, _)| quantity.variable().is_some())
 }
 
 /// Refuses what only a conjugate model can do.
@@ -71,7 +83,7 @@ pub fn check_learned(model: &Regression<'_>) -> Result<()> {
             "give one degree: they are not compared under `noise` or a hierarchical prior",
         ));
     }
-    let (features, most) = (model.bases[0].features(), Average::MAX_FEATURES);
+    let (features, most) = (model.bases.first().map_or(0, Basis::features), Average::MAX_FEATURES);
     if features > most {
         return Err(plan.blame("x", format!("there are {features} features, and the limit under `noise` or a hierarchical prior is {most}")));
     }
@@ -88,6 +100,10 @@ impl Summarize for Serial<'_> {
 
     fn y_kind(&self) -> Kind {
         Kind::Number
+    }
+
+    fn prepare(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
+        self.0.respond(rows)
     }
 
     fn empty(&self) -> Result<Series> {
@@ -108,17 +124,26 @@ impl Summarize for Serial<'_> {
 
 impl Model for Serial<'_> {
     fn fit(&self, series: &Series, sample: Sample) -> Result<Fitted> {
-        let average = Average::ar1(series, &self.0.assumptions.prior()?)?;
-        let candidates = Candidates::learned(self.0, series.summary(0.0)?, average, "rho");
-        answer(self.0, candidates, sample, series.last().map(|(x, _)| x))
+        fit_series(self.0, series, sample)
+    }
+
+    fn answers_per_group(&self) -> usize {
+        self.0.answers_per_group()
     }
 
     fn commensurate(&self, y: &str) -> Vec<String> {
-        match self.0.bases[0].inputs() {
-            0 => ["mean", y, "sigma"].map(str::to_owned).into(),
-            _ => self.0.commensurate(y),
-        }
+        self.0.commensurate(y)
     }
+}
+
+pub fn fit_series(model: &Regression<'_>, series: &Series, sample: Sample) -> Result<Fitted> {
+    let average = Average::ar1(series, &model.assumptions.prior()?)?;
+    let candidates = Candidates::learned(model, series.summary(0.0)?, average, "rho");
+    let last = match model.coding {
+        Some(_) => Some(model.seen.iter().map(|seen| seen.last).collect()),
+        None => series.last().map(|(x, _)| x.to_vec()),
+    };
+    answer(model, candidates, sample, last.as_deref())
 }
 
 struct Growing<'a> {
@@ -134,6 +159,10 @@ impl Summarize for Growing<'_> {
 
     fn y_kind(&self) -> Kind {
         Kind::Number
+    }
+
+    fn prepare(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
+        self.model.respond(rows)
     }
 
     fn empty(&self) -> Result<Self::Statistics> {
@@ -180,6 +209,10 @@ impl Model for Growing<'_> {
         let candidates =
             Candidates::learned(model, summarize(basis, &rows)?, average, "noise_ratio");
         answer(model, candidates, sample, None)
+    }
+
+    fn answers_per_group(&self) -> usize {
+        self.model.answers_per_group()
     }
 
     fn commensurate(&self, y: &str) -> Vec<String> {

@@ -54,7 +54,7 @@ pub fn parameters(plan: &Plan<'_>, candidates: &Candidates) -> Result<Parameters
     marginals.extend(distributions);
     let names = |basis: &Basis| {
         let mut names = basis.feature_names();
-        if candidates.whole.basis().inputs() == 0 {
+        if plan.analysis.model == "normal" {
             names[0] = "mean".to_owned();
         }
         names.extend(others.iter().map(|&name| name.to_owned()));

@@ -1,6 +1,16 @@
 //! A regression, ready for its rows.
 
+use crate::formula::terms::Formula;
+use crate::formula::coding::Coding;
+use crate::regression::seen::Seen;
+use crate::rows::Rows;
+use crate::Role;
+use crate::regression::rows::undefined;
+use std::sync::Arc;
+
 use conjugate_blr::Basis;
+use conjugate_table::{Column, Refusal};
+use conjugate_world::Result;
 
 use super::asked::Asked;
 use super::prior::Assumptions;
@@ -22,4 +32,40 @@ pub struct Regression<'a> {
     pub asked: Asked,
     /// Set under `--select`.
     pub terms: Option<Terms>,
+    pub inputs: Vec<Column>,
+    pub formula: Option<Arc<Formula>>,
+    /// Set once a formula's levels are known, which is when it gets its basis.
+    pub coding: Option<Arc<Coding>>,
+    /// What the rows showed of each of a formula's inputs.
+    pub seen: Vec<Seen>,
+}
+
+impl Regression<'_> {
+    /// The same regression on the features of `coding`.
+    pub fn coded(&self, coding: Coding, seen: Vec<Seen>) -> Result<Self> {
+        Ok(Self {
+            bases: vec![coding.basis()?],
+            asked: self.asked.under(&coding).map_err(|cause| self.plan.blame(self.request.predict_key(), cause))?,
+            terms: self.terms.as_ref().map(|_| Terms::of_coding(&coding)),
+            coding: Some(Arc::new(coding)),
+            seen,
+            ..self.clone()
+        })
+    }
+
+    /// Puts the formula's response in the first `y` column.
+    pub fn respond(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
+        let Some(formula) = self.formula.as_ref().filter(|own| own.response.variable().is_none()) else {
+            return Ok(());
+        };
+        let (response, outputs) = (&formula.response, Vec::from_iter(rows.all(Role::Y)));
+        let values = response.values(&outputs).map_err(|fault| undefined(fault, rows, Role::Y))?;
+        let is_lost = |&y: &f64| formula.transform.as_ref().is_some_and(|own| !own.keeps(y));
+        if let Some(row) = outputs[0].iter().position(is_lost) {
+            let fault = response.undefined(&outputs, row, "a power of a negative number cannot be turned back");
+            return Err(undefined(fault, rows, Role::Y));
+        }
+        rows.columns[0] = values;
+        Ok(())
+    }
 }

@@ -1,5 +1,6 @@
 //! Rows as the library takes them.
 
+use crate::formula::expression::Undefined;
 use conjugate_blr::ndarray::Array2;
 use conjugate_blr::{Basis, Column as Fault, Summary};
 use conjugate_table::Refusal;
@@ -9,8 +10,12 @@ use crate::rows::{Role, Rows};
 
 /// Calls `work` with the rows as the library takes them.
 pub fn with_rows<T>(rows: &Rows, work: impl FnOnce(conjugate_blr::Rows<'_>) -> T) -> T {
-    let inputs = inputs(rows);
-    let mut block = conjugate_blr::Rows::new(&inputs, rows.column(Role::Y).unwrap_or_default());
+    with_inputs(rows, &inputs(rows), work)
+}
+
+/// The same, with `inputs` in place of the rows' own.
+pub fn with_inputs<T>(rows: &Rows, inputs: &Array2<f64>, work: impl FnOnce(conjugate_blr::Rows<'_>) -> T) -> T {
+    let mut block = conjugate_blr::Rows::new(inputs, rows.column(Role::Y).unwrap_or_default());
     if let Some(weights) = rows.column(Role::Weight) {
         block = block.with_weights(weights);
     }
@@ -38,7 +43,7 @@ pub fn summarize(basis: &Basis, rows: &Rows) -> Result<Summary> {
 /// The library's complaint about a block, with the place in the table's terms.
 pub fn refusal(error: &conjugate_blr::Error, rows: &Rows) -> Refusal {
     let columns = match error.column() {
-        Some(Fault::Input(index)) => vec![rows.positions(&[Role::X])[index]],
+        Some(Fault::Input(index)) => Vec::from_iter(rows.positions(&[Role::X]).get(index).copied()),
         Some(Fault::Weight) => rows.positions(&[Role::Weight]),
         Some(Fault::Sigma) => rows.positions(&[Role::Sigma, Role::Precision]),
         _ => rows.positions(&[Role::Y, Role::X]),
@@ -55,4 +60,10 @@ pub fn refusal(error: &conjugate_blr::Error, rows: &Rows) -> Refusal {
         columns,
         cause,
     }
+}
+
+/// A row at which a formula has no value. Its variables are the columns with this `role`.
+pub fn undefined(fault: Undefined, rows: &Rows, role: Role) -> Refusal {
+    let positions = rows.positions(&[role]);
+    Refusal { row: Some(fault.row), columns: fault.variables.iter().map(|&variable| positions[variable]).collect(), cause: fault.cause }
 }

@@ -1,5 +1,6 @@
 //! `--select`: which terms matter.
 
+use crate::formula::coding::Coding;
 use conjugate_blr::{Basis, Selection, Term};
 use conjugate_world::Result;
 
@@ -34,6 +35,17 @@ impl Terms {
                 .map(|(input, name)| (name.clone(), term(input)))
                 .collect()
         })
+    }
+
+    /// A formula's terms. An interaction needs each term that is a part of it.
+    pub fn of_coding(coding: &Coding) -> Self {
+        let (formula, first) = (&coding.formula, usize::from(coding.formula.has_intercept));
+        let term = |(index, own)| {
+            let features = coding.features.iter().zip(first..).filter(|(feature, _)| feature.term == index);
+            let parts = (0..index).filter(|&earlier| formula.terms[earlier].is_subset(own));
+            (formula.term_name(own), Term::new(features.map(|(_, position)| position)).needing(parts))
+        };
+        Self(formula.terms.iter().enumerate().map(term).collect())
     }
 
     /// Refuses what cannot be weighed, before any row is read.

@@ -1,6 +1,10 @@
 //! Rows in order: forecasts under AR(1) noise, and `normal` with it, which is a regression on no input.
 
+use conjugate_world::Error;
+use crate::formula::terms::Formula;
+use super::design::Design;
 use conjugate_blr::Average;
+use conjugate_blr::ndarray::{Axis, aview1};
 use conjugate_study::values::NoiseKind;
 use conjugate_study::{Analysis, keys};
 use conjugate_world::{Result, World};
@@ -18,21 +22,20 @@ use crate::setup::Signature;
 
 const MOST_STEPS: f64 = 1000.0;
 
-/// Whether this is `normal` with a noise model.
+/// Whether this is `normal` with a noise model or a formula.
 pub fn takes(analysis: &Analysis) -> bool {
-    analysis.model == "normal" && analysis.options.has("noise")
+    analysis.model == "normal" && (analysis.options.has("noise") || analysis.options.has("formula"))
 }
 
 pub fn run(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
     analysis.refuse(
-        &["prior", "equals", "steps", "grid"],
-        "normal cannot combine this with `noise`",
+        &["prior", "steps", "grid"], "normal cannot combine this with `noise` or `formula`",
     )?;
     let (plan, request) = &Plan::new(analysis, world, |options| {
         Ok(Request {
             degree: Some(0..=0),
-            noise: options.take(keys::NOISE),
-            next: options.take(keys::NEXT).or(Some(1.0)),
+            next: options.take(keys::NEXT).or(options.has("noise").then_some(1.0)),
+noise: options.take(keys::NOISE), formula: options.take(keys::FORMULA), equals: options.take(keys::EQUALS),
             ..Request::default()
         })
     })?;
@@ -41,6 +44,10 @@ pub fn run(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
             "noise",
             "growing noise needs a regression's input to grow with",
         ));
+    }
+    let formula = request.formula.as_deref().and_then(|text| Formula::parse(text).ok());
+    if formula.is_some_and(|formula| !formula.terms.is_empty() || !formula.dots.is_empty()) {
+        return Err(plan.blame("formula", "normal has only a mean, as in `I(after - before) ~ 1`; for terms, fit `regression`"));
     }
     let signature = Signature {
         required: &[Role::Y],
@@ -75,8 +82,7 @@ pub fn check_next(model: &Regression<'_>, noise: Option<NoiseKind>) -> Result<()
 /// Unless its values were asked for, a single input goes on by the rows' mean `spacing`.
 pub fn forecasts(
     model: &Regression<'_>,
-    average: &Average,
-    last: &[f64],
+    average: &Average, design: &Design, last: &[f64],
     spacing: f64,
     count: u32,
 ) -> Result<(Vec<Prediction>, Predictive)> {
@@ -85,15 +91,17 @@ pub fn forecasts(
         0 => last.iter().map(|x| x + f64::from(step) * spacing).collect(),
         _ => asked.row(step as usize - 1).to_vec(),
     };
-    let one = |step: u32| {
+    let coded = |x: &[f64]| Ok::<_, Error>(design.inputs(aview1(x).insert_axis(Axis(0)))?.row(0).to_vec());
+let one = |step: u32| {
         let x: Vec<f64> = point(step);
-        let (curve, next) = (average.curve(&x)?, average.forecast(&x, step)?);
+        let own = coded(&x)?;
+let (curve, next) = (average.curve(&own)?, average.forecast(&own, step)?);
         Ok(Prediction {
             step: Some(step),
             ..describe(x, &curve, Some(&next), level)?
         })
     };
-    let furthest = average.forecast(&point(count), count)?;
+    let furthest = average.forecast(&coded(&point(count))?, count)?;
     let total = Forecast::new(&furthest, level)?;
     let predictive = Predictive {
         next: f64::from(count),

@@ -2,6 +2,7 @@
 //!
 //! A key that does not apply is left out. A number that does not exist, or is infinite, is `null`.
 
+mod effect;
 mod estimate;
 mod family;
 mod grid;
@@ -10,6 +11,7 @@ mod remedy;
 mod warning;
 mod whole;
 
+pub use effect::*;
 pub use estimate::*;
 pub use family::*;
 pub use grid::*;

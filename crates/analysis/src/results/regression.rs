@@ -5,6 +5,10 @@ use std::collections::BTreeMap;
 use conjugate_distributions::Interval;
 use serde::Serialize;
 
+use super::effect::{Band, Effect, NamedValues};
+use super::family::PointHypothesis;
+use crate::formula::transform::Transform;
+
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct RegressionResults {
     /// The most probable one, of a range.
@@ -20,6 +24,13 @@ pub struct RegressionResults {
     pub selection: Option<Selection>,
     #[serde(flatten)]
     pub layout: Layout,
+    /// Of least squares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub r_squared: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub point_hypothesis: Option<PointHypothesis>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub predictions: Vec<Prediction>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -131,6 +142,40 @@ pub struct Prediction {
     /// In a forecast, how many rows after the last one it comes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<u32>,
+    /// The inputs by name, where some are labels or dates.
+    #[serde(skip_serializing_if = "NamedValues::is_empty")]
+    pub at: NamedValues,
+    /// Set where the rest is on a formula's transformed scale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_units: Option<OwnUnits>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct OwnUnits {
+    #[serde(flatten)]
+    pub band: Band,
+    pub epistemic_interval: Interval,
+}
+
+impl Prediction {
+    pub(crate) fn through(self, transform: Option<&Transform>) -> Self {
+        let own_units = transform.map(|transform| OwnUnits {
+            band: Band { median: self.mean, interval: self.interval }.undone(transform),
+            epistemic_interval: transform.undo_interval(self.epistemic_interval),
+        });
+        Self { own_units, ..self }
+    }
+
+    /// As a reader wants it. Under a transform the centre is a median, and there is no sd.
+    pub fn in_own_units(&self) -> Self {
+        match self.own_units {
+            Some(OwnUnits { band, epistemic_interval }) => Self {
+                mean: band.median, interval: band.interval, observation: self.observation.and(Some(band.interval)),
+                epistemic_interval, sd: None, epistemic_sd: None, ..self.clone()
+            },
+            None => self.clone(),
+        }
+    }
 }
 
 /// Where a new row's noise came from, when each row has its own.

@@ -134,6 +134,18 @@ impl Average {
         self.mix(|member| member.posterior.at(point.features(&member.posterior)?, 0.0))
     }
 
+    /// The distribution of the curve at `to` minus the curve at `from`: the effect of that move.
+    ///
+    /// # Errors
+    /// As for [`Posterior::curve`], or if the curve cannot differ between the two.
+    pub fn difference<'a>(&self, to: impl AsArray<'a, f64>, from: impl AsArray<'a, f64>) -> Result<MixedMarginal> {
+        let (mut to, mut from) = (Point::new(to), Point::new(from));
+        self.mix(|Member { posterior, .. }| {
+            let pairs = to.features(posterior)?.into_iter().zip(from.features(posterior)?);
+            posterior.at(pairs.map(|(to, from)| to - from).collect(), 0.0)
+        })
+    }
+
     /// The distribution of a new observation at one point.
     ///
     /// # Errors

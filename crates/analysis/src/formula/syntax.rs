@@ -1,0 +1,219 @@
+//! A formula's grammar. What the operators mean is left to those who read the tree.
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+
+use winnow::ascii::{float, multispace0};
+use winnow::combinator::{cut_err, delimited, dispatch, eof, fail, not, opt, peek, terminated};
+use winnow::error::StrContext::Label;
+use winnow::stream::Location;
+use winnow::token::{any, one_of, take_till, take_while};
+use winnow::{LocatingSlice, ModalResult, Parser};
+
+const DEEPEST: usize = 20;
+
+/// What is wrong with these bytes of a formula.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fault {
+    pub span: Range<usize>,
+    pub cause: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Node {
+    pub span: Range<usize>,
+    pub form: Form,
+}
+
+#[derive(Debug, Clone)]
+pub enum Form {
+    Number(f64),
+    Text(String),
+    Name(String),
+    /// Every other column.
+    Dot,
+    /// Each argument may have a name.
+    Call(String, Vec<(Option<String>, Node)>),
+    Brackets(Box<Node>),
+    Negative(Box<Node>),
+    /// Operators of one precedence, which apply from the left.
+    Chain(Box<Node>, Vec<(char, Node)>),
+}
+
+impl Node {
+    pub fn fault(&self, cause: impl Display) -> Fault {
+        Fault {
+            span: self.span.clone(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+/// The two sides of the `~`.
+pub fn parse(text: &str) -> Result<(Node, Node), Fault> {
+    let side = |input: &mut Input<'_>| chain(input, 0, 0);
+    let tilde = '~'.context(Label(
+        "expected `~` between the response and the terms; put backticks round a name with spaces or symbols",
+    ));
+    let end = eof.context(Label(
+        "expected an operator such as `+`; put backticks round a name with spaces or symbols",
+    ));
+    let parsed = (side, tilde, side, end).parse(LocatingSlice::new(text));
+    parsed
+        .map(|(response, _, terms, _)| (response, terms))
+        .map_err(|error| Fault {
+            span: error.char_span(),
+            cause: match error.inner().context().next() {
+                Some(Label(cause)) => (*cause).to_owned(),
+                _ => "this cannot be read".to_owned(),
+            },
+        })
+}
+
+/// A column's name as a formula must write it.
+pub fn quoted(name: &str) -> String {
+    match bare_name.parse(LocatingSlice::new(name)) {
+        Ok(bare) if bare != "." => bare.to_owned(),
+        _ => format!("`{}`", name.replace('`', "``")),
+    }
+}
+
+type Input<'a> = LocatingSlice<&'a str>;
+
+/// From the loosest to the tightest. A sign binds between the last two.
+const OPERATORS: [&str; 4] = ["+-", "*/", ":", "^"];
+
+fn chain(input: &mut Input<'_>, level: usize, depth: usize) -> ModalResult<Node> {
+    let Some(operators) = OPERATORS.get(level) else {
+        return delimited(multispace0, |input: &mut Input<'_>| atom(input, depth), multispace0)
+            .parse_next(input);
+    };
+    multispace0.parse_next(input)?;
+    let start = input.current_token_start();
+    let is_power = *operators == "^";
+    let is_negative = is_power && opt('-').parse_next(input)?.is_some();
+    let mut node = chain(input, level + 1, depth)?;
+    let mut others = Vec::new();
+    while let Some(operator) = opt(one_of(|sign| operators.contains(sign))).parse_next(input)? {
+        // An exponent may have a sign, and powers apply from the right.
+        let other = match is_power {
+            true => chain(input, level, depth + 1)?,
+            false => chain(input, level + 1, depth)?,
+        };
+        others.push((operator, other));
+    }
+    if let Some((_, last)) = others.last() {
+        node = Node {
+            span: node.span.start..last.span.end,
+            form: Form::Chain(Box::new(node), others),
+        };
+    }
+    if is_negative {
+        node = Node {
+            span: start..node.span.end,
+            form: Form::Negative(Box::new(node)),
+        };
+    }
+    Ok(node)
+}
+
+fn atom(input: &mut Input<'_>, depth: usize) -> ModalResult<Node> {
+    if depth > DEEPEST {
+        return cut_err(fail.context(Label("this is nested too deeply"))).parse_next(input);
+    }
+    let inner = |input: &mut Input<'_>| chain(input, 0, depth + 1);
+    let is_fraction = input.starts_with('.') && input[1..].starts_with(|next: char| next.is_ascii_digit());
+    let form = dispatch! {peek(opt(any));
+        Some('(') => delimited('(', inner, closing).map(|node| Form::Brackets(Box::new(node))),
+        Some('`') => enclosed('`').map(Form::Name),
+        Some(quote @ ('"' | '\'')) => enclosed(quote).map(Form::Text),
+        Some(first) if first.is_ascii_digit() || is_fraction => number,
+        _ => |input: &mut Input<'_>| name_or_call(input, depth),
+    };
+    let (form, span) = cut_err(form).with_span().parse_next(input)?;
+    Ok(Node { span, form })
+}
+
+fn number(input: &mut Input<'_>) -> ModalResult<Form> {
+    let finite = float.verify(|number: &f64| number.is_finite());
+    terminated(finite, not(one_of(is_in_name)))
+        .context(Label(
+            "this is not a number; put backticks round a name that starts with a digit",
+        ))
+        .map(Form::Number)
+        .parse_next(input)
+}
+
+fn name_or_call(input: &mut Input<'_>, depth: usize) -> ModalResult<Form> {
+    let name = bare_name
+        .context(Label("expected a column, a number or `(`"))
+        .parse_next(input)?;
+    if name == "." {
+        return Ok(Form::Dot);
+    }
+    if opt((multispace0, '(')).parse_next(input)?.is_none() {
+        return Ok(Form::Name(name.to_owned()));
+    }
+    let mut arguments = Vec::new();
+    while arguments.is_empty() || opt(',').parse_next(input)?.is_some() {
+        let key = opt(delimited(multispace0, bare_name, (multispace0, '='))).parse_next(input)?;
+        arguments.push((key.map(str::to_owned), chain(input, 0, depth + 1)?));
+    }
+    closing(input)?;
+    Ok(Form::Call(name.to_owned(), arguments))
+}
+
+fn closing(input: &mut Input<'_>) -> ModalResult<char> {
+    ')'.context(Label("expected `)`")).parse_next(input)
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '.')
+}
+
+fn bare_name<'a>(input: &mut Input<'a>) -> ModalResult<&'a str> {
+    let is_number = |name: &str| {
+        let name = name.strip_prefix('.').unwrap_or(name);
+        name.starts_with(|first: char| first.is_ascii_digit())
+    };
+    take_while(1.., is_in_name)
+        .verify(|name: &str| !is_number(name))
+        .parse_next(input)
+}
+
+/// Between two of `quote`, which stands for itself when doubled.
+fn enclosed(quote: char) -> impl FnMut(&mut Input<'_>) -> ModalResult<String> {
+    move |input| {
+        let mut pieces = Vec::new();
+        while opt(quote).parse_next(input)?.is_some() {
+            let closing = quote.context(Label("a quote is never closed"));
+            pieces.push(terminated(take_till(0.., quote), closing).parse_next(input)?);
+        }
+        Ok(pieces.join(&quote.to_string()))
+    }
+}
+
+/// As R spaces it, but with no backticks: this is how parameters are named.
+impl Display for Node {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.form {
+            Form::Number(number) => write!(formatter, "{number}"),
+            Form::Text(text) => write!(formatter, "\"{text}\""),
+            Form::Name(name) => formatter.write_str(name),
+            Form::Dot => formatter.write_str("."),
+            Form::Call(name, arguments) => {
+                let arguments = Vec::from_iter(arguments.iter().map(|(_, node)| node.to_string()));
+                write!(formatter, "{name}({})", arguments.join(", "))
+            }
+            Form::Brackets(inner) => write!(formatter, "({inner})"),
+            Form::Negative(inner) => write!(formatter, "-{inner}"),
+            Form::Chain(first, others) => {
+                first.fmt(formatter)?;
+                others.iter().try_for_each(|(operator, node)| match operator {
+                    '+' | '-' | '*' => write!(formatter, " {operator} {node}"),
+                    _ => write!(formatter, "{operator}{node}"),
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! A formula as a model: rows are coded as they arrive, and its levels are settled after the last.
+
+use crate::regression::prior::Weights;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use conjugate_blr::ndarray::Array2;
+use conjugate_blr::{Series, Summary};
+use conjugate_table::{Column, Kind, Refusal};
+use conjugate_world::{Error, Result, date};
+use serde::{Deserialize, Serialize};
+
+use super::noise;
+use super::problem::Regression;
+use super::rows::{refusal, undefined, with_inputs};
+use super::seen::{MOST_LEVELS, Seen, identifier};
+use crate::fit::Fitted;
+use crate::formula::coding::{Coding, Level};
+use crate::formula::terms::Formula;
+use crate::job::Model;
+use crate::pass::Summarize;
+use crate::rows::{Role, Rows, Sample};
+
+/// A block is coded in pieces of about this many cells, so that many features take no more memory.
+const CELLS: usize = 1 << 19;
+
+pub struct Coded<'a> {
+    pub model: &'a Regression<'a>,
+    pub formula: &'a Arc<Formula>,
+    pub is_series: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Statistics {
+    variables: Vec<Seen>,
+    /// Under the full coding of the levels seen. `None` before the first row.
+    rows: Option<Store>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Store {
+    Summary(Summary),
+    Series(Series),
+}
+
+impl Store {
+    fn recoded(&self, from: &Coding, to: &Coding) -> Result<Self> {
+        let (basis, sources) = (to.basis()?, to.sources(from));
+        Ok(match self {
+            _ if to.formula.curve().is_some() => self.clone(),
+            Self::Summary(summary) => Self::Summary(summary.with_inputs(basis, &sources)?),
+            Self::Series(series) => Self::Series(series.with_inputs(basis, &sources)?),
+        })
+    }
+}
+
+impl Coded<'_> {
+    fn full_coding(&self, variables: &[Seen], categories: &[String]) -> Result<Coding> {
+        let codes = HashMap::from_iter(categories.iter().map(String::as_str).zip(0..));
+        let pairs = variables.iter().zip(&self.model.inputs);
+        let levels = pairs.map(|(seen, column)| seen.levels(column.kind, &codes));
+        Coding::full(self.formula, levels.collect())
+    }
+
+    /// Takes in what `later` rows show, and makes room for their new levels.
+    fn widen<'s>(
+        &self,
+        statistics: &'s mut Statistics,
+        later: &[Seen],
+        categories: &[String],
+    ) -> Result<(Coding, &'s mut Store)> {
+        let before = self.full_coding(&statistics.variables, &[])?;
+        let each = statistics.variables.iter_mut().zip(later);
+        for ((seen, later), column) in each.zip(&self.model.inputs) {
+            if later.levels.len() <= MOST_LEVELS {
+                seen.merge(later);
+            }
+            if later.levels.len().max(seen.levels.len()) > MOST_LEVELS {
+                return Err(Error::data(identifier(&column.name)));
+            }
+        }
+        let coding = self.full_coding(&statistics.variables, categories)?;
+        let store = match statistics.rows.take() {
+            None if self.is_series => Store::Series(Series::new(coding.basis()?)?),
+            None => Store::Summary(Summary::new(coding.basis()?)),
+            Some(store) if before.features.len() == coding.features.len() => store,
+            Some(store) => store.recoded(&before, &coding)?,
+        };
+        Ok((coding, statistics.rows.insert(store)))
+    }
+
+    /// Says in the formula's terms why its weights cannot be told apart, where that is plain.
+    fn explain(&self, error: Error, full: &Coding, summary: &Summary) -> Error {
+        let is_empty = |index: &usize| summary.range(*index) == Some((0.0, 0.0));
+        let empty = (0..full.features.len()).filter(is_empty).map(|index| &full.features[index]);
+        let counts = full.levels.iter().map(Vec::len).zip(&self.model.inputs);
+        let mut identifiers = counts.filter(|(count, _)| *count as u64 >= summary.rows());
+        if let Some((count, Column { name, .. })) = identifiers.next() {
+            return Error::data(format!(
+                "`{name}` has another label in each of the {count} rows, so it is likely an identifier and not a factor; leave it out"
+            ));
+        }
+        match empty.into_iter().find(|feature| !full.cell(feature).is_empty()) {
+            Some(feature) => Error::data(format!(
+                "no row informs the term {} at {}; drop the term, or merge some labels",
+                full.formula.term_name(&full.formula.terms[feature.term]),
+                full.cell(feature).join(" with ")
+            )),
+            None => error,
+        }
+    }
+}
+
+impl Summarize for Coded<'_> {
+    type Statistics = Statistics;
+
+    fn y_kind(&self) -> Kind {
+        Kind::Number
+    }
+
+    fn prepare(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
+        self.model.respond(rows)
+    }
+
+    fn empty(&self) -> Result<Statistics> {
+        Ok(Statistics {
+            variables: vec![Seen::default(); self.model.inputs.len()],
+            rows: None,
+        })
+    }
+
+    fn add(&self, statistics: &mut Statistics, rows: &Rows) -> std::result::Result<(), Refusal> {
+        let columns = rows.all(Role::X).zip(&self.model.inputs).enumerate();
+        let seen = columns.map(|(variable, (values, column))| {
+            let name = |value: f64| match column.kind {
+                Kind::Label => rows.categories[value as usize].clone(),
+                Kind::Date => date::show(value),
+                _ => value.to_string(),
+            };
+            Seen::of(values, rows.column(Role::Weight), self.formula.is_factor(variable).then_some(name))
+        });
+        let (coding, store) = self
+            .widen(statistics, &Vec::from_iter(seen), &rows.categories)
+            .map_err(|error| Refusal {
+                row: None,
+                columns: Vec::new(),
+                cause: error.to_string(),
+            })?;
+        let size = (CELLS / coding.features.len()).max(1024);
+        (0..rows.len()).step_by(size).try_for_each(|start| {
+            let piece = (rows.len() > size).then(|| rows.select(start..rows.len().min(start + size)));
+            let added = add(store, &coding, piece.as_ref().unwrap_or(rows));
+            added.map_err(|refusal| Refusal {
+                row: refusal.row.map(|row| start + row),
+                ..refusal
+            })
+        })
+    }
+
+    fn merge(&self, statistics: &mut Statistics, later: &Statistics) -> Result<()> {
+        let damaged = || Error::data("the saved fit is damaged: it does not match its formula");
+        let is_sound = |(variable, seen): (usize, &Seen)| {
+            seen.levels.is_empty() != self.formula.is_factor(variable)
+        };
+        let Some(theirs) = &later.rows else {
+            return Ok(());
+        };
+        if later.variables.len() != statistics.variables.len() || !later.variables.iter().enumerate().all(is_sound) {
+            return Err(damaged());
+        }
+        let (coding, store) = self.widen(statistics, &later.variables, &[])?;
+        match (store, theirs.recoded(&self.full_coding(&later.variables, &[])?, &coding)?) {
+            (Store::Summary(own), Store::Summary(theirs)) => Ok(own.merge(&theirs)?),
+            (Store::Series(own), Store::Series(theirs)) => Ok(own.append(&theirs)?),
+            _ => Err(damaged()),
+        }
+    }
+}
+
+fn add(store: &mut Store, coding: &Coding, rows: &Rows) -> std::result::Result<(), Refusal> {
+    let inputs = coding.evaluate_columns(&Vec::from_iter(rows.all(Role::X)));
+    let inputs: Array2<f64> = inputs.map_err(|fault| undefined(fault, rows, Role::X))?;
+    match store {
+        Store::Summary(summary) => with_inputs(rows, &inputs, |block| summary.add_rows(block)),
+        Store::Series(series) => series.add(&inputs, rows.column(Role::Y).unwrap_or_default()),
+    }
+    .map_err(|error| refusal(&error, rows))
+}
+
+impl Model for Coded<'_> {
+    fn fit(&self, statistics: &Statistics, mut sample: Sample) -> Result<Fitted> {
+        let (variables, columns) = (&statistics.variables, &self.model.inputs);
+        let store = statistics.rows.as_ref().ok_or_else(|| Error::data("there are no rows"))?;
+        let levels = variables.iter().zip(columns).map(|(seen, column)| seen.sorted_levels(column.kind));
+        let coding = Coding::full(self.formula, levels.collect())?.treatment()?;
+        for rows in [&mut sample.rows, &mut sample.extremes] {
+            renumber(rows, columns, &coding.levels);
+        }
+        let full = self.full_coding(variables, &[])?;
+        let own = store.recoded(&full, &coding)?;
+        let model = self.model.coded(coding, variables.clone())?;
+        if model.assumptions.weights == Weights::Hierarchical || self.is_series {
+noise::check_learned(&model)?;
+}
+let fitted = match &own {
+            Store::Summary(summary) => model.fit(&vec![summary.clone()], sample),
+            Store::Series(series) => noise::fit_series(&model, series, sample),
+        };
+        fitted.or_else(|error| {
+            let summary = match store {
+                _ if !error.is_about_data() || self.formula.curve().is_some() => return Err(error),
+                Store::Summary(summary) => summary.clone(),
+                Store::Series(series) => series.summary(0.0)?,
+            };
+            Err(self.explain(error, &full, &summary))
+        })
+    }
+
+    fn answers_per_group(&self) -> usize {
+        self.model.answers_per_group()
+    }
+
+    fn commensurate(&self, y: &str) -> Vec<String> {
+        self.model.commensurate(y)
+    }
+}
+
+/// Gives each label its level's value, in place of the number that the pass gave it.
+fn renumber(rows: &mut Rows, columns: &[Column], levels: &[Vec<Level>]) {
+    let inputs = rows.positions(&[Role::X]).into_iter().zip(columns).zip(levels);
+    for ((position, _), levels) in inputs.filter(|((_, column), _)| column.kind == Kind::Label) {
+        for cell in &mut rows.columns[position] {
+            let label = &rows.categories[*cell as usize];
+            *cell = levels.partition_point(|level| level.name < *label) as f64;
+        }
+    }
+}

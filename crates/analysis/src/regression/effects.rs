@@ -1,0 +1,159 @@
+//! Each input's effect: a difference between two points of the curve.
+
+use conjugate_blr::{Interval, Univariate};
+use conjugate_table::Kind;
+use conjugate_world::Result;
+use rayon::prelude::*;
+
+use super::fit::RegressionFit;
+use super::inputs::{Entry, Input};
+use super::slice::{Setting, Slice};
+use crate::formula::transform::Transform;
+use crate::results::{Band, Change, Effect, NamedValues, Period};
+
+/// Past this many inputs, nobody reads a sentence about each.
+const MOST_INPUTS: usize = 100;
+/// Past this many combinations, an effect's moderators are held at their typical values.
+const MOST_SETTINGS: usize = 24;
+/// The step of an input whose logarithm is a line.
+const RISE: f64 = 1.1;
+
+pub fn all(fit: &RegressionFit, level: f64) -> Result<Vec<Effect>> {
+    if fit.inputs.len() > MOST_INPUTS {
+        return Ok(Vec::new());
+    }
+    let average = fit.candidates.predictor().average()?;
+    let slices = Slice::all(&fit.inputs, fit.candidates.design(), &average);
+    let of_slice = |slice: &Slice<'_>| {
+        let mut effects = Vec::new();
+        for setting in settings(slice) {
+            let measure = Measure { slice, setting: &setting, transform: fit.transform(), level };
+            // A formula such as 1/x may have no value between the rows, and then no effect there.
+            let moves = measure.moves().unwrap_or_default();
+            effects.extend(moves.into_iter().filter_map(|one| measure.effect(one).ok()?));
+        }
+        effects
+    };
+    Ok(Vec::from_par_iter(slices.par_iter().map(of_slice)).concat())
+}
+
+fn settings(slice: &Slice<'_>) -> Vec<Setting> {
+    let mut settings = vec![Setting::new()];
+    for &moderator in slice.moderators() {
+        let mut values = slice.values_of(moderator);
+        if settings.len() * values.len() * slice.input().levels.len().div_ceil(MOST_SETTINGS).max(1) > MOST_SETTINGS {
+            values = vec![slice.inputs[moderator].typical];
+        }
+        let longer = |setting: &Setting| Vec::from_iter(values.iter().map(|&value| [&setting[..], &[(moderator, value)]].concat()));
+        settings = settings.iter().flat_map(longer).collect();
+    }
+    settings
+}
+
+struct Measure<'a> {
+    slice: &'a Slice<'a>,
+    setting: &'a Setting,
+    transform: Option<&'a Transform>,
+    level: f64,
+}
+
+struct Move {
+    change: Change,
+    from: f64,
+    to: f64,
+}
+
+impl Measure<'_> {
+    fn moves(&self) -> Result<Vec<Move>> {
+        let (slice, input) = (self.slice, self.slice.input());
+        let from = input.typical;
+        let one = |change, from, to| Ok(vec![Move { change, from, to }]);
+        match (slice.cycle, input.entry) {
+            (None, Some(Entry::Factor(from))) => {
+                let others = input.levels.iter().filter(|level| level.value != from);
+                Ok(others.map(|level| Move { change: Change::Level, from, to: level.value }).collect())
+            }
+            (None, Some(Entry::Line)) if input.is_binary && input.kind != Kind::Date && input.span.0 < input.span.1 => {
+                one(Change::Level, input.span.0, input.span.1)
+            }
+            (None, Some(Entry::Line)) => {
+                let (step, period) = step(input);
+                one(Change::Step { step, period }, from, from + step)
+            }
+            (None, Some(Entry::Logarithm)) => one(Change::Factor { factor: RISE }, from, from * RISE),
+            (cycle, _) => {
+                let values = input.spread(slice.window(), 366);
+                let sign = self.transform.and_then(Transform::log_factor).unwrap_or(1.0);
+                let heights = slice.heights(self.setting, &values)?;
+                let order = |a: &usize, b: &usize| (sign * heights[*a]).total_cmp(&(sign * heights[*b]));
+                let ends = [(0..values.len()).min_by(order), (0..values.len()).max_by(order)];
+                let within = Input { span: slice.window(), ..input.clone() };
+                let [from, to] = ends.map(|end| within.rounded(values[end.unwrap_or(0)]));
+                one(cycle.map_or(Change::Curve, |cycle| Change::Cycle { length: cycle.period }), from, to)
+            }
+        }
+    }
+
+    /// `None` if the model does not tell the two points apart, as when `--select` dropped the input.
+    fn effect(&self, Move { change, from, to }: Move) -> Result<Option<Effect>> {
+        let (slice, input) = (self.slice, self.slice.input());
+        let (low, high) = input.span;
+        // A step that is tiny beside the input would be lost in rounding, so it is taken as a share of the span.
+        let (ends, share) = match change {
+            Change::Step { step, .. } if high - low > step => ([low, high], step / (high - low)),
+            _ => ([from, to], 1.0),
+        };
+        let rows = slice.rows(self.setting, &ends)?;
+        if rows.row(0) == rows.row(1) {
+            return Ok(None);
+        }
+        let difference = slice.average.difference(rows.row(1), rows.row(0))?;
+        let interval = difference.interval(self.level)?;
+        let band = |show: &dyn Fn(f64) -> f64| {
+            let [first, second] = [interval.lower, interval.upper].map(|end| show(share * end));
+            Band {
+                median: show(share * difference.median()),
+                interval: Interval::new(first.min(second), first.max(second)),
+            }
+        };
+        let log_factor = self.transform.and_then(Transform::log_factor);
+        let own_units = match self.transform {
+            Some(transform) => {
+                let heights = slice.heights(self.setting, &[from, to])?;
+                Some([0, 1].map(|end| transform.undo(heights[end])))
+            }
+            None => None,
+        };
+        let held = self.setting.iter().map(|&(other, value)| {
+            let other = &slice.inputs[other];
+            (other.name.clone(), other.value(value))
+        });
+        Ok(Some(Effect {
+            input: input.name.clone(),
+            change,
+            from: input.value(from),
+            to: input.value(to),
+            at: NamedValues(held.collect()),
+            difference: band(&|difference| difference),
+            probability_positive: difference.survival(0.0),
+            ratio: log_factor.map(|factor| band(&|difference| (difference / factor).exp())),
+            own_units,
+        }))
+    }
+}
+
+/// One unit, unless the input's span makes that absurd; for a date, the longest period that it spans twice.
+fn step(input: &Input) -> (f64, Option<Period>) {
+    let width = input.span.1 - input.span.0;
+    if input.kind == Kind::Date {
+        let period = Period::ALL.into_iter().find(|period| width >= 2.0 * period.days());
+        let period = period.unwrap_or(Period::Second);
+        return (period.days(), Some(period));
+    }
+    let decade = |width: f64| format!("1e{}", width.log10().floor()).parse().unwrap_or(1.0);
+    match width {
+        1000.0.. => (decade(width / 10.0), None),
+        ..1.0 if width > 0.0 => (decade(width), None),
+        _ => (1.0, None),
+    }
+}

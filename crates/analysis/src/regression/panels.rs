@@ -1,0 +1,136 @@
+//! Partial effects: the curve along each input, with the data as the other inputs would leave them.
+
+use conjugate_blr::Univariate;
+use conjugate_blr::ndarray::Array2;
+use conjugate_world::Result;
+use rayon::prelude::*;
+
+use super::fit::RegressionFit;
+use super::rows::inputs;
+use super::slice::{Setting, Slice};
+use crate::results::Band;
+use crate::rows::{Role, Rows};
+
+const MOST_PANELS: usize = 12;
+/// As many as have colours of their own.
+const MOST_LINES: usize = 6;
+const MOST_LEVELS: usize = 30;
+const MOST_ROWS: usize = 500;
+
+/// Heights are in the response's own units.
+pub struct Panel {
+    pub input: usize,
+    /// Set for a cycle: the one period that is shown, onto which the data are folded.
+    pub cycle: Option<(f64, f64)>,
+    pub lines: Vec<Line>,
+}
+
+pub struct Line {
+    /// The other input that sets it apart from the panel's other lines, and that one's value.
+    pub setting: Option<(usize, f64)>,
+    pub curve: Vec<(f64, Band)>,
+    /// Each row's residual, added to the curve at its input.
+    pub data: Vec<(f64, f64)>,
+}
+
+pub struct Panels {
+    pub panels: Vec<Panel>,
+    pub left_out: usize,
+    pub is_whole: bool,
+}
+
+impl RegressionFit {
+    /// With a line for each value of an input that interacts.
+    pub fn panels(&self) -> Result<&Panels> {
+        self.refits.panels.get(|| self.draw_panels(true))
+    }
+
+    /// With one line each.
+    pub fn plain_panels(&self) -> Result<&Panels> {
+        self.refits.plain_panels.get(|| self.draw_panels(false))
+    }
+
+    fn draw_panels(&self, splits: bool) -> Result<Panels> {
+        let mut rows = self.sample.thinned(MOST_ROWS);
+        rows.append(&self.extremes);
+        let fitted = self.curve.means(inputs(&rows).view())?;
+        let observed = rows.column(Role::Y).unwrap_or_default();
+        let residuals = Vec::from_iter(observed.iter().zip(fitted).map(|(y, fitted)| y - fitted));
+        let average = self.candidates.predictor().average()?;
+        let mut slices = Slice::all(&self.inputs, self.candidates.design(), &average);
+        slices.retain(|slice| is_in_model(slice));
+        let count = slices.len();
+        slices.retain(|slice| slice.input().levels.len() <= MOST_LEVELS);
+        slices.truncate(MOST_PANELS);
+        let panel = |slice: &Slice<'_>| self.panel(slice, splits, &rows, &residuals).ok();
+        let panels = Vec::from_par_iter(slices.par_iter().filter_map(panel));
+        Ok(Panels {
+            left_out: count - panels.len(),
+            is_whole: self.is_whole && rows.len() == self.sample.len(),
+            panels,
+        })
+    }
+
+    fn panel(&self, slice: &Slice<'_>, splits: bool, rows: &Rows, residuals: &[f64]) -> Result<Panel> {
+        let (input, window, columns) = (slice.input(), slice.window(), Vec::from_iter(rows.all(Role::X)));
+        let moderators = slice.moderators().iter().map(|&other| (other, slice.values_of(other)));
+        let split = moderators
+            .filter(|(_, values)| splits && (2..=MOST_LINES).contains(&values.len()))
+            .min_by_key(|(other, _)| !self.inputs[*other].is_factor());
+        let settings = match &split {
+            Some((other, values)) => Vec::from_iter(values.iter().map(|&value| Some((*other, value)))),
+            None => vec![None],
+        };
+        let nearest = |row: usize| {
+            let (other, values) = split.as_ref()?;
+            let distance = |value: &f64| (value - columns[*other][row]).abs();
+            Some((*other, values.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))?))
+        };
+        let own_units = |height: f64| self.transform().map_or(height, |transform| transform.undo(height));
+        let line = |setting: Option<(usize, f64)>| {
+            let held = Setting::from_iter(setting);
+            let members = Vec::from_iter((0..rows.len()).filter(|&row| nearest(row) == setting));
+            let fold = |x: f64| slice.cycle.map_or(x, |cycle| window.0 + (x - window.0).rem_euclid(cycle.period));
+            let xs = Vec::from_iter(members.iter().map(|&row| fold(columns[slice.moving][row])));
+            let heights = slice.heights(&held, &xs)?.into_iter().zip(&members);
+            let heights = heights.map(|(height, &row)| own_units(height + residuals[row]));
+
+            // A line says nothing where its own rows do not reach.
+            let reach = xs.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| (low.min(x), high.max(x)));
+            let values = match setting {
+                _ if input.is_factor() => input.levels.iter().map(|level| level.value).collect(),
+                Some(_) if slice.cycle.is_none() && reach.0 < reach.1 => input.spread(reach, 61),
+                _ => input.spread(window, 121),
+            };
+            let points = slice.rows(&held, &values)?;
+            let band = |(point, &x)| {
+                let curve = slice.average.curve(point)?;
+                let interval = curve.interval(self.curve.level())?;
+                let band = Band { median: curve.median(), interval };
+                Ok((x, self.transform().map_or(band, |transform| band.undone(transform))))
+            };
+            Ok(Line {
+                setting,
+                curve: points.rows().into_iter().zip(&values).map(band).collect::<Result<_>>()?,
+                data: xs.iter().copied().zip(heights).collect(),
+            })
+        };
+        Ok(Panel {
+            input: slice.moving,
+            cycle: slice.cycle.map(|_| window),
+            lines: settings.into_iter().map(line).collect::<Result<_>>()?,
+        })
+    }
+}
+
+/// `--select` may have dropped every term of an input.
+fn is_in_model(slice: &Slice<'_>) -> bool {
+    let input = slice.input();
+    let values = match input.is_factor() {
+        true => input.levels.iter().map(|level| level.value).collect(),
+        false => input.spread(slice.window(), 4),
+    };
+    let varies = |rows: Array2<f64>| rows.outer_iter().any(|row| row != rows.row(0));
+    let is_constant = input.span.0 == input.span.1;
+    !is_constant && !slice.design.is_part() || slice.rows(&[], &values).is_ok_and(varies)
+}
