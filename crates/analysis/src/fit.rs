@@ -23,7 +23,10 @@ impl Fit {
         }
     }
 
-    pub fn overlays(&self) -> &[Overlay] {
+    pub fn regression(&self) -> Option<&RegressionFit> {
+ match self { Self::Regression(fit) => Some(fit), Self::Family(_) => None } }
+
+pub fn overlays(&self) -> &[Overlay] {
         match self {
             Self::Family(fit) => &fit.overlays,
             Self::Regression(fit) => &fit.overlays,

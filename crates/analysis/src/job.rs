@@ -3,16 +3,15 @@
 use conjugate_world::{Error, Result};
 use rayon::prelude::*;
 
-use crate::compare;
 use crate::fit::Fitted;
 use crate::outcome::Outcome;
 use crate::pass::{Pass, Summarize};
 use crate::plan::Plan;
-use crate::questions;
 use crate::results::{FORMAT, Quantity, Results, Source, Warning};
 use crate::rows::{Role, Sample};
 use crate::saved::{self, Saved, Tally};
 use crate::setup::{Setup, Signature};
+use crate::{compare, questions};
 
 const MOST_ANSWERS: usize = 2_000_000;
 

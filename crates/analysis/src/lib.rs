@@ -16,6 +16,7 @@ mod ledger;
 mod listing;
 mod memo;
 mod models;
+mod moments;
 mod outcome;
 mod pass;
 mod plan;

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::census::Census;
 use crate::extremes::Extremes;
-use crate::given::Moments;
+use crate::moments::Moments;
 use crate::ledger::Ledger;
 use crate::plan::Plan;
 use crate::results::Source;
@@ -162,7 +162,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
 
     fn read(&mut self, path: &std::path::Path) -> Result<()> {
         let kind = |role, name| match role {
-Role::X => self.setup.input_kind(name),
+            Role::X => self.setup.input_kind(name),
             Role::Y => self.model.y_kind(),
             Role::Censored => Kind::Outcome,
             Role::Trials | Role::Weight => Kind::Count,

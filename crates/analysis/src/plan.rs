@@ -1,6 +1,5 @@
 //! The options that every model takes, checked once and typed.
 
-use conjugate_table::Survey;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -8,10 +7,10 @@ use std::path::{Path, PathBuf};
 use conjugate_distributions::Tail;
 use conjugate_study::values::{Best, Mark, Parsed, Settings};
 use conjugate_study::{Analysis, Options, keys};
-use conjugate_table::{Column, Consumer, Format, Receipt};
+use conjugate_table::{Column, Consumer, Format, Receipt, Survey};
 use conjugate_world::{Error, Result, World};
 
-use crate::given::Moments;
+use crate::moments::Moments;
 use crate::rows::Role;
 
 pub struct Plan<'a> {
@@ -119,7 +118,11 @@ impl<'a> Plan<'a> {
     /// the table is reported when it is read.
     pub fn has_column(&self, table: &Path, name: &str) -> bool {
         let survey = self.survey(table, &[name.to_owned()]).unwrap_or_default();
-        survey.asked.iter().flatten().any(|column| column.distinct > 0)
+        survey
+            .asked
+            .iter()
+            .flatten()
+            .any(|column| column.distinct > 0)
     }
 
     /// Hands `consume` the rows of a table that the analysis names.

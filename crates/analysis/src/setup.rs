@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use conjugate_study::values::NoiseKind;
 use conjugate_study::{BasisKind, values};
-use conjugate_world::Result;
 use conjugate_table::{Column, Kind};
+use conjugate_world::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Plan;
@@ -116,7 +116,10 @@ impl Setup {
             known: known(plan, signature, saved)?,
             columns: columns(plan, signature, saved)?,
             features: None,
-            noise: None, formula: None, dates: Vec::new(), labels: Vec::new(),
+            noise: None,
+            formula: None,
+            dates: Vec::new(),
+            labels: Vec::new(),
         })
     }
 
@@ -130,7 +133,10 @@ impl Setup {
 
     /// A regression's inputs, each with what it holds.
     pub fn inputs(&self) -> Vec<Column> {
-        let column = |name: &String| Column { name: name.clone(), kind: self.input_kind(name) };
+        let column = |name: &String| Column {
+            name: name.clone(),
+            kind: self.input_kind(name),
+        };
         self.names(Role::X).iter().map(column).collect()
     }
 
@@ -180,7 +186,7 @@ impl Setup {
                 ),
             ),
             ("--formula", list(Vec::from_iter(self.formula.clone()))),
-("--x", list(self.names(Role::X).to_vec())),
+            ("--x", list(self.names(Role::X).to_vec())),
             ("--sigma", presence(Role::Sigma)),
             ("--precision", presence(Role::Precision)),
             (
@@ -310,8 +316,8 @@ fn columns(
 
         let (required, model) = (signature.required.contains(&role), &plan.analysis.model);
         let fault = match names.len() {
-// The formula names these, once it has been read.
-_ if has_formula && matches!(role, Role::Y | Role::X) => None,
+            // The formula names these, once it has been read.
+            _ if has_formula && matches!(role, Role::Y | Role::X) => None,
             0 if required => Some(format!("{model} needs this column")),
             0 => continue,
             _ if !required && !signature.optional().any(|optional| optional == role) => {

@@ -108,7 +108,7 @@ macro_rules! keys {
                         placeholder: $placeholder,
                         count: Count::$count,
                         choices: &[],
-                        
+
                         check: |value| ($key.parse)(value).map(drop),
                     }
                 },

@@ -64,7 +64,10 @@ impl Error {
 
     /// The same, as a fault of the table and not of the options alone.
     pub fn about_data(self) -> Self {
-        Self { kind: ErrorKind::Data, ..self }
+        Self {
+            kind: ErrorKind::Data,
+            ..self
+        }
     }
 
     /// Adds lines that quote the user's text and mark the place, for a font of fixed width.

@@ -65,10 +65,18 @@ impl Coding {
                         formula.term_name(term)
                     )));
                 }
-                let longer = |pick| products.iter().map(move |picks| [&picks[..], &[pick]].concat());
+                let longer = |pick| {
+                    products
+                        .iter()
+                        .map(move |picks| [&picks[..], &[pick]].concat())
+                };
                 products = (0..width).flat_map(longer).collect();
             }
-            features.extend(products.into_iter().map(|picks| Feature { term: index, picks }));
+            features.extend(
+                products
+                    .into_iter()
+                    .map(|picks| Feature { term: index, picks }),
+            );
         }
         Ok(Self {
             formula: Arc::clone(formula),
@@ -80,17 +88,24 @@ impl Coding {
     /// Leaves out each indicator that the intercept and the earlier terms make redundant.
     pub fn treatment(&self) -> Result<Self> {
         let formula = &self.formula;
-        let baselines = formula.components.iter().map(|component| self.baseline(component));
+        let baselines = formula
+            .components
+            .iter()
+            .map(|component| self.baseline(component));
         let baselines = baselines.collect::<Result<Vec<_>>>()?;
         let is_factor = |part: &usize| baselines[*part].is_some();
         let mut features = self.features.clone();
         for (index, term) in formula.terms.iter().enumerate() {
             // A factor's indicators sum to one, so a term spans itself less any of its factors.
             let is_spanned = |margin: &Term| {
-                let spans = |earlier: &Term| margin.is_subset(earlier) && earlier.difference(margin).all(is_factor);
-                margin.is_empty() && formula.has_intercept || formula.terms[..index].iter().any(spans)
+                let spans = |earlier: &Term| {
+                    margin.is_subset(earlier) && earlier.difference(margin).all(is_factor)
+                };
+                margin.is_empty() && formula.has_intercept
+                    || formula.terms[..index].iter().any(spans)
             };
-            let is_contrast = |part: &usize| is_factor(part) && is_spanned(&(term - &Term::from([*part])));
+            let is_contrast =
+                |part: &usize| is_factor(part) && is_spanned(&(term - &Term::from([*part])));
             let contrasts = Term::from_iter(term.iter().copied().filter(is_contrast));
             let (factors, numbers): (Term, Term) = term.iter().partition(|part| is_factor(part));
             let drops_corner = contrasts.is_empty() && !factors.is_empty() && is_spanned(&numbers);
@@ -142,10 +157,12 @@ impl Coding {
         });
         let renumbered = Vec::from_iter(renumbered);
         let source = |feature: &Feature| {
-            let picks = self.picks(feature).map(|(component, pick)| match component.factor() {
-                Some(variable) => renumbered[variable][pick],
-                None => Some(pick),
-            });
+            let picks = self
+                .picks(feature)
+                .map(|(component, pick)| match component.factor() {
+                    Some(variable) => renumbered[variable][pick],
+                    None => Some(pick),
+                });
             let same = Feature {
                 term: feature.term,
                 picks: picks.collect::<Option<_>>()?,
@@ -170,11 +187,24 @@ impl Coding {
         let formula = &self.formula;
         let mut taken = HashSet::new();
         let mut columns = |component: &Component| {
-            let numbered = |names: Vec<String>| Vec::from_iter(names.iter().map(|name| format!("{}[{name}]", component.name)));
+            let numbered = |names: Vec<String>| {
+                Vec::from_iter(
+                    names
+                        .iter()
+                        .map(|name| format!("{}[{name}]", component.name)),
+                )
+            };
             if let Some(variable) = component.factor() {
-                return numbered(self.levels[variable].iter().map(|level| level.name.clone()).collect());
+                return numbered(
+                    self.levels[variable]
+                        .iter()
+                        .map(|level| level.name.clone())
+                        .collect(),
+                );
             }
-            let names = functions(component).map_or(vec![component.name.clone()], |basis| basis.feature_names().split_off(1));
+            let names = functions(component).map_or(vec![component.name.clone()], |basis| {
+                basis.feature_names().split_off(1)
+            });
             // Two seasons of one column would both have a `sin1(date)`.
             match names.iter().all(|name| taken.insert(name.clone())) || names.len() == 1 {
                 true => names,
@@ -199,12 +229,18 @@ impl Coding {
     }
 
     /// A row of the basis's inputs for each row of the variables.
-    pub fn evaluate(&self, inputs: ArrayView2<'_, f64>) -> std::result::Result<Array2<f64>, Undefined> {
+    pub fn evaluate(
+        &self,
+        inputs: ArrayView2<'_, f64>,
+    ) -> std::result::Result<Array2<f64>, Undefined> {
         let columns = Vec::from_iter(inputs.columns().into_iter().map(|column| column.to_vec()));
         self.evaluate_columns(&Vec::from_iter(columns.iter().map(Vec::as_slice)))
     }
 
-    pub fn evaluate_columns(&self, variables: &[&[f64]]) -> std::result::Result<Array2<f64>, Undefined> {
+    pub fn evaluate_columns(
+        &self,
+        variables: &[&[f64]],
+    ) -> std::result::Result<Array2<f64>, Undefined> {
         let (formula, rows) = (&self.formula, variables[0].len());
         if let Some((quantity, _)) = formula.curve() {
             let values = conjugate_blr::ndarray::Array1::from(quantity.values(variables)?);
@@ -213,7 +249,11 @@ impl Coding {
         let (made, faults): (Vec<_>, Vec<_>) = (formula.components.iter())
             .map(|component| self.columns(component, variables))
             .partition(std::result::Result::is_ok);
-        if let Some(first) = faults.into_iter().filter_map(|fault| fault.err()).min_by_key(|fault| fault.row) {
+        if let Some(first) = faults
+            .into_iter()
+            .filter_map(|fault| fault.err())
+            .min_by_key(|fault| fault.row)
+        {
             return Err(first);
         }
         let made = Vec::from_iter(made.into_iter().flatten());
@@ -237,10 +277,16 @@ impl Coding {
             }
         }
         let transposed = Array2::from_shape_vec((self.features.len(), rows), cells);
-        Ok(transposed.expect("there is a cell for each feature and row").reversed_axes())
+        Ok(transposed
+            .expect("there is a cell for each feature and row")
+            .reversed_axes())
     }
 
-    fn columns(&self, component: &Component, variables: &[&[f64]]) -> std::result::Result<Columns, Undefined> {
+    fn columns(
+        &self,
+        component: &Component,
+        variables: &[&[f64]],
+    ) -> std::result::Result<Columns, Undefined> {
         if let Some(variable) = component.factor() {
             let levels = &self.levels[variable];
             let mut sorted = Vec::from_iter(levels.iter().map(|level| level.value).zip(0..));
@@ -254,18 +300,28 @@ impl Coding {
                 })
             };
             let found = variables[variable].iter().enumerate().map(find);
-            return found.collect::<std::result::Result<_, _>>().map(Columns::Levels);
+            return found
+                .collect::<std::result::Result<_, _>>()
+                .map(Columns::Levels);
         }
         let values = component.quantity.values(variables)?;
         let Some(basis) = functions(component) else {
             return Ok(Columns::Numbers(vec![values]));
         };
         let Ok(features) = basis.evaluate(&values) else {
-            let row = values.iter().position(|value| basis.evaluate(&[*value]).is_err());
-            return Err(component.quantity.undefined(variables, row.unwrap_or(0), "its functions are too large"));
+            let row = values
+                .iter()
+                .position(|value| basis.evaluate(&[*value]).is_err());
+            return Err(component.quantity.undefined(
+                variables,
+                row.unwrap_or(0),
+                "its functions are too large",
+            ));
         };
         let columns = features.columns().into_iter().skip(1);
-        Ok(Columns::Numbers(columns.map(|column| column.to_vec()).collect()))
+        Ok(Columns::Numbers(
+            columns.map(|column| column.to_vec()).collect(),
+        ))
     }
 
     fn picks<'a>(&'a self, feature: &'a Feature) -> impl Iterator<Item = (&'a Component, usize)> {
@@ -295,7 +351,10 @@ pub fn unseen(column: &str, label: &str, levels: &[Level]) -> String {
 
 fn listed(levels: &[Level]) -> String {
     const MOST: usize = 20;
-    let shown = levels.iter().take(MOST).map(|level| format!("\"{}\"", level.name));
+    let shown = levels
+        .iter()
+        .take(MOST)
+        .map(|level| format!("\"{}\"", level.name));
     let more = (levels.len() > MOST).then(|| "…".to_owned());
     Vec::from_iter(shown.chain(more)).join(", ")
 }

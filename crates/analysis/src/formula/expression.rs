@@ -126,7 +126,9 @@ impl Expression {
             Self::Apply(_, argument) => argument.renumber(position),
             Self::Chain(first, others) => {
                 first.renumber(position);
-                others.iter_mut().for_each(|(_, other)| other.renumber(position));
+                others
+                    .iter_mut()
+                    .for_each(|(_, other)| other.renumber(position));
             }
         }
     }
@@ -142,7 +144,9 @@ impl Expression {
             Self::Variable(position) => columns[*position].to_vec(),
             Self::Apply(function, argument) => {
                 let mut values = argument.values(columns, rows);
-                values.iter_mut().for_each(|value| *value = function.at(*value));
+                values
+                    .iter_mut()
+                    .for_each(|value| *value = function.at(*value));
                 values
             }
             Self::Chain(first, others) => {
@@ -212,7 +216,9 @@ impl Quantity {
     pub fn new(node: &Node, variables: &mut Variables) -> Result<Self, Fault> {
         let expression = Expression::new(node, variables)?;
         if expression.constant().is_some() {
-            return Err(node.fault("this names no column; put backticks round a name that is a number"));
+            return Err(
+                node.fault("this names no column; put backticks round a name that is a number")
+            );
         }
         Ok(Self {
             name: node.to_string(),
@@ -244,11 +250,17 @@ impl Quantity {
         let mut variables = self.expression.variables();
         variables.sort_unstable();
         variables.dedup();
-        let cells = variables.iter().map(|&variable| format!("{:?}", columns[variable][row]));
+        let cells = variables
+            .iter()
+            .map(|&variable| format!("{:?}", columns[variable][row]));
         let cells = Vec::from_iter(cells.map(|cell| cell.trim_end_matches(".0").to_owned()));
         Undefined {
             row,
-            cause: format!("{} has no value at {}: {obstacle}", self.name, cells.join(" and ")),
+            cause: format!(
+                "{} has no value at {}: {obstacle}",
+                self.name,
+                cells.join(" and ")
+            ),
             variables,
         }
     }

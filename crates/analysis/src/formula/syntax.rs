@@ -85,8 +85,12 @@ const OPERATORS: [&str; 4] = ["+-", "*/", ":", "^"];
 
 fn chain(input: &mut Input<'_>, level: usize, depth: usize) -> ModalResult<Node> {
     let Some(operators) = OPERATORS.get(level) else {
-        return delimited(multispace0, |input: &mut Input<'_>| atom(input, depth), multispace0)
-            .parse_next(input);
+        return delimited(
+            multispace0,
+            |input: &mut Input<'_>| atom(input, depth),
+            multispace0,
+        )
+        .parse_next(input);
     };
     multispace0.parse_next(input)?;
     let start = input.current_token_start();
@@ -122,7 +126,8 @@ fn atom(input: &mut Input<'_>, depth: usize) -> ModalResult<Node> {
         return cut_err(fail.context(Label("this is nested too deeply"))).parse_next(input);
     }
     let inner = |input: &mut Input<'_>| chain(input, 0, depth + 1);
-    let is_fraction = input.starts_with('.') && input[1..].starts_with(|next: char| next.is_ascii_digit());
+    let is_fraction =
+        input.starts_with('.') && input[1..].starts_with(|next: char| next.is_ascii_digit());
     let form = dispatch! {peek(opt(any));
         Some('(') => delimited('(', inner, closing).map(|node| Form::Brackets(Box::new(node))),
         Some('`') => enclosed('`').map(Form::Name),
@@ -209,10 +214,12 @@ impl Display for Node {
             Form::Negative(inner) => write!(formatter, "-{inner}"),
             Form::Chain(first, others) => {
                 first.fmt(formatter)?;
-                others.iter().try_for_each(|(operator, node)| match operator {
-                    '+' | '-' | '*' => write!(formatter, " {operator} {node}"),
-                    _ => write!(formatter, "{operator}{node}"),
-                })
+                others
+                    .iter()
+                    .try_for_each(|(operator, node)| match operator {
+                        '+' | '-' | '*' => write!(formatter, " {operator} {node}"),
+                        _ => write!(formatter, "{operator}{node}"),
+                    })
             }
         }
     }

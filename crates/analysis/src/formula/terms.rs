@@ -102,8 +102,14 @@ impl Formula {
     pub fn is_same(&self, other: &Self) -> bool {
         let meaning = |own: &Self| {
             let components = own.components.iter();
-            let components = Vec::from_iter(components.map(|one| (one.name.clone(), one.shape.clone())));
-            (own.response.clone(), components, own.terms.clone(), own.has_intercept)
+            let components =
+                Vec::from_iter(components.map(|one| (one.name.clone(), one.shape.clone())));
+            (
+                own.response.clone(),
+                components,
+                own.terms.clone(),
+                own.has_intercept,
+            )
         };
         meaning(self) == meaning(other)
     }
@@ -111,12 +117,17 @@ impl Formula {
     /// Makes a factor of each term's use of a column of labels.
     pub fn take_as_labels(&mut self, variable: usize) -> Result<(), Fault> {
         for component in &mut self.components {
-            match (component.quantity.variable() == Some(variable), &component.shape) {
+            match (
+                component.quantity.variable() == Some(variable),
+                &component.shape,
+            ) {
                 (true, Shape::Itself) => component.shape = Shape::Factor(None),
                 (true, Shape::Factor(_)) => {}
                 _ if component.variables().contains(&variable) => {
                     let name = &self.inputs.names[variable];
-                    return Err(component.fault(format!("this needs numbers, and `{name}` holds labels")));
+                    return Err(
+                        component.fault(format!("this needs numbers, and `{name}` holds labels"))
+                    );
                 }
                 _ => {}
             }
@@ -125,7 +136,9 @@ impl Formula {
     }
 
     pub fn is_factor(&self, variable: usize) -> bool {
-        self.components.iter().any(|one| one.factor() == Some(variable))
+        self.components
+            .iter()
+            .any(|one| one.factor() == Some(variable))
     }
 
     /// The one quantity and its basis, if the terms are no more than a curve in that.
@@ -135,15 +148,23 @@ impl Formula {
             let own = &self.components[*term.first()?];
             let base = Box::new(first.quantity.expression.clone());
             let power = Expression::Chain(base, vec![('^', Expression::Number(degree as f64))]);
-            let is_next = term.len() == 1 && (degree == 1 && term.contains(&0) || own.quantity.expression == power);
+            let is_next = term.len() == 1
+                && (degree == 1 && term.contains(&0) || own.quantity.expression == power);
             Some(is_next && own.shape == Shape::Itself)
         };
         let basis = match first.shape {
             Shape::Powers(degree) if self.components.len() == 1 => Basis::polynomial(degree),
-            Shape::Spline(count @ 2.., range) if self.components.len() == 1 && self.has_intercept => {
+            Shape::Spline(count @ 2.., range)
+                if self.components.len() == 1 && self.has_intercept =>
+            {
                 Basis::spline(count, [range])
             }
-            _ if self.terms.iter().zip(1..).all(|pair| is_power(pair) == Some(true)) => {
+            _ if self
+                .terms
+                .iter()
+                .zip(1..)
+                .all(|pair| is_power(pair) == Some(true)) =>
+            {
                 Basis::polynomial(self.terms.len())
             }
             _ => return None,
@@ -152,7 +173,10 @@ impl Formula {
             true => Ok(basis),
             false => basis.without_intercept(),
         });
-        Some((&first.quantity, basis.ok()?.with_names([&first.quantity.name]).ok()?))
+        Some((
+            &first.quantity,
+            basis.ok()?.with_names([&first.quantity.name]).ok()?,
+        ))
     }
 
     /// The terms of `node`. Only the outermost sum may add or remove the intercept.
@@ -167,13 +191,16 @@ impl Formula {
                 self.has_intercept = *number == 1.0;
                 Ok(Vec::new())
             }
-            Form::Negative(inner) => match inner.form {
-                Form::Number(1.0) if is_outermost => {
-                    self.has_intercept = false;
-                    Ok(Vec::new())
+            Form::Negative(inner) => {
+                match inner.form {
+                    Form::Number(1.0) if is_outermost => {
+                        self.has_intercept = false;
+                        Ok(Vec::new())
+                    }
+                    _ => Err(node
+                        .fault("there is nothing to remove this from; to negate it, write I(-x)")),
                 }
-                _ => Err(node.fault("there is nothing to remove this from; to negate it, write I(-x)")),
-            },
+            }
             Form::Chain(first, others) => {
                 let is_sum = matches!(others[0].0, '+' | '-');
                 let mut terms = self.expand(first, is_outermost && is_sum)?;
@@ -184,7 +211,10 @@ impl Formula {
             }
             _ => {
                 let component = Component::new(node, &mut self.inputs)?;
-                let known = self.components.iter().position(|known| known.name == component.name);
+                let known = self
+                    .components
+                    .iter()
+                    .position(|known| known.name == component.name);
                 let position = known.unwrap_or_else(|| {
                     self.components.push(component);
                     self.components.len() - 1
@@ -214,7 +244,9 @@ impl Formula {
             }
             ('^', _) => {
                 let mut crossed = left.clone();
-                for _ in 1..count(other, "the power", left.len().max(MOST_FUNCTIONS))?.min(left.len()) {
+                for _ in
+                    1..count(other, "the power", left.len().max(MOST_FUNCTIONS))?.min(left.len())
+                {
                     let higher = products(&crossed, &left).collect::<Vec<_>>();
                     crossed = distinct(whole, crossed.into_iter().chain(higher))?;
                 }
@@ -243,13 +275,20 @@ impl Formula {
     fn forget_removed(&mut self) {
         let used = Vec::from_iter(Term::from_iter(self.terms.iter().flatten().copied()));
         for term in &mut self.terms {
-            *term = term.iter().map(|part| used.partition_point(|own| own < part)).collect();
+            *term = term
+                .iter()
+                .map(|part| used.partition_point(|own| own < part))
+                .collect();
         }
-        self.components = used.iter().map(|&part| self.components[part].clone()).collect();
+        self.components = used
+            .iter()
+            .map(|&part| self.components[part].clone())
+            .collect();
         let before = std::mem::take(&mut self.inputs);
         for component in &mut self.components {
             component.quantity.expression.renumber(&mut |variable| {
-                self.inputs.position(&before.names[variable], &before.spans[variable])
+                self.inputs
+                    .position(&before.names[variable], &before.spans[variable])
             });
         }
     }
@@ -265,11 +304,17 @@ fn distinct(whole: &Node, terms: impl Iterator<Item = Term>) -> Result<Vec<Term>
     let terms = terms.filter(|term| seen.insert(term.clone()));
     Some(Vec::from_iter(terms.take(MOST_TERMS + 1)))
         .filter(|terms| terms.len() <= MOST_TERMS)
-        .ok_or_else(|| whole.fault(format!("this has more terms than the limit of {MOST_TERMS}")))
+        .ok_or_else(|| {
+            whole.fault(format!(
+                "this has more terms than the limit of {MOST_TERMS}"
+            ))
+        })
 }
 
 fn constant(node: &Node) -> Option<f64> {
-    Expression::new(node, &mut Variables::default()).ok()?.constant()
+    Expression::new(node, &mut Variables::default())
+        .ok()?
+        .constant()
 }
 
 fn count(node: &Node, what: &str, most: usize) -> Result<usize, Fault> {
@@ -295,23 +340,43 @@ impl Component {
         }
         let usage = |form: &str| Err(node.fault(format!("write {form}")));
         let (inner, shape) = match (function, &arguments[..]) {
-            ("factor" | "as.factor", [column, baseline @ ..]) if matches!(column.form, Form::Name(_)) => {
+            ("factor" | "as.factor", [column, baseline @ ..])
+                if matches!(column.form, Form::Name(_)) =>
+            {
                 let baseline = match baseline {
                     [] => None,
-                    [Node { form: Form::Text(label), .. }] => Some(label.clone()),
+                    [
+                        Node {
+                            form: Form::Text(label),
+                            ..
+                        },
+                    ] => Some(label.clone()),
                     [other] if constant(other).is_some() => Some(other.to_string()),
                     _ => return usage("the baseline in quotes, as in factor(x, \"control\")"),
                 };
                 (*column, Shape::Factor(baseline))
             }
-            ("poly", [x, degree]) => (*x, Shape::Powers(count(degree, "the degree", Basis::MAX_DEGREE)?)),
-            ("spline", [x, size]) => (*x, Shape::Spline(count(size, "the count", MOST_FUNCTIONS)?, (0.0, 1.0))),
+            ("poly", [x, degree]) => (
+                *x,
+                Shape::Powers(count(degree, "the degree", Basis::MAX_DEGREE)?),
+            ),
+            ("spline", [x, size]) => (
+                *x,
+                Shape::Spline(count(size, "the count", MOST_FUNCTIONS)?, (0.0, 1.0)),
+            ),
             ("fourier", [x, harmonics, period]) => {
                 let length = constant(period).filter(|period| period.is_normal() && *period > 0.0);
-                let length = length.ok_or_else(|| period.fault("the period must be a positive number; for dates, in days"))?;
-                (*x, Shape::Fourier(count(harmonics, "the count", MOST_FUNCTIONS / 2)?, length))
+                let length = length.ok_or_else(|| {
+                    period.fault("the period must be a positive number; for dates, in days")
+                })?;
+                (
+                    *x,
+                    Shape::Fourier(count(harmonics, "the count", MOST_FUNCTIONS / 2)?, length),
+                )
             }
-            ("factor" | "as.factor", _) => return usage("factor(COLUMN) or factor(COLUMN, \"BASELINE\")"),
+            ("factor" | "as.factor", _) => {
+                return usage("factor(COLUMN) or factor(COLUMN, \"BASELINE\")");
+            }
             ("poly", _) => return usage("poly(x, DEGREE)"),
             ("spline", _) => return usage("spline(x, COUNT)"),
             ("fourier", _) => return usage("fourier(x, COUNT, PERIOD)"),

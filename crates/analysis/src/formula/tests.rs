@@ -9,7 +9,14 @@ use super::terms::Formula;
 fn terms(text: &str) -> String {
     let formula = Formula::parse(text).unwrap();
     let names = formula.terms.iter().map(|term| formula.term_name(term));
-    Vec::from_iter(formula.has_intercept.then(|| "1".to_owned()).into_iter().chain(names)).join(" ")
+    Vec::from_iter(
+        formula
+            .has_intercept
+            .then(|| "1".to_owned())
+            .into_iter()
+            .chain(names),
+    )
+    .join(" ")
 }
 
 #[test]
@@ -29,7 +36,13 @@ fn operators_expand_as_in_r() {
 
 #[test]
 fn a_fault_points_at_its_place() {
-    for (text, place) in [("y ~ a + + b", "+ b"), ("y ~ ln(x)", "ln(x)"), ("y ~ poly(x, 0.5)", "0.5)"), ("y ~ x^2", "x^2"), ("y ~ (a + b", "")] {
+    for (text, place) in [
+        ("y ~ a + + b", "+ b"),
+        ("y ~ ln(x)", "ln(x)"),
+        ("y ~ poly(x, 0.5)", "0.5)"),
+        ("y ~ x^2", "x^2"),
+        ("y ~ (a + b", ""),
+    ] {
         assert_eq!(&text[Formula::parse(text).unwrap_err().span.start..], place);
     }
 }
@@ -44,11 +57,22 @@ fn no_text_panics_and_every_fault_lies_within_it() {
         match Formula::parse(&text) {
             Err(fault) => assert!(text.get(fault.span).is_some(), "{text}"),
             Ok(formula) if formula.dots.is_empty() && !formula.terms.is_empty() => {
-                let level = |value: f64| Level { value, name: value.to_string() };
+                let level = |value: f64| Level {
+                    value,
+                    name: value.to_string(),
+                };
                 let count = formula.inputs.names.len();
-                let coding = Coding::full(&Arc::new(formula), vec![vec![level(1.0), level(2.0)]; count]);
-                let cells = coding.unwrap().evaluate_columns(&vec![&[1.0, 2.0][..]; count]);
-                assert!(cells.iter().flatten().all(|cell| cell.is_finite()), "{text}");
+                let coding = Coding::full(
+                    &Arc::new(formula),
+                    vec![vec![level(1.0), level(2.0)]; count],
+                );
+                let cells = coding
+                    .unwrap()
+                    .evaluate_columns(&vec![&[1.0, 2.0][..]; count]);
+                assert!(
+                    cells.iter().flatten().all(|cell| cell.is_finite()),
+                    "{text}"
+                );
                 accepted += 1;
             }
             Ok(_) => {}

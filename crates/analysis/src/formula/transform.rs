@@ -43,7 +43,10 @@ impl Transform {
     /// The k for which this is k ln x plus a constant.
     pub fn log_factor(&self) -> Option<f64> {
         let mut sides = self.0.splitn(2, |step| *step == Step::Log);
-        let (inside, outside) = (sides.next()?, sides.next().filter(|steps| are_linear(steps))?);
+        let (inside, outside) = (
+            sides.next()?,
+            sides.next().filter(|steps| are_linear(steps))?,
+        );
         let inside = inside.iter().map(|step| match *step {
             Step::Multiply(factor) if factor > 0.0 => Some(1.0),
             Step::Power(exponent) => Some(exponent),
@@ -65,7 +68,10 @@ impl Transform {
             Step::Log => Some(value.ln()),
             Step::Exp => Some(value.exp()),
         };
-        let last_power = self.0.iter().rposition(|step| matches!(step, Step::Power(_)));
+        let last_power = self
+            .0
+            .iter()
+            .rposition(|step| matches!(step, Step::Power(_)));
         last_power.is_none_or(|last| self.0[..=last].iter().try_fold(value, apply).is_some())
     }
 
@@ -112,7 +118,11 @@ fn steps(expression: &Expression) -> Option<Vec<Step>> {
     };
     // Until the column is met, what is to the left is a constant.
     let mut left = first.constant();
-    let mut all = if left.is_some() { Vec::new() } else { steps(first)? };
+    let mut all = if left.is_some() {
+        Vec::new()
+    } else {
+        steps(first)?
+    };
     for (operator, other) in others {
         match (left, other.constant()) {
             (Some(before), Some(right)) => left = Some(operate(before, *operator, right)),

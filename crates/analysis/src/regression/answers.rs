@@ -1,32 +1,30 @@
 //! Answers a study's questions about one regression.
 
-use crate::results::Prediction;
-use crate::results::Estimate;
-use crate::results::PointHypothesis;
 use std::sync::Arc;
 
 use conjugate_blr::ndarray::{Axis, aview1};
 use conjugate_blr::{EvidenceSurface, Gap, Posterior};
 use conjugate_study::BasisKind;
+use conjugate_table::Kind;
 use conjugate_world::Result;
 
 use super::candidates::{self, Candidates, Weighed};
 use super::curve::{Curve, Predictor, RowNoise};
 use super::design::Design;
-use super::inputs::{self, Input, round_to};
-use super::effects;
-use crate::questions;
-use crate::results::NamedValues;
-use conjugate_table::Kind;
 use super::fit::{Refits, RegressionFit};
+use super::inputs::{self, Input, round_to};
 use super::lab::Lab;
 use super::prior::Weights;
 use super::problem::Regression;
 use super::sets::Ground;
-use super::{calibration, checks, grid, parameters, series};
+use super::{calibration, checks, effects, grid, parameters, series};
 use crate::alarm::ALARM;
 use crate::fit::{Fit, Fitted};
-use crate::results::{Criterion, Hyperparameters, Inference, RegressionResults};
+use crate::questions;
+use crate::results::{
+    Criterion, Estimate, Hyperparameters, Inference, NamedValues, PointHypothesis, Prediction,
+    RegressionResults,
+};
 use crate::rows::{Role, Rows, Sample};
 
 /// `last` is the last row's inputs, if the rows are a series.
@@ -43,16 +41,26 @@ pub fn answer(
 
     let noise = RowNoise::new(&sample, model.has_noise_column, whole.typical_row_sigma())?;
     let curve = Curve::new(candidates.predictor(), level).with(candidates.design().clone(), noise);
-    let transform = model.formula.as_ref().and_then(|formula| formula.transform.clone());
+    let transform = model
+        .formula
+        .as_ref()
+        .and_then(|formula| formula.transform.clone());
     let curve = curve.transformed(transform.filter(|transform| !transform.is_identity()));
     let inputs = inputs::describe(model, &sample.rows, &candidates);
     let spans = Vec::from_iter(inputs.iter().map(|input| input.span));
-    let middle = Vec::from_iter(inputs.iter().map(|input| match (&model.coding, input.span) {
-        (Some(_), _) => input.typical,
-        (None, (low, high)) => round_to((high - low) / 4.0, low.midpoint(high)),
-    }));
+    let middle = Vec::from_iter(
+        inputs
+            .iter()
+            .map(|input| match (&model.coding, input.span) {
+                (Some(_), _) => input.typical,
+                (None, (low, high)) => round_to((high - low) / 4.0, low.midpoint(high)),
+            }),
+    );
     // A formula such as 1/x may have no value in the middle of its rows.
-    let central = curve.at(aview1(&middle).insert_axis(Axis(0))).unwrap_or_default().pop();
+    let central = curve
+        .at(aview1(&middle).insert_axis(Axis(0)))
+        .unwrap_or_default()
+        .pop();
     let (grid, overlays) = grid::check(&candidates, &sample.rows);
     let is_line = model.features.basis == BasisKind::Polynomial
         && spans.len() == 1
@@ -60,7 +68,9 @@ pub fn answer(
     let posterior = candidates.posterior();
     let mut fit = RegressionFit {
         is_whole: sample.is_whole,
-        gaps: if sample.is_representative && matches!(&inputs[..], [only] if !only.is_factor() && !only.is_logarithmic) {
+        gaps: if sample.is_representative
+            && matches!(&inputs[..], [only] if !only.is_factor() && !only.is_logarithmic)
+        {
             gaps(&sample.rows)
         } else {
             Vec::new()
@@ -68,7 +78,9 @@ pub fn answer(
         sample: sample.rows,
         extremes: sample.extremes,
         spans,
-        central: central.map(|one| named(one, &inputs, &curve)), inputs, formula: model.formula.clone(),
+        central: central.map(|one| named(one, &inputs, &curve)),
+        inputs,
+        formula: model.formula.clone(),
         curve,
         slope: is_line.then(|| basis.features() - 1),
         noise: parameters.noise,
@@ -100,7 +112,10 @@ pub fn answer(
         },
     )?;
 
-    let results = RegressionResults { point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?, ..results(model, &fit, last)? };
+    let results = RegressionResults {
+        point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?,
+        ..results(model, &fit, last)?
+    };
     let warnings = checks::all(&fit, &results, &parameters.estimates)?;
     let inference = Inference {
         prior: model.assumptions.belief(),
@@ -137,13 +152,22 @@ fn results(
                     high - low
                 }
             });
-            let (each, furthest) =
-                series::forecasts(model, average, candidates.design(), last, spacing / gaps, next as u32)?;
+            let (each, furthest) = series::forecasts(
+                model,
+                average,
+                candidates.design(),
+                last,
+                spacing / gaps,
+                next as u32,
+            )?;
             (each, Some(furthest))
         }
         _ => {
             let averaged = candidates.selection.as_ref().map(|all| {
-                fit.curve.other(Predictor::Subsets(Arc::clone(all)), &Design::Whole.after(model.coding.as_ref()))
+                fit.curve.other(
+                    Predictor::Subsets(Arc::clone(all)),
+                    &Design::Whole.after(model.coding.as_ref()),
+                )
             });
             (
                 averaged
@@ -228,34 +252,67 @@ fn results(
             .as_ref()
             .map(|lab| lab.coverage(asked.points.view()))
             .transpose()?,
-        predictions: predictions.into_iter().map(|one| named(one, &fit.inputs, &fit.curve)).collect(),
-        r_squared: candidates.summary().r_squared().filter(|_| !model.inputs.is_empty()),
-        effects: if needs_effects(model) { effects::all(fit, plan.level)? } else { Vec::new() },
+        predictions: predictions
+            .into_iter()
+            .map(|one| named(one, &fit.inputs, &fit.curve))
+            .collect(),
+        r_squared: candidates
+            .summary()
+            .r_squared()
+            .filter(|_| !model.inputs.is_empty()),
+        effects: if needs_effects(model) {
+            effects::all(fit, plan.level)?
+        } else {
+            Vec::new()
+        },
         point_hypothesis: None,
     })
 }
 
 /// A prediction with its labels and dates as text, and in the response's own units too.
 fn named(prediction: Prediction, inputs: &[Input], curve: &Curve) -> Prediction {
-    let values = inputs.iter().zip(&prediction.x).map(|(input, &x)| (input.name.clone(), input.value(x)));
+    let values = inputs
+        .iter()
+        .zip(&prediction.x)
+        .map(|(input, &x)| (input.name.clone(), input.value(x)));
     let has_text = inputs.iter().any(|input| input.kind != Kind::Number);
     let at = NamedValues(values.filter(|_| has_text).collect());
-    Prediction { at, ..prediction.through(curve.transform()) }
+    Prediction {
+        at,
+        ..prediction.through(curve.transform())
+    }
 }
 
 /// A line in one plain input has its slope, and any other curve in one is best told by its figure.
 fn needs_effects(model: &Regression<'_>) -> bool {
-    model.coding.is_some() || model.inputs.len() > 1 || model.inputs.iter().any(|input| input.kind == Kind::Date)
+    model.coding.is_some()
+        || model.inputs.len() > 1
+        || model.inputs.iter().any(|input| input.kind == Kind::Date)
 }
 
 /// The default t-test of a mean.
-fn point_hypothesis(model: &Regression<'_>, candidates: &Candidates, mean: &Estimate) -> Result<Option<PointHypothesis>> {
-    let (plan, Some(mark)) = (model.plan, &model.request.equals) else { return Ok(None) };
-    if mark.parameter.as_ref().is_some_and(|name| !["mean", "intercept"].contains(&name.as_str())) {
+fn point_hypothesis(
+    model: &Regression<'_>,
+    candidates: &Candidates,
+    mean: &Estimate,
+) -> Result<Option<PointHypothesis>> {
+    let (plan, Some(mark)) = (model.plan, &model.request.equals) else {
+        return Ok(None);
+    };
+    if mark
+        .parameter
+        .as_ref()
+        .is_some_and(|name| !["mean", "intercept"].contains(&name.as_str()))
+    {
         return Err(plan.blame("equals", "only the mean can be tested, as in mean=0"));
     }
     let is_plain = model.assumptions.weights == Weights::Flat && !model.has_noise_column;
-    let student = mean.student.filter(|_| is_plain).ok_or_else(|| plan.blame("equals", "the default t-test needs the default prior, and independent noise of one unknown size"))?;
+    let student = mean.student.filter(|_| is_plain).ok_or_else(|| {
+        plan.blame(
+            "equals",
+            "the default t-test needs the default prior, and independent noise of one unknown size",
+        )
+    })?;
     questions::default_t_test(mean, student, candidates.summary().weight(), mark.value).map(Some)
 }
 

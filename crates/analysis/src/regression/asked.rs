@@ -1,8 +1,5 @@
 //! The points to predict at and the readings to invert, from options and from tables.
 
-use crate::formula::coding::Coding;
-use crate::formula::coding::unseen;
-use crate::formula::expression::Undefined;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -12,6 +9,8 @@ use conjugate_world::{Error, Result, is_standard_input};
 
 use super::features::read_inputs;
 use super::request::Request;
+use crate::formula::coding::{Coding, unseen};
+use crate::formula::expression::Undefined;
 use crate::plan::Plan;
 use crate::rows::Role;
 use crate::setup::Setup;
@@ -43,17 +42,22 @@ pub struct Reading {
 impl Asked {
     pub fn read(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<Self> {
         let inputs = setup.inputs();
-let mut labels = vec![Vec::new(); inputs.len()];
+        let mut labels = vec![Vec::new(); inputs.len()];
         let (mut values, mut sigmas) = (
             request.predict_at.clone(),
             vec![None; request.predict_at.len()],
         );
         if let Some(path) = &request.predict {
             let own = NoiseColumn::find(plan, path, setup);
-            let own_column = own.map(|own| Column { name: own.name.to_owned(), kind: Kind::Number });
-let columns = Vec::from_iter(inputs.iter().cloned().chain(own_column));
-read_inputs(plan, path, &columns, |row, met| {
-for (known, met) in labels.iter_mut().zip(met) { known.extend_from_slice(&met[known.len()..]); }
+            let own_column = own.map(|own| Column {
+                name: own.name.to_owned(),
+                kind: Kind::Number,
+            });
+            let columns = Vec::from_iter(inputs.iter().cloned().chain(own_column));
+            read_inputs(plan, path, &columns, |row, met| {
+                for (known, met) in labels.iter_mut().zip(met) {
+                    known.extend_from_slice(&met[known.len()..]);
+                }
                 values.extend(&row[..inputs.len()]);
                 sigmas.push(own.map(|own| own.sigma(row[inputs.len()])).transpose()?);
                 if sigmas.len() > MOST_PREDICTIONS {
@@ -80,12 +84,23 @@ for (known, met) in labels.iter_mut().zip(met) { known.extend_from_slice(&met[kn
         }
         let points =
             Array2::from_shape_vec((sigmas.len(), inputs.len()), values).map_err(Error::data)?;
-        Ok(Self { points, sigmas, readings, labels }) }
+        Ok(Self {
+            points,
+            sigmas,
+            readings,
+            labels,
+        })
+    }
 
     /// The same with each label as its level's value, unless the formula has none at a point.
     pub fn under(&self, coding: &Coding) -> std::result::Result<Self, String> {
         let mut points = self.points.clone();
-        for (input, labels) in self.labels.iter().enumerate().filter(|(_, labels)| !labels.is_empty()) {
+        for (input, labels) in self
+            .labels
+            .iter()
+            .enumerate()
+            .filter(|(_, labels)| !labels.is_empty())
+        {
             let (levels, name) = (&coding.levels[input], &coding.formula.inputs.names[input]);
             for cell in points.column_mut(input) {
                 let label = &labels[*cell as usize];
@@ -95,7 +110,10 @@ for (known, met) in labels.iter_mut().zip(met) { known.extend_from_slice(&met[kn
         }
         let place = |fault: Undefined| format!("prediction {}: {}", fault.row + 1, fault.cause);
         coding.evaluate(points.view()).map_err(place)?;
-        Ok(Self { points, ..self.clone() })
+        Ok(Self {
+            points,
+            ..self.clone()
+        })
     }
 }
 

@@ -1,10 +1,9 @@
 //! The inputs behind readings, and the least that can be detected.
 
-use conjugate_world::Error;
 use std::collections::BTreeMap;
 
 use conjugate_blr::{Calibration, Interval};
-use conjugate_world::Result;
+use conjugate_world::{Error, Result};
 use rayon::prelude::*;
 
 use super::asked::Reading;
@@ -41,7 +40,10 @@ fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> 
     if let Some(input) = input_transform(fit) {
         found.estimate = found.estimate.map(|value| input.undo(value));
         found.interval = found.interval.map(|piece| input.undo_interval(piece));
-        found.region.iter_mut().for_each(|piece| *piece = input.undo_interval(*piece));
+        found
+            .region
+            .iter_mut()
+            .for_each(|piece| *piece = input.undo_interval(*piece));
         found.region.sort_by(|a, b| a.lower.total_cmp(&b.lower));
     }
     // Far from the data a polynomial's band holds any y, which is no solution to speak of.
@@ -64,9 +66,12 @@ fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> 
 
 /// A reading on the scale of the formula's response.
 fn modelled(fit: &RegressionFit, y: f64) -> Result<f64> {
-    let Some(formula) = &fit.formula else { return Ok(y) };
+    let Some(formula) = &fit.formula else {
+        return Ok(y);
+    };
     let values = formula.response.values(&[&[y]]);
-    Ok(values.map_err(|fault| Error::data(format!("a reading cannot be inverted: {}", fault.cause)))?[0])
+    Ok(values
+        .map_err(|fault| Error::data(format!("a reading cannot be inverted: {}", fault.cause)))?[0])
 }
 
 /// What the formula does to the input before the curve is drawn in it.
@@ -77,7 +82,7 @@ fn input_transform(fit: &RegressionFit) -> Option<Transform> {
 /// For a reading that is the mean of `replicates`.
 pub fn limits(fit: &RegressionFit, replicates: u64) -> Result<Option<DetectionLimits>> {
     // A blank has no place on a transformed axis.
-if !fit.curve.knows_noise() || input_transform(fit).is_some() {
+    if !fit.curve.knows_noise() || input_transform(fit).is_some() {
         return Ok(None);
     }
     let limits = fit.curve.calibration(None, replicates)?.limits();

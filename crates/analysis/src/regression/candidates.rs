@@ -78,8 +78,9 @@ impl Candidates {
             }
             comparison => comparison,
         }?;
-        let after_coding = |(summary, design): (_, Design)| (summary, design.after(model.coding.as_ref()));
-let (summaries, designs) = models.into_iter().map(after_coding).unzip();
+        let after_coding =
+            |(summary, design): (_, Design)| (summary, design.after(model.coding.as_ref()));
+        let (summaries, designs) = models.into_iter().map(after_coding).unzip();
         Ok(Self {
             assumptions: assumptions.clone(),
             whole: whole.clone(),

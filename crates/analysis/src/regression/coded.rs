@@ -1,6 +1,5 @@
 //! A formula as a model: rows are coded as they arrive, and its levels are settled after the last.
 
-use crate::regression::prior::Weights;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -19,6 +18,7 @@ use crate::formula::coding::{Coding, Level};
 use crate::formula::terms::Formula;
 use crate::job::Model;
 use crate::pass::Summarize;
+use crate::regression::prior::Weights;
 use crate::rows::{Role, Rows, Sample};
 
 /// A block is coded in pieces of about this many cells, so that many features take no more memory.
@@ -94,7 +94,9 @@ impl Coded<'_> {
     /// Says in the formula's terms why its weights cannot be told apart, where that is plain.
     fn explain(&self, error: Error, full: &Coding, summary: &Summary) -> Error {
         let is_empty = |index: &usize| summary.range(*index) == Some((0.0, 0.0));
-        let empty = (0..full.features.len()).filter(is_empty).map(|index| &full.features[index]);
+        let empty = (0..full.features.len())
+            .filter(is_empty)
+            .map(|index| &full.features[index]);
         let counts = full.levels.iter().map(Vec::len).zip(&self.model.inputs);
         let mut identifiers = counts.filter(|(count, _)| *count as u64 >= summary.rows());
         if let Some((count, Column { name, .. })) = identifiers.next() {
@@ -102,7 +104,10 @@ impl Coded<'_> {
                 "`{name}` has another label in each of the {count} rows, so it is likely an identifier and not a factor; leave it out"
             ));
         }
-        match empty.into_iter().find(|feature| !full.cell(feature).is_empty()) {
+        match empty
+            .into_iter()
+            .find(|feature| !full.cell(feature).is_empty())
+        {
             Some(feature) => Error::data(format!(
                 "no row informs the term {} at {}; drop the term, or merge some labels",
                 full.formula.term_name(&full.formula.terms[feature.term]),
@@ -139,7 +144,11 @@ impl Summarize for Coded<'_> {
                 Kind::Date => date::show(value),
                 _ => value.to_string(),
             };
-            Seen::of(values, rows.column(Role::Weight), self.formula.is_factor(variable).then_some(name))
+            Seen::of(
+                values,
+                rows.column(Role::Weight),
+                self.formula.is_factor(variable).then_some(name),
+            )
         });
         let (coding, store) = self
             .widen(statistics, &Vec::from_iter(seen), &rows.categories)
@@ -150,7 +159,8 @@ impl Summarize for Coded<'_> {
             })?;
         let size = (CELLS / coding.features.len()).max(1024);
         (0..rows.len()).step_by(size).try_for_each(|start| {
-            let piece = (rows.len() > size).then(|| rows.select(start..rows.len().min(start + size)));
+            let piece =
+                (rows.len() > size).then(|| rows.select(start..rows.len().min(start + size)));
             let added = add(store, &coding, piece.as_ref().unwrap_or(rows));
             added.map_err(|refusal| Refusal {
                 row: refusal.row.map(|row| start + row),
@@ -167,11 +177,16 @@ impl Summarize for Coded<'_> {
         let Some(theirs) = &later.rows else {
             return Ok(());
         };
-        if later.variables.len() != statistics.variables.len() || !later.variables.iter().enumerate().all(is_sound) {
+        if later.variables.len() != statistics.variables.len()
+            || !later.variables.iter().enumerate().all(is_sound)
+        {
             return Err(damaged());
         }
         let (coding, store) = self.widen(statistics, &later.variables, &[])?;
-        match (store, theirs.recoded(&self.full_coding(&later.variables, &[])?, &coding)?) {
+        match (
+            store,
+            theirs.recoded(&self.full_coding(&later.variables, &[])?, &coding)?,
+        ) {
             (Store::Summary(own), Store::Summary(theirs)) => Ok(own.merge(&theirs)?),
             (Store::Series(own), Store::Series(theirs)) => Ok(own.append(&theirs)?),
             _ => Err(damaged()),
@@ -192,8 +207,14 @@ fn add(store: &mut Store, coding: &Coding, rows: &Rows) -> std::result::Result<(
 impl Model for Coded<'_> {
     fn fit(&self, statistics: &Statistics, mut sample: Sample) -> Result<Fitted> {
         let (variables, columns) = (&statistics.variables, &self.model.inputs);
-        let store = statistics.rows.as_ref().ok_or_else(|| Error::data("there are no rows"))?;
-        let levels = variables.iter().zip(columns).map(|(seen, column)| seen.sorted_levels(column.kind));
+        let store = statistics
+            .rows
+            .as_ref()
+            .ok_or_else(|| Error::data("there are no rows"))?;
+        let levels = variables
+            .iter()
+            .zip(columns)
+            .map(|(seen, column)| seen.sorted_levels(column.kind));
         let coding = Coding::full(self.formula, levels.collect())?.treatment()?;
         for rows in [&mut sample.rows, &mut sample.extremes] {
             renumber(rows, columns, &coding.levels);
@@ -202,9 +223,9 @@ impl Model for Coded<'_> {
         let own = store.recoded(&full, &coding)?;
         let model = self.model.coded(coding, variables.clone())?;
         if model.assumptions.weights == Weights::Hierarchical || self.is_series {
-noise::check_learned(&model)?;
-}
-let fitted = match &own {
+            noise::check_learned(&model)?;
+        }
+        let fitted = match &own {
             Store::Summary(summary) => model.fit(&vec![summary.clone()], sample),
             Store::Series(series) => noise::fit_series(&model, series, sample),
         };
@@ -229,7 +250,11 @@ let fitted = match &own {
 
 /// Gives each label its level's value, in place of the number that the pass gave it.
 fn renumber(rows: &mut Rows, columns: &[Column], levels: &[Vec<Level>]) {
-    let inputs = rows.positions(&[Role::X]).into_iter().zip(columns).zip(levels);
+    let inputs = rows
+        .positions(&[Role::X])
+        .into_iter()
+        .zip(columns)
+        .zip(levels);
     for ((position, _), levels) in inputs.filter(|((_, column), _)| column.kind == Kind::Label) {
         for cell in &mut rows.columns[position] {
             let label = &rows.categories[*cell as usize];

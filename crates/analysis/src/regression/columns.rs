@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use unicode_width::UnicodeWidthStr;
 
 use conjugate_table::{Kind, Profile, Survey};
 use conjugate_world::{Error, Result, is_standard_input};
+use unicode_width::UnicodeWidthStr;
 
 use super::request::Request;
 use super::seen::{MOST_LEVELS, identifier};
@@ -22,7 +22,9 @@ pub fn settle(
     setup: &mut Setup,
     saved: Option<&Setup>,
 ) -> Result<Option<Arc<Formula>>> {
-    let is_silent = [Role::Y, Role::X].iter().all(|role| plan.columns[role].is_empty());
+    let is_silent = [Role::Y, Role::X]
+        .iter()
+        .all(|role| plan.columns[role].is_empty());
     let stored = saved.and_then(|saved| saved.formula.as_ref());
     let (key, text) = match request.formula.as_ref().or(stored.filter(|_| is_silent)) {
         Some(text) => {
@@ -36,9 +38,9 @@ pub fn settle(
         None => {
             // Whatever is wrong with the table is reported when it is read.
             if setup.names(Role::X).is_empty() {
-return Ok(None);
-}
-let names = [setup.names(Role::X), setup.names(Role::Y)].concat();
+                return Ok(None);
+            }
+            let names = [setup.names(Role::X), setup.names(Role::Y)].concat();
             let survey = survey(plan, &names, saved).unwrap_or_default();
             note_kinds(plan, "x", setup, &survey.asked, saved)?;
             if setup.labels.is_empty() {
@@ -49,7 +51,8 @@ let names = [setup.names(Role::X), setup.names(Role::Y)].concat();
     };
     let blame = |fault| blame(plan, key, &text, fault);
     let mut formula = Formula::parse(&text).map_err(blame)?;
-    let is_stored = |stored: &&String| Formula::parse(stored).is_ok_and(|own| own.is_same(&formula));
+    let is_stored =
+        |stored: &&String| Formula::parse(stored).is_ok_and(|own| own.is_same(&formula));
     setup.formula = Some(stored.filter(is_stored).unwrap_or(&text).clone());
     setup.columns.insert(Role::Y, formula.outputs.names.clone());
     setup.columns.insert(Role::X, formula.inputs.names.clone());
@@ -60,12 +63,19 @@ let names = [setup.names(Role::X), setup.names(Role::Y)].concat();
     for (index, (profile, span)) in survey.asked.iter().zip(spans).enumerate() {
         let cause = match profile {
             Err(missing) => missing.to_string(),
-            Ok(Profile { name, kind: Kind::Label, .. }) if index >= inputs.names.len() => {
+            Ok(Profile {
+                name,
+                kind: Kind::Label,
+                ..
+            }) if index >= inputs.names.len() => {
                 format!("the response must be a number, and `{name}` holds labels")
             }
             Ok(_) => continue,
         };
-        let fault = Fault { span: span.clone(), cause };
+        let fault = Fault {
+            span: span.clone(),
+            cause,
+        };
         return Err(self::blame(plan, key, &text, fault).about_data());
     }
     note_kinds(plan, key, setup, &survey.asked, saved)?;
@@ -77,7 +87,11 @@ let names = [setup.names(Role::X), setup.names(Role::Y)].concat();
     let ranges = span_splines(plan, request, setup, &mut formula, saved)?;
     setup.features = Some(Features {
         intercept: formula.has_intercept,
-degrees: if formula.terms.is_empty() { (0, 0) } else { (1, 1) },
+        degrees: if formula.terms.is_empty() {
+            (0, 0)
+        } else {
+            (1, 1)
+        },
         ranges,
         ..Features::default()
     });
@@ -100,10 +114,15 @@ fn note_kinds(
     profiles: &[Result<Profile>],
     saved: Option<&Setup>,
 ) -> Result<()> {
-    (setup.dates, setup.labels) = saved.map_or_else(Default::default, |saved| (saved.dates.clone(), saved.labels.clone()));
+    (setup.dates, setup.labels) = saved.map_or_else(Default::default, |saved| {
+        (saved.dates.clone(), saved.labels.clone())
+    });
     let inputs = setup.names(Role::X).to_vec();
     for (name, profile) in inputs.into_iter().zip(profiles) {
-        match profile.as_ref().map(|profile| (profile.kind, profile.distinct)) {
+        match profile
+            .as_ref()
+            .map(|profile| (profile.kind, profile.distinct))
+        {
             Ok((Kind::Label, distinct)) if distinct > MOST_LEVELS => {
                 return Err(plan.blame(key, identifier(&name)).about_data());
             }
@@ -117,9 +136,15 @@ fn note_kinds(
 
 /// The formula that `--x` and `--y` stand for.
 fn of_options(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<String> {
-    let cause = format!("`{}` holds labels, so say this in a `formula`", setup.labels[0]);
+    let cause = format!(
+        "`{}` holds labels, so say this in a `formula`",
+        setup.labels[0]
+    );
     plan.refuse(&["basis", "center", "scale"], &cause)?;
-    let (low, high) = request.degree.clone().map_or((1, 1), |range| range.into_inner());
+    let (low, high) = request
+        .degree
+        .clone()
+        .map_or((1, 1), |range| range.into_inner());
     if low < high || high == 0 {
         return Err(plan.blame("degree", cause + ", and compare its terms with `select`"));
     }
@@ -129,31 +154,66 @@ fn of_options(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<Strin
     };
     let terms = Vec::from_iter(setup.names(Role::X).iter().map(term)).join(" + ");
     let intercept = if request.no_intercept { " - 1" } else { "" };
-    Ok(format!("{} ~ {terms}{intercept}", quoted(&setup.names(Role::Y)[0])))
+    Ok(format!(
+        "{} ~ {terms}{intercept}",
+        quoted(&setup.names(Role::Y)[0])
+    ))
 }
 
 /// Replaces each `.` by the columns that have no other part in the analysis.
-fn without_dots(plan: &Plan<'_>, text: &str, setup: &Setup, saved: Option<&Setup>) -> Result<String> {
+fn without_dots(
+    plan: &Plan<'_>,
+    text: &str,
+    setup: &Setup,
+    saved: Option<&Setup>,
+) -> Result<String> {
     let formula = Formula::parse(text).map_err(|fault| blame(plan, "formula", text, fault))?;
     let Some(first) = formula.dots.first() else {
         return Ok(text.to_owned());
     };
-    let roles = setup.columns.iter().filter(|(role, _)| ![Role::Y, Role::X].contains(role));
-    let taken = Vec::from_iter(formula.outputs.names.iter().chain(roles.flat_map(|(_, names)| names)).cloned());
+    let roles = setup
+        .columns
+        .iter()
+        .filter(|(role, _)| ![Role::Y, Role::X].contains(role));
+    let taken = Vec::from_iter(
+        formula
+            .outputs
+            .names
+            .iter()
+            .chain(roles.flat_map(|(_, names)| names))
+            .cloned(),
+    );
     let others = match plan.analysis.data.first() {
-        Some(table) => Vec::from_iter(plan.survey(table, &taken)?.others.into_iter().map(|other| other.name)),
+        Some(table) => Vec::from_iter(
+            plan.survey(table, &taken)?
+                .others
+                .into_iter()
+                .map(|other| other.name),
+        ),
         None => saved.map_or(Vec::new(), |saved| saved.names(Role::X).to_vec()),
     };
     if others.is_empty() {
         let cause = "the table has no other columns".to_owned();
-        return Err(blame(plan, "formula", text, Fault { span: first.clone(), cause }));
+        return Err(blame(
+            plan,
+            "formula",
+            text,
+            Fault {
+                span: first.clone(),
+                cause,
+            },
+        ));
     }
     // A column that the formula names in another letter case is still the same one.
     let spelled = |name: &String| {
-        let is_same = |own: &&String| !others.contains(own) && own.to_lowercase() == name.to_lowercase();
+        let is_same =
+            |own: &&String| !others.contains(own) && own.to_lowercase() == name.to_lowercase();
         quoted(formula.inputs.names.iter().find(is_same).unwrap_or(name))
     };
-    let sum = format!("({})", Vec::from_iter(others.iter().map(spelled)).join(" + "));
+    let sum = format!(
+        "({})",
+        Vec::from_iter(others.iter().map(spelled)).join(" + ")
+    );
     let mut text = text.to_owned();
     // A text that grows past the limit is refused when it is parsed.
     for dot in formula.dots.iter().rev().take(100) {
@@ -185,8 +245,16 @@ fn span_splines(
         _ => request.range.clone(),
     };
     if ranges.is_empty() {
-        if plan.analysis.data.iter().any(|path| is_standard_input(path)) {
-            return Err(plan.blame("range", "standard input can be read only once, so each spline() needs its range given"));
+        if plan
+            .analysis
+            .data
+            .iter()
+            .any(|path| is_standard_input(path))
+        {
+            return Err(plan.blame(
+                "range",
+                "standard input can be read only once, so each spline() needs its range given",
+            ));
         }
         ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); splines.len()];
         for path in &plan.analysis.data {
@@ -194,7 +262,10 @@ fn span_splines(
                 let columns = Vec::from_iter(block.columns.iter().map(Vec::as_slice));
                 for (spline, (low, high)) in splines.iter().zip(&mut ranges) {
                     // A row that has no value is reported by the pass that fits it.
-                    let values = spline.quantity.expression.values(&columns, block.lines.len());
+                    let values = spline
+                        .quantity
+                        .expression
+                        .values(&columns, block.lines.len());
                     for value in values.into_iter().filter(|value| value.is_finite()) {
                         (*low, *high) = (low.min(value), high.max(value));
                     }
@@ -206,7 +277,13 @@ fn span_splines(
     let is_sound = |(low, high): &(f64, f64)| low < high && (high - low).is_finite();
     if ranges.len() != splines.len() || !ranges.iter().all(is_sound) {
         let names = Vec::from_iter(splines.iter().map(|spline| spline.name.as_str()));
-        return Err(plan.blame("range", format!("each of {} needs one range of some width", names.join(" and "))));
+        return Err(plan.blame(
+            "range",
+            format!(
+                "each of {} needs one range of some width",
+                names.join(" and ")
+            ),
+        ));
     }
     for (spline, &range) in splines.into_iter().zip(&ranges) {
         if let Shape::Spline(_, own) = &mut spline.shape {
@@ -225,7 +302,8 @@ fn blame(plan: &Plan<'_>, key: &str, text: &str, Fault { span, cause }: Fault) -
         true => format!("at character {}", text[..span.start].chars().count() + 1),
         false => "at the end".to_owned(),
     };
-    plan.blame(key, format!("{place}: {cause}")).with_excerpt(excerpt(text, span))
+    plan.blame(key, format!("{place}: {cause}"))
+        .with_excerpt(excerpt(text, span))
 }
 
 /// The text about `span`, over a line that marks it.
@@ -234,7 +312,10 @@ fn excerpt(text: &str, span: Range<usize>) -> Vec<String> {
     let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
     let end = text.floor_char_boundary(span.end.min(span.start + REACH));
     let line = |part: &str| part.replace(char::is_control, " ");
-    let (indent, marked) = (line(&text[start..span.start]).width(), line(&text[span.start..end]).width());
+    let (indent, marked) = (
+        line(&text[start..span.start]).width(),
+        line(&text[span.start..end]).width(),
+    );
     vec![
         line(&text[start..text.floor_char_boundary(end + REACH)]),
         " ".repeat(indent) + &"^".repeat(marked.max(1)),

@@ -1,6 +1,5 @@
 //! A fitted curve, ready to predict at the study's level.
 
-use crate::results::NamedValues;
 use std::sync::Arc;
 
 use conjugate_blr::ndarray::{ArrayView1, ArrayView2, Axis, aview1};
@@ -15,7 +14,7 @@ use rayon::prelude::*;
 
 use super::design::Design;
 use crate::formula::transform::Transform;
-use crate::results::{NoiseSource, Prediction};
+use crate::results::{NamedValues, NoiseSource, Prediction};
 use crate::rows::{Role, Sample};
 
 #[derive(Debug, Clone)]
@@ -117,7 +116,9 @@ impl Curve {
         Self {
             predictor: predictor.into(),
             design: Design::Whole,
-            noise: RowNoise::Modelled, transform: None, level,
+            noise: RowNoise::Modelled,
+            transform: None,
+            level,
         }
     }
 
@@ -153,7 +154,9 @@ impl Curve {
 
     /// Another model of the same rows.
     pub(super) fn other(&self, predictor: impl Into<Predictor>, design: &Design) -> Self {
-        Self::new(predictor, self.level).with(design.clone(), self.noise.clone()).transformed(self.transform.clone())
+        Self::new(predictor, self.level)
+            .with(design.clone(), self.noise.clone())
+            .transformed(self.transform.clone())
     }
 
     /// Whether a prediction has an interval for a new observation, and not only for the curve.
@@ -226,7 +229,9 @@ impl Curve {
                 epistemic_interval,
                 truth: None,
                 noise: None,
-                step: None, at: NamedValues::default(), own_units: None,
+                step: None,
+                at: NamedValues::default(),
+                own_units: None,
             });
         Ok(rows.collect())
     }
@@ -261,7 +266,9 @@ impl Curve {
     /// A prediction for each value of a single input, in the response's own units.
     pub fn along(&self, xs: impl IntoIterator<Item = f64>) -> Result<Vec<Prediction>> {
         let each = self.at(as_column(&Vec::from_iter(xs)))?.into_iter();
-Ok(each.map(|one| one.through(self.transform()).in_own_units()).collect())
+        Ok(each
+            .map(|one| one.through(self.transform()).in_own_units())
+            .collect())
     }
 
     /// `count` whole curves from the posterior, each with a value for every x.
@@ -302,6 +309,8 @@ pub fn describe(
         epistemic_interval,
         truth: None,
         noise: None,
-        step: None, at: NamedValues::default(), own_units: None,
+        step: None,
+        at: NamedValues::default(),
+        own_units: None,
     })
 }

@@ -1,13 +1,13 @@
 //! The way from an analysis's inputs to a model's: through a formula, or to some features only.
 
-use conjugate_world::Error;
 use std::sync::Arc;
-use crate::formula::coding::Coding;
+
 use conjugate_blr::ndarray::{ArrayView2, Axis, CowArray, Ix2};
 use conjugate_blr::{Basis, Summary};
-use conjugate_world::Result;
+use conjugate_world::{Error, Result};
 
 use super::rows::inputs;
+use crate::formula::coding::Coding;
 use crate::rows::{Role, Rows};
 
 /// How the analysis's inputs become those of a model's summary.
@@ -63,10 +63,15 @@ impl Design {
     pub fn inputs<'a>(&self, inputs: ArrayView2<'a, f64>) -> Result<CowArray<'a, f64, Ix2>> {
         Ok(match self {
             Self::Whole => inputs.into(),
-Self::Coded(coding, part) => {
-let coded = coding.evaluate(inputs).map_err(|fault| Error::data(fault.cause))?;
-match **part { Self::Whole => coded.into(), _ => part.inputs(coded.view())?.into_owned().into() }
-}
+            Self::Coded(coding, part) => {
+                let coded = coding
+                    .evaluate(inputs)
+                    .map_err(|fault| Error::data(fault.cause))?;
+                match **part {
+                    Self::Whole => coded.into(),
+                    _ => part.inputs(coded.view())?.into_owned().into(),
+                }
+            }
             Self::Inputs(kept) => inputs.select(Axis(1), kept).into(),
             Self::Features(basis, kept) => basis.evaluate(inputs)?.select(Axis(1), kept).into(),
         })
@@ -75,7 +80,8 @@ match **part { Self::Whole => coded.into(), _ => part.inputs(coded.view())?.into
     /// Rows that were fitted, with the model's own inputs.
     pub fn rows(&self, rows: Rows) -> Rows {
         let given = inputs(&rows);
-        let (Self::Inputs(_) | Self::Features(..) | Self::Coded(..), Ok(own)) = (self, self.inputs(given.view()))
+        let (Self::Inputs(_) | Self::Features(..) | Self::Coded(..), Ok(own)) =
+            (self, self.inputs(given.view()))
         else {
             return rows;
         };

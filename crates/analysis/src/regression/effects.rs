@@ -27,10 +27,19 @@ pub fn all(fit: &RegressionFit, level: f64) -> Result<Vec<Effect>> {
     let of_slice = |slice: &Slice<'_>| {
         let mut effects = Vec::new();
         for setting in settings(slice) {
-            let measure = Measure { slice, setting: &setting, transform: fit.transform(), level };
+            let measure = Measure {
+                slice,
+                setting: &setting,
+                transform: fit.transform(),
+                level,
+            };
             // A formula such as 1/x may have no value between the rows, and then no effect there.
             let moves = measure.moves().unwrap_or_default();
-            effects.extend(moves.into_iter().filter_map(|one| measure.effect(one).ok()?));
+            effects.extend(
+                moves
+                    .into_iter()
+                    .filter_map(|one| measure.effect(one).ok()?),
+            );
         }
         effects
     };
@@ -41,10 +50,18 @@ fn settings(slice: &Slice<'_>) -> Vec<Setting> {
     let mut settings = vec![Setting::new()];
     for &moderator in slice.moderators() {
         let mut values = slice.values_of(moderator);
-        if settings.len() * values.len() * slice.input().levels.len().div_ceil(MOST_SETTINGS).max(1) > MOST_SETTINGS {
+        if settings.len() * values.len() * slice.input().levels.len().div_ceil(MOST_SETTINGS).max(1)
+            > MOST_SETTINGS
+        {
             values = vec![slice.inputs[moderator].typical];
         }
-        let longer = |setting: &Setting| Vec::from_iter(values.iter().map(|&value| [&setting[..], &[(moderator, value)]].concat()));
+        let longer = |setting: &Setting| {
+            Vec::from_iter(
+                values
+                    .iter()
+                    .map(|&value| [&setting[..], &[(moderator, value)]].concat()),
+            )
+        };
         settings = settings.iter().flat_map(longer).collect();
     }
     settings
@@ -71,25 +88,51 @@ impl Measure<'_> {
         match (slice.cycle, input.entry) {
             (None, Some(Entry::Factor(from))) => {
                 let others = input.levels.iter().filter(|level| level.value != from);
-                Ok(others.map(|level| Move { change: Change::Level, from, to: level.value }).collect())
+                Ok(others
+                    .map(|level| Move {
+                        change: Change::Level,
+                        from,
+                        to: level.value,
+                    })
+                    .collect())
             }
-            (None, Some(Entry::Line)) if input.is_binary && input.kind != Kind::Date && input.span.0 < input.span.1 => {
+            (None, Some(Entry::Line))
+                if input.is_binary && input.kind != Kind::Date && input.span.0 < input.span.1 =>
+            {
                 one(Change::Level, input.span.0, input.span.1)
             }
             (None, Some(Entry::Line)) => {
                 let (step, period) = step(input);
                 one(Change::Step { step, period }, from, from + step)
             }
-            (None, Some(Entry::Logarithm)) => one(Change::Factor { factor: RISE }, from, from * RISE),
+            (None, Some(Entry::Logarithm)) => {
+                one(Change::Factor { factor: RISE }, from, from * RISE)
+            }
             (cycle, _) => {
                 let values = input.spread(slice.window(), 366);
-                let sign = self.transform.and_then(Transform::log_factor).unwrap_or(1.0);
+                let sign = self
+                    .transform
+                    .and_then(Transform::log_factor)
+                    .unwrap_or(1.0);
                 let heights = slice.heights(self.setting, &values)?;
-                let order = |a: &usize, b: &usize| (sign * heights[*a]).total_cmp(&(sign * heights[*b]));
-                let ends = [(0..values.len()).min_by(order), (0..values.len()).max_by(order)];
-                let within = Input { span: slice.window(), ..input.clone() };
+                let order =
+                    |a: &usize, b: &usize| (sign * heights[*a]).total_cmp(&(sign * heights[*b]));
+                let ends = [
+                    (0..values.len()).min_by(order),
+                    (0..values.len()).max_by(order),
+                ];
+                let within = Input {
+                    span: slice.window(),
+                    ..input.clone()
+                };
                 let [from, to] = ends.map(|end| within.rounded(values[end.unwrap_or(0)]));
-                one(cycle.map_or(Change::Curve, |cycle| Change::Cycle { length: cycle.period }), from, to)
+                one(
+                    cycle.map_or(Change::Curve, |cycle| Change::Cycle {
+                        length: cycle.period,
+                    }),
+                    from,
+                    to,
+                )
             }
         }
     }
@@ -146,11 +189,17 @@ impl Measure<'_> {
 fn step(input: &Input) -> (f64, Option<Period>) {
     let width = input.span.1 - input.span.0;
     if input.kind == Kind::Date {
-        let period = Period::ALL.into_iter().find(|period| width >= 2.0 * period.days());
+        let period = Period::ALL
+            .into_iter()
+            .find(|period| width >= 2.0 * period.days());
         let period = period.unwrap_or(Period::Second);
         return (period.days(), Some(period));
     }
-    let decade = |width: f64| format!("1e{}", width.log10().floor()).parse().unwrap_or(1.0);
+    let decade = |width: f64| {
+        format!("1e{}", width.log10().floor())
+            .parse()
+            .unwrap_or(1.0)
+    };
     match width {
         1000.0.. => (decade(width / 10.0), None),
         ..1.0 if width > 0.0 => (decade(width), None),

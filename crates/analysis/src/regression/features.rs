@@ -16,7 +16,8 @@ use crate::setup::Features;
 pub fn settle(
     plan: &Plan<'_>,
     given: &Request,
-    saved: Option<Features>, inputs: &[Column],
+    saved: Option<Features>,
+    inputs: &[Column],
 ) -> Result<Features> {
     let fallback = saved.unwrap_or_default();
     let mut features = Features {
@@ -111,9 +112,9 @@ pub fn basis(
 pub fn read_inputs(
     plan: &Plan<'_>,
     path: &std::path::Path,
-    inputs: &[Column], mut take: impl FnMut(&[f64], &[Vec<String>]) -> std::result::Result<(), String>,
+    inputs: &[Column],
+    mut take: impl FnMut(&[f64], &[Vec<String>]) -> std::result::Result<(), String>,
 ) -> Result<()> {
-    
     let mut row = vec![0.0; inputs.len()];
     let mut consume = |block: table::Block<'_>| {
         (0..block.columns[0].len()).try_for_each(|index| {

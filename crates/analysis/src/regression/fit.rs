@@ -1,7 +1,5 @@
 //! A fitted regression, and the refits that its figures ask for.
 
-use crate::formula::terms::Formula;
-use crate::regression::panels::Panels;
 use std::sync::Arc;
 
 use conjugate_blr::{Comparison, EvidenceSurface, Univariate};
@@ -10,13 +8,15 @@ use conjugate_world::{Error, Result};
 
 use super::candidates::{Candidates, Weighed, table};
 use super::curve::Curve;
+use super::inputs::Input;
 use super::lab::Lab;
 use super::prior::Weights;
 use super::rows::{inputs, summarize};
+use crate::formula::terms::Formula;
 use crate::formula::transform::Transform;
-use super::inputs::Input;
 use crate::grid::Overlay;
 use crate::memo::Memo;
+use crate::regression::panels::Panels;
 use crate::results::{Optimum, Prediction, Sensitivity};
 use crate::rows::{Role, Rows};
 

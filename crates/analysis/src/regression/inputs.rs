@@ -1,6 +1,5 @@
 //! A fitted regression's inputs: what each holds, and how it enters the model.
 
-use crate::regression::candidates::Candidates;
 use conjugate_table::Kind;
 use conjugate_world::date;
 
@@ -9,6 +8,7 @@ use crate::formula::coding::{Coding, Level};
 use crate::formula::expression::{Expression, Function};
 use crate::formula::terms::{Component, Shape};
 use crate::formula::transform::Transform;
+use crate::regression::candidates::Candidates;
 use crate::results::Value;
 use crate::rows::{Role, Rows};
 
@@ -55,9 +55,16 @@ impl Input {
         !self.levels.is_empty()
     }
 
-    pub fn value(&self, number: f64) -> Value {
+    pub fn is_label(&self) -> bool { self.kind == Kind::Label }
+
+pub fn is_date(&self) -> bool { self.kind == Kind::Date }
+
+pub fn value(&self, number: f64) -> Value {
         let text = match self.kind {
-            Kind::Label => self.levels.get(number as usize).map(|level| level.name.clone()),
+            Kind::Label => self
+                .levels
+                .get(number as usize)
+                .map(|level| level.name.clone()),
             Kind::Date => Some(date::show(number)),
             _ => None,
         };
@@ -66,12 +73,13 @@ impl Input {
 
     /// How many of its fastest waves its span holds.
     pub fn waves(&self) -> f64 {
-        let waves = |cycle: &Cycle| (self.span.1 - self.span.0) / cycle.period * cycle.harmonics as f64;
+        let waves =
+            |cycle: &Cycle| (self.span.1 - self.span.0) / cycle.period * cycle.harmonics as f64;
         self.cycles.iter().map(waves).fold(0.0, f64::max)
     }
 
     /// `count` values from one end of `span` to the other, evenly spread on its axis.
-    pub(super) fn spread(&self, (low, high): (f64, f64), count: usize) -> Vec<f64> {
+    pub fn spread(&self, (low, high): (f64, f64), count: usize) -> Vec<f64> {
         let at = |index: usize| match index as f64 / (count - 1) as f64 {
             0.0 => low,
             1.0 => high,
@@ -91,7 +99,11 @@ impl Input {
             _ if self.is_logarithmic => round_to((high - low).min(value) / 10.0, value),
             _ => round_to((high - low) / 20.0, value),
         };
-        if (low..=high).contains(&rounded) { rounded } else { value }
+        if (low..=high).contains(&rounded) {
+            rounded
+        } else {
+            value
+        }
     }
 }
 
@@ -103,16 +115,20 @@ pub fn round_to(precision: f64, value: f64) -> f64 {
     } else {
         (value / 10f64.powf(-places)).round() * 10f64.powf(-places)
     };
-    if rounded.is_finite() { rounded + 0.0 } else { value }
+    if rounded.is_finite() {
+        rounded + 0.0
+    } else {
+        value
+    }
 }
 
-pub fn describe(
-    model: &Regression<'_>, sample: &Rows, candidates: &Candidates,
-) -> Vec<Input> {
+pub fn describe(model: &Regression<'_>, sample: &Rows, candidates: &Candidates) -> Vec<Input> {
     let sampled = Vec::from_iter(sample.all(Role::X));
     let describe = |(index, column): (usize, &conjugate_table::Column)| {
         let (seen, values) = (model.seen.get(index), sampled[index]);
-        let span = seen.map_or_else(|| candidates.whole.range(index), |seen| seen.span).unwrap_or((-1.0, 1.0));
+        let span = seen
+            .map_or_else(|| candidates.whole.range(index), |seen| seen.span)
+            .unwrap_or((-1.0, 1.0));
         let mean = match (seen, values.len()) {
             (Some(seen), _) => seen.mean,
             (None, 0) => span.0.midpoint(span.1),
@@ -126,18 +142,25 @@ pub fn describe(
             levels: Vec::new(),
             is_logarithmic: false,
             is_binary: !values.is_empty() && values.iter().all(|x| [span.0, span.1].contains(x)),
-            entry: Some(match model.features.is_polynomial() && candidates.degree() <= 1 {
-                true => Entry::Line,
-                false => Entry::Curve,
-            }),
+            entry: Some(
+                match model.features.is_polynomial() && candidates.degree() <= 1 {
+                    true => Entry::Line,
+                    false => Entry::Curve,
+                },
+            ),
             moderators: Vec::new(),
             cycles: Vec::new(),
         };
         if let Some(coding) = &model.coding {
             input.read(coding, index);
         }
-        let commonest = seen.and_then(|seen| seen.levels.iter().max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))));
-        let level = commonest.and_then(|(name, _)| input.levels.iter().find(|level| level.name == *name));
+        let commonest = seen.and_then(|seen| {
+            seen.levels
+                .iter()
+                .max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)))
+        });
+        let level =
+            commonest.and_then(|(name, _)| input.levels.iter().find(|level| level.name == *name));
         input.typical = match level {
             Some(level) => level.value,
             None if input.is_binary && mean - span.0 <= span.1 - mean => span.0,
@@ -155,20 +178,37 @@ impl Input {
         let formula = &coding.formula;
         let has_it = |component: &&Component| component.variables().contains(&index);
         let others_in = |terms: &[usize]| {
-            let parts = terms.iter().flat_map(|&term| formula.parts(&formula.terms[term]));
-            let mut others = Vec::from_iter(parts.flat_map(Component::variables).filter(|&other| other != index));
+            let parts = terms
+                .iter()
+                .flat_map(|&term| formula.parts(&formula.terms[term]));
+            let mut others = Vec::from_iter(
+                parts
+                    .flat_map(Component::variables)
+                    .filter(|&other| other != index),
+            );
             others.sort_unstable();
             others.dedup();
             others
         };
-        for (part, component) in formula.components.iter().enumerate().filter(|(_, one)| has_it(one)) {
-            if let (Some((_, period)), Shape::Fourier(harmonics, _)) = (component.cycle(), &component.shape) {
-                let terms = Vec::from_iter((0..formula.terms.len()).filter(|&term| formula.terms[term].contains(&part)));
+        for (part, component) in formula
+            .components
+            .iter()
+            .enumerate()
+            .filter(|(_, one)| has_it(one))
+        {
+            if let (Some((_, period)), Shape::Fourier(harmonics, _)) =
+                (component.cycle(), &component.shape)
+            {
+                let terms = Vec::from_iter(
+                    (0..formula.terms.len()).filter(|&term| formula.terms[term].contains(&part)),
+                );
                 let features = 0..coding.features.len();
                 self.cycles.push(Cycle {
                     period,
                     harmonics: *harmonics,
-                    features: features.filter(|&own| terms.contains(&coding.features[own].term)).collect(),
+                    features: features
+                        .filter(|&own| terms.contains(&coding.features[own].term))
+                        .collect(),
                     moderators: others_in(&terms),
                 });
             }
@@ -192,7 +232,9 @@ impl Input {
         let mut own = formula.components.iter().filter(has_it);
         self.is_logarithmic = self.span.0 > 0.0
             && self.kind == Kind::Number
-            && own.clone().all(|one| is_under_logarithm(&one.quantity.expression, index));
+            && own
+                .clone()
+                .all(|one| is_under_logarithm(&one.quantity.expression, index));
         let baseline = own.find_map(|one| coding.baseline(one).ok()?);
         if let (Some(first), Some(last)) = (self.levels.first(), self.levels.last()) {
             self.span = (first.value, last.value);
@@ -209,11 +251,15 @@ impl Input {
 
 fn is_under_logarithm(expression: &Expression, variable: usize) -> bool {
     match expression {
-        Expression::Number(_) | Expression::Apply(Function::Log | Function::Log10 | Function::Log2, _) => true,
+        Expression::Number(_)
+        | Expression::Apply(Function::Log | Function::Log10 | Function::Log2, _) => true,
         Expression::Variable(own) => *own != variable,
         Expression::Apply(_, argument) => is_under_logarithm(argument, variable),
         Expression::Chain(first, others) => {
-            is_under_logarithm(first, variable) && others.iter().all(|(_, other)| is_under_logarithm(other, variable))
+            is_under_logarithm(first, variable)
+                && others
+                    .iter()
+                    .all(|(_, other)| is_under_logarithm(other, variable))
         }
     }
 }

@@ -1,17 +1,11 @@
 //! `regression` as a model: rows to summaries, and summaries to answers.
 
-use crate::formula::coding::Coding;
-use crate::regression::coded::Coded;
-use crate::setup::Setup;
-use crate::formula::terms::Formula;
 use conjugate_blr::Summary;
 use conjugate_study::Analysis;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result, World};
 
 use super::asked::Asked;
-use super::columns;
-use crate::formula::transform::Transform;
 use super::candidates::Candidates;
 use super::features::{self, basis};
 use super::prior::{self, Assumptions, Weights};
@@ -19,16 +13,20 @@ use super::problem::Regression;
 use super::request::Request;
 use super::rows::{refusal, with_rows};
 use super::select::Terms;
-use super::{answers, noise, series};
+use super::{answers, columns, noise, series};
 use crate::fit::Fitted;
+use crate::formula::coding::Coding;
+use crate::formula::terms::Formula;
+use crate::formula::transform::Transform;
 use crate::job::{Job, Model};
 use crate::listing::Listing;
 use crate::outcome::Outcome;
 use crate::pass::Summarize;
 use crate::plan::Plan;
+use crate::regression::coded::Coded;
 use crate::results::Layout;
 use crate::rows::{Role, Rows, Sample};
-use crate::setup::Signature;
+use crate::setup::{Setup, Signature};
 
 pub fn listing() -> Listing {
     Listing {
@@ -73,12 +71,23 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
     let with_terms = formula.clone().filter(|formula| !formula.terms.is_empty());
     let features = match job.setup.features.clone() {
         Some(features) => features,
-        None => features::settle(plan, request, saved.and_then(|saved| saved.features), &inputs)?,
+        None => features::settle(
+            plan,
+            request,
+            saved.and_then(|saved| saved.features),
+            &inputs,
+        )?,
     };
     job.setup.features = Some(features.clone());
     let (names, (low, high)) = (job.setup.names(Role::X), features.degrees);
-    let sizes = if features.is_polynomial() { high..=high } else { low..=high };
-    let bases = sizes.filter(|_| with_terms.is_none()).map(|size| basis(&features, size, names).map_err(|error| plan.blame("degree", error)));
+    let sizes = if features.is_polynomial() {
+        high..=high
+    } else {
+        low..=high
+    };
+    let bases = sizes
+        .filter(|_| with_terms.is_none())
+        .map(|size| basis(&features, size, names).map_err(|error| plan.blame("degree", error)));
     let bases: Vec<_> = bases.collect::<Result<_>>()?;
 
     let asked = Asked::read(plan, request, &job.setup)?;
@@ -90,19 +99,35 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
     });
     if let Some(terms) = &terms {
         if low < high {
-            return Err(plan.blame("degree", "give one degree: `select` chooses among its terms"));
+            return Err(plan.blame(
+                "degree",
+                "give one degree: `select` chooses among its terms",
+            ));
         }
         terms.check(plan, &assumptions, asked.points.nrows())?;
     }
     let model = Regression {
-        plan, request, features, bases,
+        plan,
+        request,
+        features,
+        bases,
         has_noise_column: job.setup.has(Role::Sigma) || job.setup.has(Role::Precision),
-        assumptions, asked, terms, inputs, formula, coding: None, seen: Vec::new(),
+        assumptions,
+        asked,
+        terms,
+        inputs,
+        formula,
+        coding: None,
+        seen: Vec::new(),
     };
     series::check_next(&model, job.setup.noise)?;
     match (job.setup.noise, &with_terms) {
         (Some(kind), _) => noise::run(job, &model, kind, unlevelled),
-        (None, Some(formula)) => job.run(&Coded { model: &model, formula, is_series: false }),
+        (None, Some(formula)) => job.run(&Coded {
+            model: &model,
+            formula,
+            is_series: false,
+        }),
         (None, None) => {
             if model.assumptions.weights == Weights::Hierarchical {
                 noise::check_learned(&model)?;
@@ -119,10 +144,23 @@ fn refuse_questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Formula>) -
         plan.refuse(&["equals"], "this tests a mean, as in the formula `I(after - before) ~ 1`; to weigh a term, use `select`")?;
     }
     if inputs > 1 {
-        plan.refuse(&["predict-at"], "with several inputs, give a table with `predict`")?;
+        plan.refuse(
+            &["predict-at"],
+            "with several inputs, give a table with `predict`",
+        )?;
     }
     if inputs != 1 {
-        plan.refuse(&["predict-at", "invert", "unknowns", "truth", "simulate", "sets"], "this needs a single input")?;
+        plan.refuse(
+            &[
+                "predict-at",
+                "invert",
+                "unknowns",
+                "truth",
+                "simulate",
+                "sets",
+            ],
+            "this needs a single input",
+        )?;
     }
     if inputs == 0 {
         plan.refuse(&["predict"], "there is no input to predict from")?;
@@ -133,11 +171,20 @@ fn refuse_questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Formula>) -
     if setup.has(Role::Precision) {
         plan.refuse(&["simulate", "sets"], "this needs one sigma for all rows")?;
     }
-    let Some(formula) = formula else { return Ok(()) };
-    plan.refuse(&["truth", "simulate", "sets"], "this needs `x` and `y` in place of a formula")?;
+    let Some(formula) = formula else {
+        return Ok(());
+    };
+    plan.refuse(
+        &["truth", "simulate", "sets"],
+        "this needs `x` and `y` in place of a formula",
+    )?;
     let has_noise_column = setup.has(Role::Sigma) || setup.has(Role::Precision);
-    let input = formula.curve().and_then(|(quantity, _)| Transform::of(&quantity.expression));
-    if formula.transform.is_none() || input.is_none_or(|input| has_noise_column && !input.is_identity()) {
+    let input = formula
+        .curve()
+        .and_then(|(quantity, _)| Transform::of(&quantity.expression));
+    if formula.transform.is_none()
+        || input.is_none_or(|input| has_noise_column && !input.is_identity())
+    {
         plan.refuse(&["invert", "unknowns"], "this needs a line, poly() or spline() in one input; each side may have a transform that can be undone, but an input with `sigma` or `precision` may not")?;
     }
     Ok(())
@@ -201,6 +248,8 @@ impl Model for Regression<'_> {
         match self.plan.analysis.model.as_str() {
             "normal" => ["mean", y, "sigma"],
             _ => [y, "intercept", "sigma"],
-        }.map(str::to_owned).into()
+        }
+        .map(str::to_owned)
+        .into()
     }
 }

@@ -1,11 +1,8 @@
 //! `--noise`: regressions that learn how their noise behaves.
 
-use conjugate_blr::Basis;
-use crate::formula::coding::Coding;
-use crate::regression::coded::Coded;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use conjugate_blr::{Average, Series};
+use conjugate_blr::{Average, Basis, Series};
 use conjugate_study::values::NoiseKind;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result};
@@ -16,9 +13,11 @@ use super::prior::Weights;
 use super::problem::Regression;
 use super::rows::{inputs, refusal, summarize, with_rows};
 use crate::fit::Fitted;
+use crate::formula::coding::Coding;
 use crate::job::{Job, Model};
 use crate::outcome::Outcome;
 use crate::pass::Summarize;
+use crate::regression::coded::Coded;
 use crate::rows::{Role, Rows, Sample};
 
 /// Growing noise has no sufficient statistic, so its rows are kept.
@@ -26,7 +25,12 @@ const MOST_KEPT_ROWS: usize = 1_000_000;
 
 /// Refuses what the noise model cannot take, and runs it.
 /// `coding` is that of a formula with terms, before any level is known.
-pub fn run(job: Job<'_>, model: &Regression<'_>, noise: NoiseKind, coding: Option<Coding>) -> Result<Outcome> {
+pub fn run(
+    job: Job<'_>,
+    model: &Regression<'_>,
+    noise: NoiseKind,
+    coding: Option<Coding>,
+) -> Result<Outcome> {
     let (plan, setup) = (model.plan, &job.setup);
     plan.refuse(&["select"], "this cannot be combined with `noise`")?;
     plan.refuse(
@@ -71,7 +75,10 @@ None => job.run(&Serial(model)),
 }
 
 fn is_plain_curve(coding: &Coding) -> bool {
-    coding.formula.curve().is_some_and(|(quantity, _)| quantity.variable().is_some())
+    coding
+        .formula
+        .curve()
+        .is_some_and(|(quantity, _)| quantity.variable().is_some())
 }
 
 /// Refuses what only a conjugate model can do.
@@ -83,7 +90,10 @@ pub fn check_learned(model: &Regression<'_>) -> Result<()> {
             "give one degree: they are not compared under `noise` or a hierarchical prior",
         ));
     }
-    let (features, most) = (model.bases.first().map_or(0, Basis::features), Average::MAX_FEATURES);
+    let (features, most) = (
+        model.bases.first().map_or(0, Basis::features),
+        Average::MAX_FEATURES,
+    );
     if features > most {
         return Err(plan.blame("x", format!("there are {features} features, and the limit under `noise` or a hierarchical prior is {most}")));
     }

@@ -71,32 +71,62 @@ impl RegressionFit {
         })
     }
 
-    fn panel(&self, slice: &Slice<'_>, splits: bool, rows: &Rows, residuals: &[f64]) -> Result<Panel> {
-        let (input, window, columns) = (slice.input(), slice.window(), Vec::from_iter(rows.all(Role::X)));
-        let moderators = slice.moderators().iter().map(|&other| (other, slice.values_of(other)));
+    fn panel(
+        &self,
+        slice: &Slice<'_>,
+        splits: bool,
+        rows: &Rows,
+        residuals: &[f64],
+    ) -> Result<Panel> {
+        let (input, window, columns) = (
+            slice.input(),
+            slice.window(),
+            Vec::from_iter(rows.all(Role::X)),
+        );
+        let moderators = slice
+            .moderators()
+            .iter()
+            .map(|&other| (other, slice.values_of(other)));
         let split = moderators
             .filter(|(_, values)| splits && (2..=MOST_LINES).contains(&values.len()))
             .min_by_key(|(other, _)| !self.inputs[*other].is_factor());
         let settings = match &split {
-            Some((other, values)) => Vec::from_iter(values.iter().map(|&value| Some((*other, value)))),
+            Some((other, values)) => {
+                Vec::from_iter(values.iter().map(|&value| Some((*other, value))))
+            }
             None => vec![None],
         };
         let nearest = |row: usize| {
             let (other, values) = split.as_ref()?;
             let distance = |value: &f64| (value - columns[*other][row]).abs();
-            Some((*other, values.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))?))
+            Some((
+                *other,
+                values
+                    .iter()
+                    .copied()
+                    .min_by(|a, b| distance(a).total_cmp(&distance(b)))?,
+            ))
         };
-        let own_units = |height: f64| self.transform().map_or(height, |transform| transform.undo(height));
+        let own_units = |height: f64| {
+            self.transform()
+                .map_or(height, |transform| transform.undo(height))
+        };
         let line = |setting: Option<(usize, f64)>| {
             let held = Setting::from_iter(setting);
             let members = Vec::from_iter((0..rows.len()).filter(|&row| nearest(row) == setting));
-            let fold = |x: f64| slice.cycle.map_or(x, |cycle| window.0 + (x - window.0).rem_euclid(cycle.period));
+            let fold = |x: f64| {
+                slice.cycle.map_or(x, |cycle| {
+                    window.0 + (x - window.0).rem_euclid(cycle.period)
+                })
+            };
             let xs = Vec::from_iter(members.iter().map(|&row| fold(columns[slice.moving][row])));
             let heights = slice.heights(&held, &xs)?.into_iter().zip(&members);
             let heights = heights.map(|(height, &row)| own_units(height + residuals[row]));
 
             // A line says nothing where its own rows do not reach.
-            let reach = xs.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| (low.min(x), high.max(x)));
+            let reach = xs.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| {
+                (low.min(x), high.max(x))
+            });
             let values = match setting {
                 _ if input.is_factor() => input.levels.iter().map(|level| level.value).collect(),
                 Some(_) if slice.cycle.is_none() && reach.0 < reach.1 => input.spread(reach, 61),
@@ -106,12 +136,24 @@ impl RegressionFit {
             let band = |(point, &x)| {
                 let curve = slice.average.curve(point)?;
                 let interval = curve.interval(self.curve.level())?;
-                let band = Band { median: curve.median(), interval };
-                Ok((x, self.transform().map_or(band, |transform| band.undone(transform))))
+                let band = Band {
+                    median: curve.median(),
+                    interval,
+                };
+                Ok((
+                    x,
+                    self.transform()
+                        .map_or(band, |transform| band.undone(transform)),
+                ))
             };
             Ok(Line {
                 setting,
-                curve: points.rows().into_iter().zip(&values).map(band).collect::<Result<_>>()?,
+                curve: points
+                    .rows()
+                    .into_iter()
+                    .zip(&values)
+                    .map(band)
+                    .collect::<Result<_>>()?,
                 data: xs.iter().copied().zip(heights).collect(),
             })
         };

@@ -1,11 +1,5 @@
 //! A regression, ready for its rows.
 
-use crate::formula::terms::Formula;
-use crate::formula::coding::Coding;
-use crate::regression::seen::Seen;
-use crate::rows::Rows;
-use crate::Role;
-use crate::regression::rows::undefined;
 use std::sync::Arc;
 
 use conjugate_blr::Basis;
@@ -16,7 +10,13 @@ use super::asked::Asked;
 use super::prior::Assumptions;
 use super::request::Request;
 use super::select::Terms;
+use crate::Role;
+use crate::formula::coding::Coding;
+use crate::formula::terms::Formula;
 use crate::plan::Plan;
+use crate::regression::rows::undefined;
+use crate::regression::seen::Seen;
+use crate::rows::Rows;
 use crate::setup::Features;
 
 #[derive(Clone)]
@@ -45,7 +45,10 @@ impl Regression<'_> {
     pub fn coded(&self, coding: Coding, seen: Vec<Seen>) -> Result<Self> {
         Ok(Self {
             bases: vec![coding.basis()?],
-            asked: self.asked.under(&coding).map_err(|cause| self.plan.blame(self.request.predict_key(), cause))?,
+            asked: self
+                .asked
+                .under(&coding)
+                .map_err(|cause| self.plan.blame(self.request.predict_key(), cause))?,
             terms: self.terms.as_ref().map(|_| Terms::of_coding(&coding)),
             coding: Some(Arc::new(coding)),
             seen,
@@ -55,14 +58,24 @@ impl Regression<'_> {
 
     /// Puts the formula's response in the first `y` column.
     pub fn respond(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
-        let Some(formula) = self.formula.as_ref().filter(|own| own.response.variable().is_none()) else {
+        let Some(formula) = self
+            .formula
+            .as_ref()
+            .filter(|own| own.response.variable().is_none())
+        else {
             return Ok(());
         };
         let (response, outputs) = (&formula.response, Vec::from_iter(rows.all(Role::Y)));
-        let values = response.values(&outputs).map_err(|fault| undefined(fault, rows, Role::Y))?;
+        let values = response
+            .values(&outputs)
+            .map_err(|fault| undefined(fault, rows, Role::Y))?;
         let is_lost = |&y: &f64| formula.transform.as_ref().is_some_and(|own| !own.keeps(y));
         if let Some(row) = outputs[0].iter().position(is_lost) {
-            let fault = response.undefined(&outputs, row, "a power of a negative number cannot be turned back");
+            let fault = response.undefined(
+                &outputs,
+                row,
+                "a power of a negative number cannot be turned back",
+            );
             return Err(undefined(fault, rows, Role::Y));
         }
         rows.columns[0] = values;

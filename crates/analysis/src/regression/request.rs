@@ -1,10 +1,9 @@
 //! The options that only a regression takes.
 
-use conjugate_study::values::Mark;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use conjugate_study::values::{NoiseKind, Ruler, Truth};
+use conjugate_study::values::{Mark, NoiseKind, Ruler, Truth};
 use conjugate_study::{BasisKind, Options, keys};
 use conjugate_world::Result;
 
@@ -12,8 +11,8 @@ use crate::results::Layout;
 
 #[derive(Default)]
 pub struct Request {
-pub formula: Option<String>,
-pub equals: Option<Mark>,
+    pub formula: Option<String>,
+    pub equals: Option<Mark>,
     pub degree: Option<RangeInclusive<usize>>,
     pub basis: Option<BasisKind>,
     pub center: Option<f64>,
@@ -42,12 +41,18 @@ pub equals: Option<Mark>,
 impl Request {
     /// The option that the points to predict at came from.
     pub fn predict_key(&self) -> &'static str {
-        if self.predict.is_some() { "predict" } else { "predict-at" }
+        if self.predict.is_some() {
+            "predict"
+        } else {
+            "predict-at"
+        }
     }
 
     pub fn take(options: &mut Options) -> Result<Self> {
         Ok(Self {
-            formula: options.take(keys::FORMULA), equals: options.take(keys::EQUALS), degree: options.take(keys::DEGREE),
+            formula: options.take(keys::FORMULA),
+            equals: options.take(keys::EQUALS),
+            degree: options.take(keys::DEGREE),
             basis: options.take(keys::BASIS),
             center: options.take(keys::CENTER),
             scale: options.take(keys::SCALE),

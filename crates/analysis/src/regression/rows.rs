@@ -1,11 +1,11 @@
 //! Rows as the library takes them.
 
-use crate::formula::expression::Undefined;
 use conjugate_blr::ndarray::Array2;
 use conjugate_blr::{Basis, Column as Fault, Summary};
 use conjugate_table::Refusal;
 use conjugate_world::Result;
 
+use crate::formula::expression::Undefined;
 use crate::rows::{Role, Rows};
 
 /// Calls `work` with the rows as the library takes them.
@@ -14,7 +14,11 @@ pub fn with_rows<T>(rows: &Rows, work: impl FnOnce(conjugate_blr::Rows<'_>) -> T
 }
 
 /// The same, with `inputs` in place of the rows' own.
-pub fn with_inputs<T>(rows: &Rows, inputs: &Array2<f64>, work: impl FnOnce(conjugate_blr::Rows<'_>) -> T) -> T {
+pub fn with_inputs<T>(
+    rows: &Rows,
+    inputs: &Array2<f64>,
+    work: impl FnOnce(conjugate_blr::Rows<'_>) -> T,
+) -> T {
     let mut block = conjugate_blr::Rows::new(inputs, rows.column(Role::Y).unwrap_or_default());
     if let Some(weights) = rows.column(Role::Weight) {
         block = block.with_weights(weights);
@@ -65,5 +69,13 @@ pub fn refusal(error: &conjugate_blr::Error, rows: &Rows) -> Refusal {
 /// A row at which a formula has no value. Its variables are the columns with this `role`.
 pub fn undefined(fault: Undefined, rows: &Rows, role: Role) -> Refusal {
     let positions = rows.positions(&[role]);
-    Refusal { row: Some(fault.row), columns: fault.variables.iter().map(|&variable| positions[variable]).collect(), cause: fault.cause }
+    Refusal {
+        row: Some(fault.row),
+        columns: fault
+            .variables
+            .iter()
+            .map(|&variable| positions[variable])
+            .collect(),
+        cause: fault.cause,
+    }
 }

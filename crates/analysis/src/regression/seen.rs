@@ -29,7 +29,11 @@ pub struct Seen {
 
 impl Seen {
     /// Of one block. A factor has a `name` for each of its values.
-    pub fn of(values: &[f64], weights: Option<&[f64]>, name: Option<impl Fn(f64) -> String>) -> Self {
+    pub fn of(
+        values: &[f64],
+        weights: Option<&[f64]>,
+        name: Option<impl Fn(f64) -> String>,
+    ) -> Self {
         let weights = (0..).map(|row| weights.map_or(1.0, |weights| weights[row]));
         let rows = values.iter().copied().zip(weights);
         let mut seen = Self {
@@ -45,7 +49,10 @@ impl Seen {
                     Err(place) => sorted.insert(place, (value, weight)),
                 }
             }
-            seen.levels = sorted.into_iter().map(|(value, weight)| (name(value), weight)).collect();
+            seen.levels = sorted
+                .into_iter()
+                .map(|(value, weight)| (name(value), weight))
+                .collect();
             return seen;
         }
         let used = rows.filter(|(_, weight)| *weight > 0.0);
@@ -83,7 +90,7 @@ impl Seen {
             value: match kind {
                 Kind::Label => codes.get(name.as_str()).map(|&code| code as f64),
                 Kind::Date => date::parse(name),
-_ => name.parse().ok(),
+                _ => name.parse().ok(),
             }
             .unwrap_or(f64::NAN),
             name: name.clone(),
@@ -94,9 +101,14 @@ _ => name.parse().ok(),
     /// In sorted order. A label's value is its position.
     pub fn sorted_levels(&self, kind: Kind) -> Vec<Level> {
         let mut levels = self.levels(kind, &HashMap::new());
-        levels.sort_by(|a, b| a.value.total_cmp(&b.value).then_with(|| a.name.cmp(&b.name)));
+        levels.sort_by(|a, b| {
+            a.value
+                .total_cmp(&b.value)
+                .then_with(|| a.name.cmp(&b.name))
+        });
         if kind == Kind::Label {
-            (levels.iter_mut().zip(0..)).for_each(|(level, position)| level.value = f64::from(position));
+            (levels.iter_mut().zip(0..))
+                .for_each(|(level, position)| level.value = f64::from(position));
         }
         levels
     }

@@ -1,10 +1,10 @@
 //! `--select`: which terms matter.
 
-use crate::formula::coding::Coding;
 use conjugate_blr::{Basis, Selection, Term};
 use conjugate_world::Result;
 
 use super::prior::{Assumptions, Weights};
+use crate::formula::coding::Coding;
 use crate::plan::Plan;
 use crate::results;
 
@@ -41,9 +41,16 @@ impl Terms {
     pub fn of_coding(coding: &Coding) -> Self {
         let (formula, first) = (&coding.formula, usize::from(coding.formula.has_intercept));
         let term = |(index, own)| {
-            let features = coding.features.iter().zip(first..).filter(|(feature, _)| feature.term == index);
+            let features = coding
+                .features
+                .iter()
+                .zip(first..)
+                .filter(|(feature, _)| feature.term == index);
             let parts = (0..index).filter(|&earlier| formula.terms[earlier].is_subset(own));
-            (formula.term_name(own), Term::new(features.map(|(_, position)| position)).needing(parts))
+            (
+                formula.term_name(own),
+                Term::new(features.map(|(_, position)| position)).needing(parts),
+            )
         };
         Self(formula.terms.iter().enumerate().map(term).collect())
     }

@@ -1,18 +1,17 @@
 //! Rows in order: forecasts under AR(1) noise, and `normal` with it, which is a regression on no input.
 
-use conjugate_world::Error;
-use crate::formula::terms::Formula;
-use super::design::Design;
 use conjugate_blr::Average;
 use conjugate_blr::ndarray::{Axis, aview1};
 use conjugate_study::values::NoiseKind;
 use conjugate_study::{Analysis, keys};
-use conjugate_world::{Result, World};
+use conjugate_world::{Error, Result, World};
 use rayon::prelude::*;
 
 use super::curve::describe;
+use super::design::Design;
 use super::problem::Regression;
 use super::request::Request;
+use crate::formula::terms::Formula;
 use crate::job::Job;
 use crate::outcome::Outcome;
 use crate::plan::Plan;
@@ -29,13 +28,18 @@ pub fn takes(analysis: &Analysis) -> bool {
 
 pub fn run(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
     analysis.refuse(
-        &["prior", "steps", "grid"], "normal cannot combine this with `noise` or `formula`",
+        &["prior", "steps", "grid"],
+        "normal cannot combine this with `noise` or `formula`",
     )?;
     let (plan, request) = &Plan::new(analysis, world, |options| {
         Ok(Request {
             degree: Some(0..=0),
-            next: options.take(keys::NEXT).or(options.has("noise").then_some(1.0)),
-noise: options.take(keys::NOISE), formula: options.take(keys::FORMULA), equals: options.take(keys::EQUALS),
+            next: options
+                .take(keys::NEXT)
+                .or(options.has("noise").then_some(1.0)),
+            noise: options.take(keys::NOISE),
+            formula: options.take(keys::FORMULA),
+            equals: options.take(keys::EQUALS),
             ..Request::default()
         })
     })?;
@@ -45,9 +49,15 @@ noise: options.take(keys::NOISE), formula: options.take(keys::FORMULA), equals: 
             "growing noise needs a regression's input to grow with",
         ));
     }
-    let formula = request.formula.as_deref().and_then(|text| Formula::parse(text).ok());
+    let formula = request
+        .formula
+        .as_deref()
+        .and_then(|text| Formula::parse(text).ok());
     if formula.is_some_and(|formula| !formula.terms.is_empty() || !formula.dots.is_empty()) {
-        return Err(plan.blame("formula", "normal has only a mean, as in `I(after - before) ~ 1`; for terms, fit `regression`"));
+        return Err(plan.blame(
+            "formula",
+            "normal has only a mean, as in `I(after - before) ~ 1`; for terms, fit `regression`",
+        ));
     }
     let signature = Signature {
         required: &[Role::Y],
@@ -82,7 +92,9 @@ pub fn check_next(model: &Regression<'_>, noise: Option<NoiseKind>) -> Result<()
 /// Unless its values were asked for, a single input goes on by the rows' mean `spacing`.
 pub fn forecasts(
     model: &Regression<'_>,
-    average: &Average, design: &Design, last: &[f64],
+    average: &Average,
+    design: &Design,
+    last: &[f64],
     spacing: f64,
     count: u32,
 ) -> Result<(Vec<Prediction>, Predictive)> {
@@ -91,11 +103,18 @@ pub fn forecasts(
         0 => last.iter().map(|x| x + f64::from(step) * spacing).collect(),
         _ => asked.row(step as usize - 1).to_vec(),
     };
-    let coded = |x: &[f64]| Ok::<_, Error>(design.inputs(aview1(x).insert_axis(Axis(0)))?.row(0).to_vec());
-let one = |step: u32| {
+    let coded = |x: &[f64]| {
+        Ok::<_, Error>(
+            design
+                .inputs(aview1(x).insert_axis(Axis(0)))?
+                .row(0)
+                .to_vec(),
+        )
+    };
+    let one = |step: u32| {
         let x: Vec<f64> = point(step);
         let own = coded(&x)?;
-let (curve, next) = (average.curve(&own)?, average.forecast(&own, step)?);
+        let (curve, next) = (average.curve(&own)?, average.forecast(&own, step)?);
         Ok(Prediction {
             step: Some(step),
             ..describe(x, &curve, Some(&next), level)?

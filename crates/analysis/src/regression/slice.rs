@@ -25,8 +25,18 @@ impl<'a> Slice<'a> {
     /// Those of every input, in order.
     pub fn all(inputs: &'a [Input], design: &'a Design, average: &'a Average) -> Vec<Self> {
         let slices = inputs.iter().enumerate().flat_map(|(moving, input)| {
-            let parts = input.entry.map(|_| None).into_iter().chain(input.cycles.iter().map(Some));
-            parts.map(move |cycle| Self { inputs, design, average, moving, cycle })
+            let parts = input
+                .entry
+                .map(|_| None)
+                .into_iter()
+                .chain(input.cycles.iter().map(Some));
+            parts.map(move |cycle| Self {
+                inputs,
+                design,
+                average,
+                moving,
+                cycle,
+            })
         });
         slices.collect()
     }
@@ -36,7 +46,8 @@ impl<'a> Slice<'a> {
     }
 
     pub fn moderators(&self) -> &'a [usize] {
-        self.cycle.map_or(&self.input().moderators, |cycle| &cycle.moderators)
+        self.cycle
+            .map_or(&self.input().moderators, |cycle| &cycle.moderators)
     }
 
     /// The input's span, or the one cycle that holds its typical value.
@@ -46,7 +57,9 @@ impl<'a> Slice<'a> {
         };
         let is_date = input.kind == Kind::Date;
         let origin = match date::parts(input.typical) {
-            Some((year, ..)) if is_date && (365.0..=366.0).contains(&period) => date::of(year, 1, 1),
+            Some((year, ..)) if is_date && (365.0..=366.0).contains(&period) => {
+                date::of(year, 1, 1)
+            }
             // A Monday.
             _ if is_date && period == 7.0 => Some(4.0),
             _ => None,
@@ -68,17 +81,24 @@ impl<'a> Slice<'a> {
             // The other input's own effect already tells how the two combine.
             vec![other.typical]
         } else {
-            [low, high].map(|end| other.rounded(end.midpoint(other.typical))).into()
+            [low, high]
+                .map(|end| other.rounded(end.midpoint(other.typical)))
+                .into()
         }
     }
 
     /// A row of the model's own inputs for each of `values`.
     pub fn rows(&self, setting: &[(usize, f64)], values: &[f64]) -> Result<Array2<f64>> {
         let mut held = Vec::from_iter(self.inputs.iter().map(|input| input.typical));
-        setting.iter().for_each(|&(input, value)| held[input] = value);
+        setting
+            .iter()
+            .for_each(|&(input, value)| held[input] = value);
         // The last row is the point that the others move away from.
         let points = Array2::from_shape_fn((values.len() + 1, held.len()), |(row, input)| {
-            *values.get(row).filter(|_| input == self.moving).unwrap_or(&held[input])
+            *values
+                .get(row)
+                .filter(|_| input == self.moving)
+                .unwrap_or(&held[input])
         });
         let (mut coded, part) = match self.design {
             Design::Coded(coding, part) => {
@@ -88,7 +108,12 @@ impl<'a> Slice<'a> {
             design => (points, design),
         };
         let moving = self.cycle.map(|cycle| &cycle.features);
-        let cyclic = Vec::from_iter(self.inputs.iter().flat_map(|input| &input.cycles).flat_map(|cycle| &cycle.features));
+        let cyclic = Vec::from_iter(
+            self.inputs
+                .iter()
+                .flat_map(|input| &input.cycles)
+                .flat_map(|cycle| &cycle.features),
+        );
         for (feature, mut column) in coded.columns_mut().into_iter().enumerate() {
             match moving {
                 Some(moving) if moving.contains(&feature) => {}
@@ -107,6 +132,8 @@ impl<'a> Slice<'a> {
     /// The curve at each of `values`, on the model's scale.
     pub fn heights(&self, setting: &[(usize, f64)], values: &[f64]) -> Result<Vec<f64>> {
         let rows = self.rows(setting, values)?;
-rows.outer_iter().map(|row| Ok(self.average.curve(row)?.location())).collect()
+        rows.outer_iter()
+            .map(|row| Ok(self.average.curve(row)?.location()))
+            .collect()
     }
 }

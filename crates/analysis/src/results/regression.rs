@@ -160,7 +160,11 @@ pub struct OwnUnits {
 impl Prediction {
     pub(crate) fn through(self, transform: Option<&Transform>) -> Self {
         let own_units = transform.map(|transform| OwnUnits {
-            band: Band { median: self.mean, interval: self.interval }.undone(transform),
+            band: Band {
+                median: self.mean,
+                interval: self.interval,
+            }
+            .undone(transform),
             epistemic_interval: transform.undo_interval(self.epistemic_interval),
         });
         Self { own_units, ..self }
@@ -169,9 +173,17 @@ impl Prediction {
     /// As a reader wants it. Under a transform the centre is a median, and there is no sd.
     pub fn in_own_units(&self) -> Self {
         match self.own_units {
-            Some(OwnUnits { band, epistemic_interval }) => Self {
-                mean: band.median, interval: band.interval, observation: self.observation.and(Some(band.interval)),
-                epistemic_interval, sd: None, epistemic_sd: None, ..self.clone()
+            Some(OwnUnits {
+                band,
+                epistemic_interval,
+            }) => Self {
+                mean: band.median,
+                interval: band.interval,
+                observation: self.observation.and(Some(band.interval)),
+                epistemic_interval,
+                sd: None,
+                epistemic_sd: None,
+                ..self.clone()
             },
             None => self.clone(),
         }

@@ -11,7 +11,9 @@ mod serial;
 use std::sync::Arc;
 
 use conjugate_distributions::{Mixture, RootInverseGamma, Univariate};
+use mixed::MixedMarginal;
 use ndarray::{Array1, Array2, AsArray};
+use profile::NoiseProfile;
 use rand::Rng;
 
 use crate::basis::{Basis, check_size};
@@ -22,8 +24,6 @@ use crate::posterior::Posterior;
 use crate::posterior::predict::MAX_DRAWN;
 use crate::rows::{Columns, one_row};
 use crate::triangle::norm;
-use mixed::MixedMarginal;
-use profile::NoiseProfile;
 
 /// The belief after the rows, in a model that is conjugate but for one hyperparameter.
 ///
@@ -138,10 +138,17 @@ impl Average {
     ///
     /// # Errors
     /// As for [`Posterior::curve`], or if the curve cannot differ between the two.
-    pub fn difference<'a>(&self, to: impl AsArray<'a, f64>, from: impl AsArray<'a, f64>) -> Result<MixedMarginal> {
+    pub fn difference<'a>(
+        &self,
+        to: impl AsArray<'a, f64>,
+        from: impl AsArray<'a, f64>,
+    ) -> Result<MixedMarginal> {
         let (mut to, mut from) = (Point::new(to), Point::new(from));
         self.mix(|Member { posterior, .. }| {
-            let pairs = to.features(posterior)?.into_iter().zip(from.features(posterior)?);
+            let pairs = to
+                .features(posterior)?
+                .into_iter()
+                .zip(from.features(posterior)?);
             posterior.at(pairs.map(|(to, from)| to - from).collect(), 0.0)
         })
     }

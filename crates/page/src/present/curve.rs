@@ -34,6 +34,15 @@ pub fn padded((low, high): Range, share: f64) -> Range {
     (low - share * (high - low), high + share * (high - low))
 }
 
+/// The same on an axis that may be logarithmic.
+pub fn padded_on(is_logarithmic: bool, (low, high): Range, share: f64) -> Range {
+    if !is_logarithmic || low <= 0.0 {
+        return padded((low, high), share);
+    }
+    let (low, high) = padded((low.ln(), high.ln()), share);
+    (low.exp(), high.exp())
+}
+
 /// Where nearly all of a distribution lies, without following a heavy tail far.
 pub fn bulk(distribution: &dyn Univariate) -> Range {
     let ends = |tail_mass| {

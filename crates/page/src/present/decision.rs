@@ -145,19 +145,15 @@ fn lifts(scene: &Scene<'_>, leading: &Comparison) -> Vec<String> {
 
 fn lift(scene: &Scene<'_>, comparison: &Comparison) -> String {
     let (parameter, difference) = (&comparison.parameter, &comparison.difference);
-    let signed = |shown: String| match shown.starts_with('−') {
-        true => shown,
-        false => format!("+{shown}"),
-    };
     let change = comparison.ratio.as_ref().unwrap_or(difference);
     let show = |value: f64| match &comparison.ratio {
         Some(ratio) => {
             let digits = Digits::new((50.0 * ratio.interval.width()).min(20.0), None);
-            signed(format!("{}%", digits.show(100.0 * (value - 1.0))))
+            digits::signed(format!("{}%", digits.show(100.0 * (value - 1.0))))
         }
         None => {
             let shown = scene.digits(difference).show(value);
-            signed(scene.with_unit(shown, scene.unit_key(parameter)))
+            digits::signed(scene.with_unit(shown, scene.unit_key(parameter)))
         }
     };
     say!(

@@ -162,6 +162,11 @@ pub fn brief(value: f64) -> Shown {
     significant(value, kept.max(4)).trimmed()
 }
 
+/// A change, with its sign even if it is a rise.
+pub fn signed(shown: String) -> String {
+    if shown.starts_with('−') { shown } else { format!("+{shown}") }
+}
+
 /// A number that the user gave, as it was given.
 pub fn given(value: f64) -> Shown {
     significant(value, 14).trimmed()

@@ -29,7 +29,9 @@ enum Draw {
 enum Shown {
     /// By default, in the terminal too.
     Always,
-    /// By default on a page.
+    /// The same, where this holds.
+ AlwaysIf(fn(&Scene<'_>) -> bool),
+/// By default on a page.
     OnPages,
     /// By default on a page, where this holds.
     OnPagesIf(fn(&Scene<'_>) -> bool),
@@ -39,7 +41,7 @@ enum Shown {
 /// Name, when it is shown, how it is drawn, and what it needs. The defaults appear in this order.
 const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
     use Draw::{Analysis, Family, Regression};
-    use Shown::{Always, OnPages, OnPagesIf, OnRequest};
+    use Shown::{Always, AlwaysIf, OnPages, OnPagesIf, OnRequest};
     &[
         (
             "posterior",
@@ -53,15 +55,15 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             Regression(regression::selection::inclusion),
             "`select`",
         ),
-        (
-            "fit",
-            OnPages,
+        ("fits", OnPages, Analysis(regression::panels::groups), "a regression with groups"),
+("effects", OnPagesIf(regression::panels::are_needed), Regression(regression::panels::draw), "a regression with an input"),
+("fit", OnPages,
             Regression(regression::fit::draw),
             "a regression",
         ),
         ("parameters", Always, Analysis(parameters::draw), ""),
-        (
-            "standings",
+        ("changes", AlwaysIf(regression::effects::overflow), Regression(regression::effects::changes), "a formula or several inputs"),
+("standings",
             Always,
             Analysis(decision::standings),
             "two or more groups",
@@ -290,6 +292,7 @@ pub fn draw_all(
     let asked = &scene.analysis.layout.figures;
     let is_default = |shown| match shown {
         Shown::Always => true,
+Shown::AlwaysIf(holds) => holds(scene),
         Shown::OnPages => medium == Medium::Page,
         Shown::OnPagesIf(holds) => medium == Medium::Page && holds(scene),
         Shown::OnRequest => false,

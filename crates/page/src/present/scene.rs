@@ -108,13 +108,18 @@ impl<'a> Scene<'a> {
         })
     }
 
-    pub fn column(&self, role: Role) -> &'a str {
-        self.outcome
-            .setup
-            .names(role)
-            .first()
-            .map_or("", String::as_str)
-    }
+    /// For y, what answers are about: a formula's response if it cannot be turned back into a column.
+pub fn column(&self, role: Role) -> &'a str {
+    let fit = self.outcome.fits[0].regression().filter(|fit| role == Role::Y && !fit.is_transformed());
+    let column = self.outcome.setup.names(role).first().map_or("", String::as_str);
+    fit.and_then(|fit| fit.response()).unwrap_or(column)
+}
+
+/// What a regression's parameters and residuals are about.
+pub fn modelled(&self) -> &'a str {
+    let response = self.outcome.fits[0].regression().and_then(|fit| fit.response());
+    response.unwrap_or(self.column(Role::Y))
+}
 
     /// The unit of the numbers of `name`. A proportion's are fractions, whatever it is spoken of in.
     pub fn unit(&self, name: &str) -> Option<&'a str> {

@@ -1,5 +1,8 @@
 //! A regression's result in sentences.
 
+use conjugate_analysis::results::Value;
+use crate::present::sentence::point_hypothesis;
+use super::effects;
 use conjugate_analysis::Role;
 use conjugate_analysis::results::{Coverage, Criterion, Method, Model, Prediction};
 
@@ -25,7 +28,8 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
         (results.compared_by == Some(Criterion::ZellnerSiow))
             .then(|| say!(scene.words, "answer-zellner-siow")),
     );
-    sentences.extend(slope(scene, subject));
+    sentences.extend(effects::sentences(scene, subject));
+ sentences.extend(slope(scene, subject).filter(|_| results.effects.is_empty()));
     sentences.extend(
         results
             .predictions
@@ -44,7 +48,9 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     }
     sentences.extend(calibration::sentences(scene, subject, FEW));
     sentences.extend(noise::sentences(scene, subject));
-    sentences.extend(exceedances(scene, parameters));
+    sentences.extend(effects::explained(scene, subject).filter(|_| !scene.has_truth()));
+ sentences.extend(exceedances(scene, parameters));
+ sentences.extend(results.point_hypothesis.as_ref().map(|one| point_hypothesis(scene, one)));
     sentences
 }
 
@@ -100,22 +106,25 @@ fn slope(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Option<String> {
     ))
 }
 
+/// Each input of a prediction, with its value.
+pub fn inputs<'a>(scene: &Scene<'a>, prediction: &Prediction) -> Vec<(&'a str, Value)> {
+    let names = scene.outcome.setup.names(Role::X).iter().enumerate();
+    let value = |index: usize| match prediction.at.0.get(index) {
+        Some((_, value)) => value.clone(),
+        None => Value { number: prediction.x[index], text: None },
+    };
+    names.map(|(index, name)| (name.as_str(), value(index))).collect()
+}
+
 pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
+ let prediction = &prediction.in_own_units();
     let (digits, y) = (
         scene.digits_for(prediction.sd, prediction.interval),
         scene.column(Role::Y),
     );
-    let inputs = scene.outcome.setup.names(Role::X).iter().zip(&prediction.x);
-    let inputs: Vec<_> = inputs
-        .map(|(name, x)| {
-            format!(
-                "{} = {}",
-                scene.label(name),
-                scene.with_unit(digits::given(*x), name)
-            )
-        })
-        .collect();
-    say!(
+    let inputs = inputs(scene, prediction).into_iter();
+ let inputs = Vec::from_iter(inputs.map(|(name, x)| format!("{} = {}", scene.label(name), effects::value(scene, name, &x))));
+say!(
         scene.words,
         match (prediction.step, prediction.observation) {
             (Some(_), _) if inputs.is_empty() => "answer-forecast",

@@ -1,5 +1,8 @@
 //! The data, the mean curve and its two bands: the main figure of a regression.
 
+use conjugate_chart::Axis;
+use conjugate_chart::Scale;
+use super::panels;
 use conjugate_analysis::results::Prediction;
 use conjugate_analysis::{Curve, Role as Column};
 use conjugate_chart::{Chart, Layer, Mark, Marker, Point, Role};
@@ -17,7 +20,9 @@ use crate::words::say;
 #[derive(Clone)]
 pub struct Canvas<'a> {
     scene: &'a Scene<'a>,
-    pub xs: Vec<f64>,
+ x_axis: Axis,
+ y_axis: Axis,
+ pub xs: Vec<f64>,
     x_range: Range,
     y_range: Range,
     pub data: Vec<Point>,
@@ -28,9 +33,9 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     pub fn new(scene: &'a Scene<'a>, subject: &OfRegression<'_>) -> Result<Option<Self>> {
         let (fit, results) = (subject.fit, subject.results);
-        let &[(first, last)] = fit.spans.as_slice() else {
-            return Ok(None);
-        };
+        let [input] = fit.inputs.as_slice() else { return Ok(None); };
+ if input.is_factor() { return Ok(None); }
+ let (first, last) = input.span;
         let asked: Vec<_> = results
             .predictions
             .iter()
@@ -45,9 +50,7 @@ impl<'a> Canvas<'a> {
             )
             .collect();
         let (near, far) = curve::padded(curve::extent([first, last]), 2.0);
-        let x_range = curve::padded(
-            curve::extent(
-                asked
+        let x_range = curve::padded_on(input.is_logarithmic, curve::extent(asked
                     .iter()
                     .copied()
                     .filter(|x| (near..=far).contains(x))
@@ -61,43 +64,37 @@ impl<'a> Canvas<'a> {
         let data: Vec<Point> = columns[0]
             .iter()
             .copied()
-            .zip(columns[1].iter().copied())
+            .zip(columns[1].iter().map(|&y| fit.curve.undo(y)))
             .collect();
         // The bands set the height among the data only, since they may grow without bound elsewhere.
-        let inside = fit
-            .curve
-            .along(curve::evenly(curve::extent([first, last]), 33))?;
+        let spread = |range, count| {
+   let mut xs = input.spread(range, count);
+   xs.retain(|&x| fit.curve.reaches(x));
+   xs
+ };
+ let inside = fit.curve.along(spread(curve::extent([first, last]), 33))?;
+ let predictions = Vec::from_iter(results.predictions.iter().map(Prediction::in_own_units));
         let core = curve::extent(
             data.iter()
                 .map(|(_, y)| *y)
                 .chain(inside.iter().map(|one| one.mean)),
         );
-        let (floor, ceiling) = curve::padded(core, 1.0);
-        let bands = inside
-            .iter()
-            .chain(&results.predictions)
+        let (floor, ceiling) = curve::padded_on(fit.is_logarithmic(), core, 1.0);
+        let bands = inside.iter().chain(&predictions)
             .flat_map(|one| [one.interval.lower, one.interval.upper]);
-        let y_range = curve::padded(
-            curve::extent(
-                bands
-                    .map(|y| y.clamp(floor, ceiling))
-                    .chain([core.0, core.1]),
-            ),
-            0.08,
-        );
+        let heights = curve::extent(bands.map(|y| y.clamp(floor, ceiling)).chain([core.0, core.1]));
+ let y_axis = panels::response_axis(scene, fit, heights, 0.08);
 
         let empty = [(x_range.0, first)]
             .into_iter()
             .chain(fit.gaps.iter().copied())
             .chain([(last, x_range.1)])
             .collect();
-        let points = (12 * results.degree).clamp(121, 481);
+        let points = (12 * results.degree).clamp(121, 481).max((8.0 * input.waves()).min(1200.0) as usize);
         Ok(Some(Self {
             scene,
             truth: fit.truth.clone(),
-            xs: curve::evenly(x_range, points).collect(),
-            x_range,
-            y_range,
+            xs: spread(x_range, points), x_range, y_range: y_axis.range, x_axis: panels::input_axis(scene, input, x_range), y_axis,
             data,
             empty,
         }))
@@ -106,9 +103,10 @@ impl<'a> Canvas<'a> {
     /// The same over the data's inputs alone, and tall enough for the bands of `curves` if that
     /// leaves the data legible.
     pub fn holding<'b>(mut self, curves: impl Iterator<Item = &'b Curve>) -> Result<Self> {
-        self.x_range = curve::padded(curve::extent(self.data.iter().map(|(x, _)| *x)), 0.03);
-        self.xs = curve::evenly(self.x_range, self.xs.len()).collect();
-        let (floor, ceiling) = curve::padded(self.y_range, 2.5);
+        let [log_x, log_y] = [&self.x_axis, &self.y_axis].map(|axis| axis.scale == Scale::Log);
+ self.x_range = curve::padded_on(log_x, curve::extent(self.data.iter().map(|(x, _)| *x)), 0.03);
+ self.xs.retain(|x| (self.x_range.0..=self.x_range.1).contains(x));
+ let (floor, ceiling) = curve::padded_on(log_y, self.y_range, 2.5);
         let mut ends = vec![self.y_range.0, self.y_range.1];
         for curve in curves {
             let along = curve.along(self.xs.iter().copied())?;
@@ -116,7 +114,7 @@ impl<'a> Canvas<'a> {
             ends.extend(bands.flat_map(|band| [band.lower, band.upper]));
         }
         let ends = ends.into_iter().map(|y| y.clamp(floor, ceiling));
-        self.y_range = curve::padded(curve::extent(ends), 0.02);
+        self.y_range = curve::padded_on(log_y, curve::extent(ends), 0.02);
         Ok(self)
     }
 
@@ -165,17 +163,15 @@ impl<'a> Canvas<'a> {
                 band(|one| one.epistemic_interval),
             ));
         }
-        layers.push(layer(
-            Role::Posterior,
-            say!(words, "mean"),
-            Mark::Line(along.iter().map(|one| (one.x[0], one.mean)).collect()),
+        let is_median = along.iter().any(|one| one.own_units.is_some());
+ layers.push(layer(Role::Posterior, say!(words, if is_median { "median" } else { "mean" }), Mark::Line(along.iter().map(|one| (one.x[0], one.mean)).collect()),
         ));
         Ok(layers)
     }
 
     /// `layers` between the shading for no data below, and the truth and `data` above.
     pub fn chart(&self, layers: Vec<Layer>, data: &[Point]) -> Chart {
-        let (scene, words) = (self.scene, self.scene.words);
+        let words = self.scene.words;
         let truth = self
             .truth
             .as_ref()
@@ -192,8 +188,7 @@ impl<'a> Canvas<'a> {
             say!(words, "data"),
             Mark::Points(data.to_vec(), Marker::Dot),
         ));
-        let [x, y] = [(Column::X, self.x_range), (Column::Y, self.y_range)]
-            .map(|(role, range)| axis(scene.column_heading(scene.column(role)), range));
+        let [x, y] = [(&self.x_axis, self.x_range), (&self.y_axis, self.y_range)].map(|(axis, range)| Axis { range, ..axis.clone() });
         Chart {
             title: None,
             x,
@@ -252,7 +247,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         Some(_) => "caption-fit-subset",
         None => "caption-fit",
     };
-    let size = naming::size(scene, subject.results.degree);
+    let size = scene.outcome.setup.formula.clone().unwrap_or_else(|| naming::size(scene, subject.results.degree));
     let mut caption = vec![say!(
         scene.words,
         message,
@@ -305,8 +300,7 @@ fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .iter()
         .map(|point| point.1)
         .chain(ahead.iter().flat_map(|one| [one.1, one.2]));
-    let y = axis(
-        scene.column_heading(scene.column(Column::Y)),
+    let y = axis(scene.column_heading(scene.modelled()),
         curve::padded(curve::extent(heights), 0.08),
     );
     // The forecasts fan out from the last row.
@@ -361,7 +355,7 @@ fn against_fitted(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     if points.is_empty() {
         return Ok(None);
     }
-    let (words, y) = (scene.words, scene.column(Column::Y));
+    let (words, y) = (scene.words, scene.modelled());
     let range = curve::padded(
         curve::extent(
             points

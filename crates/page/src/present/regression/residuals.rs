@@ -12,13 +12,14 @@ use crate::words::say;
 pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let (words, y, rows) = (
         scene.words,
-        scene.column(Column::Y),
+        scene.modelled(),
         subject.fit.residuals()?,
     );
     if rows.is_empty() || subject.fit.spans.is_empty() {
         return Ok(None);
     }
-    let is_single = subject.fit.spans.len() == 1;
+    let single = match &subject.fit.inputs[..] { [only] if !only.is_factor() => Some(only), _ => None };
+ let is_single = single.is_some();
     let points: Vec<_> = rows
         .iter()
         .map(|row| {
@@ -36,12 +37,12 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .iter()
         .map(|(_, residual)| residual.abs())
         .fold(0.0, f64::max);
-    let heading = if is_single {
-        scene.column_heading(scene.column(Column::X))
-    } else {
-        scene.heading(say!(words, "fitted"), y)
-    };
-    let (label, caption) = match (rows[0].scale, scene.outcome.setup.noise) {
+    let range = curve::extent(points.iter().map(|(x, _)| *x));
+ let x = match single {
+   Some(input) => super::panels::input_axis(scene, input, curve::padded_on(input.is_logarithmic, range, 0.06)),
+   None => axis(scene.heading(say!(words, "fitted"), y), curve::padded(range, 0.06)),
+ };
+let (label, caption) = match (rows[0].scale, scene.outcome.setup.noise) {
         (Some(_), _) => (say!(words, "scaled-residual"), "caption-residuals-scaled"),
         (None, noise) => (
             scene.heading(say!(words, "residual"), y),
@@ -50,11 +51,8 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     };
     let chart = Chart {
         title: None,
-        x: axis(
-            heading,
-            curve::padded(curve::extent(points.iter().map(|(x, _)| *x)), 0.06),
-        ),
-        y: axis(
+        x,
+y: axis(
             label,
             curve::padded(curve::extent([-largest, largest]), 0.1),
         ),

@@ -1,5 +1,7 @@
 //! The tables of degrees, predictions and inversions.
 
+use conjugate_analysis::results::Prediction;
+use crate::present::scene::text;
 use conjugate_analysis::Role;
 use conjugate_analysis::results::{Criterion, Model};
 
@@ -89,7 +91,9 @@ pub fn sensitivity(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
 }
 
 pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
-    let (words, predictions) = (scene.words, &subject.results.predictions);
+    let words = scene.words;
+ let predictions = Vec::from_iter(subject.results.predictions.iter().map(Prediction::in_own_units));
+ let has_sds = !subject.fit.is_transformed();
     let mut header: Vec<_> = scene
         .outcome
         .setup
@@ -99,7 +103,7 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .collect();
     let is_forecast = predictions.iter().any(|one| one.step.is_some());
     header.extend(is_forecast.then(|| say!(words, "column-step")));
-    header.push(say!(words, "mean"));
+    header.push(say!(words, if has_sds { "mean" } else { "median" }));
     header.extend(
         predictions
             .iter()
@@ -110,9 +114,7 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     header.extend(
         [
             say!(words, "column-epistemic-sd"),
-            say!(words, "column-total-sd"),
-        ]
-        .into_iter()
+            say!(words, "column-total-sd")].into_iter().filter(|_| has_sds)
         .chain(scene.bound_headings()),
     );
     let rows = predictions.iter().map(|one| {
@@ -120,8 +122,9 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         let values = [Some(one.mean)]
             .into_iter()
             .chain(one.truth.map(Some))
-            .chain([one.epistemic_sd, one.sd]);
-        let inputs = one.x.iter().map(|&x| number(x, digits::given));
+            .chain([one.epistemic_sd, one.sd].into_iter().filter(|_| has_sds));
+        let inputs = super::answer::inputs(scene, one).into_iter().map(|(_, value)| match value.text {
+   Some(label) => text(label), None => number(value.number, digits::given) });
         inputs
             .chain(one.step.map(|step| number(f64::from(step), digits::given)))
             .chain(values.map(|value| number(value, |value| digits.show(value))))
