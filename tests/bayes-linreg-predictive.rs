@@ -2,7 +2,8 @@
 
 use conjugate_blr::ndarray::{Array1, Array2};
 use conjugate_blr::{Basis, Error, Normal, Posterior, Prior, Summary, Univariate};
-use rand::{SeedableRng, rngs::StdRng};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 
 const ALPHA: f64 = 2.0;
 const SIGMA: f64 = 0.1;

@@ -1,6 +1,7 @@
 //! Chooses the back end, finds the system's OpenBLAS, and links it statically when asked to.
 
-use std::{env, path::Path};
+use std::env;
+use std::path::Path;
 
 const INSTALL: &str = "Install OpenBLAS, a Fortran runtime and pkg-config:
   Debian, Ubuntu: apt-get install libopenblas-dev gfortran pkg-config

@@ -13,9 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use serde::Deserialize;
-
 use driver::Browser;
+use serde::Deserialize;
 
 static COURSE: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = scratch("course");

@@ -10,11 +10,15 @@ use rayon::prelude::*;
 
 use crate::fit::Fit;
 use crate::plan::Plan;
+use crate::pool::Pool;
 use crate::questions;
 use crate::results::{Comparison, Estimate, Quantity, Ranking, Results, Warning};
 
 /// Past this many comparisons in all, each group is compared with the best alone.
 const MOST_COMPARISONS: usize = 1000;
+
+/// Pooled groups depend on each other, which makes each comparison slow.
+const MOST_POOLED_PAIRED: usize = 10;
 
 /// The comparison of the best group with the control, or else with the next best.
 pub struct Leading {
@@ -47,7 +51,13 @@ pub fn control(plan: &Plan<'_>, results: &Results) -> Result<Option<usize>> {
 }
 
 /// Fills in each group's standing, and returns their positions from the best down.
-fn rank(plan: &Plan<'_>, results: &mut Results, fits: &[Fit], parameter: String) -> Vec<usize> {
+fn rank(
+    plan: &Plan<'_>,
+    results: &mut Results,
+    fits: &[Fit],
+    parameter: String,
+    pool: Option<&Pool>,
+) -> Vec<usize> {
     let derived: Option<Vec<_>> = fits.iter().map(Fit::main_quantity).collect();
     results.ranking = Some(Ranking {
         quantity: derived
@@ -65,7 +75,10 @@ fn rank(plan: &Plan<'_>, results: &mut Results, fits: &[Fit], parameter: String)
             .collect(),
     };
     // Where floats cannot tell the groups apart there is no standing, and the rest still holds.
-    let found = standings(&contenders, plan.best).unwrap_or_default();
+    let found = match pool {
+        Some(pool) => pool.standings(plan.best),
+        None => standings(&contenders, plan.best).unwrap_or_default(),
+    };
     for (group, standing) in results.groups.iter_mut().zip(found) {
         group.probability_best = Some(standing.probability_best);
         group.expected_loss = Some(standing.expected_loss);
@@ -78,7 +91,12 @@ fn rank(plan: &Plan<'_>, results: &mut Results, fits: &[Fit], parameter: String)
 }
 
 /// Fills in the groups' standings and `results.comparisons`.
-pub fn groups(plan: &Plan<'_>, results: &mut Results, fits: &[Fit]) -> Result<Option<Leading>> {
+pub fn groups(
+    plan: &Plan<'_>,
+    results: &mut Results,
+    fits: &[Fit],
+    pool: Option<&Pool>,
+) -> Result<Option<Leading>> {
     let control = control(plan, results)?;
     let groups: Vec<_> = results
         .inferences()
@@ -98,7 +116,10 @@ pub fn groups(plan: &Plan<'_>, results: &mut Results, fits: &[Fit]) -> Result<Op
         return Ok(None);
     }
     let main = fits[0].main_parameter();
-    let ranked = rank(plan, results, fits, parameters[main].name.clone());
+    let ranked = rank(plan, results, fits, parameters[main].name.clone(), pool);
+    if pool.is_some() && control.is_none() && groups.len() > MOST_POOLED_PAIRED {
+        return Ok(None);
+    }
 
     let all = 0..groups.len();
     let mut pairs: Vec<_> = match control {
@@ -123,30 +144,27 @@ pub fn groups(plan: &Plan<'_>, results: &mut Results, fits: &[Fit]) -> Result<Op
         .flat_map(|&pair| indices.clone().map(move |index| (pair, index)))
         .collect();
 
+    let pair = |first: usize, second: usize, index: usize| match pool {
+        Some(pool) => Ok(pool.pooled.compare(first, second)?).map(|own| Pair {
+            probability_greater: own.probability_greater,
+            difference: own.difference,
+            ratio: own.ratio,
+        }),
+        None => Pair::independent(fits[first].posterior(index), fits[second].posterior(index)),
+    };
     let compare = |&((first, second), index): &((usize, usize), usize)| {
-        let (a, b) = (fits[first].posterior(index), fits[second].posterior(index));
-        let is_positive = a.support().lower >= 0.0;
+        let pair = pair(first, second, index)?;
+        let estimate = |name, of: &dyn Univariate| Estimate::new(name, of, results.level, None);
         Ok(Comparison {
             first: groups[first].0.clone(),
             second: groups[second].0.clone(),
             parameter: parameters[index].name.clone(),
-            probability_greater: probability_greater(&*a, &*b)?,
-            difference: Estimate::new(
-                "difference",
-                &Difference::new(&*a, &*b)?,
-                results.level,
-                None,
-            )?,
-            ratio: if is_positive {
-                Some(Estimate::new(
-                    "ratio",
-                    &Ratio::new(&*a, &*b)?,
-                    results.level,
-                    None,
-                )?)
-            } else {
-                None
-            },
+            probability_greater: pair.probability_greater,
+            difference: estimate("difference", &*pair.difference)?,
+            ratio: pair
+                .ratio
+                .map(|ratio| estimate("ratio", &*ratio))
+                .transpose()?,
         })
     };
     let comparisons = jobs
@@ -175,11 +193,31 @@ pub fn groups(plan: &Plan<'_>, results: &mut Results, fits: &[Fit]) -> Result<Op
         [second, first]
     };
     results.comparisons = comparisons;
-    let [a, b]: [Arc<dyn Univariate>; 2] = order.map(|group| fits[group].posterior(main));
+    let difference = pair(order[0], order[1], main)?.difference;
     Ok(Some(Leading {
         comparison,
-        difference: Box::new(Difference::new(a, b)?),
+        difference,
     }))
+}
+
+/// Two groups' values of one parameter.
+struct Pair {
+    probability_greater: f64,
+    difference: Box<dyn Univariate>,
+    ratio: Option<Box<dyn Univariate>>,
+}
+
+impl Pair {
+    fn independent(a: Arc<dyn Univariate>, b: Arc<dyn Univariate>) -> Result<Self> {
+        Ok(Self {
+            probability_greater: probability_greater(&*a, &*b)?,
+            ratio: match a.support().lower >= 0.0 {
+                true => Some(Box::new(Ratio::new(Arc::clone(&a), Arc::clone(&b))?)),
+                false => None,
+            },
+            difference: Box::new(Difference::new(a, b)?),
+        })
+    }
 }
 
 /// Warns if the comparison is another story under a reasonable other prior.

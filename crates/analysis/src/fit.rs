@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use conjugate_distributions::Univariate;
 
-use crate::family::fit::FamilyFit;
+use crate::family::fit::{FamilyFit, Form};
 use crate::grid::Overlay;
 use crate::regression::fit::RegressionFit;
 use crate::results::{FamilyResults, Inference, RegressionResults, Warning};
@@ -24,9 +24,13 @@ impl Fit {
     }
 
     pub fn regression(&self) -> Option<&RegressionFit> {
- match self { Self::Regression(fit) => Some(fit), Self::Family(_) => None } }
+        match self {
+            Self::Regression(fit) => Some(fit),
+            Self::Family(_) => None,
+        }
+    }
 
-pub fn overlays(&self) -> &[Overlay] {
+    pub fn overlays(&self) -> &[Overlay] {
         match self {
             Self::Family(fit) => &fit.overlays,
             Self::Regression(fit) => &fit.overlays,
@@ -43,15 +47,15 @@ pub fn overlays(&self) -> &[Overlay] {
     /// What groups are ranked by where that is no parameter, with its name.
     pub(crate) fn main_quantity(&self) -> Option<(&'static str, Arc<dyn Univariate>)> {
         match self {
-            Self::Family(fit) => Some(("median_life", Arc::new(fit.median_life()?))),
+            Self::Family(fit) => fit.derived.last().cloned(),
             Self::Regression(_) => None,
         }
     }
 
-    /// The parameter that matters most: a line's slope, or else the first.
+    /// The parameter that matters most: a line's slope, the one beside a shape, or else the first.
     pub(crate) fn main_parameter(&self) -> usize {
         match self {
-            Self::Family(_) => 0,
+            Self::Family(fit) => usize::from(fit.form == Form::Shaped),
             Self::Regression(fit) => fit.slope.unwrap_or(0),
         }
     }

@@ -10,7 +10,7 @@ use conjugate_world::{Error, Png, Result, Stream, Templates, World};
 
 use crate::listing::Listing;
 use crate::outcome::Outcome;
-use crate::rows::{Role, Rows};
+use crate::rows::Role;
 
 /// What the typed rows are called, as a table and as a source.
 const NAME: &str = "--given";
@@ -183,4 +183,3 @@ impl World for Typed<'_> {
         self.world.png(svg, letters)
     }
 }
-

@@ -1,5 +1,6 @@
 //! The steps that every model goes through, from a plan to an outcome.
 
+use conjugate_pooling::Pooled;
 use conjugate_world::{Error, Result};
 use rayon::prelude::*;
 
@@ -7,7 +8,8 @@ use crate::fit::Fitted;
 use crate::outcome::Outcome;
 use crate::pass::{Pass, Summarize};
 use crate::plan::Plan;
-use crate::results::{FORMAT, Quantity, Results, Source, Warning};
+use crate::pool::{self, Pool};
+use crate::results::{FORMAT, Quantity, Remedy, Results, Source, Warning};
 use crate::rows::{Role, Sample};
 use crate::saved::{self, Saved, Tally};
 use crate::setup::{Setup, Signature};
@@ -21,6 +23,19 @@ pub trait Model: Summarize<Statistics: Send + Sync> + Sync {
     fn align(&self, _groups: &mut [&mut Self::Statistics]) {}
 
     fn fit(&self, statistics: &Self::Statistics, sample: Sample) -> Result<Fitted>;
+
+    /// Each group by itself, unless the groups share a population.
+    fn fit_all(
+        &self,
+        tallies: &[Tally<Self::Statistics>],
+        samples: Vec<Sample>,
+    ) -> Result<(Vec<Result<Fitted>>, Option<Pool>)> {
+        let fitted = tallies
+            .par_iter()
+            .zip(samples)
+            .map(|(tally, sample)| self.fit(&tally.statistics, sample));
+        Ok((fitted.collect(), None))
+    }
 
     /// The predictions and the like that each group is asked for.
     fn answers_per_group(&self) -> usize {
@@ -67,6 +82,13 @@ impl<'a> Job<'a> {
             signature,
             resumed.first().map(|(saved, _)| &saved.setup),
         )?;
+        if !Pooled::PAIRS.contains(&analysis.model.as_str()) || analysis.options.has("noise") {
+            let cause = format!(
+                "the models that can be pooled are {}, each with independent noise",
+                Pooled::PAIRS.join(", ")
+            );
+            plan.refuse(&["pool"], &cause)?;
+        }
         if !setup.has(Role::Group) {
             plan.refuse(
                 &["best", "control"],
@@ -86,7 +108,7 @@ impl<'a> Job<'a> {
             setup,
             resumed,
         } = self;
-        let is_representative = resumed.is_empty() && plan.moments.is_empty();
+
         let mut totals = Pass::run(model, plan, &setup, resumed)?;
         model.align(&mut Vec::from_iter(
             totals.tallies.iter_mut().map(|tally| &mut tally.statistics),
@@ -101,23 +123,23 @@ impl<'a> Job<'a> {
             );
             return Err(plan.blame("group", cause));
         }
-        let fitted =
-            totals
-                .tallies
-                .par_iter()
-                .zip(totals.samples)
-                .map(|(tally, (rows, extremes))| {
-                    model.fit(
-                        &tally.statistics,
-                        Sample {
-                            is_whole: rows.len() as u64 == tally.rows,
-                            is_representative,
-                            rows,
-                            extremes,
-                        },
-                    )
-                });
-        let fitted: Vec<_> = fitted.collect();
+        let has_fractions = |sample: &Sample| {
+            (0..sample.rows.len()).any(|row| sample.rows.weight(row).fract() != 0.0)
+        };
+        let has_fractional_weights = totals.samples.iter().any(has_fractions);
+        let sources = || {
+            Vec::from_iter(
+                totals
+                    .ledger
+                    .sources
+                    .iter()
+                    .map(|source| source.name.as_str()),
+            )
+            .join(", ")
+        };
+        let (fitted, pool) = model
+            .fit_all(&totals.tallies, totals.samples)
+            .map_err(|error| error.in_data(sources))?;
         let has_any = fitted.iter().any(Result::is_ok);
 
         let blank = Results {
@@ -138,7 +160,7 @@ impl<'a> Job<'a> {
                 mut warnings,
             } = match (fitted, &tally.name) {
                 (Ok(fitted), _) => fitted,
-                (Err(error), Some(name)) if has_any && error.is_about_data() => {
+                (Err(error), Some(name)) if has_any && pool.is_none() && error.is_about_data() => {
                     results.warnings.push(skipped(name, tally.rows, &error));
                     continue;
                 }
@@ -179,7 +201,17 @@ impl<'a> Job<'a> {
                 None => results.inference = Some(inference),
             }
         }
-        let leading = compare::groups(plan, &mut results, &fits)?;
+        match &pool {
+            Some(pool) => pool.describe(&mut results),
+            None if plan.has_no_data() => {}
+            None => results.warnings.extend(pool::recommendation(&results)),
+        }
+        results.warnings.extend(
+            has_fractional_weights
+                .then(|| fractional_weights(&setup))
+                .flatten(),
+        );
+        let leading = compare::groups(plan, &mut results, &fits, pool.as_ref())?;
         results.ln_bayes_factor_same = ln_bayes_factor_same(model, &totals.tallies);
 
         let save = plan.save.as_ref();
@@ -198,6 +230,7 @@ impl<'a> Job<'a> {
             results,
             fits,
             leading,
+            pool,
             setup,
             sources: totals.ledger.sources,
             census: totals.census,
@@ -206,6 +239,23 @@ impl<'a> Job<'a> {
             to_save,
         })
     }
+}
+
+/// A weight counts copies of a row. People who know `lm` expect it to be a precision.
+fn fractional_weights(setup: &Setup) -> Option<Warning> {
+    let column = setup
+        .names(Role::Weight)
+        .first()
+        .filter(|_| setup.features.is_some())?;
+    let has_own_noise =
+        setup.has(Role::Sigma) || setup.has(Role::Precision) || setup.noise.is_some();
+    let remedy = Remedy::new().without(&["weight"]).with("precision", column);
+    let warning = Warning::new(
+        "fractional-weights",
+        "fractional-weights",
+        Quantity::Text(column.clone()),
+    );
+    Some(warning.advising((!has_own_noise).then_some(remedy)))
 }
 
 /// One group's rows say too little, which is no reason to withhold the others' answers.

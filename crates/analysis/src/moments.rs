@@ -1,8 +1,8 @@
 //! A typed summary of measurements.
 
-use crate::rows::Rows;
-use crate::rows::Role;
 use conjugate_study::values::{self, Row};
+
+use crate::rows::{Role, Rows};
 
 /// Measurements that are known only by their number, mean and sample sd.
 pub struct Moments {

@@ -5,6 +5,7 @@ use conjugate_world::File;
 use crate::census::Census;
 use crate::compare::Leading;
 use crate::fit::{Fit, Subject};
+use crate::pool::Pool;
 use crate::results::{Results, Source};
 use crate::rows::Role;
 use crate::setup::Setup;
@@ -15,6 +16,8 @@ pub struct Outcome {
     pub fits: Vec<Fit>,
     /// Set with two or more groups.
     pub leading: Option<Leading>,
+    /// Set under `--pool`.
+    pub pool: Option<Pool>,
     pub setup: Setup,
     pub sources: Vec<Source>,
     pub census: Option<Census>,
@@ -37,12 +40,18 @@ impl Outcome {
     pub fn is_named_by_model(&self, name: &str) -> bool {
         match &self.fits[0] {
             Fit::Family(fit) => {
-                !fit.has_categories
-                    && fit
-                        .view
-                        .marginals
-                        .iter()
-                        .any(|marginal| marginal.name == name)
+                let is_pooled = self
+                    .pool
+                    .as_ref()
+                    .is_some_and(|pool| pool.names().any(|own| own == name));
+                let mut names = fit
+                    .view
+                    .marginals
+                    .iter()
+                    .map(|marginal| marginal.name.as_str());
+                !fit.has_categories && names.any(|own| own == name)
+                    || is_pooled
+                    || self.is_derived(name)
             }
             Fit::Regression(_) => {
                 matches!(
@@ -53,12 +62,17 @@ impl Outcome {
         }
     }
 
+    /// Whether a quantity is derived from a family's parameters, and so has the unit of the data.
+    pub fn is_derived(&self, name: &str) -> bool {
+        let family = self.fits[0].family();
+        family.is_some_and(|fit| fit.derived.iter().any(|(own, _)| *own == name))
+    }
+
     /// Every parameter, column and group.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let of_inferences = self.results.inferences().flat_map(|(group, inference)| {
             inference
-                .parameters
-                .iter()
+                .estimates()
                 .map(|one| one.name.as_str())
                 .chain(group)
         });

@@ -9,15 +9,16 @@ use serde::de::DeserializeOwned;
 
 use crate::census::Census;
 use crate::extremes::Extremes;
-use crate::moments::Moments;
 use crate::ledger::Ledger;
+use crate::moments::Moments;
 use crate::plan::Plan;
 use crate::results::Source;
-use crate::rows::{Place, Reservoir, Role, Rows};
+use crate::rows::{Place, Reservoir, Role, Rows, Sample};
 use crate::saved::{Saved, Tally};
 use crate::setup::Setup;
 
 const MOST_GROUPS: usize = 1000;
+const MOST_POOLED_GROUPS: usize = 10_000;
 const SAMPLE_ROWS: usize = 10_000;
 
 /// How a model takes in rows.
@@ -49,6 +50,7 @@ pub struct Pass<'a, Model: Summarize> {
     category_positions: HashMap<String, usize>,
     block: Rows,
     reservoir: Reservoir,
+    opening: Rows,
     /// One for each tally.
     extremes: Vec<Extremes>,
     census: Option<Census>,
@@ -59,8 +61,8 @@ pub struct Pass<'a, Model: Summarize> {
 pub struct Totals<Statistics> {
     /// Each group in order of appearance, or the one tally of an analysis without groups.
     pub tallies: Vec<Tally<Statistics>>,
-    /// The sampled rows of each tally, and its extreme rows beyond those.
-    pub samples: Vec<(Rows, Rows)>,
+    /// One for each tally.
+    pub samples: Vec<Sample>,
     /// Set if every row was read now, for a model with one `y` and no inputs.
     pub census: Option<Census>,
     pub ledger: Ledger,
@@ -73,6 +75,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         setup: &'a Setup,
         resumed: Vec<(Saved<serde_json::Value>, Source)>,
     ) -> Result<Totals<Model::Statistics>> {
+        let is_representative = resumed.is_empty() && plan.moments.is_empty();
         let mut pass = Self {
             model,
             plan,
@@ -82,6 +85,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             category_positions: HashMap::new(),
             block: Rows::new(setup.roles()),
             reservoir: Reservoir::new(setup.roles(), SAMPLE_ROWS, plan.seed),
+            opening: Rows::new(setup.roles()),
             extremes: Vec::new(),
             census: (resumed.is_empty() && !plan.analysis.data.is_empty())
                 .then(Census::default)
@@ -107,15 +111,24 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         if pass.tallies.is_empty() {
             return Err(Error::data("there are no rows, and so no groups"));
         }
-        let sample = pass.reservoir.into_rows();
-        let samples = sample
-            .membership(pass.tallies.len())
-            .into_iter()
-            .map(|rows| sample.select(rows.into_iter()))
+        let groups = pass.tallies.len();
+        let split = |rows: Rows| {
+            rows.membership(groups)
+                .into_iter()
+                .map(move |own| rows.select(own.into_iter()))
+        };
+        let kept = split(pass.reservoir.into_rows()).zip(split(pass.opening));
+        let samples = kept
             .zip(pass.extremes)
-            .map(|(rows, extremes)| {
-                let beyond = extremes.beyond(&rows);
-                (rows, beyond)
+            .zip(&pass.tallies)
+            .map(|(((rows, opening), extremes), tally)| Sample {
+                extremes: extremes.beyond(&rows),
+                opening,
+                total: tally.rows,
+                groups,
+                is_whole: rows.len() as u64 == tally.rows,
+                is_representative,
+                rows,
             })
             .collect();
         Ok(Totals {
@@ -228,6 +241,15 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
                     .for_each(|cell| *cell = numbers[*cell as usize] as f64);
             }
         }
+        if self.setup.rows_are_groups {
+            let groups = block.lines.iter().map(|_| Ok(self.group(None)? as f64));
+            let groups = groups.collect::<Result<_>>().map_err(|error| Refusal {
+                row: None,
+                columns: Vec::new(),
+                cause: error.to_string(),
+            })?;
+            self.block.columns[renumbering.len()] = groups;
+        }
         let table = self.ledger.sources.len();
         self.block.places.clear();
         self.block
@@ -235,6 +257,11 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             .extend(block.lines.iter().map(|&line| Place::new(table, line)));
         self.model.prepare(&mut self.block)?;
         self.reservoir.offer(&self.block);
+        if self.opening.len() < SAMPLE_ROWS {
+            self.opening
+                .append(&self.block.first(SAMPLE_ROWS - self.opening.len()));
+            self.opening.categories.clone_from(&self.block.categories);
+        }
         if let Some(census) = &mut self.census {
             census.add(&self.block);
         }
@@ -268,12 +295,27 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
     }
 
     fn group(&mut self, name: Option<String>) -> Result<usize> {
+        let number = self
+            .setup
+            .rows_are_groups
+            .then(|| (self.tallies.len() + 1).to_string());
+        let name = number.or(name);
         if let Some(&position) = self.group_positions.get(&name) {
             return Ok(position);
         }
-        if self.tallies.len() == MOST_GROUPS {
+        let most = if self.plan.pool {
+            MOST_POOLED_GROUPS
+        } else {
+            MOST_GROUPS
+        };
+        if self.tallies.len() == most {
+            let cause = if self.setup.rows_are_groups {
+                "--pool without --group makes each row a group, so "
+            } else {
+                ""
+            };
             return Err(Error::data(format!(
-                "there are more groups than the limit of {MOST_GROUPS}"
+                "{cause}there are more groups than the limit of {most}"
             )));
         }
         self.group_positions

@@ -28,6 +28,7 @@ pub struct Plan<'a> {
     /// The end at which a group wins.
     pub best: Tail,
     pub control: Option<String>,
+    pub pool: bool,
     pub format: Format,
     pub save: Option<PathBuf>,
     pub resume: Vec<PathBuf>,
@@ -60,6 +61,7 @@ impl<'a> Plan<'a> {
                 Some(Best::Lowest) => Tail::Lower,
             },
             control: options.take(keys::CONTROL),
+            pool: options.take(keys::POOL),
             format: Format {
                 encoding: options.take(keys::ENCODING),
                 sheet: options.take(keys::SHEET),

@@ -41,10 +41,30 @@ pub fn parameter(plan: &Plan<'_>, key: &str, mark: &Mark, names: &[String]) -> R
 
 /// What `--above` and `--below` ask of each parameter.
 pub fn limits(plan: &Plan<'_>, names: &[String]) -> Result<Vec<Option<Limits>>> {
+    limits_with(plan, names, &[])
+}
+
+/// The same for `derived` quantities too, which follow the parameters and are asked about by name.
+pub fn limits_with(
+    plan: &Plan<'_>,
+    parameters: &[String],
+    derived: &[&str],
+) -> Result<Vec<Option<Limits>>> {
+    let names = Vec::from_iter(
+        parameters
+            .iter()
+            .cloned()
+            .chain(derived.iter().map(|&name| name.to_owned())),
+    );
     let mut limits = vec![None::<Limits>; names.len()];
     for (key, marks) in [("above", &plan.above), ("below", &plan.below)] {
         for mark in marks {
-            let index = parameter(plan, key, mark, names)?;
+            let among = if mark.parameter.is_some() {
+                &names
+            } else {
+                parameters
+            };
+            let index = parameter(plan, key, mark, among)?;
             let Limits { above, below } = limits[index].get_or_insert_default();
             let side = if key == "above" { above } else { below };
             if side.replace(mark.value).is_some() {

@@ -169,6 +169,22 @@ impl Rows {
         self.places.extend_from_slice(&other.places);
     }
 
+    /// With these cells for `role`, in place of any that it has.
+    pub fn with_column(mut self, role: Role, cells: Vec<f64>) -> Self {
+        self = self.without_column(role);
+        self.roles.push(role);
+        self.columns.push(cells);
+        self
+    }
+
+    pub fn without_column(mut self, role: Role) -> Self {
+        if let Some(position) = self.roles.iter().position(|&own| own == role) {
+            self.roles.remove(position);
+            self.columns.remove(position);
+        }
+        self
+    }
+
     pub fn first(&self, count: usize) -> Self {
         self.select(0..count.min(self.len()))
     }
@@ -242,10 +258,17 @@ impl Rows {
 }
 
 /// The rows that were kept of one group.
+#[derive(Default)]
 pub struct Sample {
     pub rows: Rows,
     /// Of the other rows, those that lie farthest from the rest.
     pub extremes: Rows,
+    /// Those among the first rows of the tables, which unlike a sample are neighbours.
+    pub opening: Rows,
+    /// How many rows the statistics hold.
+    pub total: u64,
+    /// How many groups there are, this one included.
+    pub groups: usize,
     /// Whether they are all that the statistics hold.
     pub is_whole: bool,
     /// Whether they were drawn from all of those, as they are unless a fit was resumed.

@@ -36,6 +36,9 @@ pub struct Setup {
     /// The inputs that hold labels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
+    /// Under `--pool` without `--group`. The groups are then named by their rows' numbers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rows_are_groups: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -104,7 +107,7 @@ impl Setup {
                 || plan.analysis.data.is_empty()
         });
         let keeps_censoring = saved.filter(|_| plan.columns[&Role::Censored].is_empty());
-        Ok(Self {
+        let mut setup = Self {
             model: plan.analysis.model.clone(),
             has_events: plan.event.is_some()
                 || keeps_censoring.is_some_and(|saved| saved.has_events),
@@ -120,7 +123,16 @@ impl Setup {
             formula: None,
             dates: Vec::new(),
             labels: Vec::new(),
-        })
+            rows_are_groups: false,
+        };
+        setup.rows_are_groups = plan.pool && !setup.has(Role::Group);
+        if setup.rows_are_groups {
+            plan.refuse(
+                &["weight"],
+                "`pool` without `group` makes each row a group, so a row cannot stand for several",
+            )?;
+        }
+        Ok(setup)
     }
 
     pub fn names(&self, role: Role) -> &[String] {
@@ -128,7 +140,7 @@ impl Setup {
     }
 
     pub fn has(&self, role: Role) -> bool {
-        self.columns.contains_key(&role)
+        self.columns.contains_key(&role) || role == Role::Group && self.rows_are_groups
     }
 
     /// A regression's inputs, each with what it holds.
@@ -153,6 +165,7 @@ impl Setup {
         self.columns
             .iter()
             .flat_map(|(&role, names)| std::iter::repeat_n(role, names.len()))
+            .chain(self.rows_are_groups.then_some(Role::Group))
             .collect()
     }
 
@@ -193,7 +206,14 @@ impl Setup {
                 "--noise",
                 self.noise.map_or("none", NoiseKind::name).to_owned(),
             ),
-            ("--group", presence(Role::Group)),
+            (
+                "--group",
+                if self.rows_are_groups {
+                    "each row, by --pool".to_owned()
+                } else {
+                    presence(Role::Group)
+                },
+            ),
             // A single y may be headed differently in another file, but categories are told apart by name.
             (
                 "--y",

@@ -3,7 +3,8 @@
 
 use conjugate_blr::ndarray::{Array1, Array2, Axis, array};
 use conjugate_blr::{Basis, Error, Normal, Prior, Summary, Univariate};
-use rand::{RngExt, SeedableRng, rngs::StdRng};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 const UNITS: usize = 64;
 

@@ -2,7 +2,8 @@
 //! The data are simulated.
 
 use conjugate_blr::{Basis, Normal, Prior, Summary, Univariate};
-use rand::{SeedableRng, rngs::StdRng};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 
 const STANDARDS: [f64; 6] = [0.0, 2.0, 4.0, 6.0, 8.0, 10.0];
 const UNKNOWN: f64 = 7.3;

@@ -25,18 +25,16 @@ mod tile;
 mod triangle;
 mod vector;
 
-pub use conjugate_distributions as distributions;
-pub use conjugate_distributions::{
-    Interval, InverseGamma, Mixture, Normal, RootInverseGamma, StudentT, Tail, Univariate,
-};
-pub use {ndarray, rand};
-
 pub use average::Average;
 pub use average::calibration::{Calibration, Inversion, Limits};
 pub use average::mixed::MixedMarginal;
 pub use average::profile::NoiseProfile;
 pub use basis::Basis;
 pub use checks::{FitCheck, NoiseCheck};
+pub use conjugate_distributions as distributions;
+pub use conjugate_distributions::{
+    Interval, InverseGamma, Mixture, Normal, RootInverseGamma, StudentT, Tail, Univariate,
+};
 pub use coverage::Coverage;
 pub use error::{Column, Error, ErrorKind};
 pub use evidence::comparison::{Candidate, Comparison};
@@ -46,6 +44,7 @@ pub use evidence::surface::{EvidenceSurface, Optimum, Stop};
 pub use gap::Gap;
 pub use joint::Joint;
 pub use marginal::Marginal;
+pub use ndarray;
 pub use outputs::normal::{NormalDraw, NormalInverseWishart};
 pub use outputs::posterior::{MatrixDraw, MatrixPosterior};
 pub use outputs::prior::MatrixPrior;
@@ -56,6 +55,7 @@ pub use prior::Prior;
 pub use prior::check::PriorCheck;
 pub use prior::parts::PriorKind;
 pub use prior::precision::Precision;
+pub use rand;
 pub use residuals::{OrderCheck, Residuals, SpreadCheck};
 pub use rows::{Columns, Rows};
 pub use summary::Summary;

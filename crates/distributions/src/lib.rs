@@ -11,6 +11,7 @@ mod diagnostics;
 mod error;
 mod families;
 mod into_datum;
+mod life;
 mod link;
 mod mixed;
 mod mixture;
@@ -24,30 +25,25 @@ mod template;
 mod univariate;
 mod unknown_shape;
 
-pub use rand;
-
-#[doc(hidden)]
-pub use univariate::scan;
-
 pub use any::{AnyBelief, AnyPair, AnyStats, Observation, ObservationKind};
 pub use belief::{Belief, Dirichlet, Elicit, LogPartition, NaturalBelief, NormalInverseGamma};
 pub use compare::{
     Difference, Ratio, Standing, ln_jzs_bayes_factor, probability_greater, standings,
 };
 pub use conjugate::{Conjugate, Natural};
-pub use continuous::{
-    Beta, Gamma, InverseGamma, MedianLife, Normal, Pareto, RootInverseGamma, StudentT,
-};
+pub use continuous::{Beta, Gamma, InverseGamma, Normal, Pareto, RootInverseGamma, StudentT};
 pub use data::{Count, Lifetime, Measurement, Trials};
-pub use diagnostics::{Departure, Dispersion, Outlier, ShapeCheck};
+pub use diagnostics::{Departure, Dispersion, Outlier, ShapeCheck, kaplan_meier};
 pub use error::{Error, ErrorKind};
 pub use families::*;
 pub use into_datum::IntoDatum;
+pub use life::Life;
 pub use link::{Link, Linked};
 pub use mixed::{Hyperprior, Mixed};
 pub use mixture::Mixture;
 pub use model::Model;
 pub use prior::{DefaultPrior, Recipe};
+pub use rand;
 pub use stats::{
     CategoryStats, MaximumStats, NaturalStats, NormalStats, RateStats, SufficientStats, TrialStats,
 };
@@ -56,5 +52,7 @@ pub use template::{
     BeliefOf, BinomialForm, ExponentialFamily, GammaForm, MultinomialForm, NegativeBinomialForm,
     NormalForm, PoissonForm, Quadrature, StatisticOf, StatsOf, VarianceForm,
 };
+#[doc(hidden)]
+pub use univariate::scan;
 pub use univariate::{Interval, Tail, Univariate};
 pub use unknown_shape::UnknownShape;

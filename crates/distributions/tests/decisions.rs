@@ -3,8 +3,8 @@
 use std::f64::consts::{LN_2, PI};
 
 use conjugate_distributions::{
-    Beta, Gamma, MedianLife, Normal, Pareto, StudentT, Tail, Univariate, ln_jzs_bayes_factor,
-    standings,
+    Beta, Gamma, GammaGamma, GammaWeibull, Life, Normal, Pareto, StudentT, Tail, Univariate,
+    kaplan_meier, ln_jzs_bayes_factor, standings,
 };
 
 #[track_caller]
@@ -87,7 +87,7 @@ fn there_is_no_best_of_none_and_one_alone_loses_nothing() {
 #[test]
 fn a_median_life_is_a_power_of_the_rate() {
     let rate = Gamma::new(3.0, 5.0).unwrap();
-    let life = MedianLife::weibull(rate, 2.0).unwrap();
+    let life = Life::until(GammaWeibull::new(2.0).unwrap(), rate, 0.5).unwrap();
     assert_near(life.cdf(1.3), rate.survival(LN_2 / 1.69), 1e-14);
     // E λ^−½ = √5 Γ(2.5)/Γ(3), and E λ^−1 = 5/2.
     let mean = (5.0 * LN_2 * PI).sqrt() * 0.375;
@@ -100,11 +100,45 @@ fn a_median_life_is_a_power_of_the_rate() {
     );
     assert_near(life.cdf(life.quantile(0.2).unwrap()), 0.2, 1e-12);
     assert_eq!(
-        MedianLife::gamma(Gamma::new(1.0, 5.0).unwrap(), 2.0)
-            .unwrap()
-            .mean(),
+        Life::until(
+            GammaGamma::new(2.0).unwrap(),
+            Gamma::new(1.0, 5.0).unwrap(),
+            0.5
+        )
+        .unwrap()
+        .mean(),
         None
     );
+}
+
+#[test]
+fn a_mean_life_is_the_textbook_multiple_of_the_scale() {
+    let rate = Gamma::new(3.0, 5.0).unwrap();
+    let middle = rate.median();
+    let weibull = Life::mean_of(GammaWeibull::new(2.0).unwrap(), rate).unwrap();
+    assert_near(weibull.median(), 0.5 * (PI / middle).sqrt(), 1e-12);
+    let gamma = Life::mean_of(GammaGamma::new(4.0).unwrap(), rate).unwrap();
+    assert_near(gamma.median(), 4.0 / middle, 1e-12);
+}
+
+#[test]
+fn a_unit_censored_at_a_failure_was_still_at_risk() {
+    let units = [
+        (3.0, true),
+        (1.0, false),
+        (3.0, false),
+        (2.0, true),
+        (5.0, false),
+    ];
+    let steps = kaplan_meier(units.map(|unit| (unit, 1.0)));
+    assert_eq!(steps.len(), 3);
+    for (step, expected) in steps
+        .into_iter()
+        .zip([(1.0, 0.8), (3.0, 0.8 * 2.0 / 3.0), (5.0, 0.0)])
+    {
+        assert_eq!(step.0, expected.0);
+        assert_near(step.1, expected.1, 1e-15);
+    }
 }
 
 /// The values are from quadrature in 40 digits.

@@ -5,7 +5,8 @@ mod common;
 use common::{ln_chain, ln_gamma, ln_gamma_density, ln_normal};
 use conjugate_grid::Verdict::{Agrees, Disagrees, Inconclusive};
 use conjugate_grid::{Axis, Comparison, Error, Grid, Posterior, Reason};
-use rand::{RngExt, SeedableRng, rngs::StdRng};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 type Outcome = Result<(), Error>;
 

@@ -4,6 +4,7 @@ mod counts;
 mod measurements;
 mod pooled;
 mod prior;
+mod standing;
 
 pub use conjugate_distributions as distributions;
 pub use conjugate_distributions::{Error, ErrorKind};

@@ -336,6 +336,24 @@ impl Fitted for Measurements {
         })
     }
 
+    fn given(&self, [of_spread, of_mean, of_noise]: [f64; 3]) -> Result<Vec<Answer>> {
+        let spread = self.spread().quantile(of_spread)?;
+        let (slice, _) = self.data.slice(spread)?;
+        let variance = slice
+            .noise
+            .map_or(Ok(1.0), |noise| noise.quantile(of_noise))?;
+        let mean = Normal::new(slice.mean.mean, (variance / slice.mean.precision).sqrt())?
+            .quantile(of_mean)?;
+        let group = |own: &Estimate| -> Result<Answer> {
+            let own = own.given(spread);
+            Ok(Box::new(Normal::new(
+                own.own_mean + own.pull * mean,
+                (own.own_variance * variance).sqrt(),
+            )?))
+        };
+        self.data.groups.iter().map(group).collect()
+    }
+
     fn ln_evidence(&self) -> Option<f64> {
         Some(self.mixed.ln_evidence()? + self.ln_constant?)
     }

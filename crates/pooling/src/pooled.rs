@@ -2,11 +2,13 @@
 
 use std::fmt::Debug;
 
-use conjugate_distributions::{AnyBelief, AnyPair, AnyStats, Conjugate, Tabulated, Univariate};
+use conjugate_distributions::{
+    AnyBelief, AnyPair, AnyStats, Conjugate, Standing, Tabulated, Tail, Univariate,
+};
 
 use crate::counts::{Counts, Proportion, Rate};
 use crate::measurements::Measurements;
-use crate::{Answer, Error, ErrorKind, PopulationPrior, Result};
+use crate::{Answer, Error, ErrorKind, PopulationPrior, Result, standing};
 
 /// What each model provides. A group of `None` is a new one, and any other is in range.
 pub(crate) trait Fitted: Debug + Send + Sync {
@@ -17,6 +19,9 @@ pub(crate) trait Fitted: Debug + Send + Sync {
     fn shrinkage(&self, group: usize) -> f64;
     fn predictive(&self, group: Option<usize>, next: f64) -> Result<Answer>;
     fn compare(&self, first: usize, second: usize) -> Result<Comparison>;
+    /// Every group's posterior, up to a common shift, given the population at these quantiles of
+    /// its spread, its mean and σ.
+    fn given(&self, quantiles: [f64; 3]) -> Result<Vec<Answer>>;
     fn ln_evidence(&self) -> Option<f64>;
     fn error(&self) -> f64;
 }
@@ -181,6 +186,17 @@ impl Pooled {
             return Err(Error::new(ErrorKind::InvalidParameter, message));
         }
         self.model.compare(first, second)
+    }
+
+    /// Each group's chance of being the best, and its expected loss, where the `best` values are the
+    /// highest or the lowest.
+    ///
+    /// They are averages over a fixed lattice of populations, and good to about 0.002.
+    ///
+    /// # Errors
+    /// If a group is too narrow or too wide for floats.
+    pub fn standings(&self, best: Tail) -> Result<Vec<Standing>> {
+        standing::all(self.count, best, |quantiles| self.model.given(quantiles))
     }
 
     /// ln p(data), every constant included; `None` unless the whole prior is proper.

@@ -61,8 +61,8 @@ describe-surface = The log evidence peaks at { $value }, where α = { $alpha } a
 grid-agrees = A grid of { $cells } points, computed from { $rows } raw { $rows ->
     [1] row
    *[other] rows
-}, agrees with the closed form. The two differ by at most { $difference } in any probability.
-grid-agrees-groups = For each of the { $groups } groups, a grid computed from the raw data agrees with the closed form.
+}, agrees with the closed form. The two differ by at most { $difference } in any probability. That checks the arithmetic, not whether the model fits.
+grid-agrees-groups = For each of the { $groups } groups, a grid computed from the raw data agrees with the closed form. That checks the arithmetic, not whether the model fits.
 grid-disagrees = A grid of { $cells } points, computed from { $rows } raw { $rows ->
     [1] row
    *[other] rows

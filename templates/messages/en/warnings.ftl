@@ -6,15 +6,6 @@ warning-skipped-rows = { $value ->
 }
 advice-skipped-rows = If values are missing for a reason, the result may be biased.
 
-warning-overdispersion = The counts vary { $value } times as much as the model allows (p-value { $p }), so the intervals are too narrow.
-advice-overdispersion = Look for what differs between rows, and fit those groups apart with --group.
-
-warning-noise-mismatch = The data scatter { $value } times as widely as the fixed σ says (p-value { $p }), so the intervals have the wrong width.
-advice-noise-mismatch = Check σ and its unit, or let the data estimate it.
-
-warning-lack-of-fit = The residuals still have a pattern: a more flexible curve explains { $value } of their variance (p-value { $p }).
-advice-lack-of-fit = Compare higher degrees with a range such as --degree 0..6, or try another basis.
-
 warning-prior-dominates = The data carry only { $value } of the weight, so the result is mostly the prior.
 advice-prior-dominates = Make sure that the prior deserves that trust, or collect more data.
 

@@ -3,15 +3,6 @@
 warning-skipped-rows = { $file }에서 빈칸이나 NA가 있는 행 { $value }개를 건너뛰었다(처음 나온 곳: { $line }번째 줄).
 advice-skipped-rows = 값이 빠진 데 이유가 있다면 결과가 치우칠 수 있다.
 
-warning-overdispersion = 데이터의 분산이 모델이 가정한 값의 { $value }배이다(p값 { $p }). 따라서 구간이 지나치게 좁다.
-advice-overdispersion = 행마다 달라지는 조건을 찾아 --group 옵션으로 나누어 분석한다.
-
-warning-noise-mismatch = 데이터의 표준편차가 고정한 σ의 { $value }배이다(p값 { $p }). 따라서 구간의 폭이 맞지 않는다.
-advice-noise-mismatch = σ의 값과 단위를 확인하거나 σ를 데이터에서 추정한다.
-
-warning-lack-of-fit = 잔차에 패턴이 남아 있다. 잔차 분산 가운데 더 유연한 곡선으로 설명되는 비율이 { $value }이다(p값 { $p }).
-advice-lack-of-fit = --degree 0..6처럼 범위를 주어 더 높은 차수와 비교하거나 다른 기저를 써 본다.
-
 warning-prior-dominates = 데이터의 가중치가 { $value }에 그쳐 결과가 대부분 사전분포로 정해진다.
 advice-prior-dominates = 사전분포가 그만큼 믿을 만한지 확인하거나 데이터를 더 모은다.
 

@@ -12,17 +12,22 @@ use super::fit::{FamilyFit, Outlook};
 use super::request::Request;
 use super::view::{Asked, View};
 use super::{checks, grid};
+use crate::diagnosis::diagnose;
+use crate::family::faults::Checked;
+use crate::family::fit::Form;
 use crate::fit::{Fit, Fitted};
 use crate::memo::Memo;
 use crate::plan::Plan;
 use crate::questions;
 use crate::results::{
-    Belief, FamilyResults, Forecast, Inference, PointHypothesis, Predictive, Step, Student,
+    Belief, Estimate, FamilyResults, Forecast, Inference, PointHypothesis, Predictive, Step,
+    Student,
 };
 use crate::rows::{Role, Rows, Sample};
 
 /// What the model's interface does not tell.
 pub struct Facts {
+    pub form: Form,
     pub names: Vec<String>,
     pub has_categories: bool,
     pub prior_name: Option<&'static str>,
@@ -39,6 +44,7 @@ pub fn answer(
     sample: Sample,
 ) -> Result<Fitted> {
     let Facts {
+        form,
         names,
         has_categories,
         prior_name,
@@ -46,30 +52,67 @@ pub fn answer(
         entry,
         pair,
     } = facts;
+    let derived = [
+        ("mean_life", model.life(None)),
+        ("median_life", model.life(Some(0.5))),
+        ("mean", model.mean_of_data()),
+    ];
+    let derived = Vec::from_iter(
+        derived
+            .into_iter()
+            .filter_map(|(name, quantity)| Some((name, quantity?))),
+    );
+    let limits = questions::limits_with(
+        plan,
+        &names,
+        &Vec::from_iter(derived.iter().map(|one| one.0)),
+    )?;
+    let derived_estimates = derived
+        .iter()
+        .zip(&limits[names.len()..])
+        .map(|((name, quantity), limits)| Estimate::new(name, &**quantity, plan.level, *limits));
+    let derived_estimates = derived_estimates.collect::<Result<_>>()?;
     let asked = Asked {
-        limits: questions::limits(plan, &names)?,
+        limits,
         names,
         level: plan.level,
     };
     let view = View::new(Arc::clone(&model), &asked)?;
-    let (grid, overlays) = grid::check(
-        plan,
-        request.grid,
-        &*model,
-        &asked.names,
-        has_categories,
-        &sample.rows,
-    )?;
+    let (grid, overlays) = match form {
+        Form::Pooled => (None, Vec::new()),
+        Form::Conjugate | Form::Shaped => grid::check(
+            plan,
+            request.grid,
+            &*model,
+            &asked.names,
+            has_categories,
+            &sample.rows,
+        )?,
+    };
     let typical = request
         .next
+        .or(request.exceeds)
         .is_none()
         .then(|| typical_exposure(&sample.rows));
     let typical = typical.flatten();
     let asked_outlooks = outlooks(plan, request.next, &view)?;
+    if asked_outlooks.is_empty() {
+        plan.refuse(
+            &["exceeds"],
+            "the next row's sigma is unknown, so it cannot be predicted",
+        )?;
+    }
     let fit = FamilyFit {
-        outlooks: outlooks(plan, typical.or(request.next), &view)?,
+        form,
+        derived,
+        outlooks: match typical {
+            Some(_) => outlooks(plan, typical, &view).unwrap_or_default(),
+            None => asked_outlooks.clone(),
+        },
         view,
-        sample: sample.rows,
+        sample: sample.rows.clone(),
+        extremes: sample.extremes.clone(),
+        picture: Memo::default(),
         is_whole: sample.is_whole,
         has_categories,
         next,
@@ -83,9 +126,9 @@ pub fn answer(
     };
     let results = FamilyResults {
         data_weight: fit.view.data_weight,
-        predictive: predictive(request.next, &asked_outlooks, &fit)?,
+        predictive: predictive(request.next, request.exceeds, &asked_outlooks, &fit)?,
         typical: typical
-            .map(|next| predictive(Some(next), &fit.outlooks, &fit))
+            .map(|next| predictive(Some(next), None, &fit.outlooks, &fit))
             .transpose()?
             .flatten(),
         components: model.components()?,
@@ -99,12 +142,20 @@ pub fn answer(
         },
         posterior: model.posterior()?,
         parameters: fit.view.estimates.clone(),
+        derived: derived_estimates,
         ln_evidence: model.ln_evidence()?,
         grid,
         family: Some(results),
         regression: None,
     };
-    let warnings = checks::all(&fit, prior_name.is_some())?;
+    let checked = Checked {
+        fit: &fit,
+        analysis: plan.analysis,
+    };
+    let mut warnings = diagnose(&checked, &sample, &fit.view.estimates);
+    if form != Form::Pooled {
+        warnings.extend(checks::all(&fit, prior_name.is_some()));
+    }
     Ok(Fitted {
         fit: Fit::Family(Box::new(fit)),
         inference,
@@ -123,8 +174,8 @@ fn outlooks(plan: &Plan<'_>, asked: Option<f64>, view: &View) -> Result<Vec<Outl
     Ok(predictives
         .into_iter()
         .map(|predictive| Outlook {
-            predictive,
-            plug_in: plug_ins.next(),
+            predictive: predictive.into(),
+            plug_in: plug_ins.next().map(Arc::from),
         })
         .collect())
 }
@@ -140,6 +191,7 @@ fn typical_exposure(rows: &Rows) -> Option<f64> {
 
 fn predictive(
     next: Option<f64>,
+    exceeds: Option<f64>,
     outlooks: &[Outlook],
     fit: &FamilyFit,
 ) -> Result<Option<Predictive>> {
@@ -150,12 +202,12 @@ fn predictive(
             let plug_in = outlook
                 .plug_in
                 .as_deref()
-                .map(|plug_in| Forecast::new(plug_in, fit.asked.level).map(Box::new))
+                .map(|plug_in| Forecast::new(plug_in, fit.asked.level, exceeds).map(Box::new))
                 .transpose()?;
             Ok(Forecast {
                 name: fit.has_categories.then(|| name.clone()),
                 plug_in,
-                ..Forecast::new(&*outlook.predictive, fit.asked.level)?
+                ..Forecast::new(&*outlook.predictive, fit.asked.level, exceeds)?
             })
         });
     let (mut forecasts, next) = (forecasts.collect::<Result<Vec<_>>>()?, next.unwrap_or(1.0));

@@ -1,6 +1,11 @@
 //! A model of any family behind one interface, so that the rest of the analysis is written once.
 
-use conjugate_distributions::{self as distributions, Conjugate, Dispersion, Model, Univariate};
+use std::sync::Arc;
+
+use conjugate_distributions::{
+    self as distributions, AnyPair, Belief as _, Conjugate, Gamma, Interval, Life, Model,
+    NormalInverseGamma, Univariate,
+};
 
 use super::datum::{Datum, weighted};
 use crate::results::{Belief, Component, Hyperparameter};
@@ -9,42 +14,134 @@ use crate::rows::Rows;
 type Result<T> = std::result::Result<T, distributions::Error>;
 pub type LnDensity<'a> = Box<dyn Fn(&[f64]) -> f64 + 'a>;
 
+/// The defaults are for models that are not conjugate, and so lack most closed forms.
 pub trait AnyModel: Send + Sync {
-    /// The same prior on these rows alone.
-    fn on(&self, rows: &Rows) -> Result<Box<dyn AnyModel>>;
-    /// These rows, with the present posterior as the prior.
-    fn then(&self, rows: &Rows) -> Result<Box<dyn AnyModel>>;
-    /// The same data under the prior that `keys` state, or under the default one.
-    fn under(&self, keys: Option<&[(String, f64)]>) -> Result<Box<dyn AnyModel>>;
-    fn under_strength(&self, strength: f64) -> Result<Box<dyn AnyModel>>;
-    fn prior_strength(&self) -> Option<f64>;
-
     fn prior(&self) -> Belief;
-    fn posterior(&self) -> Result<Belief>;
-    /// Empty unless the prior is a mixture.
-    fn components(&self) -> Result<Vec<Component>>;
-    /// `None` under an improper prior.
-    fn prior_marginal(&self, index: usize) -> Option<Box<dyn Univariate>>;
     fn marginal(&self, index: usize) -> Result<Box<dyn Univariate>>;
     fn predictives(&self, next: f64) -> Result<Vec<Box<dyn Univariate>>>;
-    fn plug_ins(&self, next: f64) -> Option<Vec<Box<dyn Univariate>>>;
-    fn mle(&self) -> Option<Vec<f64>>;
-    fn ln_evidence(&self) -> Result<Option<f64>>;
     fn data_weight(&self) -> Result<f64>;
-    /// (ν, n₀) before and after the data.
-    fn natural(&self) -> Option<[(f64, f64); 2]>;
-    fn ln_bayes_factor(&self, index: usize, value: f64) -> Result<Option<f64>>;
-    fn conflict_p_value(&self) -> Option<f64>;
-    fn overdispersion(&self, rows: &Rows) -> Result<Option<Dispersion>>;
 
-    fn ln_prior(&self, parameters: &[f64]) -> f64;
-    fn ln_likelihood(&self, parameters: &[f64]) -> f64;
-    fn ln_posterior(&self) -> Result<LnDensity<'_>>;
+    /// The same prior on these rows alone.
+    fn on(&self, _rows: &Rows) -> Result<Box<dyn AnyModel>> {
+        Err(not_conjugate())
+    }
+
+    /// These rows, with the present posterior as the prior.
+    fn then(&self, _rows: &Rows) -> Result<Box<dyn AnyModel>> {
+        Err(not_conjugate())
+    }
+
+    /// The same data under the prior that `keys` state, or under the default one.
+    fn under(&self, _keys: Option<&[(String, f64)]>) -> Result<Box<dyn AnyModel>> {
+        Err(not_conjugate())
+    }
+
+    fn under_strength(&self, _strength: f64) -> Result<Box<dyn AnyModel>> {
+        Err(not_conjugate())
+    }
+
+    fn prior_strength(&self) -> Option<f64> {
+        None
+    }
+
+    fn posterior(&self) -> Result<Belief> {
+        Ok(Belief {
+            family: "mixed".to_owned(),
+            ..Belief::default()
+        })
+    }
+
+    /// Empty unless the prior is a mixture.
+    fn components(&self) -> Result<Vec<Component>> {
+        Ok(Vec::new())
+    }
+
+    /// `None` under an improper prior.
+    fn prior_marginal(&self, _index: usize) -> Option<Box<dyn Univariate>> {
+        None
+    }
+
+    fn plug_ins(&self, _next: f64) -> Option<Vec<Box<dyn Univariate>>> {
+        None
+    }
+
+    fn mle(&self) -> Option<Vec<f64>> {
+        None
+    }
+
+    fn ln_evidence(&self) -> Result<Option<f64>> {
+        Ok(None)
+    }
+
+    /// (ν, n₀) before and after the data.
+    fn natural(&self) -> Option<[(f64, f64); 2]> {
+        None
+    }
+
+    fn ln_bayes_factor(&self, _index: usize, _value: f64) -> Result<Option<f64>> {
+        Err(not_conjugate())
+    }
+
+    fn conflict_p_value(&self) -> Option<f64> {
+        None
+    }
+
+    /// For lifetimes: the time by which a share has `failed`, or else the mean life.
+    fn life(&self, failed: Option<f64>) -> Option<Arc<dyn Univariate>>;
+
+    /// For log-normal data.
+    fn mean_of_data(&self) -> Option<Arc<dyn Univariate>> {
+        None
+    }
+
+    fn ln_prior(&self, _parameters: &[f64]) -> f64 {
+        f64::NAN
+    }
+
+    fn ln_likelihood(&self, _parameters: &[f64]) -> f64 {
+        f64::NAN
+    }
+
+    fn ln_posterior(&self) -> Result<LnDensity<'_>> {
+        Err(not_conjugate())
+    }
+
     /// The sum of each row's own log density, which passes through no pooled statistic.
-    fn ln_likelihood_by_rows(&self, rows: &Rows) -> Result<LnDensity<'_>>;
+    fn ln_likelihood_by_rows(&self, _rows: &Rows) -> Result<LnDensity<'_>> {
+        Err(not_conjugate())
+    }
 }
 
-fn holding<C: Conjugate<Datum: Datum>>(
+pub fn not_conjugate() -> distributions::Error {
+    distributions::Error::new(
+        distributions::ErrorKind::Unsupported,
+        "this needs a conjugate model",
+    )
+}
+
+/// A `quantity` of each of the posterior's components, which it knows by their hyperparameters.
+fn derived<C: Conjugate, D: Univariate + 'static>(
+    model: &Model<C>,
+    quantity: impl Fn(&[f64]) -> Option<D>,
+) -> Option<Arc<dyn Univariate>> {
+    let posterior = model.posterior_mixture().ok()?;
+    let of = |belief: &C::Belief| {
+        quantity(&Vec::from_iter(
+            belief.hyperparameters().into_iter().map(|(_, value)| value),
+        ))
+    };
+    if let [only] = posterior.components() {
+        return Some(Arc::new(of(only)?));
+    }
+    let parts = posterior
+        .iter()
+        .map(|(weight, belief)| Some((weight, of(belief)?)));
+    Some(Arc::new(
+        distributions::Mixture::new(parts.collect::<Option<Vec<_>>>()?).ok()?,
+    ))
+}
+
+fn holding<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
     mut model: Model<C>,
     stats: &C::Stats,
 ) -> Result<Box<dyn AnyModel>> {
@@ -60,7 +157,7 @@ pub fn summarize<C: Conjugate<Datum: Datum>>(pair: &C, rows: &Rows) -> Result<C:
     }
 }
 
-impl<C: Conjugate<Datum: Datum>> AnyModel for Model<C> {
+impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> AnyModel for Model<C> {
     fn on(&self, rows: &Rows) -> Result<Box<dyn AnyModel>> {
         holding(self.before_data(), &summarize(self.pair(), rows)?)
     }
@@ -173,8 +270,36 @@ impl<C: Conjugate<Datum: Datum>> AnyModel for Model<C> {
         Self::conflict_p_value(self)
     }
 
-    fn overdispersion(&self, rows: &Rows) -> Result<Option<Dispersion>> {
-        self.pair().overdispersion(&Vec::from_iter(weighted(rows)))
+    fn life(&self, failed: Option<f64>) -> Option<Arc<dyn Univariate>> {
+        derived(self, |numbers| {
+            let (pair, rate) = (
+                self.pair().clone(),
+                Gamma::new(*numbers.first()?, *numbers.get(1)?).ok()?,
+            );
+            match failed {
+                Some(failed) => Life::until(pair, rate, failed).ok(),
+                None => Life::mean_of(pair, rate).ok(),
+            }
+        })
+    }
+
+    fn mean_of_data(&self) -> Option<Arc<dyn Univariate>> {
+        derived(self, |numbers| {
+            let (AnyPair::LogNormal(pair), &[mean, strength, shape, scale]) =
+                (self.pair().clone().into(), numbers)
+            else {
+                return None;
+            };
+            let ln_mean = pair
+                .ln_mean(&NormalInverseGamma::new(mean, strength, shape, scale).ok()?)
+                .ok()?;
+            Some(
+                ln_mean
+                    .onto(Interval::POSITIVE)
+                    .ok()?
+                    .with_moments(None, None),
+            )
+        })
     }
 
     fn ln_prior(&self, parameters: &[f64]) -> f64 {

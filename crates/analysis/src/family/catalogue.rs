@@ -4,7 +4,7 @@ use conjugate_distributions::*;
 
 use super::categorical;
 use super::entry::Entry;
-use super::model::register;
+use super::register::register;
 use crate::listing::Listing;
 
 pub fn listings() -> Vec<Listing> {

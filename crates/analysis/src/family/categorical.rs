@@ -8,7 +8,8 @@ use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result, World};
 
 use super::entry::Entry;
-use super::model::{self, Family};
+use super::model::Family;
+use super::register;
 use super::request::Request;
 use crate::fit::Fitted;
 use crate::job::{Job, Model};
@@ -35,7 +36,7 @@ pub fn listing(entry: Entry) -> Listing {
             entry,
         })
     };
-    model::listing(
+    register::listing(
         &DirichletCategorical::new(2).expect("2 is a valid number of categories"),
         &[],
         entry,

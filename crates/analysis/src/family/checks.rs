@@ -1,12 +1,10 @@
-//! Reasons to doubt a family's result.
-
-use conjugate_world::Result;
+//! Reasons to doubt a family's prior.
 
 use super::any_model::AnyModel;
 use super::fit::FamilyFit;
-use crate::alarm::{ALARM, noise_mismatch};
+use crate::alarm::ALARM;
 use crate::questions;
-use crate::results::{Belief, Quantity, Warning};
+use crate::results::{Belief, Quantity, Remedy, Warning};
 
 /// A reasonable other prior: the default one, or a flat one if the default is in use.
 pub fn rival(model: &dyn AnyModel, is_default: bool) -> Option<(Belief, Box<dyn AnyModel>)> {
@@ -24,27 +22,10 @@ pub fn rival(model: &dyn AnyModel, is_default: bool) -> Option<(Belief, Box<dyn 
     Some((Belief::named("flat"), model.under(Some(&keys)).ok()?))
 }
 
-pub fn all(fit: &FamilyFit, is_default: bool) -> Result<Vec<Warning>> {
+/// The doubts about the prior.
+pub fn all(fit: &FamilyFit, is_default: bool) -> Vec<Warning> {
     let (model, weight) = (&*fit.view.model, fit.view.data_weight);
     let mut warnings = Vec::new();
-    if let Some(found) = model.overdispersion(&fit.sample)? {
-        if fit.entry.has_known_noise {
-            // The test is of too much scatter, and a known σ can be too large as well.
-            warnings.extend(noise_mismatch(
-                found.ratio.sqrt(),
-                2.0 * found.p_value.min(1.0 - found.p_value),
-            ));
-        } else if found.p_value < ALARM {
-            warnings.push(
-                Warning::new(
-                    "overdispersion",
-                    "overdispersion",
-                    Quantity::Number(found.ratio),
-                )
-                .with("p", Quantity::Probability(found.p_value)),
-            );
-        }
-    }
     warnings.extend((weight < questions::HALF).then(|| {
         Warning::new(
             "prior-dominates",
@@ -64,7 +45,12 @@ pub fn all(fit: &FamilyFit, is_default: bool) -> Result<Vec<Warning>> {
         )
     }));
     warnings.extend(limit_shift(fit).or_else(|| estimate_shift(fit)));
-    Ok(warnings)
+    let has_rival = !is_default && fit.rival_posterior(0).is_some();
+    let remedy = has_rival.then(|| Remedy::new().without(&["prior", "equals", "steps"]));
+    warnings
+        .into_iter()
+        .map(|warning| warning.advising(remedy.clone()))
+        .collect()
 }
 
 fn limit_shift(fit: &FamilyFit) -> Option<Warning> {

@@ -1,6 +1,8 @@
 //! Which columns each kind of observation takes, and how a row becomes one.
 
-use conjugate_distributions::{Count, Lifetime, Measurement, Trials};
+use conjugate_distributions::{
+    AnyPair, Count, Lifetime, Measurement, Observation, ObservationKind, Trials,
+};
 use conjugate_table::Kind;
 
 use crate::rows::{Role, Rows};
@@ -98,4 +100,22 @@ impl Datum for Vec<f64> {
 pub fn weighted<D: Datum>(rows: &Rows) -> impl Iterator<Item = (D, f64)> {
     let ys = rows.column(Role::Y).unwrap_or_default().iter().enumerate();
     ys.map(|(row, &y)| (D::read(y, rows, row), rows.weight(row)))
+}
+
+/// The same as any pair takes them. Outcomes and categories have no checks of their own rows.
+pub fn observations(pair: &AnyPair, rows: &Rows) -> Vec<(Observation, f64)> {
+    fn each<D: Datum>(rows: &Rows, wrap: fn(D) -> Observation) -> Vec<(Observation, f64)> {
+        weighted(rows)
+            .map(|(datum, weight)| (wrap(datum), weight))
+            .collect()
+    }
+    match pair.observation_kind() {
+        ObservationKind::Value => each(rows, Observation::Value),
+        ObservationKind::Trials => each(rows, Observation::Trials),
+        ObservationKind::Count => each(rows, Observation::Count),
+        ObservationKind::Lifetime => each(rows, Observation::Lifetime),
+        ObservationKind::Measurement => each(rows, Observation::Measurement),
+        ObservationKind::Counts => each(rows, Observation::Counts),
+        _ => Vec::new(),
+    }
 }

@@ -1,20 +1,37 @@
 //! A fitted family, and the refits that its figures ask for.
 
-use conjugate_distributions::{AnyPair, Gamma, MedianLife, Mixture, Univariate};
+use std::sync::Arc;
+
+use conjugate_distributions::{AnyPair, Univariate};
 use conjugate_world::Result;
 
 use super::any_model::AnyModel;
 use super::datum::Next;
 use super::entry::Entry;
 use super::view::{Asked, View};
+use crate::family::picture::Picture;
 use crate::grid::Overlay;
 use crate::memo::Memo;
 use crate::results::Belief;
 use crate::rows::Rows;
 
+/// How a family's posterior is found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Conjugate,
+    /// Its shape is learned too.
+    Shaped,
+    /// It is one of a population of groups.
+    Pooled,
+}
+
 pub struct FamilyFit {
+    pub form: Form,
+    /// Quantities in the unit of the data, by name. Groups are ranked by the last.
+    pub derived: Vec<(&'static str, Arc<dyn Univariate>)>,
     pub view: View,
     pub sample: Rows,
+    pub extremes: Rows,
     /// Whether the sample is every row.
     pub is_whole: bool,
     pub has_categories: bool,
@@ -27,13 +44,15 @@ pub struct FamilyFit {
     /// A reasonable other prior, and the model under it.
     pub(super) rival: Option<(Belief, Box<dyn AnyModel>)>,
     pub(super) asked: Asked,
+    pub(super) picture: Memo<Option<Picture>>,
     pub(super) sequence: Memo<Vec<(usize, View)>>,
     pub(super) strengths: Memo<Vec<(f64, View)>>,
 }
 
+#[derive(Clone)]
 pub struct Outlook {
-    pub predictive: Box<dyn Univariate>,
-    pub plug_in: Option<Box<dyn Univariate>>,
+    pub predictive: Arc<dyn Univariate>,
+    pub plug_in: Option<Arc<dyn Univariate>>,
 }
 
 impl FamilyFit {
@@ -81,26 +100,19 @@ impl FamilyFit {
         View::new(model.into(), &self.asked).ok()
     }
 
-    /// Set for lifetimes.
-    pub(crate) fn median_life(&self) -> Option<Mixture<MedianLife>> {
-        let life = |rate: &Belief| {
-            let numbers = rate.numbers();
-            let rate = Gamma::new(*numbers.first()?, *numbers.get(1)?).ok()?;
-            match &self.pair {
-                AnyPair::GammaExponential(_) => MedianLife::weibull(rate, 1.0).ok(),
-                AnyPair::GammaWeibull(pair) => MedianLife::weibull(rate, pair.shape()).ok(),
-                AnyPair::GammaGamma(pair) => MedianLife::gamma(rate, pair.shape()).ok(),
-                _ => None,
-            }
-        };
-        let components = self.view.model.components().ok()?;
-        if components.is_empty() {
-            return life(&self.view.model.posterior().ok()?).map(Mixture::from);
-        }
-        let parts = components
-            .iter()
-            .map(|one| Some((one.weight, life(&one.posterior)?)));
-        Mixture::new(parts.collect::<Option<Vec<_>>>()?).ok()
+    /// The rows over what the model predicts for them. It cannot miss the shares of outcomes or categories.
+    pub fn picture(&self) -> Result<&Option<Picture>> {
+        let (model, level) = (&*self.view.model, self.asked.level);
+        self.picture.get(|| {
+            Ok(match self.pair {
+                _ if self.has_categories || self.form == Form::Pooled => None,
+                AnyPair::BetaBernoulli(_) => None,
+                AnyPair::GammaExponential(_) | AnyPair::GammaWeibull(_) => {
+                    Picture::survival(model, &self.sample, level)
+                }
+                _ => Picture::new(model, &self.sample, &self.extremes, level),
+            })
+        })
     }
 
     /// A parameter's posterior under a reasonable other prior, with that prior.

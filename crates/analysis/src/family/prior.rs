@@ -69,7 +69,7 @@ pub fn model<C: Conjugate>(
 }
 
 /// The library numbers its keys by category. A user gives a list, or the categories' own names.
-fn keys(
+pub fn keys(
     settings: &Settings,
     categories: &[String],
 ) -> std::result::Result<Vec<(String, f64)>, String> {

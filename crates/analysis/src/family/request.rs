@@ -6,6 +6,7 @@ use conjugate_world::Result;
 
 pub struct Request {
     pub next: Option<f64>,
+    pub exceeds: Option<f64>,
     pub equals: Option<Mark>,
     pub steps: Vec<usize>,
     pub grid: Option<Ruler>,
@@ -16,6 +17,7 @@ impl Request {
     pub fn take(options: &mut Options) -> Result<Self> {
         Ok(Self {
             next: options.take(keys::NEXT),
+            exceeds: options.take(keys::EXCEEDS),
             equals: options.take(keys::EQUALS),
             steps: options.take(keys::STEPS),
             grid: options.take(keys::GRID),

@@ -75,8 +75,8 @@ pub fn answer(
         } else {
             Vec::new()
         },
-        sample: sample.rows,
-        extremes: sample.extremes,
+        sample: sample.rows.clone(),
+        extremes: sample.extremes.clone(),
         spans,
         central: central.map(|one| named(one, &inputs, &curve)),
         inputs,
@@ -116,11 +116,13 @@ pub fn answer(
         point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?,
         ..results(model, &fit, last)?
     };
-    let warnings = checks::all(&fit, &results, &parameters.estimates)?;
+    let mut warnings = super::faults::find(model, &fit, &sample, &parameters.estimates)?;
+    warnings.extend(checks::all(&fit, &results, &parameters.estimates)?);
     let inference = Inference {
         prior: model.assumptions.belief(),
         posterior: belief,
         parameters: parameters.estimates,
+        derived: Vec::new(),
         ln_evidence,
         grid,
         family: None,

@@ -4,7 +4,7 @@ use conjugate_blr::ndarray::{Axis, aview1};
 use conjugate_blr::{Posterior, Stop, Univariate};
 use conjugate_world::Result;
 
-use super::candidates::{Candidates, Weighed};
+use super::candidates::Candidates;
 use super::fit::RegressionFit;
 use super::prior::{self, Weights};
 use super::rows;
@@ -13,7 +13,6 @@ use crate::questions;
 use crate::results::{
     Belief, Estimate, Layout, Prediction, Quantity, RegressionResults, Remedy, Warning,
 };
-use crate::rows::Role;
 
 pub fn all(
     fit: &RegressionFit,
@@ -23,13 +22,11 @@ pub fn all(
     let candidates = &fit.candidates;
     let mut warnings = candidates.left_out.clone();
     warnings.extend(boundary(candidates));
-    // The residuals of a perfect fit are rounding error, and say nothing.
+    // A perfect fit leaves nothing to weigh a prior against.
     if !candidates
         .posterior()
         .is_some_and(Posterior::is_perfect_fit)
     {
-        warnings.extend(noise_mismatch(candidates)?);
-        warnings.extend(lack_of_fit(fit));
         warnings.extend(prior_against_rows(candidates));
         warnings.extend(degree_shift(candidates));
         warnings.extend(limit_shift(candidates, parameters));
@@ -59,53 +56,21 @@ fn boundary(candidates: &Candidates) -> Option<Warning> {
         && could_go_higher
         && candidates.degree() == candidates.lowest_degree + count - 1
     {
+        let range = format!("{}..{}", candidates.lowest_degree, candidates.degree() + 3);
+        let is_modest = candidates.degree() + 3 <= 12;
+        let remedy = is_modest.then(|| {
+            Remedy::new()
+                .with("degree", range)
+                .without(&["above", "below"])
+        });
         warn(
             "highest-degree",
             Quantity::Count(candidates.degree() as u64),
         )
+        .map(|own| own.advising(remedy))
     } else {
         None
     }
-}
-
-fn noise_mismatch(candidates: &Candidates) -> Result<Option<Warning>> {
-    let is_as_given = !matches!(
-        candidates.weighed,
-        Weighed::Learned(_, "rho" | "noise_ratio")
-    );
-    let Some(sigma) = candidates.assumptions.sigma.filter(|_| is_as_given) else {
-        return Ok(None);
-    };
-    let check = candidates.summary().check_noise(sigma)?;
-    Ok(check
-        .and_then(|check| crate::alarm::noise_mismatch(check.residual_sd / sigma, check.p_value)))
-}
-
-fn lack_of_fit(fit: &RegressionFit) -> Option<Warning> {
-    // Autocorrelated noise leaves smooth patterns of its own.
-    if matches!(fit.candidates.weighed, Weighed::Learned(_, "rho")) {
-        return None;
-    }
-    let mut sample = fit.candidates.design().rows(fit.sample.clone());
-    if matches!(fit.candidates.weighed, Weighed::Learned(_, "noise_ratio")) {
-        let sigmas = (0..sample.len())
-            .map(|row| fit.row_sigma(&sample, row))
-            .collect::<Option<_>>()?;
-        sample.roles.push(Role::Sigma);
-        sample.columns.push(sigmas);
-    }
-    let check = rows::with_rows(&sample, |rows| {
-        fit.candidates.summary().basis().check_fit(rows)
-    })
-    .ok()??;
-    (check.p_value < ALARM).then(|| {
-        Warning::new(
-            "lack-of-fit",
-            "lack-of-fit",
-            Quantity::Share(check.explained),
-        )
-        .with("p", Quantity::Probability(check.p_value))
-    })
 }
 
 /// Whether a Normal prior outweighs the rows, and whether it contradicts them.
@@ -128,7 +93,11 @@ fn prior_against_rows(candidates: &Candidates) -> Vec<Warning> {
             Quantity::Probability(check.p_value),
         ),
     ];
-    let warn = |(holds, code, value): (bool, _, _)| holds.then(|| Warning::new(code, code, value));
+    let warn = |(holds, code, value): (bool, _, _)| {
+        holds.then(|| {
+            Warning::new(code, code, value).advising(Remedy::new().without(&super::faults::PRIOR))
+        })
+    };
     warnings.into_iter().filter_map(warn).collect()
 }
 

@@ -216,7 +216,7 @@ impl Model for Coded<'_> {
             .zip(columns)
             .map(|(seen, column)| seen.sorted_levels(column.kind));
         let coding = Coding::full(self.formula, levels.collect())?.treatment()?;
-        for rows in [&mut sample.rows, &mut sample.extremes] {
+        for rows in [&mut sample.rows, &mut sample.extremes, &mut sample.opening] {
             renumber(rows, columns, &coding.levels);
         }
         let full = self.full_coding(variables, &[])?;

@@ -55,11 +55,15 @@ impl Input {
         !self.levels.is_empty()
     }
 
-    pub fn is_label(&self) -> bool { self.kind == Kind::Label }
+    pub fn is_label(&self) -> bool {
+        self.kind == Kind::Label
+    }
 
-pub fn is_date(&self) -> bool { self.kind == Kind::Date }
+    pub fn is_date(&self) -> bool {
+        self.kind == Kind::Date
+    }
 
-pub fn value(&self, number: f64) -> Value {
+    pub fn value(&self, number: f64) -> Value {
         let text = match self.kind {
             Kind::Label => self
                 .levels

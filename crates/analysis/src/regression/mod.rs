@@ -10,6 +10,7 @@ mod columns;
 pub mod curve;
 mod design;
 mod effects;
+mod faults;
 mod features;
 pub mod fit;
 mod grid;

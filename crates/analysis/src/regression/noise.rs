@@ -1,11 +1,9 @@
 //! `--noise`: regressions that learn how their noise behaves.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use conjugate_blr::{Average, Basis, Series};
 use conjugate_study::values::NoiseKind;
 use conjugate_table::{Kind, Refusal};
-use conjugate_world::{Error, Result};
+use conjugate_world::Result;
 
 use super::answers::answer;
 use super::candidates::Candidates;
@@ -15,13 +13,11 @@ use super::rows::{inputs, refusal, summarize, with_rows};
 use crate::fit::Fitted;
 use crate::formula::coding::Coding;
 use crate::job::{Job, Model};
+use crate::keeper::{Columns, Keeper};
 use crate::outcome::Outcome;
 use crate::pass::Summarize;
 use crate::regression::coded::Coded;
 use crate::rows::{Role, Rows, Sample};
-
-/// Growing noise has no sufficient statistic, so its rows are kept.
-const MOST_KEPT_ROWS: usize = 1_000_000;
 
 /// Refuses what the noise model cannot take, and runs it.
 /// `coding` is that of a formula with terms, before any level is known.
@@ -31,7 +27,7 @@ pub fn run(
     noise: NoiseKind,
     coding: Option<Coding>,
 ) -> Result<Outcome> {
-    let (plan, setup) = (model.plan, &job.setup);
+    let plan = model.plan;
     plan.refuse(&["select"], "this cannot be combined with `noise`")?;
     plan.refuse(
         &["sigma", "precision"],
@@ -51,17 +47,11 @@ pub fn run(
         NoiseKind::Growing if model.inputs.len() != 1 || !coding.iter().all(is_plain_curve) => {
 Err(plan.blame("noise", "growing noise needs a single input, with no transform; for other noise, give `precision`")) }
         NoiseKind::Growing => {
-            plan.refuse(
-                &["save", "resume"],
-                "growing noise has no sufficient statistic to store",
-            )?;
-            let blank = Rows::new(setup.roles());
+            let keeper = Keeper::new(&job, "growing noise", "give larger tables a `precision` column")?;
 let coded = coding.map(|coding| model.coded(coding, Vec::new())).transpose()?;
 let model = coded.as_ref().unwrap_or(model);
             job.run(&Growing {
-                model,
-                blank,
-                kept: AtomicUsize::new(0),
+                model, keeper,
             })
         }
         NoiseKind::Ar1 => {
@@ -158,14 +148,11 @@ pub fn fit_series(model: &Regression<'_>, series: &Series, sample: Sample) -> Re
 
 struct Growing<'a> {
     model: &'a Regression<'a>,
-    blank: Rows,
-    /// Over all the groups.
-    kept: AtomicUsize,
+    keeper: Keeper,
 }
 
 impl Summarize for Growing<'_> {
-    /// The rows' columns.
-    type Statistics = Vec<Vec<f64>>;
+    type Statistics = Columns;
 
     fn y_kind(&self) -> Kind {
         Kind::Number
@@ -176,44 +163,28 @@ impl Summarize for Growing<'_> {
     }
 
     fn empty(&self) -> Result<Self::Statistics> {
-        Ok(self.blank.columns.clone())
+        Ok(self.keeper.empty())
     }
 
     fn add(&self, columns: &mut Self::Statistics, rows: &Rows) -> std::result::Result<(), Refusal> {
-        if self.kept.fetch_add(rows.len(), Ordering::Relaxed) + rows.len() > MOST_KEPT_ROWS {
-            let cause = format!(
-                "growing noise keeps every row, so its limit is {MOST_KEPT_ROWS}; give larger tables a `precision` column"
-            );
-            return Err(Refusal {
-                row: None,
-                columns: Vec::new(),
-                cause,
-            });
-        }
         // A bad row is found now, while its line is known.
         with_rows(rows, |block| {
             conjugate_blr::Summary::from_rows(self.model.bases[0].clone(), block)
         })
         .map_err(|error| refusal(&error, rows))?;
-        columns
-            .iter_mut()
-            .zip(&rows.columns)
-            .for_each(|(kept, new)| kept.extend(new));
-        Ok(())
+        self.keeper.add(columns, rows)
     }
 
-    fn merge(&self, _: &mut Self::Statistics, _: &Self::Statistics) -> Result<()> {
-        Err(Error::data("a fit with growing noise cannot be resumed"))
+    fn merge(&self, columns: &mut Columns, later: &Columns) -> Result<()> {
+        Keeper::merge(columns, later);
+        Ok(())
     }
 }
 
 impl Model for Growing<'_> {
     fn fit(&self, columns: &Self::Statistics, sample: Sample) -> Result<Fitted> {
         let (model, basis) = (self.model, &self.model.bases[0]);
-        let rows = Rows {
-            columns: columns.clone(),
-            ..self.blank.clone()
-        };
+        let rows = self.keeper.rows(columns);
         let prior = model.assumptions.prior()?;
         let average = with_rows(&rows, |rows| Average::growing(basis.clone(), rows, &prior))?;
         let candidates =

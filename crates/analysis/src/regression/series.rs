@@ -121,7 +121,7 @@ pub fn forecasts(
         })
     };
     let furthest = average.forecast(&coded(&point(count))?, count)?;
-    let total = Forecast::new(&furthest, level)?;
+    let total = Forecast::new(&furthest, level, None)?;
     let predictive = Predictive {
         next: f64::from(count),
         total: Some(total),

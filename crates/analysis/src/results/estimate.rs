@@ -149,6 +149,13 @@ impl Estimate {
         })
     }
 
+    pub fn asked(&self) -> Limits {
+        Limits {
+            above: self.exceedance.map(|one| one.limit),
+            below: self.shortfall.map(|one| one.limit_below),
+        }
+    }
+
     /// Each limit that was asked about: the side, the limit and the probability of that side.
     pub fn limits(&self) -> impl Iterator<Item = (Tail, f64, f64)> + use<> {
         let above = self

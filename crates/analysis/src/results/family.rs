@@ -50,6 +50,11 @@ pub struct Forecast {
     pub sd: Option<f64>,
     pub median: f64,
     pub interval: Interval,
+    /// What `--exceeds` asks about, and the chance of passing it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exceeds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability_exceeds: Option<f64>,
     /// The same with the MLE taken for the truth.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plug_in: Option<Box<Forecast>>,
@@ -60,13 +65,15 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(distribution: &dyn Univariate, level: f64) -> Result<Self> {
+    pub fn new(distribution: &dyn Univariate, level: f64, exceeds: Option<f64>) -> Result<Self> {
         Ok(Self {
             name: None,
             mean: distribution.mean(),
             sd: distribution.sd(),
             median: distribution.median(),
             interval: distribution.interval(level)?,
+            exceeds,
+            probability_exceeds: exceeds.map(|value| distribution.survival(value)),
             plug_in: None,
             is_discrete: distribution.is_discrete(),
             support: distribution.support(),

@@ -60,7 +60,7 @@ impl Remedy {
             ));
         }
         for spec in keys::ANALYSIS {
-            let is_kept = spec.name != "save"
+            let is_kept = !["save", "figures"].contains(&spec.name)
                 && (self.model.is_none()
                     || HEADINGS_OF_DATA.contains(&spec.heading)
                     || spec.name == "level");

@@ -17,6 +17,11 @@ pub struct Warning {
     /// The arguments of `report` that follow the advice. They are filled in from `remedy`, last.
     #[serde(rename = "try", skip_serializing_if = "Option::is_none")]
     pub arguments: Option<Vec<String>>,
+    /// The lines of the table that it is about.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<u64>,
+    #[serde(skip)]
+    pub rank: Rank,
     #[serde(skip)]
     pub remedy: Option<Remedy>,
     /// Which message words it. One code may have several.
@@ -26,14 +31,29 @@ pub struct Warning {
     pub details: Vec<(&'static str, Quantity)>,
 }
 
+/// A warning's part in the diagnosis.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rank {
+    /// The likely fault, which is stated with the answer.
+    Cause,
+    /// It may only follow from the cause.
+    Symptom,
+    Note,
+}
+
 #[derive(Debug, Clone)]
 pub enum Quantity {
+    Lines(Vec<u64>),
+    /// Parameters, each with its value now and after a change.
+    Shifts(Vec<(String, f64, f64)>),
     Number(f64),
     /// A number that the user gave, shown in full.
     Given(f64),
     Probability(f64),
     /// A fraction, shown as a percentage.
     Share(f64),
+    /// A share of the rows, which unlike a probability can be all or none.
+    Counted(f64),
     Count(u64),
     Parameter(String),
     Group(String),
@@ -59,6 +79,8 @@ impl Warning {
             value: number,
             group: None,
             arguments: None,
+            lines: Vec::new(),
+            rank: Rank::Note,
             remedy: None,
             topic,
             details: vec![("value", value)],
@@ -69,6 +91,12 @@ impl Warning {
     pub fn advising(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
         self.remedy = remedy.into();
         self
+    }
+
+    /// The same where the advice is one of several, which `name` chooses.
+    pub fn remedied(self, name: &str, remedy: Option<Remedy>) -> Self {
+        self.with("remedy", Quantity::Text(name.to_owned()))
+            .advising(remedy)
     }
 
     pub fn with(mut self, name: &'static str, detail: Quantity) -> Self {

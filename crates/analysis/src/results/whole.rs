@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::estimate::{Belief, Estimate};
 use super::family::FamilyResults;
 use super::grid::GridCheck;
+use super::pool::PoolResults;
 use super::regression::RegressionResults;
 use super::warning::Warning;
 
@@ -37,6 +38,11 @@ pub struct Results {
     /// For one set of parameters in all groups, against one for each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ln_bayes_factor_same: Option<f64>,
+    /// The population's share in a pooled group's estimate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shrinkage: Option<f64>,
+    #[serde(flatten)]
+    pub pool: Option<PoolResults>,
     #[serde(skip)]
     pub ranking: Option<Ranking>,
     pub warnings: Vec<Warning>,
@@ -93,6 +99,9 @@ pub struct Inference {
     pub prior: Belief,
     pub posterior: Belief,
     pub parameters: Vec<Estimate>,
+    /// Quantities that follow from the parameters.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub derived: Vec<Estimate>,
     pub ln_evidence: Option<f64>,
     /// Absent past three parameters.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -101,6 +110,13 @@ pub struct Inference {
     pub family: Option<FamilyResults>,
     #[serde(flatten)]
     pub regression: Option<RegressionResults>,
+}
+
+impl Inference {
+    /// The parameters, and then what is derived from them.
+    pub fn estimates(&self) -> impl Iterator<Item = &Estimate> {
+        self.parameters.iter().chain(&self.derived)
+    }
 }
 
 /// Two groups' values of one parameter.

@@ -8,14 +8,14 @@ mod saved;
 pub(crate) mod update;
 
 use conjugate_distributions::InverseGamma;
+use layout::Layout;
 use ndarray::AsArray;
+use precision::{Precision, Root};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, finite, positive};
 use crate::noise::Noise;
 use crate::posterior::Posterior;
-use layout::Layout;
-use precision::{Precision, Root};
 
 /// A belief about the weights w and the noise σ of y = Φw + noise, before the rows are seen.
 ///

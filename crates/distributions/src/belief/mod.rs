@@ -7,12 +7,11 @@ mod normal_inverse_gamma;
 
 use std::fmt::Debug;
 
-use rand::Rng;
-
 pub use dirichlet::Dirichlet;
 pub use elicit::Elicit;
 pub use natural::{LogPartition, NaturalBelief};
 pub use normal_inverse_gamma::NormalInverseGamma;
+use rand::Rng;
 
 use crate::check;
 use crate::continuous::{Beta, Gamma, InverseGamma, Normal, Pareto};

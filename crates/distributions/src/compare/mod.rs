@@ -8,12 +8,12 @@ mod standing;
 
 pub use difference::Difference;
 pub use effect::ln_jzs_bayes_factor;
+use expectation::{expectation, resolved};
 pub use ratio::Ratio;
 pub use standing::{Standing, standings};
 
 use crate::error::{Error, ErrorKind};
 use crate::univariate::{Interval, Tail, Univariate, search};
-use expectation::{expectation, resolved};
 
 /// P(first > second) for two independent continuous distributions, to 1e-9.
 ///

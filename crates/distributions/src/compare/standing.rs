@@ -17,10 +17,10 @@ const MOST_SPLITS: usize = 400;
 const NEGLIGIBLE: f64 = 1e-17;
 
 /// How one contender stands among all. Made by [`standings`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Standing {
-    /// That it is the best, to an absolute 1e-9.
+    /// That it is the best.
     pub probability_best: f64,
     /// How far it falls short of the best on average, counting zero when it is the best.
     /// `None` unless every contender has a mean.
@@ -30,7 +30,8 @@ pub struct Standing {
 /// How each of independent continuous distributions stands, where the `best` values are the
 /// highest ([`Tail::Upper`]) or the lowest.
 ///
-/// One adaptive quadrature of fⱼ ∏ₖ Fₖ serves all, so the time is linear in their number.
+/// One adaptive quadrature of fⱼ ∏ₖ Fₖ serves all, to an absolute 1e-9, so the time is linear in
+/// their number.
 ///
 /// # Errors
 /// If there is none, one is discrete, or floats cannot tell the leaders' values apart.

@@ -3,7 +3,6 @@
 mod beta;
 mod gamma;
 mod inverse_gamma;
-mod median_life;
 mod normal;
 mod pareto;
 mod root_inverse_gamma;
@@ -12,7 +11,6 @@ mod student_t;
 pub use beta::Beta;
 pub use gamma::Gamma;
 pub use inverse_gamma::InverseGamma;
-pub use median_life::MedianLife;
 pub use normal::Normal;
 pub use pareto::Pareto;
 pub use root_inverse_gamma::RootInverseGamma;

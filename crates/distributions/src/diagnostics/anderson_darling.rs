@@ -97,7 +97,8 @@ mod tests {
     #[test]
     fn the_tabulated_critical_values_have_their_levels() {
         let (wait, squared) = (|u: f64| (1.0 - u).ln(), |u| normal_quantile(u).powi(2));
-        let cases: [(&[&dyn Fn(f64) -> f64], _); 3] = [
+        type Scores<'a> = &'a [&'a dyn Fn(f64) -> f64];
+        let cases: [(Scores<'_>, _); 3] = [
             (&[], [2.492, 3.878]),
             (&[&wait], [1.321, 1.959]),
             (&[&normal_quantile, &squared], [0.752, 1.035]),

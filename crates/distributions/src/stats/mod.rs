@@ -13,14 +13,13 @@ mod trial;
 
 use std::fmt::Debug;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
 pub use category::CategoryStats;
 pub use maximum::MaximumStats;
 pub use natural::NaturalStats;
 pub use normal::NormalStats;
 pub use rate::RateStats;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 pub use trial::TrialStats;
 
 use crate::check::{observed, parameter};

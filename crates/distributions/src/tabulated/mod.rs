@@ -7,12 +7,13 @@ mod survey;
 
 use std::sync::{LazyLock, OnceLock};
 
+use axis::{Opening, Stretch};
+
 use crate::check::{parameter, shown};
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::chebyshev::Series;
 use crate::numeric::quadrature::{Node, nodes};
 use crate::univariate::{Interval, Univariate};
-use axis::{Opening, Stretch};
 
 /// The probability that one panel of a table may misplace.
 const TOLERANCE: f64 = 1e-10;

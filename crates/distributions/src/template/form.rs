@@ -1,13 +1,12 @@
 //! What follows from a log-partition function alone. The trait is not exported, so it can grow.
 
+use super::ExponentialFamily;
 use crate::belief::Belief;
 use crate::conjugate::Natural;
 use crate::diagnostics::Dispersion;
 use crate::error::Result;
 use crate::prior::{DefaultPrior, Recipe};
 use crate::stats::SufficientStats;
-
-use super::ExponentialFamily;
 
 /// The type of the family `F`'s T(x).
 pub type StatisticOf<F> = <<F as ExponentialFamily>::Form as Form<F>>::Statistic;

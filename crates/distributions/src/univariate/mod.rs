@@ -8,12 +8,12 @@ pub(crate) mod shape;
 
 use std::fmt::Debug;
 
+pub use interval::Interval;
 use rand::Rng;
 
 use crate::check::parameter;
 use crate::error::Error;
 use crate::numeric::random;
-pub use interval::Interval;
 
 /// One end of a distribution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +33,9 @@ impl Tail {
         }
     }
 
-    pub(crate) fn opposite(self) -> Self {
+    /// The other tail.
+    #[must_use]
+    pub fn opposite(self) -> Self {
         match self {
             Self::Lower => Self::Upper,
             Self::Upper => Self::Lower,

@@ -5,6 +5,8 @@
 
 mod evidence;
 
+use evidence::{Sample, Sizes, Times};
+
 use crate::check::{observed, parameter};
 use crate::conjugate::Conjugate;
 use crate::continuous::Gamma;
@@ -17,7 +19,6 @@ use crate::stats::{RateStats, SufficientStats, check_weight};
 use crate::tabulated::Tabulated;
 use crate::template::ExponentialFamily;
 use crate::univariate::{Interval, Univariate};
-use evidence::{Sample, Sizes, Times};
 
 /// The posterior of [`GammaWeibull`] or [`GammaGamma`] data when the shape is unknown too.
 ///

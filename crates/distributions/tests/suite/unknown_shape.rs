@@ -48,7 +48,8 @@ fn assert_marginal(found: &dyn Univariate, grid: &Posterior, axis: usize) -> Out
 fn a_weibulls_lives_and_predictive_match_the_grid() -> Outcome {
     let fit = weibull(None, &UNITS)?;
     // Each life is the scale times a function of the shape, so it has the same flat prior.
-    let lives: [(Tabulated, fn(f64) -> f64); 2] = [
+    type OfShape = fn(f64) -> f64;
+    let lives: [(Tabulated, OfShape); 2] = [
         (fit.life(0.5)?, |shape| 2_f64.ln().powf(1.0 / shape)),
         (fit.mean_life()?, |shape| {
             statrs::function::gamma::gamma(1.0 + 1.0 / shape)

@@ -4,20 +4,24 @@ use conjugate_analysis::Subject;
 
 use super::exhibit::FEW_GROUPS;
 use super::scene::Scene;
-use super::{counted, decision, family, regression};
+use super::{counted, decision, family, pool, regression, warnings};
 use crate::words::say;
 
 pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
     let outcome = scene.outcome;
-    let mut sentences = decision::sentences(scene);
+    let mut sentences = pool::sentences(scene);
+    // Rows that were pooled for their scatter are not contenders.
+    if !outcome.setup.rows_are_groups {
+        sentences.extend(decision::sentences(scene));
+    }
     if outcome.has_no_data {
         sentences.push(say!(scene.words, "answer-prior-alone"));
     }
-    if outcome.fits.len() > FEW_GROUPS {
-        sentences.extend(counted::sentence(scene));
-        return sentences;
-    }
-    for (group, subject) in outcome.subjects() {
+
+    for (group, subject) in outcome
+        .subjects()
+        .filter(|_| outcome.fits.len() <= FEW_GROUPS)
+    {
         let own = match subject {
             Subject::Family(subject) => family::answer::sentences(scene, &subject),
             Subject::Regression(subject) => regression::answer::sentences(scene, &subject),
@@ -28,6 +32,7 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
             own
         });
     }
+    sentences.extend(warnings::doubts(scene));
     sentences.extend(counted::sentence(scene));
     sentences
 }

@@ -48,6 +48,13 @@ pub fn block(scenes: &[Scene<'_>], command: &str) -> Block {
 }
 
 pub fn prior(scene: &Scene<'_>) -> String {
+    if let Some(pool) = &scene.outcome.results.pool {
+        return say!(
+            scene.words,
+            "prior-pooled",
+            prior = scene.belief(&pool.prior)
+        );
+    }
     match scene.outcome.subjects().next().map(|(_, subject)| subject) {
         None => String::new(),
         Some(Subject::Family(family)) if !family.results.components.is_empty() => {

@@ -60,7 +60,7 @@ fn title(scene: &Scene<'_>, ranking: &Ranking) -> String {
     } else {
         "lowest"
     };
-    if ranking.is_derived {
+    if ranking.quantity == "median_life" && scene.has_lives() {
         say!(scene.words, &format!("{end}-{}", ranking.quantity))
     } else {
         say!(
@@ -95,10 +95,7 @@ fn best(scene: &Scene<'_>, ranking: &Ranking) -> Option<String> {
     );
     let loss = first.expected_loss.flatten().filter(|_| chance < 0.95);
     let loss = loss.map(|loss| {
-        let unit = match ranking.is_derived {
-            true => scene.column(conjugate_analysis::Role::Y),
-            false => scene.unit_key(&ranking.quantity),
-        };
+        let unit = scene.unit_key(&ranking.quantity);
         let loss = scene.with_unit(digits::significant(loss, 2), unit);
         say!(
             words,

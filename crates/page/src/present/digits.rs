@@ -164,7 +164,11 @@ pub fn brief(value: f64) -> Shown {
 
 /// A change, with its sign even if it is a rise.
 pub fn signed(shown: String) -> String {
-    if shown.starts_with('−') { shown } else { format!("+{shown}") }
+    if shown.starts_with('−') {
+        shown
+    } else {
+        format!("+{shown}")
+    }
 }
 
 /// A number that the user gave, as it was given.

@@ -1,11 +1,10 @@
 //! What every figure, slider and table is built with.
 
+pub use conjugate_analysis::{OfFamily, OfRegression};
 use conjugate_chart::Chart;
 use conjugate_world::Result;
 
 use crate::document::{Block, Exhibit, Figure, Frame, Slider, Table};
-
-pub use conjugate_analysis::{OfFamily, OfRegression};
 
 /// A block without its name, or `None` where the analysis has nothing of the kind to show.
 pub type Drawn = Result<Option<Block>>;

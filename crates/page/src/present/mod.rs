@@ -12,6 +12,7 @@ mod filling;
 mod grid;
 mod groups;
 mod parameters;
+mod pool;
 mod prose;
 mod registry;
 mod regression;
@@ -19,8 +20,6 @@ mod scene;
 mod sentence;
 mod stale;
 mod warnings;
-
-pub use self::registry::{Medium, names as exhibit_names};
 
 use std::collections::BTreeSet;
 
@@ -31,6 +30,7 @@ use conjugate_world::{Error, Result};
 use serde::Serialize;
 
 use self::prose::{Context, Piece};
+pub use self::registry::{Medium, names as exhibit_names};
 use self::scene::Scene;
 use crate::document::{self, Block, Page};
 use crate::words::Words;

@@ -1,5 +1,6 @@
 //! The table of every parameter's estimate.
 
+use conjugate_analysis::Form;
 use conjugate_analysis::results::Estimate;
 
 use super::digits;
@@ -13,17 +14,59 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     let words = scene.words;
     let inferences = scene.outcome.results.inferences();
     let estimates: Vec<_> = inferences
-        .flat_map(|(group, inference)| {
-            inference
-                .parameters
-                .iter()
-                .map(move |estimate| (group, estimate))
-        })
+        .flat_map(|(group, inference)| inference.estimates().map(move |estimate| (group, estimate)))
         .collect();
+    let (mut estimates, is_skewed) = tabulate(scene, &estimates);
+    add_shrinkage(scene, &mut estimates);
+    let mut caption = vec![say!(
+        words,
+        "caption-parameters",
+        prior = super::colophon::prior(scene)
+    )];
+    if let Some(inference) = &scene.outcome.results.inference {
+        let has_one_form = inference
+            .family
+            .as_ref()
+            .is_some_and(|family| family.components.is_empty())
+            && !inference.posterior.values.is_empty();
+        caption.extend(has_one_form.then(|| {
+            say!(
+                words,
+                "caption-parameters-posterior",
+                posterior = scene.belief(&inference.posterior)
+            )
+        }));
+        caption.extend(inference.ln_evidence.map(|value| {
+            say!(
+                words,
+                "caption-parameters-evidence",
+                value = digits::decimals(value, 3)
+            )
+        }));
+    }
+    caption.extend(
+        scene
+            .outcome
+            .pool
+            .as_ref()
+            .map(|_| say!(words, "caption-parameters-shrinkage")),
+    );
+    caption.extend(naming::features(scene));
+    caption.extend(is_skewed.then(|| say!(words, "caption-parameters-hdr")));
+    table(caption.join(" "), estimates)
+}
+
+/// A row for each estimate, with its group. Also whether it has the columns for skewed ones.
+pub fn tabulate(scene: &Scene<'_>, estimates: &[(Option<&str>, &Estimate)]) -> (Table, bool) {
+    let words = scene.words;
     let any = |test: fn(&Estimate) -> bool| estimates.iter().any(|(_, estimate)| test(estimate));
     // For a symmetric posterior the median and the densest region repeat the mean and the interval.
-    let is_family = any(|estimate| estimate.mle.is_some());
-    let is_skewed = is_family && any(|estimate| estimate.mean != Some(estimate.median));
+    let has_mle = any(|estimate| estimate.mle.is_some())
+        && scene.outcome.fits[0]
+            .family()
+            .is_some_and(|fit| fit.form != Form::Shaped);
+    let is_skewed = scene.outcome.fits[0].family().is_some()
+        && any(|estimate| estimate.mean != Some(estimate.median));
     let has_limit = any(|estimate| estimate.exceedance.is_some());
     let has_floor = any(|estimate| estimate.shortfall.is_some());
 
@@ -36,7 +79,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
         Some(lower),
         Some(upper),
         is_skewed.then(|| say!(words, "column-hdr", level = scene.level())),
-        is_family.then(|| say!(words, "mle")),
+        has_mle.then(|| say!(words, "mle")),
         has_limit.then(|| say!(words, "column-above")),
         has_floor.then(|| say!(words, "column-below")),
     ];
@@ -57,7 +100,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             Some(lower),
             Some(upper),
             is_skewed.then(|| text(scene.hdr(estimate))),
-            is_family.then(|| number(estimate.mle.flatten(), show)),
+            has_mle.then(|| number(estimate.mle.flatten(), show)),
             has_limit.then(|| {
                 number(
                     estimate.exceedance.map(|above| above.probability_above),
@@ -74,39 +117,26 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
         cells.into_iter().flatten().collect()
     });
 
-    let mut caption = vec![say!(
-        words,
-        "caption-parameters",
-        prior = super::colophon::prior(scene)
-    )];
-    if let Some(inference) = &scene.outcome.results.inference {
-        let has_one_form = inference
-            .family
-            .as_ref()
-            .is_some_and(|family| family.components.is_empty());
-        caption.extend(has_one_form.then(|| {
-            say!(
-                words,
-                "caption-parameters-posterior",
-                posterior = scene.belief(&inference.posterior)
-            )
-        }));
-        caption.extend(inference.ln_evidence.map(|value| {
-            say!(
-                words,
-                "caption-parameters-evidence",
-                value = digits::decimals(value, 3)
-            )
-        }));
-    }
-    caption.extend(naming::features(scene));
-    caption.extend(is_skewed.then(|| say!(words, "caption-parameters-hdr")));
-    table(
-        caption.join(" "),
+    (
         Table {
             header: header.into_iter().flatten().collect(),
             rows: rows.collect(),
             highlight: None,
         },
+        is_skewed,
     )
+}
+
+fn add_shrinkage(scene: &Scene<'_>, table: &mut Table) {
+    if scene.outcome.pool.is_none() {
+        return;
+    }
+    table.header.push(say!(scene.words, "column-shrinkage"));
+    let shares = scene.outcome.results.groups.iter().flat_map(|group| {
+        let derived = group.inference.iter().flat_map(|own| &own.derived);
+        [group.shrinkage].into_iter().chain(derived.map(|_| None))
+    });
+    for (row, share) in table.rows.iter_mut().zip(shares) {
+        row.push(number(share, digits::percent));
+    }
 }

@@ -203,10 +203,10 @@ fn environment() -> Environment<'static> {
 
 #[cfg(test)]
 mod tests {
+    use conjugate_study::Text;
     use serde_json::json;
 
     use super::*;
-    use conjugate_study::Text;
 
     fn filled(text: &str) -> Result<Vec<Piece>> {
         Ok(fill_copy(text, None)?.pieces())

@@ -7,7 +7,7 @@ use conjugate_world::Result;
 
 use super::exhibit::{Drawn, FEW_GROUPS, OfFamily, OfRegression};
 use super::scene::Scene;
-use super::{decision, family, grid, groups, parameters, regression};
+use super::{decision, family, grid, groups, parameters, pool, regression};
 use crate::document::{Block, Exhibit, Figure};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,8 +30,8 @@ enum Shown {
     /// By default, in the terminal too.
     Always,
     /// The same, where this holds.
- AlwaysIf(fn(&Scene<'_>) -> bool),
-/// By default on a page.
+    AlwaysIf(fn(&Scene<'_>) -> bool),
+    /// By default on a page.
     OnPages,
     /// By default on a page, where this holds.
     OnPagesIf(fn(&Scene<'_>) -> bool),
@@ -43,9 +43,17 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
     use Draw::{Analysis, Family, Regression};
     use Shown::{Always, AlwaysIf, OnPages, OnPagesIf, OnRequest};
     &[
+        ("pooled", OnPages, Analysis(pool::shrinkage), "`pool`"),
+        ("population", Always, Analysis(pool::population), "`pool`"),
+        (
+            "hyperparameters",
+            OnPages,
+            Analysis(pool::hyperparameters),
+            "`pool`",
+        ),
         (
             "posterior",
-            OnPages,
+            OnPagesIf(|scene| scene.outcome.pool.is_none()),
             Analysis(family::posterior::draw),
             "a family",
         ),
@@ -55,18 +63,48 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             Regression(regression::selection::inclusion),
             "`select`",
         ),
-        ("fits", OnPages, Analysis(regression::panels::groups), "a regression with groups"),
-("effects", OnPagesIf(regression::panels::are_needed), Regression(regression::panels::draw), "a regression with an input"),
-("fit", OnPages,
+        (
+            "fits",
+            OnPages,
+            Analysis(regression::panels::groups),
+            "a regression with groups",
+        ),
+        (
+            "effects",
+            OnPagesIf(regression::panels::are_needed),
+            Regression(regression::panels::draw),
+            "a regression with an input",
+        ),
+        (
+            "fit",
+            OnPages,
             Regression(regression::fit::draw),
             "a regression",
         ),
+        (
+            "data",
+            OnPages,
+            Family(family::data::draw),
+            "a family with three or more rows of numbers",
+        ),
         ("parameters", Always, Analysis(parameters::draw), ""),
-        ("changes", AlwaysIf(regression::effects::overflow), Regression(regression::effects::changes), "a formula or several inputs"),
-("standings",
-            Always,
+        (
+            "changes",
+            AlwaysIf(regression::effects::overflow),
+            Regression(regression::effects::changes),
+            "a formula or several inputs",
+        ),
+        (
+            "standings",
+            AlwaysIf(|scene| !scene.outcome.setup.rows_are_groups),
             Analysis(decision::standings),
             "two or more groups",
+        ),
+        (
+            "forecasts",
+            AlwaysIf(family::tables::are_forecasts_unsaid),
+            Analysis(family::tables::forecasts),
+            "a family with groups",
         ),
         (
             "difference",
@@ -135,6 +173,7 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             Regression(regression::coverage::table),
             "`simulate` or `sets`",
         ),
+        ("formulas", OnPages, Analysis(pool::formulas), ""),
         (
             "formulas",
             OnPages,
@@ -292,7 +331,7 @@ pub fn draw_all(
     let asked = &scene.analysis.layout.figures;
     let is_default = |shown| match shown {
         Shown::Always => true,
-Shown::AlwaysIf(holds) => holds(scene),
+        Shown::AlwaysIf(holds) => holds(scene),
         Shown::OnPages => medium == Medium::Page,
         Shown::OnPagesIf(holds) => medium == Medium::Page && holds(scene),
         Shown::OnRequest => false,

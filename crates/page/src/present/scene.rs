@@ -1,7 +1,7 @@
 //! One analysis with the words to describe it.
 
 use conjugate_analysis::results::{Belief, Estimate};
-use conjugate_analysis::{Fit, Outcome, Role};
+use conjugate_analysis::{Fit, Form, Outcome, Role};
 use conjugate_chart::{Axis, Scale};
 use conjugate_distributions::Interval;
 use conjugate_study::Analysis;
@@ -52,7 +52,13 @@ impl<'a> Scene<'a> {
     }
 
     pub fn model_title(&self) -> String {
-        say!(self.words, &format!("model-{}", self.analysis.model))
+        match self.outcome.fits[0].family() {
+            Some(fit) if fit.form == Form::Shaped => {
+                say!(self.words, &format!("model-{}-shape", self.analysis.model))
+            }
+            Some(fit) if fit.form == Form::Pooled => say!(self.words, "model-pooled"),
+            _ => say!(self.words, &format!("model-{}", self.analysis.model)),
+        }
     }
 
     /// What the study calls a column, category or group.
@@ -62,10 +68,14 @@ impl<'a> Scene<'a> {
 
     /// A parameter's name in a table or on an axis.
     pub fn parameter(&self, name: &str) -> String {
+        let word = match name {
+            "mean_life" | "median_life" if !self.has_lives() => &name.replace("_life", ""),
+            _ => name,
+        };
         let usual = || {
             self.outcome
                 .is_named_by_model(name)
-                .then(|| say!(self.words, &format!("parameter-{name}")))
+                .then(|| say!(self.words, &format!("parameter-{word}")))
         };
         self.own_label(name)
             .map(str::to_owned)
@@ -84,8 +94,13 @@ impl<'a> Scene<'a> {
 
     /// The name under which a parameter's unit is found. A weight or a share does not have the
     /// unit of the column that it is named after.
-    pub fn unit_key<'name>(&self, parameter: &'name str) -> &'name str {
-        if self.outcome.is_named_by_model(parameter) {
+    pub fn unit_key<'name>(&self, parameter: &'name str) -> &'name str
+    where
+        'a: 'name,
+    {
+        if self.outcome.is_derived(parameter) {
+            self.column(Role::Y)
+        } else if self.outcome.is_named_by_model(parameter) {
             parameter
         } else {
             NO_UNIT
@@ -109,17 +124,26 @@ impl<'a> Scene<'a> {
     }
 
     /// For y, what answers are about: a formula's response if it cannot be turned back into a column.
-pub fn column(&self, role: Role) -> &'a str {
-    let fit = self.outcome.fits[0].regression().filter(|fit| role == Role::Y && !fit.is_transformed());
-    let column = self.outcome.setup.names(role).first().map_or("", String::as_str);
-    fit.and_then(|fit| fit.response()).unwrap_or(column)
-}
+    pub fn column(&self, role: Role) -> &'a str {
+        let fit = self.outcome.fits[0]
+            .regression()
+            .filter(|fit| role == Role::Y && !fit.is_transformed());
+        let column = self
+            .outcome
+            .setup
+            .names(role)
+            .first()
+            .map_or("", String::as_str);
+        fit.and_then(|fit| fit.response()).unwrap_or(column)
+    }
 
-/// What a regression's parameters and residuals are about.
-pub fn modelled(&self) -> &'a str {
-    let response = self.outcome.fits[0].regression().and_then(|fit| fit.response());
-    response.unwrap_or(self.column(Role::Y))
-}
+    /// What a regression's parameters and residuals are about.
+    pub fn modelled(&self) -> &'a str {
+        let response = self.outcome.fits[0]
+            .regression()
+            .and_then(|fit| fit.response());
+        response.unwrap_or(self.column(Role::Y))
+    }
 
     /// The unit of the numbers of `name`. A proportion's are fractions, whatever it is spoken of in.
     pub fn unit(&self, name: &str) -> Option<&'a str> {
@@ -175,6 +199,11 @@ pub fn modelled(&self) -> &'a str {
 
     pub fn column_heading(&self, name: &str) -> String {
         self.heading(self.label(name), name)
+    }
+
+    /// Whether the data are plainly lifetimes, and not any waiting times or sizes.
+    pub fn has_lives(&self) -> bool {
+        self.outcome.setup.has(Role::Censored) || self.analysis.model == "gamma-weibull"
     }
 
     /// Whether the data were made up from a known curve.
@@ -249,6 +278,13 @@ pub fn modelled(&self) -> &'a str {
     /// A belief as a statistician writes it, such as Beta(9, 15).
     pub fn belief(&self, belief: &Belief) -> String {
         const MOST_NUMBERS: usize = 8;
+        if belief.family == "population" && belief.name.is_none() {
+            let values = belief.values.iter().zip(belief.numbers());
+            return Vec::from_iter(
+                values.map(|((key, _), value)| format!("{key} = {}", digits::given(value))),
+            )
+            .join(", ");
+        }
         let numbers = belief.numbers();
         let mut shown: Vec<_> = numbers
             .iter()

@@ -15,13 +15,12 @@ use conjugate_world::Result;
 use rayon::prelude::*;
 
 use self::engine::Engine;
+pub use self::families::{KOREAN, LATIN};
+pub use self::job::{Edition, Rendered, Settings};
 use self::job::{Job, Output};
 use self::site::Place;
 use crate::document::Page;
 use crate::words::Words;
-
-pub use self::families::{KOREAN, LATIN};
-pub use self::job::{Edition, Rendered, Settings};
 
 /// A folder for each language and study, with contents pages.
 pub fn site(editions: &[Edition<'_>], settings: &Settings<'_>) -> Result<Rendered> {

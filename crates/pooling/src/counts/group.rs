@@ -92,7 +92,7 @@ impl<L: Law> Counts<L> {
         (heaviest.map(|(_, shape)| Lump { shape, moments }), count)
     }
 
-    fn heaviest(&self) -> &Slice<L> {
+    pub(super) fn heaviest(&self) -> &Slice<L> {
         let (weights, slices) = (
             self.mixed.conditionals().weights(),
             self.mixed.conditionals().components(),

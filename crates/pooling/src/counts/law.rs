@@ -33,6 +33,9 @@ pub(crate) trait Law: Copy + Debug + Send + Sync + 'static {
 
     fn updated(self, data: Data) -> Self;
 
+    /// Of the value.
+    fn distribution(self) -> Result<Answer>;
+
     /// The population's share in the mean once it is updated.
     fn pull(self, data: Data) -> f64;
 

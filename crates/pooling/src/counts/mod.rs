@@ -14,12 +14,12 @@ use std::sync::OnceLock;
 use conjugate_distributions::{
     AnyPair, AnyStats, Conjugate, Interval, Mixed, Tabulated, Univariate,
 };
-
-use crate::pooled::{Comparison, Fitted, check_next, foreign_statistics};
-use crate::{Answer, PopulationPrior, Result};
 use law::{Data, Law, Tally};
 pub(crate) use proportion::Proportion;
 pub(crate) use rate::Rate;
+
+use crate::pooled::{Comparison, Fitted, check_next, foreign_statistics};
+use crate::{Answer, PopulationPrior, Result};
 
 /// Each level of a slice's nodes is this much finer than the last.
 const REFINEMENT: f64 = 1.4;
@@ -220,6 +220,20 @@ impl<L: Law> Fitted for Counts<L> {
 
     fn compare(&self, first: usize, second: usize) -> Result<Comparison> {
         self.comparison([first, second].map(|index| self.groups[index]))
+    }
+
+    fn given(&self, [of_spread, of_mean, _]: [f64; 3]) -> Result<Vec<Answer>> {
+        let mut below = 0.0;
+        let passing = self.mixed.iter().find(|(weight, ..)| {
+            below += weight;
+            below >= of_spread
+        });
+        let slice = passing.map_or(self.heaviest(), |(.., slice)| slice);
+        let population = L::population(slice.mean.quantile(of_mean)?, slice.strength);
+        self.groups
+            .iter()
+            .map(|&data| population.updated(data).distribution())
+            .collect()
     }
 
     fn ln_evidence(&self) -> Option<f64> {

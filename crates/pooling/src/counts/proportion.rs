@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use conjugate_distributions::{
-    AnyBelief, AnyPair, AnyStats, Hyperprior, Interval, Link, Tabulated,
+    AnyBelief, AnyPair, AnyStats, Beta, Hyperprior, Interval, Link, Tabulated,
 };
 
 use super::law::{Data, Law, Likelihood, Tally, ln_gamma_peak, softplus};
@@ -58,6 +58,10 @@ impl Law for Proportion {
     fn updated(self, [successes, failures]: Data) -> Self {
         let (a, b) = (self.a + successes, self.b + failures);
         Self { a, b }
+    }
+
+    fn distribution(self) -> Result<Answer> {
+        Ok(Box::new(Beta::new(self.a, self.b)?))
     }
 
     fn pull(self, [successes, failures]: Data) -> f64 {

@@ -74,6 +74,11 @@ impl Law for Rate {
         Self::population(ln_mean, self.shape + events)
     }
 
+    fn distribution(self) -> Result<Answer> {
+        let mean = self.ln_mean.clamp(-600.0, 600.0).exp();
+        Ok(Box::new(Gamma::new(self.shape, self.shape / mean)?))
+    }
+
     fn pull(self, [_, exposure]: Data) -> f64 {
         Link::Logit.invert(-self.ln_odds(exposure))
     }

@@ -2,9 +2,11 @@
 
 use conjugate_grid::{Axis, Grid};
 use conjugate_pooling::Pooled;
-use conjugate_pooling::distributions::*;
+use conjugate_pooling::distributions::{Tail, *};
 use statrs::distribution::{self as textbook, Continuous, ContinuousCDF};
-use statrs::function::{beta::ln_beta, factorial::ln_binomial, gamma::ln_gamma};
+use statrs::function::beta::ln_beta;
+use statrs::function::factorial::ln_binomial;
+use statrs::function::gamma::ln_gamma;
 
 use crate::support::{Outcome, assert_within, pool, samples, usual};
 
@@ -185,7 +187,8 @@ fn two_studies_under_a_proper_prior() -> Outcome {
         (p[0] + share * (y - p[0]), share * se * se)
     };
     let below = |x: f64, (mean, variance): (f64, f64)| {
-        textbook::Normal::new(mean, variance.sqrt()).map_or(0.5, |d| d.cdf(x))
+        let without_spread = if x == mean { 0.5 } else { f64::from(x > mean) };
+        textbook::Normal::new(mean, variance.sqrt()).map_or(without_spread, |d| d.cdf(x))
     };
     let mean = grid.expectation(|p| given(p, rows[0]).0);
     assert_within(
@@ -245,5 +248,45 @@ fn samples_with_one_unknown_sigma() -> Outcome {
     assert_marginals(&pooled, &grid)?;
     let next = grid.expectation(|p| (ln_group(&[5.8, 5.0], p) - ln_group(&[5.8], p)).exp());
     assert_within(pooled.group(3)?.predictive(1.0)?.density(5.0), next, 1e-5);
+    Ok(())
+}
+
+/// Of two groups, the chance of being the best is the comparison's, which comes by another road.
+#[test]
+fn standings_agree_with_the_comparison() -> Outcome {
+    let spread = usual().with_spread(Hyperprior::half_normal(0.5)?)?;
+    for pooled in [
+        pool(BetaBinomial, &[(9, 20), (4, 25)], &spread)?,
+        pool(GammaPoisson, &[(7.0, 2.0), (1.0, 1.5)], &spread)?,
+        pool(
+            NormalNormal::sigma_per_datum(),
+            &[(0.9, 0.3), (0.1, 0.45)],
+            &spread,
+        )?,
+        samples(&[&[6.2, 5.5], &[4.1, 5.0, 4.4]], &spread)?,
+    ] {
+        let comparison = pooled.compare(0, 1)?;
+        let (difference, [highest, lowest]) = (
+            &comparison.difference,
+            [Tail::Upper, Tail::Lower].map(|best| pooled.standings(best)),
+        );
+        let (highest, lowest) = (highest?, lowest?);
+        assert_within(
+            highest[0].probability_best,
+            comparison.probability_greater,
+            2e-3,
+        );
+        assert_within(
+            lowest[1].probability_best,
+            comparison.probability_greater,
+            2e-3,
+        );
+        let step = -difference.quantile(1e-6)? / 2000.0;
+        let loss: f64 = (0..2000)
+            .map(|index| step * difference.cdf(-step * (f64::from(index) + 0.5)))
+            .sum();
+        let sd = difference.interval(0.68)?.width() / 2.0;
+        assert_within(highest[0].expected_loss.ok_or("finite")?, loss, 0.01 * sd);
+    }
     Ok(())
 }

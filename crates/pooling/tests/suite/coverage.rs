@@ -1,6 +1,7 @@
 //! With the truth drawn from a proper prior, its posterior rank is uniform: so intervals cover.
 
-use conjugate_pooling::distributions::rand::{RngExt, SeedableRng, rngs::StdRng};
+use conjugate_pooling::distributions::rand::rngs::StdRng;
+use conjugate_pooling::distributions::rand::{RngExt, SeedableRng};
 use conjugate_pooling::distributions::*;
 use conjugate_pooling::{Pooled, PopulationPrior};
 

@@ -1,9 +1,11 @@
 //! Comparisons and default priors, against a plain sampler.
 
 use conjugate_pooling::Pooled;
-use conjugate_pooling::distributions::rand::{RngExt, SeedableRng, rngs::StdRng};
+use conjugate_pooling::distributions::rand::rngs::StdRng;
+use conjugate_pooling::distributions::rand::{RngExt, SeedableRng};
 use conjugate_pooling::distributions::*;
-use statrs::function::{beta::ln_beta, gamma::ln_gamma};
+use statrs::function::beta::ln_beta;
+use statrs::function::gamma::ln_gamma;
 
 use crate::support::{Outcome, assert_within, pool, usual};
 

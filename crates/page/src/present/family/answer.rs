@@ -1,7 +1,7 @@
 //! A family's result in sentences.
 
-use conjugate_analysis::results::{Forecast, Predictive};
-use conjugate_analysis::{Next, Role, View};
+use conjugate_analysis::results::{Estimate, Forecast, Predictive};
+use conjugate_analysis::{Form, Next, Role, View};
 
 use crate::present::digits::{self, Digits};
 use crate::present::exhibit::OfFamily;
@@ -15,7 +15,9 @@ const FEW_CATEGORIES: usize = 4;
 
 pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     let (parameters, results) = (&subject.inference.parameters, subject.results);
-    let mut sentences = if parameters.len() <= FEW_CATEGORIES {
+    let mut sentences = if subject.fit.form == Form::Shaped {
+        shape(scene, subject)
+    } else if parameters.len() <= FEW_CATEGORIES {
         (0..parameters.len())
             .map(|index| describe(scene, "answer-estimate", &subject.fit.view, index))
             .collect()
@@ -28,13 +30,29 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
         )
     };
     sentences.extend(counted::rate(scene, &parameters[0]));
+    let derived = &subject.inference.derived;
+    let is_news = |one: &&Estimate| subject.fit.form == Form::Shaped || one.name != "median_life";
+    sentences.extend(
+        derived
+            .iter()
+            .rev()
+            .filter(is_news)
+            .map(|one| estimate(scene, "answer-estimate", one)),
+    );
     sentences.extend(exceedances(scene, parameters));
+    sentences.extend(exceedances(scene, derived));
     sentences.extend(
         results
             .point_hypothesis
             .as_ref()
             .map(|hypothesis| point_hypothesis(scene, hypothesis)),
     );
+    if let Some(predictive) = &results.predictive {
+        let asked = foremost(scene, predictive).0.into_iter();
+        sentences.extend(
+            asked.filter_map(|(_, one)| exceeding(scene, subject.fit.next, predictive.next, one)),
+        );
+    }
     // One more yes or no has the posterior mean for its probability, which has been said.
     if let Some(predictive) = results
         .forecast()
@@ -45,6 +63,45 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
         sentences.extend(shown.into_iter().map(said).chain(rest));
     }
     sentences
+}
+
+/// A learned shape, and what it says of a Weibull's failures.
+fn shape(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
+    let wears = subject.fit.view.marginals[0].posterior.survival(1.0);
+    let hazard = scene.has_lives().then(|| {
+        let message = match wears {
+            0.95.. => "answer-hazard-rises",
+            ..0.05 => "answer-hazard-falls",
+            _ => "answer-hazard-open",
+        };
+        say!(
+            scene.words,
+            message,
+            rises = digits::percent(wears),
+            falls = digits::percent(1.0 - wears)
+        )
+    });
+    [describe(scene, "answer-estimate", &subject.fit.view, 0)]
+        .into_iter()
+        .chain(hazard)
+        .collect()
+}
+
+/// The answer to `--exceeds`.
+pub fn exceeding(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -> Option<String> {
+    let y = scene.column(Role::Y);
+    Some(say!(
+        scene.words,
+        if scene.has_lives() && next == 1.0 {
+            "answer-survives"
+        } else {
+            "answer-exceeds"
+        },
+        horizon = horizon(scene, kind, next),
+        name = scene.label(forecast.name.as_deref().unwrap_or(y)),
+        limit = scene.with_unit(digits::given(forecast.exceeds?), y),
+        probability = digits::percent(forecast.probability_exceeds?),
+    ))
 }
 
 /// The forecasts to show, each with its position, and a sentence about any that are left out.
@@ -105,7 +162,7 @@ pub fn describe(scene: &Scene<'_>, message: &str, view: &View, index: usize) -> 
 }
 
 pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -> String {
-    let (y, exposure) = (scene.column(Role::Y), scene.column(Role::Exposure));
+    let y = scene.column(Role::Y);
     // A count's mean needs no more decimals than its spread warrants, whatever the study fixes.
     let digits = if forecast.is_discrete {
         Digits::new(forecast.sd.unwrap_or(1.0), None)
@@ -118,7 +175,31 @@ pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -
     } else {
         digits
     };
-    let horizon = match kind {
+    let typical = forecast.mean.filter(|&mean| {
+        forecast.sd.is_some() && (forecast.is_discrete || forecast.interval.contains(mean))
+    });
+    say!(
+        scene.words,
+        if forecast.is_discrete {
+            "answer-next-count"
+        } else {
+            "answer-next"
+        },
+        horizon = horizon(scene, kind, next),
+        name = scene.label(forecast.name.as_deref().unwrap_or(y)),
+        estimate = scene.with_unit(
+            typical.map_or(ends.show(forecast.median), |mean| digits.show(mean)),
+            y
+        ),
+        low = ends.show(forecast.interval.lower),
+        high = ends.show(forecast.interval.upper),
+        level = scene.level(),
+    )
+}
+
+fn horizon(scene: &Scene<'_>, kind: Next, next: f64) -> String {
+    let exposure = scene.column(Role::Exposure);
+    match kind {
         Next::Trials => say!(scene.words, "next-trials", next = digits::given(next)),
         Next::Exposure if scene.unit(exposure).is_some() => say!(
             scene.words,
@@ -132,25 +213,5 @@ pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -
             exposure = scene.label(exposure)
         ),
         _ => say!(scene.words, "next-observations", next = digits::given(next)),
-    };
-    let typical = forecast.mean.filter(|&mean| {
-        forecast.sd.is_some() && (forecast.is_discrete || forecast.interval.contains(mean))
-    });
-    say!(
-        scene.words,
-        if forecast.is_discrete {
-            "answer-next-count"
-        } else {
-            "answer-next"
-        },
-        horizon = horizon,
-        name = scene.label(forecast.name.as_deref().unwrap_or(y)),
-        estimate = scene.with_unit(
-            typical.map_or(ends.show(forecast.median), |mean| digits.show(mean)),
-            y
-        ),
-        low = ends.show(forecast.interval.lower),
-        high = ends.show(forecast.interval.upper),
-        level = scene.level(),
-    )
+    }
 }

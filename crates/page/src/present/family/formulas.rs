@@ -1,5 +1,7 @@
 //! A family's likelihood, prior and update, with this data's numbers.
 
+use conjugate_analysis::Form;
+
 use crate::document::{Block, Formula};
 use crate::present::digits::{brief, decimals, given};
 use crate::present::exhibit::{Drawn, OfFamily};
@@ -10,7 +12,10 @@ use crate::words::say;
 const MOST_SHOWN: usize = 5;
 
 pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
-    if !subject.results.components.is_empty() {
+    if subject.fit.form == Form::Shaped {
+        return Ok(Some(shaped(scene, subject)));
+    }
+    if !subject.results.components.is_empty() || subject.fit.form == Form::Pooled {
         return Ok(None);
     }
     let (entry, inference) = (subject.fit.entry, subject.inference);
@@ -139,4 +144,27 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     Ok(Some(Block::Formulas(
         steps.into_iter().chain(updates).collect(),
     )))
+}
+
+fn shaped(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Block {
+    let entry = subject.fit.entry;
+    let step = |key: &str, general: String| Formula {
+        label: say!(scene.words, key),
+        general,
+        substituted: None,
+    };
+    let prior = match subject.inference.prior.numbers()[..] {
+        [a, b] => format!(
+            r"p(k) \propto 1/k,\; \lambda \sim \mathrm{{Gamma}}({},\, {})",
+            brief(a).latex(),
+            brief(b).latex()
+        ),
+        _ => r"p(\ln k, \ln \mathrm{scale}) \propto 1".to_owned(),
+    };
+    Block::Formulas(vec![
+        step("likelihood", format!(r"y_i \sim {}", entry.likelihood)),
+        step("prior", prior),
+        step("formula-given-shape", format!(r"\lambda \mid k, \mathcal{{D}} \sim \mathrm{{Gamma}}({})", entry.update)),
+        step("posterior", r"p(\lambda \mid \mathcal{D}) = \int p(\lambda \mid k, \mathcal{D})\, p(k \mid \mathcal{D})\, dk".to_owned()),
+    ])
 }

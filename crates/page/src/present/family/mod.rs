@@ -1,6 +1,7 @@
 //! The sentences, figures and tables of a conjugate family.
 
 pub mod answer;
+pub mod data;
 pub mod estimates;
 pub mod formulas;
 pub mod peers;

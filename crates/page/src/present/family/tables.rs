@@ -1,11 +1,11 @@
 //! A mixture's components, the posterior step by step, and the exponential-family template.
 
-use conjugate_analysis::Fit;
+use conjugate_analysis::{Fit, Role};
 
 use crate::document::Table;
 use crate::present::digits;
-use crate::present::exhibit::{Drawn, OfFamily, table};
-use crate::present::scene::{Scene, number, text};
+use crate::present::exhibit::{Drawn, FEW_GROUPS, OfFamily, table};
+use crate::present::scene::{Scene, bounds, nats, number, text};
 use crate::words::say;
 
 fn header(scene: &Scene<'_>, keys: &[&str]) -> Vec<String> {
@@ -125,6 +125,76 @@ pub fn template(scene: &Scene<'_>) -> Drawn {
         say!(scene.words, "caption-template"),
         Table {
             header,
+            rows,
+            highlight: None,
+        },
+    )
+}
+
+/// Many groups get no sentences of their own, so what was asked of each goes in a table.
+pub fn are_forecasts_unsaid(scene: &Scene<'_>) -> bool {
+    let is_asked = ["next", "exceeds", "equals"]
+        .iter()
+        .any(|key| scene.analysis.options.has(key));
+    is_asked && scene.outcome.fits.len() > FEW_GROUPS
+}
+
+pub fn forecasts(scene: &Scene<'_>) -> Drawn {
+    let (mut headings, mut rows, mut next) = (Vec::new(), Vec::new(), 1.0);
+    for (group, inference) in scene.outcome.results.inferences() {
+        let Some((group, results)) = group.zip(inference.family.as_ref()) else {
+            return Ok(None);
+        };
+        let mut cells = vec![(say!(scene.words, "column-group"), text(scene.label(group)))];
+        if let Some(predictive) = &results.predictive
+            && let Some(forecast) = &predictive.total
+        {
+            next = predictive.next;
+            let digits = if forecast.is_discrete {
+                digits::Digits::whole()
+            } else {
+                scene.digits_for(forecast.sd, forecast.interval)
+            };
+            cells.push((
+                say!(scene.words, "column-median"),
+                number(forecast.median, |value| digits.show(value)),
+            ));
+            cells.extend(
+                scene
+                    .bound_headings()
+                    .into_iter()
+                    .zip(bounds(forecast.interval, digits)),
+            );
+            cells.extend(forecast.probability_exceeds.map(|chance| {
+                (
+                    say!(scene.words, "column-above"),
+                    number(chance, digits::probability),
+                )
+            }));
+        }
+        cells.extend(results.point_hypothesis.as_ref().map(|one| {
+            (
+                say!(scene.words, "column-point"),
+                number(one.ln_bayes_factor, nats),
+            )
+        }));
+        let row;
+        (headings, row) = cells.into_iter().unzip();
+        rows.push(row);
+    }
+    if headings.len() < 2 {
+        return Ok(None);
+    }
+    let caption = say!(
+        scene.words,
+        "caption-forecasts",
+        next = digits::given(next),
+        name = scene.label(scene.column(Role::Y))
+    );
+    table(
+        caption,
+        Table {
+            header: headings,
             rows,
             highlight: None,
         },

@@ -1,16 +1,13 @@
 //! A regression's result in sentences.
 
-use conjugate_analysis::results::Value;
-use crate::present::sentence::point_hypothesis;
-use super::effects;
 use conjugate_analysis::Role;
-use conjugate_analysis::results::{Coverage, Criterion, Method, Model, Prediction};
+use conjugate_analysis::results::{Coverage, Criterion, Method, Model, Prediction, Value};
 
-use super::{calibration, naming, noise, selection};
+use super::{calibration, effects, naming, noise, selection};
 use crate::present::digits;
 use crate::present::exhibit::OfRegression;
 use crate::present::scene::Scene;
-use crate::present::sentence::exceedances;
+use crate::present::sentence::{exceedances, point_hypothesis};
 use crate::words::say;
 
 /// More predictions or inversions than this are left to their table.
@@ -29,7 +26,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
             .then(|| say!(scene.words, "answer-zellner-siow")),
     );
     sentences.extend(effects::sentences(scene, subject));
- sentences.extend(slope(scene, subject).filter(|_| results.effects.is_empty()));
+    sentences.extend(slope(scene, subject).filter(|_| results.effects.is_empty()));
     sentences.extend(
         results
             .predictions
@@ -49,8 +46,13 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     sentences.extend(calibration::sentences(scene, subject, FEW));
     sentences.extend(noise::sentences(scene, subject));
     sentences.extend(effects::explained(scene, subject).filter(|_| !scene.has_truth()));
- sentences.extend(exceedances(scene, parameters));
- sentences.extend(results.point_hypothesis.as_ref().map(|one| point_hypothesis(scene, one)));
+    sentences.extend(exceedances(scene, parameters));
+    sentences.extend(
+        results
+            .point_hypothesis
+            .as_ref()
+            .map(|one| point_hypothesis(scene, one)),
+    );
     sentences
 }
 
@@ -111,20 +113,31 @@ pub fn inputs<'a>(scene: &Scene<'a>, prediction: &Prediction) -> Vec<(&'a str, V
     let names = scene.outcome.setup.names(Role::X).iter().enumerate();
     let value = |index: usize| match prediction.at.0.get(index) {
         Some((_, value)) => value.clone(),
-        None => Value { number: prediction.x[index], text: None },
+        None => Value {
+            number: prediction.x[index],
+            text: None,
+        },
     };
-    names.map(|(index, name)| (name.as_str(), value(index))).collect()
+    names
+        .map(|(index, name)| (name.as_str(), value(index)))
+        .collect()
 }
 
 pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
- let prediction = &prediction.in_own_units();
+    let prediction = &prediction.in_own_units();
     let (digits, y) = (
         scene.digits_for(prediction.sd, prediction.interval),
         scene.column(Role::Y),
     );
     let inputs = inputs(scene, prediction).into_iter();
- let inputs = Vec::from_iter(inputs.map(|(name, x)| format!("{} = {}", scene.label(name), effects::value(scene, name, &x))));
-say!(
+    let inputs = Vec::from_iter(inputs.map(|(name, x)| {
+        format!(
+            "{} = {}",
+            scene.label(name),
+            effects::value(scene, name, &x)
+        )
+    }));
+    say!(
         scene.words,
         match (prediction.step, prediction.observation) {
             (Some(_), _) if inputs.is_empty() => "answer-forecast",

@@ -1,19 +1,15 @@
 //! What each input does to the response, in sentences and in a table.
 
-use crate::present::exhibit::table;
-use crate::document::Table;
-use conjugate_distributions::Interval;
-use crate::present::exhibit::OfRegression;
-use crate::present::scene::text;
-use crate::words::say;
-use crate::present::digits::Digits;
-use crate::present::scene::Scene;
-use crate::present::scene::number;
-use crate::present::exhibit::Drawn;
-use crate::present::scene::bounds;
-use crate::present::digits;
-use conjugate_analysis::results::{Band, Change, Effect, Value};
 use conjugate_analysis::Role;
+use conjugate_analysis::results::{Band, Change, Effect, Value};
+use conjugate_distributions::Interval;
+
+use crate::document::Table;
+use crate::present::digits;
+use crate::present::digits::Digits;
+use crate::present::exhibit::{Drawn, OfRegression, table};
+use crate::present::scene::{Scene, bounds, number, text};
+use crate::words::say;
 
 /// More effects than this are left to their table.
 fn most(scene: &Scene<'_>) -> usize {
@@ -28,7 +24,14 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     shown.truncate(most);
     shown.sort_unstable();
     let mut sentences = Vec::from_iter(shown.iter().map(|&index| sentence(scene, &effects[index])));
-    sentences.extend((effects.len() > most).then(|| say!(scene.words, "effects-rest", shown = most, all = effects.len())));
+    sentences.extend((effects.len() > most).then(|| {
+        say!(
+            scene.words,
+            "effects-rest",
+            shown = most,
+            all = effects.len()
+        )
+    }));
     let has_others = !effects.is_empty() && subject.fit.inputs.len() > 1;
     sentences.extend(has_others.then(|| say!(scene.words, "effects-held")));
     sentences
@@ -40,7 +43,14 @@ pub fn explained(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Option<String
     let has_intercept = scene.outcome.setup.features.as_ref()?.intercept
         && subject.inference.parameters[0].name == "intercept";
     // Without an intercept R² is measured from zero, and is no share of a variance.
-    has_intercept.then(|| say!(scene.words, "answer-r-squared", y = scene.label(scene.modelled()), share = digits::share(share)))
+    has_intercept.then(|| {
+        say!(
+            scene.words,
+            "answer-r-squared",
+            y = scene.label(scene.modelled()),
+            share = digits::share(share)
+        )
+    })
 }
 
 /// An input's value with its unit.
@@ -55,52 +65,124 @@ fn movement(scene: &Scene<'_>, effect: &Effect) -> String {
     let (words, name) = (scene.words, effect.input.as_str());
     let (message, amount) = match effect.change {
         Change::Level => ("move-level", String::new()),
-        Change::Step { period: Some(period), .. } => ("move-period", say!(words, &format!("period-{period:?}").to_lowercase())),
+        Change::Step {
+            period: Some(period),
+            ..
+        } => (
+            "move-period",
+            say!(words, &format!("period-{period:?}").to_lowercase()),
+        ),
         Change::Step { step, .. } => ("move-step", scene.with_unit(digits::given(step), name)),
         Change::Factor { factor } => ("move-step", digits::level(factor - 1.0)),
         Change::Curve => ("move-curve", String::new()),
-        Change::Cycle { length } if effect.from.text.is_some() => ("move-cycle", say!(words, "days", count = digits::given(length))),
+        Change::Cycle { length } if effect.from.text.is_some() => (
+            "move-cycle",
+            say!(words, "days", count = digits::given(length)),
+        ),
         Change::Cycle { length } => ("move-cycle", scene.with_unit(digits::given(length), name)),
     };
-    let movement = say!(words, message, x = scene.label(name), amount = amount, from = value(scene, name, &effect.from), to = value(scene, name, &effect.to));
+    let movement = say!(
+        words,
+        message,
+        x = scene.label(name),
+        amount = amount,
+        from = value(scene, name, &effect.from),
+        to = value(scene, name, &effect.to)
+    );
     if effect.at.is_empty() {
         return movement;
     }
-    let held = effect.at.0.iter().map(|(other, at)| format!("{} = {}", scene.label(other), value(scene, other, at)));
-    say!(words, "move-at", movement = movement, held = Vec::from_iter(held).join(", "))
+    let held = effect
+        .at
+        .0
+        .iter()
+        .map(|(other, at)| format!("{} = {}", scene.label(other), value(scene, other, at)));
+    say!(
+        words,
+        "move-at",
+        movement = movement,
+        held = Vec::from_iter(held).join(", ")
+    )
 }
 
 /// The change in the response: a percentage under a logarithm, and else a difference.
 fn change(scene: &Scene<'_>, effect: &Effect) -> (Band, Digits, &'static str) {
     let Some(Band { median, interval }) = effect.ratio else {
         let width = effect.difference.interval.width();
-        return (effect.difference, scene.digits_for(Some(width / 4.0), effect.difference.interval), "");
+        return (
+            effect.difference,
+            scene.digits_for(Some(width / 4.0), effect.difference.interval),
+            "",
+        );
     };
-    let [median, lower, upper] = [median, interval.lower, interval.upper].map(|ratio| 100.0 * (ratio - 1.0));
-    let digits = Digits::new(((upper - lower) / 2.0).min(median.abs().max(20.0)), None).within((-100.0, f64::INFINITY));
-    (Band { median, interval: Interval::new(lower, upper) }, digits, "%")
+    let [median, lower, upper] =
+        [median, interval.lower, interval.upper].map(|ratio| 100.0 * (ratio - 1.0));
+    let digits = Digits::new(((upper - lower) / 2.0).min(median.abs().max(20.0)), None)
+        .within((-100.0, f64::INFINITY));
+    (
+        Band {
+            median,
+            interval: Interval::new(lower, upper),
+        },
+        digits,
+        "%",
+    )
 }
 
 fn sentence(scene: &Scene<'_>, effect: &Effect) -> String {
     let (words, (band, digits, sign)) = (scene.words, change(scene, effect));
-    let y = if effect.ratio.is_some() { scene.column(Role::Y) } else { scene.modelled() };
+    let y = if effect.ratio.is_some() {
+        scene.column(Role::Y)
+    } else {
+        scene.modelled()
+    };
     let size = digits.show(band.median).to_string().replace('−', "");
     let end = |value: f64| digits::signed(format!("{}{sign}", digits.show(value)));
-    let sentence = say!(words, if band.median < 0.0 { "effect-lower" } else { "effect-higher" },
-        movement = movement(scene, effect), y = scene.label(y),
-        size = if sign.is_empty() { scene.with_unit(size, y) } else { size + sign },
-        low = end(band.interval.lower), high = end(band.interval.upper), level = scene.level());
+    let sentence = say!(
+        words,
+        if band.median < 0.0 {
+            "effect-lower"
+        } else {
+            "effect-higher"
+        },
+        movement = movement(scene, effect),
+        y = scene.label(y),
+        size = if sign.is_empty() {
+            scene.with_unit(size, y)
+        } else {
+            size + sign
+        },
+        low = end(band.interval.lower),
+        high = end(band.interval.upper),
+        level = scene.level()
+    );
     let Some(ends) = effect.own_units.filter(|_| effect.ratio.is_none()) else {
         return sentence;
     };
-    let (y, digits) = (scene.column(Role::Y), Digits::new((ends[1] - ends[0]).abs(), None));
+    let (y, digits) = (
+        scene.column(Role::Y),
+        Digits::new((ends[1] - ends[0]).abs(), None),
+    );
     let [from, to] = ends.map(|end| scene.with_unit(digits.show(end), y));
-    format!("{sentence} {}", say!(words, "effect-own-units", y = scene.label(y), from = from, to = to))
+    format!(
+        "{sentence} {}",
+        say!(
+            words,
+            "effect-own-units",
+            y = scene.label(y),
+            from = from,
+            to = to
+        )
+    )
 }
 
 /// Whether the sentences leave an effect out.
 pub fn overflow(scene: &Scene<'_>) -> bool {
-    let mut all = scene.outcome.results.inferences().filter_map(|(_, one)| one.regression.as_ref());
+    let mut all = scene
+        .outcome
+        .results
+        .inferences()
+        .filter_map(|(_, one)| one.regression.as_ref());
     all.any(|results| results.effects.len() > most(scene))
 }
 
@@ -109,12 +191,22 @@ pub fn changes(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let rows = effects.iter().map(|effect| {
         let (band, digits, _) = change(scene, effect);
         let median = number(band.median, |median| digits.show(median));
-        [text(movement(scene, effect)), median].into_iter().chain(bounds(band.interval, digits)).collect()
+        [text(movement(scene, effect)), median]
+            .into_iter()
+            .chain(bounds(band.interval, digits))
+            .collect()
     });
     let y = match effects.iter().any(|effect| effect.ratio.is_some()) {
         true => format!("{} (%)", scene.label(scene.column(Role::Y))),
         false => scene.column_heading(scene.modelled()),
     };
     let header = ["column-move", "column-difference"].map(|key| say!(words, key));
-    table(say!(words, "caption-changes", y = y), Table { header: [header, scene.bound_headings()].concat(), rows: rows.collect(), highlight: None })
+    table(
+        say!(words, "caption-changes", y = y),
+        Table {
+            header: [header, scene.bound_headings()].concat(),
+            rows: rows.collect(),
+            highlight: None,
+        },
+    )
 }

@@ -1,15 +1,12 @@
 //! The data, the mean curve and its two bands: the main figure of a regression.
 
-use conjugate_chart::Axis;
-use conjugate_chart::Scale;
-use super::panels;
 use conjugate_analysis::results::Prediction;
 use conjugate_analysis::{Curve, Role as Column};
-use conjugate_chart::{Chart, Layer, Mark, Marker, Point, Role};
+use conjugate_chart::{Axis, Chart, Layer, Mark, Marker, Point, Role, Scale};
 use conjugate_study::values::Truth;
 use conjugate_world::Result;
 
-use super::{answer, calibration, naming, noise};
+use super::{answer, calibration, naming, noise, panels};
 use crate::present::curve::{self, Range, layer};
 use crate::present::digits;
 use crate::present::exhibit::{Drawn, OfRegression, figure};
@@ -20,9 +17,9 @@ use crate::words::say;
 #[derive(Clone)]
 pub struct Canvas<'a> {
     scene: &'a Scene<'a>,
- x_axis: Axis,
- y_axis: Axis,
- pub xs: Vec<f64>,
+    x_axis: Axis,
+    y_axis: Axis,
+    pub xs: Vec<f64>,
     x_range: Range,
     y_range: Range,
     pub data: Vec<Point>,
@@ -33,9 +30,13 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     pub fn new(scene: &'a Scene<'a>, subject: &OfRegression<'_>) -> Result<Option<Self>> {
         let (fit, results) = (subject.fit, subject.results);
-        let [input] = fit.inputs.as_slice() else { return Ok(None); };
- if input.is_factor() { return Ok(None); }
- let (first, last) = input.span;
+        let [input] = fit.inputs.as_slice() else {
+            return Ok(None);
+        };
+        if input.is_factor() {
+            return Ok(None);
+        }
+        let (first, last) = input.span;
         let asked: Vec<_> = results
             .predictions
             .iter()
@@ -50,7 +51,10 @@ impl<'a> Canvas<'a> {
             )
             .collect();
         let (near, far) = curve::padded(curve::extent([first, last]), 2.0);
-        let x_range = curve::padded_on(input.is_logarithmic, curve::extent(asked
+        let x_range = curve::padded_on(
+            input.is_logarithmic,
+            curve::extent(
+                asked
                     .iter()
                     .copied()
                     .filter(|x| (near..=far).contains(x))
@@ -68,33 +72,45 @@ impl<'a> Canvas<'a> {
             .collect();
         // The bands set the height among the data only, since they may grow without bound elsewhere.
         let spread = |range, count| {
-   let mut xs = input.spread(range, count);
-   xs.retain(|&x| fit.curve.reaches(x));
-   xs
- };
- let inside = fit.curve.along(spread(curve::extent([first, last]), 33))?;
- let predictions = Vec::from_iter(results.predictions.iter().map(Prediction::in_own_units));
+            let mut xs = input.spread(range, count);
+            xs.retain(|&x| fit.curve.reaches(x));
+            xs
+        };
+        let inside = fit.curve.along(spread(curve::extent([first, last]), 33))?;
+        let predictions = Vec::from_iter(results.predictions.iter().map(Prediction::in_own_units));
         let core = curve::extent(
             data.iter()
                 .map(|(_, y)| *y)
                 .chain(inside.iter().map(|one| one.mean)),
         );
         let (floor, ceiling) = curve::padded_on(fit.is_logarithmic(), core, 1.0);
-        let bands = inside.iter().chain(&predictions)
+        let bands = inside
+            .iter()
+            .chain(&predictions)
             .flat_map(|one| [one.interval.lower, one.interval.upper]);
-        let heights = curve::extent(bands.map(|y| y.clamp(floor, ceiling)).chain([core.0, core.1]));
- let y_axis = panels::response_axis(scene, fit, heights, 0.08);
+        let heights = curve::extent(
+            bands
+                .map(|y| y.clamp(floor, ceiling))
+                .chain([core.0, core.1]),
+        );
+        let y_axis = panels::response_axis(scene, fit, heights, 0.08);
 
         let empty = [(x_range.0, first)]
             .into_iter()
             .chain(fit.gaps.iter().copied())
             .chain([(last, x_range.1)])
             .collect();
-        let points = (12 * results.degree).clamp(121, 481).max((8.0 * input.waves()).min(1200.0) as usize);
+        let points = (12 * results.degree)
+            .clamp(121, 481)
+            .max((8.0 * input.waves()).min(1200.0) as usize);
         Ok(Some(Self {
             scene,
             truth: fit.truth.clone(),
-            xs: spread(x_range, points), x_range, y_range: y_axis.range, x_axis: panels::input_axis(scene, input, x_range), y_axis,
+            xs: spread(x_range, points),
+            x_range,
+            y_range: y_axis.range,
+            x_axis: panels::input_axis(scene, input, x_range),
+            y_axis,
             data,
             empty,
         }))
@@ -104,9 +120,14 @@ impl<'a> Canvas<'a> {
     /// leaves the data legible.
     pub fn holding<'b>(mut self, curves: impl Iterator<Item = &'b Curve>) -> Result<Self> {
         let [log_x, log_y] = [&self.x_axis, &self.y_axis].map(|axis| axis.scale == Scale::Log);
- self.x_range = curve::padded_on(log_x, curve::extent(self.data.iter().map(|(x, _)| *x)), 0.03);
- self.xs.retain(|x| (self.x_range.0..=self.x_range.1).contains(x));
- let (floor, ceiling) = curve::padded_on(log_y, self.y_range, 2.5);
+        self.x_range = curve::padded_on(
+            log_x,
+            curve::extent(self.data.iter().map(|(x, _)| *x)),
+            0.03,
+        );
+        self.xs
+            .retain(|x| (self.x_range.0..=self.x_range.1).contains(x));
+        let (floor, ceiling) = curve::padded_on(log_y, self.y_range, 2.5);
         let mut ends = vec![self.y_range.0, self.y_range.1];
         for curve in curves {
             let along = curve.along(self.xs.iter().copied())?;
@@ -164,7 +185,10 @@ impl<'a> Canvas<'a> {
             ));
         }
         let is_median = along.iter().any(|one| one.own_units.is_some());
- layers.push(layer(Role::Posterior, say!(words, if is_median { "median" } else { "mean" }), Mark::Line(along.iter().map(|one| (one.x[0], one.mean)).collect()),
+        layers.push(layer(
+            Role::Posterior,
+            say!(words, if is_median { "median" } else { "mean" }),
+            Mark::Line(along.iter().map(|one| (one.x[0], one.mean)).collect()),
         ));
         Ok(layers)
     }
@@ -188,7 +212,13 @@ impl<'a> Canvas<'a> {
             say!(words, "data"),
             Mark::Points(data.to_vec(), Marker::Dot),
         ));
-        let [x, y] = [(&self.x_axis, self.x_range), (&self.y_axis, self.y_range)].map(|(axis, range)| Axis { range, ..axis.clone() });
+        let [x, y] =
+            [(&self.x_axis, self.x_range), (&self.y_axis, self.y_range)].map(|(axis, range)| {
+                Axis {
+                    range,
+                    ..axis.clone()
+                }
+            });
         Chart {
             title: None,
             x,
@@ -247,7 +277,12 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         Some(_) => "caption-fit-subset",
         None => "caption-fit",
     };
-    let size = scene.outcome.setup.formula.clone().unwrap_or_else(|| naming::size(scene, subject.results.degree));
+    let size = scene
+        .outcome
+        .setup
+        .formula
+        .clone()
+        .unwrap_or_else(|| naming::size(scene, subject.results.degree));
     let mut caption = vec![say!(
         scene.words,
         message,
@@ -300,7 +335,8 @@ fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .iter()
         .map(|point| point.1)
         .chain(ahead.iter().flat_map(|one| [one.1, one.2]));
-    let y = axis(scene.column_heading(scene.modelled()),
+    let y = axis(
+        scene.column_heading(scene.modelled()),
         curve::padded(curve::extent(heights), 0.08),
     );
     // The forecasts fan out from the last row.

@@ -1,7 +1,6 @@
 //! What a regression's prior, features and size are called.
 
-use conjugate_analysis::results::Hits;
-use conjugate_analysis::results::{Belief, Hyperparameter, Layout};
+use conjugate_analysis::results::{Belief, Hits, Hyperparameter, Layout};
 use conjugate_study::BasisKind;
 
 use crate::present::digits;

@@ -1,25 +1,15 @@
 //! The curve along each input, with the data behind it: for one fit, or for each group's.
 
-use crate::present::curve;
-use conjugate_chart::Chart;
-use conjugate_chart::Scale;
-use conjugate_chart::Axis;
-use crate::present::exhibit::OfRegression;
-use crate::present::exhibit::figure;
-use crate::words::say;
-use crate::present::scene::Scene;
-use crate::present::curve::Range;
-use crate::present::exhibit::FEW_GROUPS;
-use crate::present::curve::layer;
-use conjugate_analysis::Fit;
-use conjugate_chart::Mark;
-use conjugate_chart::Marker;
-use crate::present::exhibit::Drawn;
-use crate::present::decision;
-use super::effects;
+use conjugate_analysis::{Fit, Input, Line, Panel, RegressionFit, Role as Column};
+use conjugate_chart::{Axis, Chart, Mark, Marker, Role, Scale};
 use conjugate_world::Result;
-use conjugate_analysis::{Input, Line, Panel, RegressionFit, Role as Column};
-use conjugate_chart::Role;
+
+use super::effects;
+use crate::present::curve::{Range, layer};
+use crate::present::exhibit::{Drawn, FEW_GROUPS, OfRegression, figure};
+use crate::present::scene::Scene;
+use crate::present::{curve, decision};
+use crate::words::say;
 
 /// An axis for an input that is not a factor.
 pub fn input_axis(scene: &Scene<'_>, input: &Input, range: Range) -> Axis {
@@ -28,7 +18,11 @@ pub fn input_axis(scene: &Scene<'_>, input: &Input, range: Range) -> Axis {
         _ if input.is_logarithmic && range.0 > 0.0 => Scale::Log,
         _ => Scale::Linear,
     };
-    Axis { label: scene.column_heading(&input.name), range, scale }
+    Axis {
+        label: scene.column_heading(&input.name),
+        range,
+        scale,
+    }
 }
 
 /// An axis for the response in its own units, around `heights`.
@@ -56,36 +50,68 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let name = |(other, value): (usize, f64)| {
         let other = &fit.inputs[other];
         let shown = effects::value(scene, &other.name, &other.value(value));
-        if other.is_label() { shown } else { format!("{} = {shown}", scene.label(&other.name)) }
+        if other.is_label() {
+            shown
+        } else {
+            format!("{} = {shown}", scene.label(&other.name))
+        }
     };
     let charts = panels.panels.iter().map(|panel| {
-        let lines = panel.lines.iter().map(|line| (line.setting.map(name), line, &fit.inputs[panel.input]));
+        let lines = panel
+            .lines
+            .iter()
+            .map(|line| (line.setting.map(name), line, &fit.inputs[panel.input]));
         chart(scene, fit, panel, lines.collect())
     });
     let caption = [
-        Some(say!(words, if fit.inputs.len() > 1 { "caption-effects" } else { "caption-effect" }, level = scene.level())),
+        Some(say!(
+            words,
+            if fit.inputs.len() > 1 {
+                "caption-effects"
+            } else {
+                "caption-effect"
+            },
+            level = scene.level()
+        )),
         (panels.left_out > 0).then(|| say!(words, "caption-effects-rest", count = panels.left_out)),
     ];
     let caption = Vec::from_iter(caption.into_iter().flatten()).join(" ");
     let description = effects::sentences(scene, subject).join(" ");
-    figure(scene.noting_sample(caption, panels.is_whole), charts.collect(), description)
+    figure(
+        scene.noting_sample(caption, panels.is_whole),
+        charts.collect(),
+        description,
+    )
 }
 
 /// The groups' curves over each other.
 pub fn groups(scene: &Scene<'_>) -> Drawn {
     const MOST_GROUPS: usize = 24;
-    let names = scene.outcome.results.inferences().filter_map(|(group, _)| group);
+    let names = scene
+        .outcome
+        .results
+        .inferences()
+        .filter_map(|(group, _)| group);
     let fits = Vec::from_iter(names.zip(scene.outcome.fits.iter().filter_map(Fit::regression)));
     let (Some(&(_, first)), true) = (fits.first(), fits.len() > 1) else {
         return Ok(None);
     };
-    let shown = fits.iter().take(MOST_GROUPS).map(|&(name, fit)| Ok((name, fit, fit.plain_panels()?)));
+    let shown = fits
+        .iter()
+        .take(MOST_GROUPS)
+        .map(|&(name, fit)| Ok((name, fit, fit.plain_panels()?)));
     let shown = shown.collect::<Result<Vec<_>>>()?;
     let charts = shown[0].2.panels.iter().map(|panel| {
         let lines = shown.iter().filter_map(|(name, fit, own)| {
-            let is_same = |own: &&Panel| own.input == panel.input && own.cycle.is_some() == panel.cycle.is_some();
+            let is_same = |own: &&Panel| {
+                own.input == panel.input && own.cycle.is_some() == panel.cycle.is_some()
+            };
             let label = (shown.len() <= FEW_GROUPS).then(|| scene.label(name));
-            Some((label, own.panels.iter().find(is_same)?.lines.first()?, &fit.inputs[panel.input]))
+            Some((
+                label,
+                own.panels.iter().find(is_same)?.lines.first()?,
+                &fit.inputs[panel.input],
+            ))
         });
         chart(scene, first, panel, lines.collect())
     });
@@ -95,10 +121,18 @@ pub fn groups(scene: &Scene<'_>) -> Drawn {
     }
     let caption = match shown.len() {
         ..=FEW_GROUPS => say!(scene.words, "caption-fits", level = scene.level()),
-        count => say!(scene.words, "caption-fits-many", shown = count, all = fits.len()),
+        count => say!(
+            scene.words,
+            "caption-fits-many",
+            shown = count,
+            all = fits.len()
+        ),
     };
     let caption = scene.noting_sample(caption, shown.iter().all(|(.., own)| own.is_whole));
-    let description = decision::sentences(scene).into_iter().next().unwrap_or(caption.clone());
+    let description = decision::sentences(scene)
+        .into_iter()
+        .next()
+        .unwrap_or(caption.clone());
     figure(caption, charts, description)
 }
 
@@ -109,11 +143,16 @@ fn chart(scene: &Scene<'_>, fit: &RegressionFit, panel: &Panel, lines: Vec<Label
     let input = &fit.inputs[panel.input];
     let data = || lines.iter().flat_map(|(_, line, _)| &line.data);
     let curves = || lines.iter().flat_map(|(_, line, _)| &line.curve);
-    let heights = data().map(|point| point.1).chain(curves().map(|(_, band)| band.median));
+    let heights = data()
+        .map(|point| point.1)
+        .chain(curves().map(|(_, band)| band.median));
     let core = curve::extent(heights);
     let (floor, ceiling) = curve::padded_on(fit.is_logarithmic() && core.0 > 0.0, core, 0.5);
     let ends = curves().flat_map(|(_, band)| [band.interval.lower, band.interval.upper]);
-    let heights = curve::union([core, curve::extent(ends.map(|end| end.clamp(floor, ceiling)).chain([core.0]))]);
+    let heights = curve::union([
+        core,
+        curve::extent(ends.map(|end| end.clamp(floor, ceiling)).chain([core.0])),
+    ]);
     let y = response_axis(scene, fit, heights, 0.06);
     if input.is_factor() {
         return levels(scene, input, y, &lines);
@@ -126,23 +165,55 @@ fn chart(scene: &Scene<'_>, fit: &RegressionFit, panel: &Panel, lines: Vec<Label
             2..=FEW_GROUPS => [Role::Series(index); 3],
             _ => [Role::Guide, Role::Data, Role::Draw],
         };
-        let band = line.curve.iter().map(|(x, band)| (*x, band.interval.lower, band.interval.upper));
-        below.extend((lines.len() <= FEW_GROUPS).then(|| layer(band_role, None, Mark::Band(band.collect()))));
-        below.push(layer(data_role, None, Mark::Points(line.data.clone(), marker(index, lines.len()))));
+        let band = line
+            .curve
+            .iter()
+            .map(|(x, band)| (*x, band.interval.lower, band.interval.upper));
+        below.extend(
+            (lines.len() <= FEW_GROUPS).then(|| layer(band_role, None, Mark::Band(band.collect()))),
+        );
+        below.push(layer(
+            data_role,
+            None,
+            Mark::Points(line.data.clone(), marker(index, lines.len())),
+        ));
         let middle = line.curve.iter().map(|(x, band)| (*x, band.median));
-        above.push(layer(role, label.clone().filter(|_| !is_alone), Mark::Line(middle.collect())));
+        above.push(layer(
+            role,
+            label.clone().filter(|_| !is_alone),
+            Mark::Line(middle.collect()),
+        ));
     }
     let range = curve::extent(curves().map(|(x, _)| *x));
-    let mut x = input_axis(scene, input, curve::padded_on(input.is_logarithmic, range, 0.04));
+    let mut x = input_axis(
+        scene,
+        input,
+        curve::padded_on(input.is_logarithmic, range, 0.04),
+    );
     if panel.cycle.is_some() {
         x.label = say!(scene.words, "one-cycle", x = x.label);
     }
-    Chart { title: None, x, y, layers: [below, above].concat() }
+    Chart {
+        title: None,
+        x,
+        y,
+        layers: [below, above].concat(),
+    }
 }
 
 fn marker(index: usize, lines: usize) -> Marker {
-    const MARKERS: [Marker; 5] = [Marker::Dot, Marker::Ring, Marker::Triangle, Marker::Diamond, Marker::Cross];
-    MARKERS[if lines > FEW_GROUPS { 0 } else { index % MARKERS.len() }]
+    const MARKERS: [Marker; 5] = [
+        Marker::Dot,
+        Marker::Ring,
+        Marker::Triangle,
+        Marker::Diamond,
+        Marker::Cross,
+    ];
+    MARKERS[if lines > FEW_GROUPS {
+        0
+    } else {
+        index % MARKERS.len()
+    }]
 }
 
 /// A factor's levels as rows, with each line's estimate in its own lane over its data.
@@ -157,13 +228,41 @@ fn levels(scene: &Scene<'_>, input: &Input, response: Axis, lines: &[Labelled<'_
         };
         // The golden ratio spreads the points evenly across their lane.
         let jitter = |count: usize| 0.7 * lane * ((count as f64 * 0.618_034).fract() - 0.5);
-        let data = line.data.iter().enumerate().filter_map(|(count, &(x, y))| Some((y, row(x)? + jitter(count))));
-        below.push(layer(Role::Guide, None, Mark::Points(data.collect(), Marker::Dot)));
-        let rows = line.curve.iter().filter_map(|(x, band)| Some((row(*x)?, band.interval.lower, band.median, band.interval.upper)));
-        let role = if lines.len() == 1 { Role::Posterior } else { Role::Series(index) };
+        let data = line
+            .data
+            .iter()
+            .enumerate()
+            .filter_map(|(count, &(x, y))| Some((y, row(x)? + jitter(count))));
+        below.push(layer(
+            Role::Guide,
+            None,
+            Mark::Points(data.collect(), Marker::Dot),
+        ));
+        let rows = line.curve.iter().filter_map(|(x, band)| {
+            Some((
+                row(*x)?,
+                band.interval.lower,
+                band.median,
+                band.interval.upper,
+            ))
+        });
+        let role = if lines.len() == 1 {
+            Role::Posterior
+        } else {
+            Role::Series(index)
+        };
         above.push(layer(role, label.clone(), Mark::Rows(rows.collect())));
     }
     let names = input.levels.iter().map(|level| scene.label(&level.name));
-    let y = Axis { label: scene.label(&input.name), scale: Scale::Categories(names.collect()), ..Axis::default() };
-    Chart { title: None, x: response, y, layers: [below, above].concat() }
+    let y = Axis {
+        label: scene.label(&input.name),
+        scale: Scale::Categories(names.collect()),
+        ..Axis::default()
+    };
+    Chart {
+        title: None,
+        x: response,
+        y,
+        layers: [below, above].concat(),
+    }
 }

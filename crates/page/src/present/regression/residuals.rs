@@ -1,6 +1,5 @@
 //! What the curve leaves unexplained.
 
-use conjugate_analysis::Role as Column;
 use conjugate_chart::{Chart, Mark, Marker, Role};
 
 use crate::present::curve::{self, layer};
@@ -10,16 +9,15 @@ use crate::present::scene::{Scene, axis};
 use crate::words::say;
 
 pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
-    let (words, y, rows) = (
-        scene.words,
-        scene.modelled(),
-        subject.fit.residuals()?,
-    );
+    let (words, y, rows) = (scene.words, scene.modelled(), subject.fit.residuals()?);
     if rows.is_empty() || subject.fit.spans.is_empty() {
         return Ok(None);
     }
-    let single = match &subject.fit.inputs[..] { [only] if !only.is_factor() => Some(only), _ => None };
- let is_single = single.is_some();
+    let single = match &subject.fit.inputs[..] {
+        [only] if !only.is_factor() => Some(only),
+        _ => None,
+    };
+    let is_single = single.is_some();
     let points: Vec<_> = rows
         .iter()
         .map(|row| {
@@ -38,11 +36,18 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .map(|(_, residual)| residual.abs())
         .fold(0.0, f64::max);
     let range = curve::extent(points.iter().map(|(x, _)| *x));
- let x = match single {
-   Some(input) => super::panels::input_axis(scene, input, curve::padded_on(input.is_logarithmic, range, 0.06)),
-   None => axis(scene.heading(say!(words, "fitted"), y), curve::padded(range, 0.06)),
- };
-let (label, caption) = match (rows[0].scale, scene.outcome.setup.noise) {
+    let x = match single {
+        Some(input) => super::panels::input_axis(
+            scene,
+            input,
+            curve::padded_on(input.is_logarithmic, range, 0.06),
+        ),
+        None => axis(
+            scene.heading(say!(words, "fitted"), y),
+            curve::padded(range, 0.06),
+        ),
+    };
+    let (label, caption) = match (rows[0].scale, scene.outcome.setup.noise) {
         (Some(_), _) => (say!(words, "scaled-residual"), "caption-residuals-scaled"),
         (None, noise) => (
             scene.heading(say!(words, "residual"), y),
@@ -52,7 +57,7 @@ let (label, caption) = match (rows[0].scale, scene.outcome.setup.noise) {
     let chart = Chart {
         title: None,
         x,
-y: axis(
+        y: axis(
             label,
             curve::padded(curve::extent([-largest, largest]), 0.1),
         ),

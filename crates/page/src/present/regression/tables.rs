@@ -1,16 +1,14 @@
 //! The tables of degrees, predictions and inversions.
 
-use conjugate_analysis::results::Prediction;
-use crate::present::scene::text;
 use conjugate_analysis::Role;
-use conjugate_analysis::results::{Criterion, Model};
+use conjugate_analysis::results::{Criterion, Model, Prediction};
 
 use super::evidence::{score, score_heading};
 use super::{naming, noise};
 use crate::document::Table;
 use crate::present::digits;
 use crate::present::exhibit::{Drawn, OfRegression, table};
-use crate::present::scene::{Scene, bounds, nats, number};
+use crate::present::scene::{Scene, bounds, nats, number, text};
 use crate::words::say;
 
 pub fn models(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
@@ -92,8 +90,14 @@ pub fn sensitivity(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
 
 pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let words = scene.words;
- let predictions = Vec::from_iter(subject.results.predictions.iter().map(Prediction::in_own_units));
- let has_sds = !subject.fit.is_transformed();
+    let predictions = Vec::from_iter(
+        subject
+            .results
+            .predictions
+            .iter()
+            .map(Prediction::in_own_units),
+    );
+    let has_sds = !subject.fit.is_transformed();
     let mut header: Vec<_> = scene
         .outcome
         .setup
@@ -114,7 +118,10 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     header.extend(
         [
             say!(words, "column-epistemic-sd"),
-            say!(words, "column-total-sd")].into_iter().filter(|_| has_sds)
+            say!(words, "column-total-sd"),
+        ]
+        .into_iter()
+        .filter(|_| has_sds)
         .chain(scene.bound_headings()),
     );
     let rows = predictions.iter().map(|one| {
@@ -123,8 +130,12 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             .into_iter()
             .chain(one.truth.map(Some))
             .chain([one.epistemic_sd, one.sd].into_iter().filter(|_| has_sds));
-        let inputs = super::answer::inputs(scene, one).into_iter().map(|(_, value)| match value.text {
-   Some(label) => text(label), None => number(value.number, digits::given) });
+        let inputs = super::answer::inputs(scene, one)
+            .into_iter()
+            .map(|(_, value)| match value.text {
+                Some(label) => text(label),
+                None => number(value.number, digits::given),
+            });
         inputs
             .chain(one.step.map(|step| number(f64::from(step), digits::given)))
             .chain(values.map(|value| number(value, |value| digits.show(value))))

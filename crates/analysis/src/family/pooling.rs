@@ -1,0 +1,302 @@
+//! `--pool`: the groups' parameters come from one population, which is learned too.
+
+use std::sync::Arc;
+
+use conjugate_distributions::{
+    self as distributions, AnyPair, AnyStats, Conjugate, Gamma, Hyperprior, Interval, Tabulated,
+    Univariate,
+};
+use conjugate_pooling::{Group, Pooled, PopulationPrior};
+use conjugate_table::{Kind, Refusal};
+use conjugate_world::{Error, Result};
+use rayon::prelude::*;
+
+use super::answers::{self, Facts};
+use super::any_model::{AnyModel, not_conjugate};
+use super::datum::{Datum, Next};
+use super::entry::Entry;
+use super::fit::Form;
+use super::model::Family;
+use super::request::Request;
+use crate::fit::Fitted;
+use crate::job::{Job, Model};
+use crate::outcome::Outcome;
+use crate::pass::Summarize;
+use crate::plan::Plan;
+use crate::pool::Pool;
+use crate::results::{Belief, Estimate, NewGroup, PoolResults};
+use crate::rows::{Rows, Sample};
+use crate::saved::Tally;
+
+/// More groups than this get forecasts only when those are asked for.
+const MOST_FORECAST: usize = 6;
+
+pub fn run<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
+    job: Job<'_>,
+    request: &Request,
+    pair: C,
+    entry: Entry,
+) -> Result<Outcome> {
+    let plan = job.plan;
+    plan.refuse(
+        &["equals", "steps", "grid"],
+        "this cannot be combined with `pool`",
+    )?;
+    let any: AnyPair = pair.clone().into();
+    let (prior, belief) = prior(plan, &any).map_err(|cause| plan.blame("prior", cause))?;
+    let family = Family::gathering(plan, request, pair, entry);
+    job.run(&Pooling {
+        family,
+        plan,
+        request,
+        pair: any,
+        prior,
+        belief,
+        entry,
+    })
+}
+
+/// The family's own keys describe the population's mean, and `spread` the scale of its spread.
+fn prior(
+    plan: &Plan<'_>,
+    pair: &AnyPair,
+) -> std::result::Result<(PopulationPrior, Belief), String> {
+    let mut prior = PopulationPrior::default();
+    let mut belief = Belief {
+        family: "population".to_owned(),
+        ..Belief::default()
+    };
+    let mut settings = match plan.prior.as_slice() {
+        [] => return Ok((prior, Belief { name: Some("default".to_owned()), ..belief })),
+        [only] if only.name.is_none() => only.clone(),
+        _ => return Err("under `pool`, give one prior: the family's keys for the population's mean, spread=SCALE, or both".to_owned()),
+    };
+    let given = settings.keys().map(|key| Ok((key, settings.number(key)?)));
+    belief.values = Belief::new("", given.collect::<std::result::Result<Vec<_>, String>>()?).values;
+    if let Some(scale) = settings.take("spread")? {
+        let spread =
+            Hyperprior::half_normal(scale).and_then(|spread| prior.clone().with_spread(spread));
+        prior = spread.map_err(|error| format!("spread: {error}"))?;
+    }
+    if !settings.values.is_empty() {
+        let keys = super::prior::keys(&settings, &[])?;
+        prior = prior.with_mean(
+            pair.prior_from_keys(&keys)
+                .map_err(|error| error.to_string())?,
+        );
+    }
+    Ok((prior, belief))
+}
+
+struct Pooling<'a, C: Conjugate> {
+    family: Family<'a, C>,
+    plan: &'a Plan<'a>,
+    request: &'a Request,
+    pair: AnyPair,
+    prior: PopulationPrior,
+    belief: Belief,
+    entry: Entry,
+}
+
+impl<C: Conjugate<Datum: Datum>> Summarize for Pooling<'_, C> {
+    type Statistics = C::Stats;
+
+    fn y_kind(&self) -> Kind {
+        self.family.y_kind()
+    }
+
+    fn empty(&self) -> Result<C::Stats> {
+        self.family.empty()
+    }
+
+    fn add(&self, stats: &mut C::Stats, rows: &Rows) -> std::result::Result<(), Refusal> {
+        self.family.add(stats, rows)
+    }
+
+    fn merge(&self, stats: &mut C::Stats, other: &C::Stats) -> Result<()> {
+        self.family.merge(stats, other)
+    }
+}
+
+impl<C: Conjugate> Pooling<'_, C> {
+    fn answer(&self, member: Member, next: Next, sample: Sample) -> Result<Fitted> {
+        let facts = Facts {
+            form: Form::Pooled,
+            names: self.pair.parameter_names()[..1].to_vec(),
+            has_categories: false,
+            prior_name: Some("population"),
+            next,
+            entry: self.entry,
+            pair: self.pair.clone(),
+        };
+        answers::answer(self.plan, self.request, Arc::new(member), facts, sample)
+    }
+
+    fn pool(&self, pooled: &Arc<Pooled>, new_group: Fitted) -> Result<Pool> {
+        let names = pooled.population_names();
+        let population = names
+            .iter()
+            .map(|name| Ok(Arc::from(pooled.population(name)?)));
+        let population: Vec<Arc<dyn Univariate>> = population.collect::<Result<_>>()?;
+        let Fitted {
+            fit, mut inference, ..
+        } = new_group;
+        let estimate = Estimate {
+            mle: None,
+            ..inference.parameters.remove(0)
+        };
+        let estimates = names.iter().zip(&population).map(|(name, one)| {
+            Estimate::new(
+                name,
+                &**one,
+                self.plan.level,
+                (*name == "mean").then(|| estimate.asked()),
+            )
+        });
+        let results = PoolResults {
+            prior: self.belief.clone(),
+            population: estimates.collect::<Result<_>>()?,
+            new_group: NewGroup {
+                estimate,
+                predictive: inference.family.and_then(|own| own.predictive),
+            },
+            ln_evidence: pooled.ln_evidence(),
+            quadrature_error: pooled.error(),
+        };
+        Ok(Pool {
+            pooled: Arc::clone(pooled),
+            results,
+            population,
+            new_group: fit.posterior(0),
+            ranks_lives: self.has_lives(),
+        })
+    }
+
+    fn has_lives(&self) -> bool {
+        matches!(self.pair, AnyPair::GammaExponential(_))
+    }
+}
+
+impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Pooling<'_, C> {
+    fn fit(&self, stats: &C::Stats, sample: Sample) -> Result<Fitted> {
+        self.family.fit(stats, sample)
+    }
+
+    fn fit_all(
+        &self,
+        tallies: &[Tally<C::Stats>],
+        samples: Vec<Sample>,
+    ) -> Result<(Vec<Result<Fitted>>, Option<Pool>)> {
+        // A pair that is chosen at run time reads the same statistics from their saved form.
+        let any = |tally: &Tally<C::Stats>| {
+            self.pair
+                .deserialize_stats(serde_json::to_value(&tally.statistics)?)
+        };
+        let stats: Vec<AnyStats> = tallies
+            .iter()
+            .map(any)
+            .collect::<std::result::Result<_, _>>()
+            .map_err(Error::data)?;
+        let pooled = Pooled::fit(self.pair.clone(), stats.clone(), &self.prior).map_err(|error| match error.kind() {
+            distributions::ErrorKind::Improper => Error::data(format!("{error}, with --prior: spread=SCALE for the spread, and the family's own keys for the mean")),
+            _ => error.into(),
+        })?;
+        let pooled = Arc::new(pooled);
+        let is_asked = self.request.next.or(self.request.exceeds).is_some();
+        let member = |index: Option<usize>| Member {
+            pooled: Arc::clone(&pooled),
+            index,
+            raw: index
+                .and_then(|index| self.pair.mle(&stats[index]))
+                .map(|mle| mle[0]),
+            forecasts: is_asked || index.is_some() && tallies.len() <= MOST_FORECAST,
+            has_lives: self.has_lives(),
+        };
+        let next = C::Datum::NEXT;
+        let (pool, fitted) = rayon::join(
+            || self.pool(&pooled, self.answer(member(None), next, Sample::default())?),
+            || {
+                samples
+                    .into_par_iter()
+                    .enumerate()
+                    .map(|(index, sample)| self.answer(member(Some(index)), next, sample))
+                    .collect()
+            },
+        );
+        Ok((fitted, Some(pool?)))
+    }
+
+    fn commensurate(&self, y: &str) -> Vec<String> {
+        let mut names = self.family.commensurate(y);
+        names.extend(["population_mean", "population_sd", "population_sigma"].map(str::to_owned));
+        names
+    }
+}
+
+/// One group of a pooled posterior, or a new one.
+struct Member {
+    pooled: Arc<Pooled>,
+    index: Option<usize>,
+    /// What its own data say alone.
+    raw: Option<f64>,
+    forecasts: bool,
+    has_lives: bool,
+}
+
+type Found<T> = std::result::Result<T, distributions::Error>;
+
+impl Member {
+    fn group(&self) -> Found<Group<'_>> {
+        self.index.map_or(Ok(self.pooled.new_group()), |index| {
+            self.pooled.group(index)
+        })
+    }
+}
+
+impl AnyModel for Member {
+    fn prior(&self) -> Belief {
+        Belief {
+            family: "population".to_owned(),
+            ..Belief::default()
+        }
+    }
+
+    fn marginal(&self, _: usize) -> Found<Box<dyn Univariate>> {
+        self.group()?.posterior()
+    }
+
+    fn predictives(&self, next: f64) -> Found<Vec<Box<dyn Univariate>>> {
+        if !self.forecasts {
+            return Err(not_conjugate());
+        }
+        Ok(vec![self.group()?.predictive(next)?])
+    }
+
+    fn data_weight(&self) -> Found<f64> {
+        Ok(1.0 - self.group()?.shrinkage())
+    }
+
+    fn mle(&self) -> Option<Vec<f64>> {
+        Some(vec![self.raw?])
+    }
+
+    fn life(&self, failed: Option<f64>) -> Option<Arc<dyn Univariate>> {
+        let rate = self.has_lives.then(|| self.marginal(0).ok())??;
+        let factor = failed
+            .map_or(Ok(1.0), |failed| Gamma::new(1.0, 1.0)?.quantile(failed))
+            .ok()?;
+        let hints = Vec::from_iter(
+            rate.landmarks()
+                .into_iter()
+                .map(|rate| (factor / rate).ln()),
+        );
+        let ln_density = |ln_life: f64| Ok(rate.ln_density(factor * (-ln_life).exp()) - ln_life);
+        let table = Tabulated::within(1e-7, Interval::REAL, &hints, ln_density).ok()?;
+        Some(Arc::new(
+            table
+                .onto(Interval::POSITIVE)
+                .ok()?
+                .with_moments(None, None),
+        ))
+    }
+}

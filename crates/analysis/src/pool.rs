@@ -1,0 +1,98 @@
+//! The population that pooled groups share.
+
+use std::sync::Arc;
+
+use conjugate_distributions::{Standing, Tail, Univariate};
+use conjugate_pooling::Pooled;
+
+use crate::results::{Estimate, PoolResults, Quantity, Rank, Remedy, Results, Warning};
+
+pub struct Pool {
+    pub(crate) pooled: Arc<Pooled>,
+    pub(crate) results: PoolResults,
+    /// The posterior of each of the population's parameters.
+    pub population: Vec<Arc<dyn Univariate>>,
+    pub new_group: Arc<dyn Univariate>,
+    /// Whether the groups are ranked by a life, which falls as their rate rises.
+    pub(crate) ranks_lives: bool,
+}
+
+impl Pool {
+    /// What pages call the population's parameters, whose own names a group's have too.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.results
+            .population
+            .iter()
+            .map(|one| format!("population_{}", one.name))
+    }
+
+    /// The population's estimates under those names.
+    pub fn estimates(&self) -> Vec<Estimate> {
+        let named = |(name, one): (String, &Estimate)| Estimate {
+            name,
+            ..one.clone()
+        };
+        self.names()
+            .zip(&self.results.population)
+            .map(named)
+            .collect()
+    }
+
+    pub(crate) fn describe(&self, results: &mut Results) {
+        results.pool = Some(self.results.clone());
+        for (own, group) in results.groups.iter_mut().zip(self.pooled.groups()) {
+            own.shrinkage = Some(group.shrinkage());
+        }
+    }
+
+    pub(crate) fn standings(&self, best: Tail) -> Vec<Standing> {
+        let best = if self.ranks_lives {
+            best.opposite()
+        } else {
+            best
+        };
+        let mut standings = self.pooled.standings(best).unwrap_or_default();
+        if self.ranks_lives {
+            standings
+                .iter_mut()
+                .for_each(|one| one.expected_loss = None);
+        }
+        standings
+    }
+}
+
+/// Advises pooling where chance accounts for much of the differences among many groups.
+pub fn recommendation(results: &Results) -> Option<Warning> {
+    const MANY: usize = 7;
+    const NOTICEABLE: f64 = 0.1;
+    let estimates = Vec::from_iter(results.inferences().map(|(_, one)| &one.parameters[0]));
+    let is_inside = |one: &&Estimate| {
+        one.mle
+            .flatten()
+            .is_some_and(|mle| one.support.lower < mle && mle < one.support.upper)
+    };
+    if estimates.len() < MANY
+        || !Pooled::PAIRS.contains(&results.model.as_str())
+        || !estimates.iter().any(is_inside)
+    {
+        return None;
+    }
+    let mean = |of: &dyn Fn(&Estimate) -> f64| {
+        estimates.iter().map(|one| of(one)).sum::<f64>() / estimates.len() as f64
+    };
+    let centre = mean(&|one| one.median);
+    let chance = mean(&|one| one.sd.unwrap_or(one.interval.width() / 4.0).powi(2));
+    let share = chance / mean(&|one| (one.median - centre).powi(2));
+    let remedy = Remedy::new()
+        .with("pool", "")
+        .without(&["prior", "equals", "steps", "grid", "above", "below"]);
+    let warning = Warning::new(
+        "small-groups",
+        "small-groups",
+        Quantity::Count(estimates.len() as u64),
+    );
+    (share > NOTICEABLE).then(|| Warning {
+        rank: Rank::Cause,
+        ..warning.advising(remedy)
+    })
+}

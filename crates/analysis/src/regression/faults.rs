@@ -1,0 +1,384 @@
+//! Checks a regression against its rows, and names the model that would fit them.
+
+use conjugate_blr::{Average, Basis, FitCheck, Posterior, Residuals};
+use conjugate_distributions::{Outlier, Univariate};
+use conjugate_study::values::NoiseKind;
+use conjugate_world::Result;
+
+use super::fit::RegressionFit;
+use super::prior::{self, Weights};
+use super::problem::Regression;
+use super::rows::{summarize, with_rows};
+use crate::alarm::{ALARM, noise_mismatch};
+use crate::diagnosis::{self, Evidence, Fault, Finding, Suspect};
+use crate::formula::syntax::quoted;
+use crate::results::{Estimate, Quantity, Remedy, Warning};
+use crate::rows::{Role, Rows, Sample};
+
+/// With more features, testing the residuals would take longer than the fit.
+const MOST_FEATURES: usize = 200;
+
+/// The prior, and what belongs to it.
+pub const PRIOR: [&str; 9] = [
+    "prior",
+    "flat-intercept",
+    "standardized",
+    "alphas",
+    "alpha-grid",
+    "sigma-grid",
+    "simulate",
+    "sets",
+    "equals",
+];
+
+pub fn find(
+    model: &Regression<'_>,
+    fit: &RegressionFit,
+    sample: &Sample,
+    estimates: &[Estimate],
+) -> Result<Vec<Warning>> {
+    // The residuals of a perfect fit are rounding error, and say nothing.
+    if fit
+        .candidates
+        .posterior()
+        .is_some_and(Posterior::is_perfect_fit)
+    {
+        return Ok(Vec::new());
+    }
+    let noise = model.request.noise;
+    let sigma = fit.candidates.assumptions.sigma.filter(|_| noise.is_none());
+    let check = sigma
+        .map(|sigma| fit.candidates.summary().check_noise(sigma))
+        .transpose()?
+        .flatten();
+    let mismatch = check.zip(sigma).and_then(|(check, sigma)| {
+        noise_mismatch(
+            check.residual_sd / sigma,
+            check.p_value,
+            ALARM / sample.groups as f64,
+        )
+    });
+    let mismatch = mismatch.map(|warning| {
+        let remedy = Remedy::new().without(&PRIOR).without(&["known"]);
+        match model.plan.columns[&Role::Sigma].is_empty() {
+            true => warning.remedied("normal", Some(remedy)),
+            false => warning.remedied("none", None),
+        }
+    });
+    // Autocorrelated noise leaves patterns of its own, which the checks would take for faults.
+    if noise == Some(NoiseKind::Ar1) {
+        return Ok(Vec::new());
+    }
+    if sample.rows.is_empty() {
+        return Ok(Vec::from_iter(mismatch));
+    }
+    Ok(diagnosis::diagnose(
+        &Checked {
+            model,
+            fit,
+            mismatch,
+        },
+        sample,
+        estimates,
+    ))
+}
+
+struct Checked<'a> {
+    model: &'a Regression<'a>,
+    fit: &'a RegressionFit,
+    mismatch: Option<Warning>,
+}
+
+impl Checked<'_> {
+    fn basis(&self) -> &Basis {
+        self.fit.candidates.summary().basis()
+    }
+
+    /// With the model's own inputs, and the noise that it learned for each.
+    fn modelled(&self, rows: &Rows) -> Option<Rows> {
+        let rows = self.fit.candidates.design().rows(rows.clone());
+        if self.model.request.noise.is_none() {
+            return Some(rows);
+        }
+        let sigmas = (0..rows.len())
+            .map(|row| self.fit.row_sigma(&rows, row))
+            .collect::<Option<_>>()?;
+        Some(rows.with_column(Role::Sigma, sigmas))
+    }
+
+    fn residuals(&self, basis: &Basis, rows: &Rows) -> Option<Residuals> {
+        let rows = self
+            .modelled(rows)
+            .filter(|rows| !rows.is_empty() && basis.features() <= MOST_FEATURES)?;
+        with_rows(&rows, |rows| basis.residuals(rows)).ok()?
+    }
+
+    fn has(&self, option: &str) -> bool {
+        self.model.plan.analysis.options.has(option)
+    }
+
+    /// Whether the model is a polynomial in one column, whose degree is the user's to change.
+    fn is_polynomial(&self) -> bool {
+        self.model.formula.is_none()
+            && self.fit.inputs.len() == 1
+            && self.model.features.is_polynomial()
+    }
+
+    fn learning(&self, noise: NoiseKind) -> Option<Remedy> {
+        let is_free = !self.model.has_noise_column && self.model.request.noise.is_none();
+        let remedy = Remedy::new()
+            .without(&PRIOR)
+            .without(&["select", "known"])
+            .with("noise", noise.name());
+        let remedy = match self.has("degree") {
+            true => remedy.with("degree", self.fit.candidates.degree()),
+            false => remedy,
+        };
+        (is_free && self.fit.candidates.whole.basis().features() <= Average::MAX_FEATURES)
+            .then_some(remedy)
+    }
+
+    /// The same terms for the logarithm of y, if it has one.
+    fn logarithm(&self, rows: &Rows) -> Option<Remedy> {
+        let (plan, features) = (self.model.plan, &self.model.features);
+        let is_positive = rows.column(Role::Y)?.iter().all(|&y| y > 0.0);
+        if !is_positive
+            || self.fit.response().is_some()
+            || self.model.has_noise_column
+            || self.has("resume")
+        {
+            return None;
+        }
+        let formula = match plan
+            .analysis
+            .options
+            .clone()
+            .take(conjugate_study::keys::FORMULA)
+        {
+            Some(formula) => {
+                let (y, terms) = formula.split_once('~')?;
+                format!("log({}) ~{terms}", y.trim())
+            }
+            None if features.is_polynomial()
+                && features.degrees == (1, 1)
+                && features.intercept =>
+            {
+                let terms =
+                    Vec::from_iter(self.model.inputs.iter().map(|input| quoted(&input.name)));
+                format!(
+                    "log({}) ~ {}",
+                    quoted(plan.columns[&Role::Y].first()?),
+                    terms.join(" + ")
+                )
+            }
+            None => return None,
+        };
+        let about_y = [
+            "x",
+            "y",
+            "degree",
+            "basis",
+            "center",
+            "scale",
+            "known",
+            "noise",
+            "above",
+            "below",
+            "truth",
+            "invert",
+            "unknowns",
+            "replicates",
+        ];
+        Some(
+            Remedy::new()
+                .without(&PRIOR)
+                .without(&about_y)
+                .with("formula", formula),
+        )
+    }
+
+    fn order(&self, evidence: &Evidence, basis: &Basis) -> Option<Finding> {
+        let check = self.residuals(basis, &evidence.in_order)?.check_order()?;
+        let (fault, warning) = diagnosis::autocorrelation(check, evidence)?;
+        Some((fault, warning.advising(self.learning(NoiseKind::Ar1))))
+    }
+
+    fn pattern(&self, evidence: &Evidence, persists: bool) -> Option<Finding> {
+        let rows = self.modelled(&evidence.rows)?;
+        let FitCheck {
+            p_value, explained, ..
+        } = with_rows(&rows, |rows| self.basis().check_fit(rows)).ok()??;
+        if p_value >= evidence.alarm || explained < 0.01 {
+            return None;
+        }
+        // A wandering series looks like a curve too, but two more powers do not tame it.
+        let degree = self.fit.candidates.degree();
+        let is_tamed = || {
+            Basis::polynomial(degree + 2).is_ok_and(|basis| self.order(evidence, &basis).is_none())
+        };
+        let is_plain = explained > 0.7
+            || if persists {
+                self.is_polynomial() && is_tamed()
+            } else {
+                explained > 0.25
+            };
+        let can_compare = self.is_polynomial() && degree < 9 && !self.has("select");
+        let remedy = Remedy::new()
+            .without(&PRIOR)
+            .without(&["noise", "above", "below"])
+            .with("degree", format!("0..{}", (degree + 3).max(6)));
+        let warning = Warning::new("lack-of-fit", "lack-of-fit", Quantity::Share(explained))
+            .with("p", Quantity::Probability(p_value));
+        let name = if can_compare { "degree" } else { "none" };
+        Some((
+            if is_plain {
+                Fault::WrongCurve
+            } else {
+                Fault::Pattern
+            },
+            warning.remedied(name, can_compare.then_some(remedy)),
+        ))
+    }
+
+    fn spread(&self, evidence: &Evidence, residuals: &Residuals) -> Option<Finding> {
+        let rows = &evidence.each;
+        let single = rows
+            .column(Role::X)
+            .filter(|_| matches!(&self.fit.inputs[..], [only] if !only.is_factor()));
+        let fitted = residuals.fitted().to_vec();
+        let check = residuals.check_spread(single.unwrap_or(&fitted)).ok()??;
+        let ratio = check.ratio.max(check.ratio.recip());
+        if check.p_value >= evidence.alarm || ratio < 1.25 || self.model.request.noise.is_some() {
+            return None;
+        }
+        let rises = check.ratio > 1.0;
+        // Growing noise follows the distance from zero, so it suits an input that starts near there.
+        let grows = single.is_some_and(|_| {
+            let (low, high) = self.fit.spans[0];
+            if rises {
+                low >= 0.0 && high > 2.0 * low
+            } else {
+                high <= 0.0 && low < 2.0 * high
+            }
+        });
+        let growing = self
+            .learning(NoiseKind::Growing)
+            .filter(|_| grows && self.model.formula.is_none() && evidence.total <= 1e6);
+        let follows_y = || {
+            residuals
+                .check_spread(&fitted)
+                .ok()
+                .flatten()
+                .is_some_and(|check| check.ratio > 1.0)
+        };
+        let (name, remedy) = match (growing, self.logarithm(rows).filter(|_| follows_y())) {
+            (Some(remedy), _) => ("growing", Some(remedy)),
+            (_, Some(remedy)) => ("log", Some(remedy)),
+            _ => ("none", None),
+        };
+        let warning = Warning::new("unequal-noise", "unequal-noise", Quantity::Number(ratio))
+            .with("p", Quantity::Probability(check.p_value))
+            .with(
+                "half",
+                Quantity::Text(if rises { "upper" } else { "lower" }.to_owned()),
+            )
+            .with(
+                "along",
+                Quantity::Text(if single.is_some() { "input" } else { "fitted" }.to_owned()),
+            );
+        Some((Fault::UnequalNoise, warning.remedied(name, remedy)))
+    }
+
+    fn shape(&self, evidence: &Evidence, residuals: &Residuals) -> Option<Finding> {
+        let check = residuals
+            .check_shape()
+            .filter(|check| diagnosis::is_misfit(check, evidence))?;
+        let remedy = self
+            .logarithm(&evidence.each)
+            .filter(|_| check.departure == conjugate_distributions::Departure::RightSkew);
+        let warning = diagnosis::shape_misfit(&check, evidence, "noise-shape", true);
+        Some((
+            Fault::Shape,
+            warning.remedied(if remedy.is_some() { "log" } else { "none" }, remedy),
+        ))
+    }
+
+    /// A row that sets a line's slope by itself passes every other check.
+    fn lone_row(&self, evidence: &Evidence, residuals: &Residuals) -> Option<Finding> {
+        let [row] = residuals.lone_rows()[..] else {
+            return None;
+        };
+        let is_all = self.fit.is_whole && self.fit.slope.is_some() && evidence.each.len() > 4;
+        let line = evidence.each.places[row].line();
+        let warning = Warning::new("outlier", "lone-row", Quantity::Count(line));
+        is_all.then(|| {
+            (
+                Fault::StrayRows,
+                Warning {
+                    lines: vec![line],
+                    ..warning
+                },
+            )
+        })
+    }
+}
+
+impl Suspect for Checked<'_> {
+    fn faults(&self, evidence: &Evidence) -> Vec<Finding> {
+        let order = self.order(evidence, self.basis());
+        let persists = matches!(order, Some((Fault::Persistence, _)));
+        let mut findings = vec![
+            order,
+            self.pattern(evidence, persists),
+            self.mismatch
+                .clone()
+                .map(|warning| (Fault::Scatter, warning)),
+        ];
+        if let Some(residuals) = self.residuals(self.basis(), &evidence.each) {
+            findings.extend(
+                [Self::spread, Self::shape, Self::lone_row]
+                    .map(|check| check(self, evidence, &residuals)),
+            );
+        }
+        findings.into_iter().flatten().collect()
+    }
+
+    fn outliers(&self, rows: &Rows, threshold: f64) -> Vec<Outlier> {
+        let rows = self
+            .modelled(rows)
+            .filter(|_| self.basis().features() <= MOST_FEATURES);
+        let found = rows
+            .and_then(|rows| with_rows(&rows, |rows| self.basis().outliers(rows, threshold)).ok());
+        found.unwrap_or_default()
+    }
+
+    fn medians(&self, rows: &Rows) -> Option<Vec<f64>> {
+        let (assumptions, summary) = (
+            &self.fit.candidates.assumptions,
+            summarize(self.basis(), &self.modelled(rows)?).ok()?,
+        );
+        let own = assumptions
+            .prior()
+            .ok()
+            .and_then(|prior| summary.posterior(&prior).ok());
+        let flat = || {
+            summary
+                .posterior(&prior::prior(Weights::Flat, assumptions.sigma).ok()?)
+                .ok()
+        };
+        let posterior = own.or_else(flat)?;
+        Some(
+            posterior
+                .mean()
+                .into_iter()
+                .chain(posterior.sigma().map(|sigma| sigma.median()))
+                .collect(),
+        )
+    }
+
+    fn as_written(&self, y: f64) -> f64 {
+        self.fit
+            .transform()
+            .map_or(y, |transform| transform.undo(y))
+    }
+}

@@ -1,0 +1,115 @@
+## A fault of the model: what was seen, what to do, and the doubt that stands with the answer.
+
+advice-symptom = This may only follow from the fault above, so mend that first.
+warning-in-more-groups = { $count ->
+    [1] One more group has this warning.
+   *[other] { $count } more groups have this warning.
+}
+
+warning-overdispersion = The counts vary { $value } times as much as the model allows (p-value { $p }), so the intervals are too narrow.
+advice-overdispersion = { $remedy ->
+    [pool] Let each row have a value of its own with --pool, or name what sets the rows apart with --group.
+   *[none] Look for what differs between rows, and fit those groups apart with --group.
+}
+doubt-overdispersion = But the rows differ by more than chance, so every interval here is too narrow.
+
+warning-noise-mismatch = The data scatter { $value } times as widely as the fixed σ says (p-value { $p }), so the intervals have the wrong width.
+advice-noise-mismatch = { $remedy ->
+    [pool] If each σ is right, the rows measure different things. Allow for that with --pool.
+    [normal] Check σ and its unit, or let the data estimate it.
+   *[none] Check σ and its unit.
+}
+doubt-noise-mismatch = But the data do not scatter as the given σ says, so the intervals have the wrong width.
+
+warning-lack-of-fit = The residuals still have a pattern: a more flexible curve explains { $value } of their variance (p-value { $p }).
+advice-lack-of-fit = { $remedy ->
+    [degree] Compare higher degrees, or try another basis.
+   *[none] See the residuals for its form, and add a term for it with --formula, such as poly(x, 2), log(x) or an interaction.
+}
+doubt-lack-of-fit = But the curve misses a pattern in the data, so its predictions are too high in some places and too low in others.
+
+warning-outlier-alone = { $value ->
+    [1] Line { $line } does not fit with the others: it has { $seen }, where they predict { $low } to { $high }.
+   *[other] Lines { $lines } do not fit with the others. The worst, line { $line }, has { $seen }, where the rest predict { $low } to { $high }.
+}
+warning-outlier = { warning-outlier-alone } { $value ->
+    [1] Without it
+   *[other] Without them
+}, the medians would change: { $shifts }.
+shift = { $name } from { $own } to { $other }
+advice-outlier-alone = Check the source for a mistake. Every row was kept: remove one only if it is wrong, and otherwise report both results.
+advice-outlier = { advice-outlier-alone }
+doubt-outlier-alone = { $value ->
+    [1] But line { $lines } is far from the other rows.
+   *[other] But { $value } rows are far from the others.
+}
+doubt-outlier = { doubt-outlier-alone } { $effect ->
+    [large] That sways this result.
+   *[small] The estimates hardly depend on that, but the forecasts miss such values.
+}
+
+warning-lone-row = Line { $value } alone sets the slope, since every other row has the same input. No check can tell whether it is right.
+advice-lone-row = Measure at more values of the input.
+doubt-lone-row = But the slope rests on one row.
+
+warning-autocorrelation = Each row resembles the one before it (correlation { $value }, p-value { $p }), so the rows hold less information than their number suggests.
+advice-autocorrelation = If they are a series in time, allow for that with --noise ar1. If they are sorted by something else, add that to the model.
+doubt-autocorrelation = But neighbouring rows are not independent, so the estimates are less certain than these intervals say.
+warning-alternation = High and low values alternate from row to row (correlation { $value }, p-value { $p }).
+advice-alternation = { advice-autocorrelation }
+doubt-alternation = But neighbouring rows are not independent, so the intervals have the wrong width.
+
+warning-unequal-noise = The residuals are { $value } times as large in the { $half ->
+    [upper] upper
+   *[lower] lower
+} half of the { $along ->
+    [input] input’s values
+   *[fitted] fitted values
+} as in the other half (p-value { $p }).
+advice-unequal-noise = { $remedy ->
+    [growing] Let the noise grow with the input, with --noise growing.
+    [log] Model the logarithm, whose noise is more even.
+   *[none] Give each row’s relative precision with --precision, or transform the response.
+}
+doubt-unequal-noise = But the noise is not the same everywhere. The curve is still a fair estimate, but the intervals are too wide in some places and too narrow in others.
+
+departure = { $departure ->
+    [right] a long tail of high values
+    [left] a long tail of low values
+    [heavy] more far values than it allows
+    [flat] a flatter or more clustered spread
+    [rising] more of their ends at late times, as when things wear out
+    [falling] more early ends and more long survivors
+   *[other] another spread
+}
+warning-shape-misfit = The data do not have the model’s shape (p-value { $value }): they have { departure }. { $observed } of them are at most { $at }, where the model puts { $predicted }.
+advice-shape-misfit = { $remedy ->
+    [shape] Let the data say what the shape is.
+    [log-normal] A log-normal fits them.
+    [normal] A normal fits them.
+    [log] Model the logarithm, which shortens that tail.
+   *[none] See whether the rows mix several kinds, and fit those apart with --group.
+}
+doubt-shape-misfit = { $spoils ->
+    [forecasts] But the data are not normal, which spoils forecasts of single values and the interval for σ. With this many rows, the mean and its interval are sound.
+   *[all] But the data do not have the model’s shape, which spoils its forecasts and may spoil its intervals.
+}
+warning-noise-shape = The residuals are not normal (p-value { $value }): they have { departure }.
+advice-noise-shape = { advice-shape-misfit }
+doubt-noise-shape = { $spoils ->
+    [forecasts] But the noise is not normal, which spoils the intervals for new values and for σ. With this many rows, the weights and their intervals are sound.
+   *[all] But the noise is not normal, which spoils the intervals for new values and may spoil the others.
+}
+
+warning-fractional-weights = “{ $value }” has fractions, but --weight counts copies of a row, so the intervals depend on the weights’ total.
+advice-fractional-weights = For weighted least squares, give the column as --precision.
+
+## The data over the model
+
+seen = data
+kaplan-meier = Kaplan–Meier
+surviving = share that lasts longer
+caption-histogram = The data, and what the model predicts for a row like them. If it fits, the two have one shape.
+caption-funnel = Each row, and the { $level } range that the model predicts for a row like it. If it fits, few rows lie outside.
+caption-survival = The share that lasts past each value: the model’s median with its { $level } band, over the steps of the data alone. If it fits, the steps follow the curve.
+describe-data = { $rows } rows beside the model’s prediction, on an axis from { $low } to { $high }.
