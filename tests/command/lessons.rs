@@ -13,6 +13,19 @@ const STORIES: &[(&str, &[&str])] = &[
         &["flips of one coin", "is skewed", "동전 하나를", "비대칭"],
     ),
     (
+        "checking",
+        &["five simulated", "honest one", "다섯 모의", "정직한"],
+    ),
+    (
+        "pooling",
+        &[
+            "Eight laboratories",
+            "least precise",
+            "여덟 실험실",
+            "두 실험실에서",
+        ],
+    ),
+    (
         "coverage",
         &[
             "\\sin",

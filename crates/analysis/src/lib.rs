@@ -46,7 +46,7 @@ pub use pool::Pool;
 pub use regression::curve::Curve;
 pub use regression::fit::RegressionFit;
 pub use regression::inputs::Input;
-pub use regression::panels::{Line, Panel};
+pub use regression::panel::{Line, Panel};
 pub use rows::Role;
 pub use saved::is_saved_fit;
 pub use setup::Signature;

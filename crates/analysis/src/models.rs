@@ -28,8 +28,8 @@ pub fn analyse(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
             ),
         ));
     };
-    let mut outcome = if regression::series::takes(analysis) {
-        regression::series::run(analysis, world)
+    let mut outcome = if regression::mean::takes(analysis) {
+        regression::mean::run(analysis, world)
     } else {
         given::run(listing, analysis, world)
     }?;

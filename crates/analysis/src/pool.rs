@@ -38,6 +38,21 @@ impl Pool {
             .collect()
     }
 
+    /// For measurements with known errors: each group's estimate if the sd between them were known,
+    /// from none to far more than the data allow.
+    pub fn at_spreads(&self, level: f64) -> Option<Vec<(f64, Vec<Estimate>)>> {
+        const FACTORS: [f64; 11] = [0.0, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0, 1.5, 2.5, 5.0, 20.0];
+        let stop = |factor: &f64| {
+            let spread = factor * self.pooled.spread().median();
+            let groups = self.pooled.at_spread(spread).ok()?;
+            let estimates = groups
+                .iter()
+                .map(|group| Estimate::new("", group, level, None).ok());
+            Some((spread, estimates.collect::<Option<_>>()?))
+        };
+        FACTORS.iter().map(stop).collect()
+    }
+
     pub(crate) fn describe(&self, results: &mut Results) {
         results.pool = Some(self.results.clone());
         for (own, group) in results.groups.iter_mut().zip(self.pooled.groups()) {

@@ -8,6 +8,7 @@ mod standing;
 
 pub use conjugate_distributions as distributions;
 pub use conjugate_distributions::{Error, ErrorKind};
+pub use measurements::Coverage;
 pub use pooled::{Comparison, Group, Pooled};
 pub use prior::PopulationPrior;
 

@@ -2,12 +2,13 @@
 
 use std::fmt::Debug;
 
+use conjugate_distributions::rand::Rng;
 use conjugate_distributions::{
-    AnyBelief, AnyPair, AnyStats, Conjugate, Standing, Tabulated, Tail, Univariate,
+    AnyBelief, AnyPair, AnyStats, Conjugate, Normal, Standing, Tabulated, Tail, Univariate,
 };
 
 use crate::counts::{Counts, Proportion, Rate};
-use crate::measurements::Measurements;
+use crate::measurements::{Coverage, Measurements};
 use crate::{Answer, Error, ErrorKind, PopulationPrior, Result, standing};
 
 /// What each model provides. A group of `None` is a new one, and any other is in range.
@@ -22,6 +23,10 @@ pub(crate) trait Fitted: Debug + Send + Sync {
     /// Every group's posterior, up to a common shift, given the population at these quantiles of
     /// its spread, its mean and σ.
     fn given(&self, quantiles: [f64; 3]) -> Result<Vec<Answer>>;
+    fn with_known_errors(&self) -> Result<&Measurements> {
+        let message = "this needs measurements with known errors";
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
     fn ln_evidence(&self) -> Option<f64>;
     fn error(&self) -> f64;
 }
@@ -197,6 +202,24 @@ impl Pooled {
     /// If a group is too narrow or too wide for floats.
     pub fn standings(&self, best: Tail) -> Result<Vec<Standing>> {
         standing::all(self.count, best, |quantiles| self.model.given(quantiles))
+    }
+
+    /// Each group's posterior if the population's sd were known to be `spread`. At zero the groups
+    /// are one, as in a fixed-effect meta-analysis.
+    ///
+    /// # Errors
+    /// Unless the groups are measurements with known errors, and `spread` is finite and not negative.
+    pub fn at_spread(&self, spread: f64) -> Result<Vec<Normal>> {
+        self.model.with_known_errors()?.at_spread(spread)
+    }
+
+    /// Measures how often intervals of this `level` hold a group's true mean, on `sets` of groups
+    /// with these errors, drawn from the population at its posterior medians.
+    ///
+    /// # Errors
+    /// Unless the groups are measurements with known errors.
+    pub fn coverage(&self, level: f64, sets: u32, rng: &mut dyn Rng) -> Result<Coverage> {
+        self.model.with_known_errors()?.coverage(level, sets, rng)
     }
 
     /// ln p(data), every constant included; `None` unless the whole prior is proper.

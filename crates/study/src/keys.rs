@@ -145,7 +145,7 @@ keys! {
         ALPHA_GRID: Option<Ruler> = One("alpha-grid", "LOW..HIGH,POINTS", Ruler::for_hyperparameter);
         /// Evenly spaced σ, for empirical Bayes on a grid
         SIGMA_GRID: Option<Ruler> = One("sigma-grid", "LOW..HIGH,POINTS", Ruler::for_hyperparameter);
-        /// Measure the coverage of predictive intervals on this many simulated data sets
+        /// Measure the coverage of a regression's or a pool's intervals on this many simulated data sets
         SIMULATE: Option<u32> = One("simulate", "SETS", |text| values::within(text, 2..=10_000));
         /// Measure it on these data sets instead: a table of set, part (train, covered or gap), x and y
         SETS: Option<PathBuf> = One("sets", "FILE", values::path);

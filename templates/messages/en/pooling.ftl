@@ -39,6 +39,9 @@ caption-population = The population that the groups come from. { $second ->
 } A dash marks a mean or an sd that does not exist.
 caption-hyperparameters = Where a new group would lie, and the posterior of the population’s mean and spread. The { $level } intervals are shaded.
 caption-parameters-shrinkage = “Pulled in” is the population’s share in a group’s estimate.
+caption-spread = The groups’ medians and { $level } intervals if the sd between them were known. At zero they are one; far to the right each stands alone.
+readout-spread = The estimates run from { $low } to { $high }.
+answer-pool-coverage = Over { $sets } simulated data sets, { $level } intervals hold { $full } of the true means, and { $empirical } under empirical Bayes.
 
 warning-small-groups = Chance alone can explain much of the differences among these { $value } groups, so the highest and the lowest are probably exaggerated.
 advice-small-groups = Let the groups inform each other with --pool.
@@ -59,4 +62,4 @@ answer-hazard-open = The data cannot tell whether the risk of failing rises with
 answer-survives = The chance that a new one lasts beyond { $limit } is { $probability }.
 answer-exceeds = { $horizon }, the chance that “{ $name }” exceeds { $limit } is { $probability }.
 column-point = ln Bayes factor for the value
-caption-forecasts = What was asked about each group. A forecast is of “{ $name }”, with --next { $next }.
+caption-group-answers = What was asked about each group. A forecast is of “{ $name }”, with --next { $next }.

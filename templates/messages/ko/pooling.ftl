@@ -39,6 +39,9 @@ caption-population = 그룹들이 나온 모집단. { $second ->
 } 줄표는 평균이나 표준편차가 존재하지 않음을 뜻한다.
 caption-hyperparameters = 새 그룹이 놓일 위치와, 모집단의 평균 및 퍼짐에 대한 사후분포. 음영은 { $level } 구간이다.
 caption-parameters-shrinkage = ‘수축’은 그룹의 추정값에서 모집단이 차지하는 비중이다.
+caption-spread = 그룹 간 표준편차를 안다고 할 때 각 그룹의 중앙값과 { $level } 구간. 0에서는 모든 그룹이 하나가 되고, 오른쪽 끝에서는 각자의 데이터만 따른다.
+readout-spread = 추정값은 { $low }에서 { $high }까지이다.
+answer-pool-coverage = 모의 데이터셋 { $sets }개에서 { $level } 구간이 참평균을 담은 비율은 { $full }이고, empirical Bayes에서는 { $empirical }이다.
 
 warning-small-groups = 이 { $value }개 그룹의 차이는 상당 부분 우연만으로 설명된다. 따라서 가장 높은 값과 가장 낮은 값은 과장되었을 가능성이 크다.
 advice-small-groups = --pool 옵션으로 그룹끼리 정보를 나누게 한다.
@@ -59,4 +62,4 @@ answer-hazard-open = 고장 위험이 시간이 갈수록 커지는지(확률 { 
 answer-survives = 새 개체의 수명이 { $limit }보다 길 확률은 { $probability }이다.
 answer-exceeds = { $horizon } ‘{ $name }’ 값이 { $limit }보다 클 확률은 { $probability }이다.
 column-point = 주어진 값의 ln Bayes factor
-caption-forecasts = 각 그룹에 대한 답. 예측 대상은 ‘{ $name }’ 값이다(--next { $next }).
+caption-group-answers = 각 그룹에 대한 답. 예측 대상은 ‘{ $name }’ 값이다(--next { $next }).

@@ -24,6 +24,10 @@ const MOST_CATEGORIES: usize = 1000;
 pub fn listing(entry: Entry) -> Listing {
     let run = move |analysis: &Analysis, world: &dyn World, signature: &Signature| {
         let (plan, request) = &Plan::new(analysis, world, Request::take)?;
+        plan.refuse(
+            &["simulate"],
+            "dirichlet-categorical has no use for this option",
+        )?;
         let job = Job::new(plan, signature)?;
         let declared = request.categories.clone();
         if BTreeSet::from_iter(&declared).len() < declared.len() {

@@ -9,6 +9,8 @@ use conjugate_distributions::{
 use conjugate_pooling::{Group, Pooled, PopulationPrior};
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 use rayon::prelude::*;
 
 use super::answers::{self, Facts};
@@ -24,7 +26,7 @@ use crate::outcome::Outcome;
 use crate::pass::Summarize;
 use crate::plan::Plan;
 use crate::pool::Pool;
-use crate::results::{Belief, Estimate, NewGroup, PoolResults};
+use crate::results::{Belief, Estimate, NewGroup, PoolCoverage, PoolResults};
 use crate::rows::{Rows, Sample};
 use crate::saved::Tally;
 
@@ -162,6 +164,11 @@ impl<C: Conjugate> Pooling<'_, C> {
             },
             ln_evidence: pooled.ln_evidence(),
             quadrature_error: pooled.error(),
+            coverage: self
+                .request
+                .simulate
+                .map(|sets| self.coverage(pooled, sets))
+                .transpose()?,
         };
         Ok(Pool {
             pooled: Arc::clone(pooled),
@@ -169,6 +176,29 @@ impl<C: Conjugate> Pooling<'_, C> {
             population,
             new_group: fit.posterior(0),
             ranks_lives: self.has_lives(),
+        })
+    }
+
+    fn coverage(&self, pooled: &Pooled, sets: u32) -> Result<PoolCoverage> {
+        const MOST_DRAWS: usize = 200_000;
+        if sets as usize * pooled.groups().len() > MOST_DRAWS {
+            return Err(self.plan.blame(
+                "simulate",
+                format!("the limit is {MOST_DRAWS} groups over all sets"),
+            ));
+        }
+        let found = pooled.coverage(
+            self.plan.level,
+            sets,
+            &mut StdRng::seed_from_u64(self.plan.seed),
+        );
+        let found = found.map_err(|error| self.plan.blame("simulate", error))?;
+        Ok(PoolCoverage {
+            sets,
+            sd: found.spread,
+            full: found.full,
+            empirical: found.empirical,
+            collapsed: found.collapsed,
         })
     }
 

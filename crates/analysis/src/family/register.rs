@@ -56,6 +56,12 @@ pub fn register<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
         let job = Job::new(plan, signature)?;
         let setup = &job.setup;
         plan.refuse(&["categories"], "only dirichlet-categorical takes this")?;
+        if !plan.pool {
+            plan.refuse(
+                &["simulate"],
+                "a family has no use for this option without `pool`",
+            )?;
+        }
         let constant = constants
             .first()
             .map(|&name| (name, setup.known.get(name).copied()));

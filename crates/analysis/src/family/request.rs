@@ -7,6 +7,7 @@ use conjugate_world::Result;
 pub struct Request {
     pub next: Option<f64>,
     pub exceeds: Option<f64>,
+    pub simulate: Option<u32>,
     pub equals: Option<Mark>,
     pub steps: Vec<usize>,
     pub grid: Option<Ruler>,
@@ -18,6 +19,7 @@ impl Request {
         Ok(Self {
             next: options.take(keys::NEXT),
             exceeds: options.take(keys::EXCEEDS),
+            simulate: options.take(keys::SIMULATE),
             equals: options.take(keys::EQUALS),
             steps: options.take(keys::STEPS),
             grid: options.take(keys::GRID),

@@ -9,7 +9,7 @@ use conjugate_table::{Column, Kind, Refusal};
 use conjugate_world::{Error, Result, date};
 use serde::{Deserialize, Serialize};
 
-use super::noise;
+use super::learned;
 use super::problem::Regression;
 use super::rows::{refusal, undefined, with_inputs};
 use super::seen::{MOST_LEVELS, Seen, identifier};
@@ -223,11 +223,11 @@ impl Model for Coded<'_> {
         let own = store.recoded(&full, &coding)?;
         let model = self.model.coded(coding, variables.clone())?;
         if model.assumptions.weights == Weights::Hierarchical || self.is_series {
-            noise::check_learned(&model)?;
+            learned::check_learned(&model)?;
         }
         let fitted = match &own {
             Store::Summary(summary) => model.fit(&vec![summary.clone()], sample),
-            Store::Series(series) => noise::fit_series(&model, series, sample),
+            Store::Series(series) => learned::fit_series(&model, series, sample),
         };
         fitted.or_else(|error| {
             let summary = match store {

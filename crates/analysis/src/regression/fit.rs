@@ -16,7 +16,7 @@ use crate::formula::terms::Formula;
 use crate::formula::transform::Transform;
 use crate::grid::Overlay;
 use crate::memo::Memo;
-use crate::regression::panels::Panels;
+use crate::regression::panel::Panels;
 use crate::results::{Optimum, Prediction, Sensitivity};
 use crate::rows::{Role, Rows};
 

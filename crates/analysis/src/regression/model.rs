@@ -130,7 +130,7 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
         }),
         (None, None) => {
             if model.assumptions.weights == Weights::Hierarchical {
-                noise::check_learned(&model)?;
+                super::learned::check_learned(&model)?;
             }
             job.run(&model)
         }

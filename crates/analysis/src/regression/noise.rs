@@ -1,12 +1,13 @@
 //! `--noise`: regressions that learn how their noise behaves.
 
-use conjugate_blr::{Average, Basis, Series};
+use conjugate_blr::{Average, Series};
 use conjugate_study::values::NoiseKind;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::Result;
 
 use super::answers::answer;
 use super::candidates::Candidates;
+use super::learned::{check_learned, fit_series};
 use super::prior::Weights;
 use super::problem::Regression;
 use super::rows::{inputs, refusal, summarize, with_rows};
@@ -71,28 +72,6 @@ fn is_plain_curve(coding: &Coding) -> bool {
         .is_some_and(|(quantity, _)| quantity.variable().is_some())
 }
 
-/// Refuses what only a conjugate model can do.
-pub fn check_learned(model: &Regression<'_>) -> Result<()> {
-    let (plan, (low, high)) = (model.plan, model.features.degrees);
-    if low < high {
-        return Err(plan.blame(
-            "degree",
-            "give one degree: they are not compared under `noise` or a hierarchical prior",
-        ));
-    }
-    let (features, most) = (
-        model.bases.first().map_or(0, Basis::features),
-        Average::MAX_FEATURES,
-    );
-    if features > most {
-        return Err(plan.blame("x", format!("there are {features} features, and the limit under `noise` or a hierarchical prior is {most}")));
-    }
-    plan.refuse(
-        &["simulate", "sets", "alpha-grid", "sigma-grid"],
-        "this cannot be combined with `noise` or a hierarchical prior",
-    )
-}
-
 struct Serial<'a>(&'a Regression<'a>);
 
 impl Summarize for Serial<'_> {
@@ -134,16 +113,6 @@ impl Model for Serial<'_> {
     fn commensurate(&self, y: &str) -> Vec<String> {
         self.0.commensurate(y)
     }
-}
-
-pub fn fit_series(model: &Regression<'_>, series: &Series, sample: Sample) -> Result<Fitted> {
-    let average = Average::ar1(series, &model.assumptions.prior()?)?;
-    let candidates = Candidates::learned(model, series.summary(0.0)?, average, "rho");
-    let last = match model.coding {
-        Some(_) => Some(model.seen.iter().map(|seen| seen.last).collect()),
-        None => series.last().map(|(x, _)| x.to_vec()),
-    };
-    answer(model, candidates, sample, last.as_deref())
 }
 
 struct Growing<'a> {

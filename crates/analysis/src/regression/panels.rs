@@ -6,6 +6,7 @@ use conjugate_world::Result;
 use rayon::prelude::*;
 
 use super::fit::RegressionFit;
+use super::panel::{Line, Panel, Panels};
 use super::rows::inputs;
 use super::slice::{Setting, Slice};
 use crate::results::Band;
@@ -16,28 +17,6 @@ const MOST_PANELS: usize = 12;
 const MOST_LINES: usize = 6;
 const MOST_LEVELS: usize = 30;
 const MOST_ROWS: usize = 500;
-
-/// Heights are in the response's own units.
-pub struct Panel {
-    pub input: usize,
-    /// Set for a cycle: the one period that is shown, onto which the data are folded.
-    pub cycle: Option<(f64, f64)>,
-    pub lines: Vec<Line>,
-}
-
-pub struct Line {
-    /// The other input that sets it apart from the panel's other lines, and that one's value.
-    pub setting: Option<(usize, f64)>,
-    pub curve: Vec<(f64, Band)>,
-    /// Each row's residual, added to the curve at its input.
-    pub data: Vec<(f64, f64)>,
-}
-
-pub struct Panels {
-    pub panels: Vec<Panel>,
-    pub left_out: usize,
-    pub is_whole: bool,
-}
 
 impl RegressionFit {
     /// With a line for each value of an input that interacts.

@@ -10,13 +10,12 @@ use super::asked::Asked;
 use super::prior::Assumptions;
 use super::request::Request;
 use super::select::Terms;
-use crate::Role;
 use crate::formula::coding::Coding;
 use crate::formula::terms::Formula;
 use crate::plan::Plan;
 use crate::regression::rows::undefined;
 use crate::regression::seen::Seen;
-use crate::rows::Rows;
+use crate::rows::{Role, Rows};
 use crate::setup::Features;
 
 #[derive(Clone)]

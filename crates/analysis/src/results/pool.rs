@@ -14,6 +14,8 @@ pub struct PoolResults {
     pub ln_evidence: Option<f64>,
     /// Of the integral over the population, in probability.
     pub quadrature_error: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<PoolCoverage>,
 }
 
 /// A group of which nothing is known but its population.
@@ -23,4 +25,16 @@ pub struct NewGroup {
     pub estimate: Estimate,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub predictive: Option<Predictive>,
+}
+
+/// How often intervals held a group's true mean in a simulation.
+#[derive(Debug, Clone, Serialize)]
+pub struct PoolCoverage {
+    pub sets: u32,
+    /// The sd between the simulated groups.
+    pub sd: f64,
+    pub full: f64,
+    pub empirical: f64,
+    /// The share of sets in which empirical Bayes finds no spread at all.
+    pub collapsed: f64,
 }

@@ -5,12 +5,12 @@ use conjugate_chart::{Axis, Chart, Mark, Marker, Role, Scale};
 use conjugate_distributions::Univariate;
 
 use super::curve::{self, layer};
-use super::exhibit::{Drawn, figure, table};
+use super::exhibit::{Drawn, figure, slider, table};
 use super::family::answer::{exceeding, forecast};
 use super::scene::Scene;
 use super::sentence::{estimate, exceedances};
 use super::{digits, parameters};
-use crate::document::{Block, Formula};
+use crate::document::{Block, Formula, Frame};
 use crate::words::say;
 
 /// More groups than this are points, without their names.
@@ -62,6 +62,16 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
         ));
     }
     sentences.push(pull(scene, unit));
+    sentences.extend(results.coverage.as_ref().map(|one| {
+        say!(
+            words,
+            "answer-pool-coverage",
+            sets = one.sets,
+            level = scene.level(),
+            full = digits::share(one.full),
+            empirical = digits::share(one.empirical)
+        )
+    }));
     sentences
 }
 
@@ -91,6 +101,89 @@ fn own(group: &Results) -> Option<&Estimate> {
     group.inference.as_ref()?.parameters.first()
 }
 
+/// Each row has a group's name, its raw estimate and its pooled one.
+fn side_by_side(scene: &Scene<'_>, parameter: &str, rows: &[(&str, f64, &Estimate)]) -> Chart {
+    let places = (0..).map(f64::from).zip(rows);
+    let ends = rows
+        .iter()
+        .flat_map(|(_, raw, one)| [one.interval.lower, one.interval.upper, *raw]);
+    let pooled = places
+        .clone()
+        .map(|(row, (.., one))| (row, one.interval.lower, one.median, one.interval.upper));
+    let raw = places.map(|(row, (_, raw, _))| (*raw, row));
+    let names = rows.iter().map(|(name, ..)| scene.label(name)).collect();
+    Chart {
+        title: None,
+        x: scene.parameter_axis(parameter, curve::padded(curve::extent(ends), 0.05)),
+        y: Axis {
+            scale: Scale::Categories(names),
+            ..Axis::default()
+        },
+        layers: vec![
+            layer(
+                Role::Posterior,
+                say!(scene.words, "pooled"),
+                Mark::Rows(pooled.collect()),
+            ),
+            layer(
+                Role::Likelihood,
+                say!(scene.words, "unpooled"),
+                Mark::Points(raw.collect(), Marker::Cross),
+            ),
+        ],
+    }
+}
+
+/// A slider from complete pooling to none.
+pub fn spread(scene: &Scene<'_>) -> Drawn {
+    let (words, results) = (scene.words, &scene.outcome.results);
+    let pool = scene
+        .outcome
+        .pool
+        .as_ref()
+        .filter(|_| results.groups.len() <= MOST_NAMED);
+    let Some(stops) = pool.and_then(|pool| pool.at_spreads(results.level)) else {
+        return Ok(None);
+    };
+    let chart = |estimates: &[Estimate]| {
+        let rows = results
+            .groups
+            .iter()
+            .zip(estimates)
+            .filter_map(|(group, one)| Some((group.name.as_deref()?, own(group)?.mle??, one)));
+        let mut rows = Vec::from_iter(rows);
+        rows.sort_by(|a, b| b.1.total_cmp(&a.1));
+        side_by_side(scene, "mean", &rows)
+    };
+    let range = curve::union(stops.iter().map(|(_, estimates)| chart(estimates).x.range));
+    let frames = stops.iter().map(|(spread, estimates)| {
+        let mut chart = chart(estimates);
+        chart.x.range = range;
+        let medians = estimates.iter().map(|one| one.median);
+        let ends = [
+            medians.clone().fold(f64::MAX, f64::min),
+            medians.fold(f64::MIN, f64::max),
+        ];
+        let [low, high] = ends.map(|end| scene.digits(&estimates[0]).show(end));
+        let description = say!(words, "readout-spread", low = low, high = high);
+        (
+            digits::significant(*spread, 2).to_string(),
+            Frame {
+                charts: vec![chart],
+                description,
+                table: None,
+            },
+        )
+    });
+    let label = scene.parameter_heading("population_sd");
+    slider(
+        say!(words, "caption-spread", level = scene.level()),
+        label,
+        frames.collect(),
+        stops.len() / 2 + 1,
+    )
+}
+
 /// Raw and pooled estimates side by side.
 pub fn shrinkage(scene: &Scene<'_>) -> Drawn {
     let (words, Some(pool)) = (scene.words, &scene.outcome.results.pool) else {
@@ -105,44 +198,10 @@ pub fn shrinkage(scene: &Scene<'_>) -> Drawn {
     let range = |values: Vec<f64>| curve::padded(curve::extent(values), 0.05);
     let mean = |mark| layer(Role::Guide, say!(words, "parameter-population_mean"), mark);
     let (caption, chart) = if groups.len() <= MOST_NAMED {
-        let rows = (0..).map(f64::from).zip(groups.iter().map(|(_, one)| *one));
-        let ends = groups
-            .iter()
-            .flat_map(|(_, one)| [one.interval.lower, one.interval.upper, raw(one)]);
-        let names = groups.iter().map(|(name, _)| scene.label(name)).collect();
-        let layers = vec![
-            mean(Mark::Vertical(centre)),
-            layer(
-                Role::Posterior,
-                say!(words, "pooled"),
-                Mark::Rows(
-                    rows.clone()
-                        .map(|(row, one)| (row, one.interval.lower, one.median, one.interval.upper))
-                        .collect(),
-                ),
-            ),
-            layer(
-                Role::Likelihood,
-                say!(words, "unpooled"),
-                Mark::Points(
-                    rows.map(|(row, one)| (raw(one), row)).collect(),
-                    Marker::Cross,
-                ),
-            ),
-        ];
-        let y = Axis {
-            scale: Scale::Categories(names),
-            ..Axis::default()
-        };
-        (
-            "caption-pooled-rows",
-            Chart {
-                title: None,
-                x: scene.parameter_axis(name, range(ends.collect())),
-                y,
-                layers,
-            },
-        )
+        let rows = Vec::from_iter(groups.iter().map(|&(name, one)| (name, raw(one), one)));
+        let mut chart = side_by_side(scene, name, &rows);
+        chart.layers.insert(0, mean(Mark::Vertical(centre)));
+        ("caption-pooled-rows", chart)
     } else {
         let points = Vec::from_iter(groups.iter().map(|(_, one)| (raw(one), one.median)));
         let (raws, pooled): (Vec<_>, Vec<_>) = points.iter().copied().unzip();

@@ -205,6 +205,12 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "a grid check that ran, and no groups",
         ),
         (
+            "spread",
+            OnRequest,
+            Analysis(pool::spread),
+            "`pool`, on at most 30 measurements with known errors",
+        ),
+        (
             "estimates",
             OnRequest,
             Family(family::estimates::draw),

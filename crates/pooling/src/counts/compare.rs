@@ -127,11 +127,7 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
     let (is_bounded, is_ratio) = (L::LINK == Link::Logit, ln_shift == f64::NEG_INFINITY);
     // x is its reach times the logistic of z, or else times e^z.
     let ln_reach = ln_room - ln_slope;
-    let ln_unreached = if is_ratio {
-        (-ln_reach.exp_m1()).ln()
-    } else {
-        ln_shift
-    };
+    let ln_unreached = if is_ratio { line.ln_speed } else { ln_shift };
     let ln_sum = |a: f64, b: f64| a.max(b) + (-(a - b).abs()).exp().ln_1p();
     let integrand = |z: f64| {
         let ln_left = if is_bounded { -softplus(z) } else { 0.0 };
@@ -175,6 +171,10 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
     // Two poles at zero meet where x is as small as the difference.
     if !is_ratio && exponent < 1.0 {
         centre = centre.min(ln_shift - ln_room);
+    }
+    // Two poles at one meet where x is as near to it as the ratio is.
+    if is_ratio && upper.belief.exponents()[1] + lower.belief.exponents()[1] < 1.0 {
+        centre = centre.max(-ln_unreached);
     }
     trapezoid(integrand, centre, 3.0 * (width / stretch).min(1.0))
 }

@@ -16,6 +16,9 @@ const TOLERANCE: f64 = 1e-7;
 /// A term this far below the largest changes no digit that matters.
 const UNSEEN: f64 = -30.0;
 
+/// A belief whose log density at the origin is below this would cancel if it were expanded there.
+const FARTHEST: f64 = -1e7;
+
 /// The running weight, mean and variance of a mixture.
 #[derive(Default)]
 struct Moments {
@@ -120,27 +123,31 @@ impl<L: Law> Counts<L> {
         let moments = self.moments(data);
         let origin = L::LINK.apply(moments.mean).clamp(-700.0, 700.0);
         let (lump, lumped) = self.lump(data);
-        let mut kernels: Vec<[f64; 3]> = Vec::new();
+        let (mut kernels, mut far) = (Vec::<[f64; 3]>::new(), Vec::new());
         for (weight, _, slice) in self.mixed.iter().skip(lumped) {
             let nodes = slice.nodes(weight, slice.overlap(data).recip().hypot(1.0));
             let kept = nodes
                 .iter()
                 .filter(|node| weight * node.0 > 1e-4 * TOLERANCE);
-            kernels.extend(kept.map(|&(inner, population)| {
-                let belief = population.updated(data);
-                let [first, second] = belief.coefficients(origin);
-                [
-                    (weight * inner).ln() + belief.ln_density(origin),
-                    first,
-                    second,
-                ]
-            }));
+            for &(inner, population) in kept {
+                let (ln_weight, belief) = ((weight * inner).ln(), population.updated(data));
+                let ([first, second], height) =
+                    (belief.coefficients(origin), belief.ln_density(origin));
+                match height > FARTHEST {
+                    true => kernels.push([ln_weight + height, first, second]),
+                    false => far.push((ln_weight, belief)),
+                }
+            }
         }
         let ln_density = |v: f64| {
             let [a, b] = L::offsets(origin, v);
             let terms = kernels
                 .iter()
                 .map(|[height, first, second]| height + (first * a + second * b));
+            let terms = terms.chain(
+                far.iter()
+                    .map(|(ln_weight, belief)| ln_weight + belief.ln_density(v)),
+            );
             let terms = terms.chain(lump.as_ref().map(|lump| lump.ln_density(v)));
             Ok(ln_sum_exp(&terms.collect::<Vec<_>>()))
         };

@@ -187,7 +187,7 @@ pub fn forecasts(scene: &Scene<'_>) -> Drawn {
     }
     let caption = say!(
         scene.words,
-        "caption-forecasts",
+        "caption-group-answers",
         next = digits::given(next),
         name = scene.label(scene.column(Role::Y))
     );

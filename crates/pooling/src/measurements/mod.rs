@@ -2,12 +2,15 @@
 //!
 //! Where σ is unknown, every variance here is in units of σ², and the spread is sd/σ.
 
+mod known_errors;
+
 use std::f64::consts::TAU;
 
 use conjugate_distributions::{
-    AnyBelief, AnyPair, AnyStats, Conjugate, Interval, InverseGamma, Mixed, Normal, NormalStats,
-    StudentT, SufficientStats, Tabulated, Univariate,
+    AnyBelief, AnyPair, AnyStats, Conjugate, Hyperprior, Interval, InverseGamma, Mixed, Normal,
+    NormalStats, StudentT, SufficientStats, Tabulated, Univariate,
 };
+pub use known_errors::Coverage;
 
 use crate::pooled::{Comparison, Fitted, check_next, foreign_statistics};
 use crate::{Answer, Error, ErrorKind, PopulationPrior, Result};
@@ -16,6 +19,7 @@ use crate::{Answer, Error, ErrorKind, PopulationPrior, Result};
 pub(crate) struct Measurements {
     pair: AnyPair,
     data: Data,
+    spread_prior: Hyperprior,
     mixed: Mixed<Slice>,
     /// What the evidence lacks at every spread; `None` if the prior on the mean is improper.
     ln_constant: Option<f64>,
@@ -223,6 +227,7 @@ impl Measurements {
         Ok(Self {
             pair: pair.clone(),
             mixed: Mixed::over(&spread, |spread| data.slice(spread))?,
+            spread_prior: spread,
             data,
             ln_constant,
         })
@@ -352,6 +357,13 @@ impl Fitted for Measurements {
             )?))
         };
         self.data.groups.iter().map(group).collect()
+    }
+
+    fn with_known_errors(&self) -> Result<&Self> {
+        let message = "this needs known errors, and here sigma is learned";
+        self.data.noise.map_or(Ok(self), |_| {
+            Err(Error::new(ErrorKind::Unsupported, message))
+        })
     }
 
     fn ln_evidence(&self) -> Option<f64> {
