@@ -13,8 +13,16 @@ default:
 report:
     cargo run --release -- build reports --out reports/html
 
+# Build the lab into reports/html/lab, and the course with links to it
+lab: (lab-into "reports/html/lab/index.html") report
+
+[private]
+lab-into FILE:
+    cargo build --package conjugate-lab --no-default-features --profile lab --target wasm32-unknown-unknown
+    cargo run --package lab-pack --features pack -- "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/lab/conjugate_lab.wasm" {{ quote(FILE) }}
+
 # Run every test, the browsers' too, passing ARGS on to `cargo test`
-test *ARGS: axe
+test *ARGS: axe (lab-into "target/browser/lab.html")
     cargo test --workspace {{ ARGS }}
     cargo test --workspace --test browser {{ ARGS }}
 
@@ -34,7 +42,7 @@ lint: lint-rust lint-python lint-javascript
 lint-rust:
     cargo fmt --all --check
     rustfmt --check --edition 2024 .ci/dependents/*.rs
-    cargo clippy --workspace --all-targets --test browser --features benchmarks/measure -- --deny warnings
+    cargo clippy --workspace --all-targets --test browser --features benchmarks/measure,lab-pack/pack -- --deny warnings
     cargo clippy --package conjugate-blr --no-default-features --features portable -- --deny warnings
     RUSTDOCFLAGS='--deny warnings' cargo doc --workspace --no-deps
 
@@ -52,7 +60,7 @@ lint-javascript:
     mkdir -p target/lint
     cp .ci/lint/package.json .ci/lint/eslint.config.mjs target/lint
     npm install --prefix target/lint --no-audit --no-fund --loglevel error
-    target/lint/node_modules/.bin/eslint --config target/lint/eslint.config.mjs --max-warnings 0 templates
+    target/lint/node_modules/.bin/eslint --config target/lint/eslint.config.mjs --max-warnings 0 templates crates/lab/web
     target/lint/node_modules/.bin/tsc --project .ci/lint
 
 # Build the packages, then install and use them, and the last commit, from outside the checkout

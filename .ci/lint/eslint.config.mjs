@@ -7,4 +7,5 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  { files: ["crates/lab/web/*.js"], languageOptions: { sourceType: "module" } },
 ];

@@ -3,8 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+#[allow(dead_code, reason = "the lab's build script has this file as a module")]
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=templates");
+    stage(Path::new("."))
+}
+
+/// `root` holds `templates` and `reports`.
+pub fn stage(root: &Path) -> io::Result<()> {
+    println!(
+        "cargo::rerun-if-changed={}",
+        root.join("templates").display()
+    );
     let staged = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("course");
     if staged.exists() {
         fs::remove_dir_all(&staged)?;
@@ -12,7 +21,7 @@ fn main() -> io::Result<()> {
     fs::create_dir(&staged)?;
 
     // `reports/html` is output, so neither it nor `reports` itself can be embedded or watched.
-    for study in fs::read_dir("reports")? {
+    for study in fs::read_dir(root.join("reports"))? {
         let study = study?;
         if study.path().join("study.toml").exists() {
             println!("cargo::rerun-if-changed={}", study.path().display());

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod checks;
 mod course;
 mod decisions;
 mod families;
@@ -13,6 +14,7 @@ mod manual;
 mod noise;
 mod output;
 mod plots;
+mod pooling;
 mod reading;
 mod reference;
 mod refusals;

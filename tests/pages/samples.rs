@@ -349,6 +349,7 @@ fn table(first: &str) -> Table {
 
 pub fn page(name: &str, blocks: Vec<Block>) -> Page {
     Page {
+        lab: None,
         remarks: Vec::new(),
         name: name.to_owned(),
         title: "How often does the coin land heads?".to_owned(),

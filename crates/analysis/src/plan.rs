@@ -62,17 +62,7 @@ impl<'a> Plan<'a> {
             },
             control: options.take(keys::CONTROL),
             pool: options.take(keys::POOL),
-            format: Format {
-                encoding: options.take(keys::ENCODING),
-                sheet: options.take(keys::SHEET),
-                delimiter: options.take(keys::DELIMITER),
-                decimal: options.take(keys::DECIMAL),
-                success: options.take(keys::SUCCESS),
-                missing: options.take(keys::MISSING),
-                no_header: options.take(keys::NO_HEADER),
-                first_line: options.take(keys::FIRST_LINE),
-                last_line: options.take(keys::LAST_LINE),
-            },
+            format: format(options),
             save: options.take(keys::SAVE),
             resume: options.take(keys::RESUME),
             seed: options.take(keys::SEED).unwrap_or(0),
@@ -141,5 +131,20 @@ impl<'a> Plan<'a> {
             columns,
             consume,
         )
+    }
+}
+
+/// Takes the options that say how to read a table.
+pub fn format(options: &mut Options) -> Format {
+    Format {
+        encoding: options.take(keys::ENCODING),
+        sheet: options.take(keys::SHEET),
+        delimiter: options.take(keys::DELIMITER),
+        decimal: options.take(keys::DECIMAL),
+        success: options.take(keys::SUCCESS),
+        missing: options.take(keys::MISSING),
+        no_header: options.take(keys::NO_HEADER),
+        first_line: options.take(keys::FIRST_LINE),
+        last_line: options.take(keys::LAST_LINE),
     }
 }

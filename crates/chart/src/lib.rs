@@ -26,6 +26,6 @@ mod ticks;
 
 pub use chart::{Axis, Chart, Layer, Mark, Marker, Point, Role, Scale};
 pub use ink::{UNITS_PER_PIXEL, role_name};
-pub use panel::{Panel, panels};
+pub use panel::{Panel, panels, plot};
 pub use size::Size;
 pub use text::width as text_width;

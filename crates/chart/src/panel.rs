@@ -50,6 +50,12 @@ pub fn panels(frames: &[impl AsRef<[Chart]>], shown: usize, size: Size) -> Vec<P
     model.as_ref().iter().enumerate().map(panel).collect()
 }
 
+/// The left, top, right and bottom of an untitled chart's plot, in the units of its `viewBox`.
+pub fn plot(chart: &Chart, size: Size) -> [f64; 4] {
+    let plot = Axes::new(chart, size, 0.0).plot;
+    [plot.left, plot.top, plot.right, plot.bottom].map(|pixels| pixels * UNITS_PER_PIXEL)
+}
+
 /// `charts` is the panel's chart in each frame, and `explained` what the legends of that frame's
 /// earlier panels hold, which is not repeated.
 fn panel(

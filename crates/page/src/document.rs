@@ -14,6 +14,8 @@ pub struct Page {
     pub summary: String,
     /// The heading that the contents page lists it under.
     pub part: Option<String>,
+    /// The fragment of a link that opens its first analysis in the lab.
+    pub lab: Option<String>,
     pub blocks: Vec<Block>,
     /// Warnings for the author, which readers of the page do not see.
     pub remarks: Vec<Warning>,

@@ -8,4 +8,4 @@ pub mod render;
 mod run;
 pub mod words;
 
-pub use run::{Report, run, run_all};
+pub use run::{Report, run, run_all, run_page};

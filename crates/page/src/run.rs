@@ -1,8 +1,8 @@
 //! Studies in, files out.
 
 use conjugate_analysis::{Outcome, analyse};
-use conjugate_study::{Output, Study};
-use conjugate_world::{Error, File, Result, World};
+use conjugate_study::{Exercise, Output, Study};
+use conjugate_world::{Error, File, Result, Templates, World};
 use rayon::prelude::*;
 
 use crate::document::Page;
@@ -37,18 +37,7 @@ pub fn run(study: &Study, world: &dyn World) -> Result<Report> {
     let outcomes = analyse_all(study, world)?;
     let text = present::page(study, &outcomes, &words, Medium::Terminal)?;
     let Rendered { files, notices } = match output.out {
-        Some(_) => {
-            let page = present::page(study, &outcomes, &words, Medium::Page)?;
-            render::page(
-                &page,
-                &words,
-                &Settings {
-                    world,
-                    templates: &templates,
-                    base_url: output.base_url.as_deref(),
-                },
-            )?
-        }
+        Some(_) => alone(study, &outcomes, &words, &templates, world)?.1,
         None => Rendered::default(),
     };
     Ok(Report {
@@ -57,6 +46,37 @@ pub fn run(study: &Study, world: &dyn World) -> Result<Report> {
         notices,
         saves: saves(vec![(study, outcomes)]),
     })
+}
+
+/// One study's page and its files, with nothing for a terminal.
+pub fn run_page(study: &Study, language: &str, world: &dyn World) -> Result<(Page, Vec<File>)> {
+    let templates = world.templates(None)?;
+    let words = Words::new(language, &templates)?;
+    let (page, rendered) = alone(
+        study,
+        &analyse_all(study, world)?,
+        &words,
+        &templates,
+        world,
+    )?;
+    Ok((page, rendered.files))
+}
+
+fn alone(
+    study: &Study,
+    outcomes: &[Outcome],
+    words: &Words,
+    templates: &Templates,
+    world: &dyn World,
+) -> Result<(Page, Rendered)> {
+    let page = present::page(study, outcomes, words, Medium::Page)?;
+    let settings = Settings {
+        world,
+        templates,
+        base_url: study.output.base_url.as_deref(),
+    };
+    let rendered = render::page(&page, words, &settings)?;
+    Ok((page, rendered))
 }
 
 /// A site of studies, with a folder for each language and contents pages.
@@ -73,12 +93,19 @@ pub fn run_all(studies: &[Study], output: &Output, world: &dyn World) -> Result<
         .collect::<Result<Vec<_>>>()?;
 
     let analysed = in_parallel(studies, |study| Ok((study, analyse_all(study, world)?)))?;
+    let has_lab = world.peek(&output.folder().join("lab/index.html")).is_ok();
     // One language after another, so that the first computes the figures' data for all.
     let editions = languages
         .iter()
         .map(|words| {
             let pages = in_parallel(&analysed, |(study, outcomes)| {
-                present::page(study, outcomes, words, Medium::Page)
+                let exercise = has_lab
+                    .then(|| Exercise::of(&study.analyses[0], world, words.language()))
+                    .flatten();
+                Ok(Page {
+                    lab: exercise.map(|own| own.fragment(words.language())),
+                    ..present::page(study, outcomes, words, Medium::Page)?
+                })
             })?;
             Ok(Edition { words, pages })
         })

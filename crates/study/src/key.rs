@@ -21,6 +21,22 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The words of a command line that give it these values.
+    pub fn flags(&self, values: &[String]) -> Vec<String> {
+        let (flag, list) = (format!("--{}", self.name), [values.join(",")]);
+        let values = if self.count == Count::List && !values.is_empty() {
+            &list
+        } else {
+            values
+        };
+        let words = values.iter().flat_map(|value| match self.count {
+            Count::Switch => vec![flag.clone()],
+            _ if value.starts_with('-') => vec![format!("{flag}={value}")],
+            _ => vec![flag.clone(), value.clone()],
+        });
+        words.collect()
+    }
+
     pub fn is_path(&self) -> bool {
         matches!(self.placeholder, "FILE" | "DIR")
     }

@@ -2,6 +2,7 @@
 //!
 //! What the user asks for, whether by flags or in a study file.
 
+mod exercise;
 mod file;
 mod key;
 pub mod keys;
@@ -13,6 +14,7 @@ mod study;
 pub mod values;
 mod wording;
 
+pub use exercise::Exercise;
 pub use file::{FILE_NAME, read};
 pub use key::{Count, Key, Spec};
 pub use lesson::Lessons;

@@ -11,7 +11,11 @@ use crate::{keys, values};
 
 /// For each key given, its values in the notation of the command line, all of them valid.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Options(BTreeMap<&'static str, Vec<OsString>>);
+pub struct Options {
+    given: BTreeMap<&'static str, Vec<OsString>>,
+    /// The keys that were looked for, if anyone wants to know.
+    sought: Option<Vec<&'static str>>,
+}
 
 impl Options {
     /// Gives a key what its flag would get, once for each time that the flag would be repeated.
@@ -32,7 +36,7 @@ impl Options {
         if spec.count == Count::One && values.len() > 1 {
             return Err("expected one value, not a list".to_owned());
         }
-        self.0.insert(spec.name, values);
+        self.given.insert(spec.name, values);
         Ok(())
     }
 
@@ -48,22 +52,35 @@ impl Options {
 
     /// Removes a key, so that what nobody has taken can be refused.
     pub fn take<T: Gather>(&mut self, key: Key<T>) -> T {
-        let values = self.0.remove(key.spec.name).unwrap_or_default();
+        self.sought
+            .iter_mut()
+            .for_each(|sought| sought.push(key.spec.name));
+        let values = self.given.remove(key.spec.name).unwrap_or_default();
         T::gather(values.iter().filter_map(|value| (key.parse)(value).ok()))
+    }
+
+    /// The keys that `reader` takes.
+    pub fn taken_by<T>(reader: impl FnOnce(&mut Self) -> T) -> Vec<&'static str> {
+        let mut options = Self {
+            sought: Some(Vec::new()),
+            ..Self::default()
+        };
+        reader(&mut options);
+        options.sought.unwrap_or_default()
     }
 
     /// A key's values as the command line would give them.
     pub fn written(&self, spec: &Spec) -> &[OsString] {
-        self.0.get(spec.name).map_or(&[], Vec::as_slice)
+        self.given.get(spec.name).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn remove(&mut self, name: &str) {
-        self.0.remove(name);
+        self.given.remove(name);
     }
 
     pub fn has(&self, name: &str) -> bool {
         debug_assert!(keys::find(name).is_some(), "`{name}` is no key");
-        self.0.contains_key(name)
+        self.given.contains_key(name)
     }
 
     /// The keys given and not yet taken, in the order of the help.

@@ -1,6 +1,6 @@
 //! Where and how results are written.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::keys;
 use crate::options::Options;
@@ -23,6 +23,11 @@ impl Output {
             templates: options.take(keys::TEMPLATES),
             base_url: options.take(keys::BASE_URL),
         }
+    }
+
+    /// Where a site of studies goes.
+    pub fn folder(&self) -> &Path {
+        self.out.as_deref().unwrap_or(Path::new("html"))
     }
 
     /// These settings, with `fallback`'s wherever these are silent.

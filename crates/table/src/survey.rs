@@ -17,6 +17,8 @@ pub struct Profile {
     pub kind: Kind,
     /// How many different cells the first rows have.
     pub distinct: usize,
+    /// Those cells as text, a missing one being empty.
+    pub cells: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -37,7 +39,18 @@ impl Survey {
         let taken = HashSet::<_>::from_iter(found.iter().flatten().map(|(position, _)| *position));
         let profile = |(position, name)| {
             let cells = sample.iter().map(|row| row.cell(position));
-            profile(name, cells.filter(|&cell| !request.missing.is_value(cell)))
+            let is_given = |&cell: &Cell<'_>| !request.missing.is_value(cell);
+            let text = |cell: Cell<'_>| {
+                if is_given(&cell) {
+                    cell.text().to_string()
+                } else {
+                    String::new()
+                }
+            };
+            Profile {
+                cells: cells.clone().map(text).collect(),
+                ..profile(name, cells.filter(is_given))
+            }
         };
         let others = header
             .columns()
@@ -77,6 +90,7 @@ fn profile<'a>(name: String, cells: impl Iterator<Item = Cell<'a>>) -> Profile {
         name,
         kind,
         distinct: seen.len(),
+        cells: Vec::new(),
     }
 }
 

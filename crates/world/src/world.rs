@@ -27,6 +27,11 @@ pub trait World: Sync {
     /// The built-in templates, under those in the folder `overrides`.
     fn templates(&self, overrides: Option<&Path>) -> Result<Templates>;
 
+    /// A draft is wanted at once, so it has no grid check, and no file but its page and its results.
+    fn is_draft(&self) -> bool {
+        false
+    }
+
     /// Draws `svg`, whose text needs `letters`.
     fn png(&self, svg: &str, letters: &str) -> Result<Png>;
 }

@@ -33,3 +33,4 @@ page-slide = Slide
 page-open = Open the full page
 page-interactive = Open the full page to move the slider
 page-no-font = No installed font has the letters { $letters }, so the figures that use them have no PNG file ({ $count } in all). The pages and SVG files are complete. Install a font that has them (for Korean, Noto Sans CJK: fonts-noto-cjk on Debian) and build again.
+page-lab = Open with these data in the lab

@@ -33,3 +33,4 @@ page-slide = 슬라이드
 page-open = 전체 페이지 열기
 page-interactive = 전체 페이지에서 슬라이더 움직여 보기
 page-no-font = 설치된 글꼴에 없는 글자({ $letters })가 있어 PNG 파일 { $count }개를 만들지 않았다. 페이지와 SVG 파일은 모두 만들었다. 이 글자가 든 글꼴(한글은 Noto Sans CJK, Debian에서는 fonts-noto-cjk)을 설치하고 다시 빌드하면 된다.
+page-lab = 이 데이터로 실습실 열기

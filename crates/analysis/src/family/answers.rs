@@ -79,6 +79,7 @@ pub fn answer(
     };
     let view = View::new(Arc::clone(&model), &asked)?;
     let (grid, overlays) = match form {
+        _ if plan.world.is_draft() => (None, Vec::new()),
         Form::Pooled => (None, Vec::new()),
         Form::Conjugate | Form::Shaped => grid::check(
             plan,
@@ -271,7 +272,10 @@ fn point_hypothesis(
 fn steps(plan: &Plan<'_>, request: &Request, fit: &FamilyFit) -> Result<Vec<Step>> {
     const MOST_STEPS: usize = 1000;
     let (counts, available) = (&request.steps, fit.sample.len());
-    if !counts.is_empty() && !fit.is_whole {
+    if counts.is_empty() {
+        return Ok(Vec::new());
+    }
+    if !fit.is_whole {
         return Err(plan.blame("steps", "this needs every row at hand: no resumed fit, and a table small enough not to be sampled"));
     }
     if counts.len() > MOST_STEPS

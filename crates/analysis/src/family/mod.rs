@@ -15,7 +15,7 @@ pub mod picture;
 mod pooling;
 mod prior;
 mod register;
-mod request;
+pub mod request;
 mod shape;
 pub mod simplex;
 pub mod view;

@@ -61,7 +61,10 @@ pub fn answer(
         .at(aview1(&middle).insert_axis(Axis(0)))
         .unwrap_or_default()
         .pop();
-    let (grid, overlays) = grid::check(&candidates, &sample.rows);
+    let (grid, overlays) = match plan.world.is_draft() {
+        true => (None, Vec::new()),
+        false => grid::check(&candidates, &sample.rows),
+    };
     let is_line = model.features.basis == BasisKind::Polynomial
         && spans.len() == 1
         && basis.features() == usize::from(basis.has_intercept()) + 1;

@@ -3,7 +3,6 @@
 use conjugate_study::values::NoiseKind;
 use conjugate_study::{Analysis, keys};
 use conjugate_world::{Result, World};
-use rayon::prelude::*;
 
 use super::request::Request;
 use crate::formula::terms::Formula;

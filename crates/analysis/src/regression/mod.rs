@@ -25,7 +25,7 @@ pub mod panels;
 mod parameters;
 mod prior;
 mod problem;
-mod request;
+pub mod request;
 mod rows;
 mod seen;
 mod select;

@@ -65,7 +65,7 @@ impl Remedy {
                     || HEADINGS_OF_DATA.contains(&spec.heading)
                     || spec.name == "level");
             let change = self.changes.iter().rfind(|(key, _)| *key == spec.name);
-            let mut values = match change {
+            let values: Vec<String> = match change {
                 Some((_, values)) => values.clone(),
                 None if is_kept => (analysis.options.written(spec).iter())
                     .map(|value| match spec.is_path() {
@@ -75,17 +75,7 @@ impl Remedy {
                     .collect::<Option<_>>()?,
                 None => continue,
             };
-            if spec.count == Count::List && !values.is_empty() {
-                values = vec![values.join(",")];
-            }
-            for value in values {
-                let flag = format!("--{}", spec.name);
-                match spec.count {
-                    Count::Switch => words.push(flag),
-                    _ if value.starts_with('-') => words.push(format!("{flag}={value}")),
-                    _ => words.extend([flag, value]),
-                }
-            }
+            words.extend(spec.flags(&values));
         }
         Some(words)
     }

@@ -146,6 +146,7 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             .or(answer.into_iter().next())
             .unwrap_or_default(),
         part: own(&study.part),
+        lab: None,
         blocks,
         remarks,
         results: conjugate_world::escape::json(

@@ -10,7 +10,7 @@ use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 use crate::words::{Words, say};
 
 /// A template reads the message `page-NAME` as `words.NAME`.
-const WORDS: [&str; 23] = [
+const WORDS: [&str; 24] = [
     "name",
     "tagline",
     "site",
@@ -34,6 +34,7 @@ const WORDS: [&str; 23] = [
     "slide",
     "open",
     "interactive",
+    "lab",
 ];
 
 /// The templates, in one language.

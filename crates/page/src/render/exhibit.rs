@@ -170,6 +170,9 @@ pub fn figure(figure: &Figure, number: &str, job: &Job<'_>, output: &mut Output)
     if frame.charts.len() == 1 {
         view.wide = chart::panels(frames, view.shown, Size::WIDE);
     }
+    if job.world.is_draft() {
+        return view.render(name, job, output);
+    }
     if !frame.charts.is_empty() {
         let image = Image::new(frame, &figure.caption, job.engine, job.world)?;
         view.image_width = image.width;
@@ -216,18 +219,17 @@ impl<'a> View<'a> {
                 context! { mode, exhibit => exhibit.clone(), base => job.base_url.as_str() },
             )
         };
-        output.add(
-            format!("{name}.html"),
-            portable(&render("exhibit.html", "fragment")?),
-        );
-        output.add(
-            format!("{name}.slide.html"),
-            portable(&render("exhibit.html", "slide")?),
-        );
-        output.add(
-            format!("{name}.lms.html"),
-            portable(&render("lms.html", "lms")?),
-        );
+        let fragments = [
+            ("html", "exhibit.html", "fragment"),
+            ("slide.html", "exhibit.html", "slide"),
+            ("lms.html", "lms.html", "lms"),
+        ];
+        for (ending, template, mode) in fragments.into_iter().filter(|_| !job.world.is_draft()) {
+            output.add(
+                format!("{name}.{ending}"),
+                portable(&render(template, mode)?),
+            );
+        }
         Ok(context! {
             kind => "exhibit",
             html => render("exhibit.html", "page")?,

@@ -35,6 +35,7 @@ pub fn render(job: &Job<'_>, place: Option<&Place>) -> Result<Output> {
         title => page.title.as_str(),
         summary => page.summary.as_str(),
         part => page.part.as_deref(),
+        lab => page.lab.as_deref(),
     };
     output.add(
         "index.html",

@@ -90,7 +90,7 @@ pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World, disk: &Dis
     let output = settle_output(&studies, flags)?;
     let targets = Targets::check(&studies)?;
     let report = conjugate_page::run_all(&studies, &output, world)?;
-    let folder = output.out.as_deref().unwrap_or(Path::new("html"));
+    let folder = output.folder();
     let scope = Scope::Site(studies.iter().map(|study| study.name.as_str()).collect());
     folder::write(folder, &report.files, &scope, &disk.inputs())?;
 

@@ -1,0 +1,95 @@
+//! The page that `report fit` would write, and what the lab adds to it.
+
+use std::collections::BTreeMap;
+
+use conjugate_chart::{Scale, Size};
+use conjugate_page::document::{Block, Page};
+use conjugate_study::{Count, Exercise, keys};
+use conjugate_world::{Error, Result};
+use serde_json::{Value, json};
+
+use crate::desk::Desk;
+
+/// What a draft leaves to the full run.
+const SLOW: [&str; 5] = ["simulate", "sets", "covered", "gap", "figures"];
+
+pub fn page(
+    mut exercise: Exercise,
+    table: Option<&str>,
+    language: &str,
+    desk: &Desk,
+) -> Result<Value> {
+    let (study_file, fragment) = (exercise.study_file(table)?, exercise.fragment(language));
+    let command = exercise.study(table)?.command;
+    if desk.is_draft {
+        exercise
+            .options
+            .retain(|name, _| !SLOW.contains(&name.as_str()));
+    }
+    let mut study = exercise.study(table)?;
+    study.command.clone_from(&command);
+    let (page, files) = conjugate_page::run_page(&study, language, desk)?;
+    let files = files
+        .iter()
+        .map(|(path, bytes)| (path.to_string_lossy(), String::from_utf8_lossy(bytes)));
+    let commands = page.blocks.iter().filter_map(|block| match block {
+        Block::Warning(warning) => warning.command.as_deref(),
+        _ => None,
+    });
+    Ok(json!({
+        "files": BTreeMap::from_iter(files),
+        "remedies": commands.map(remedy).collect::<Result<Vec<_>>>()?,
+        "plot": plot(&page),
+        "command": command,
+        "study": study_file,
+        "fragment": fragment,
+    }))
+}
+
+/// What a warning's command asks for.
+fn remedy(command: &str) -> Result<Exercise> {
+    let mut words = shlex::split(command)
+        .unwrap_or_default()
+        .into_iter()
+        .skip(2);
+    let mut exercise = Exercise {
+        model: words.next().unwrap_or_default(),
+        ..Exercise::default()
+    };
+    while let Some(word) = words.next() {
+        let Some(flag) = word.strip_prefix("--") else {
+            continue;
+        };
+        let (name, joined) = flag
+            .split_once('=')
+            .map_or((flag, None), |(name, value)| (name, Some(value.to_owned())));
+        let spec =
+            keys::find(name).ok_or_else(|| Error::usage(format!("there is no option `{name}`")))?;
+        let value = joined.or_else(|| {
+            if spec.count == Count::Switch {
+                None
+            } else {
+                words.next()
+            }
+        });
+        exercise
+            .options
+            .entry(name.to_owned())
+            .or_default()
+            .push(value.unwrap_or_default());
+    }
+    Ok(exercise)
+}
+
+/// Where the data lie in the figure of a curve, so that a pointer can move them.
+fn plot(page: &Page) -> Option<Value> {
+    let chart = page.blocks.iter().find_map(|block| match block {
+        Block::Figure(figure) if figure.name == "fit" => figure.frames.first()?.charts.first(),
+        _ => None,
+    })?;
+    let is_plain =
+        chart.title.is_none() && chart.x.scale == Scale::Linear && chart.y.scale == Scale::Linear;
+    let [wide, narrow] = [Size::WIDE, Size::NARROW].map(|size| conjugate_chart::plot(chart, size));
+    is_plain
+        .then(|| json!({ "x": chart.x.range, "y": chart.y.range, "wide": wide, "narrow": narrow }))
+}

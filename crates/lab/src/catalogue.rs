@@ -1,0 +1,94 @@
+//! All that the form is built from, taken from the core so that it cannot drift.
+
+use std::collections::BTreeMap;
+
+use conjugate_analysis::{Listing, models, takes};
+use conjugate_page::words::Words;
+use conjugate_study::{Exercise, FILE_NAME, Spec, Study};
+use conjugate_world::{Memory, Result, World};
+use include_dir::{Dir, include_dir};
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, files};
+
+static COURSE: Dir<'_> = include_dir!("$OUT_DIR/course");
+
+pub fn all(language: &str, desk: &Desk) -> Result<Value> {
+    let templates = desk.templates(None)?;
+    let words = Words::new(language, &templates)?;
+    let own = templates
+        .iter()
+        .filter(|(path, _)| *path == format!("messages/{language}/lab.ftl"));
+    let keys = own
+        .flat_map(|(_, text)| text.lines())
+        .filter_map(|line| line.strip_prefix("lab-")?.split_once(" ="));
+    // The script fills the value in.
+    let say = |key: &str| words.say(&format!("lab-{key}"), &[("value", "{}".to_owned())]);
+    let name = |language| {
+        Ok((
+            language,
+            Words::new(language, &templates)?.say("language-name", &[]),
+        ))
+    };
+    let catalogue = json!({
+        "words": BTreeMap::from_iter(keys.map(|(key, _)| (key, say(key)))),
+        "languages": conjugate_page::words::languages(&templates).into_iter().map(name).collect::<Result<Vec<_>>>()?,
+        "models": Vec::from_iter(models().iter().map(|listing| model(listing, &words))),
+        "options": Vec::from_iter(Exercise::specs().map(|spec| option(spec, &words))),
+        "lessons": lessons(language)?,
+    });
+    words.check()?;
+    Ok(catalogue)
+}
+
+fn model(listing: &Listing, words: &Words) -> Value {
+    json!({
+        "name": listing.name,
+        "title": words.say(&format!("model-{}", listing.name), &[]),
+        "required": Vec::from_iter(listing.signature.required.iter().map(|role| role.key())),
+        "severalY": listing.signature.several_y,
+        "constants": listing.signature.constants,
+        "priors": listing.priors,
+        "options": Vec::from_iter(Exercise::specs().map(|spec| spec.name).filter(|name| takes(listing, name))),
+    })
+}
+
+fn option(spec: &Spec, words: &Words) -> Value {
+    let heading = spec.heading.to_lowercase().replace(' ', "-");
+    json!({
+        "name": spec.name,
+        "label": words.say(&format!("option-{}", spec.name), &[]),
+        "heading": heading,
+        "placeholder": spec.placeholder,
+        "count": format!("{:?}", spec.count),
+        "choices": spec.choices,
+        "isPath": spec.is_path(),
+    })
+}
+
+/// Each analysis of each lesson, in the course's order.
+fn lessons(language: &str) -> Result<Vec<Value>> {
+    let course = files(&COURSE)
+        .into_iter()
+        .fold(Memory::default(), |world, (path, bytes)| {
+            world.with_file(path, bytes)
+        });
+    let read = |folder: &Dir<'_>| {
+        let name = folder.path().to_string_lossy().into_owned();
+        conjugate_study::read(&course, &folder.path().join(FILE_NAME), name, String::new())
+    };
+    let mut studies = COURSE.dirs().map(read).collect::<Result<Vec<Study>>>()?;
+    studies.sort_by_key(|study| study.order);
+    let of_study = |study: &Study| {
+        let title = study
+            .title
+            .as_ref()
+            .map_or(study.name.as_str(), |title| title.get(language));
+        let analyses = study.analyses.iter().filter_map(|analysis| {
+            let own = analysis.wording.title.as_ref().map(|title| title.get(language));
+            Some(json!({ "title": own.unwrap_or(title), "exercise": Exercise::of(analysis, &course, language)? }))
+        });
+        json!({ "title": title, "analyses": Vec::from_iter(analyses) })
+    };
+    Ok(studies.iter().map(of_study).collect())
+}

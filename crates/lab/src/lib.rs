@@ -1,0 +1,62 @@
+//! Answers the requests of the lab's page. Both are JSON.
+
+mod answer;
+#[cfg(target_arch = "wasm32")]
+mod browser;
+mod catalogue;
+mod desk;
+mod suggest;
+
+use conjugate_study::Exercise;
+use conjugate_world::{Error, Result};
+pub use desk::Desk;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Job {
+    /// The words, models, options and lessons.
+    Catalogue,
+    /// How the table is read, and what could be asked of it.
+    Survey,
+    /// Whether every option is sound, whatever the data.
+    Check,
+    Draft,
+    Full,
+}
+
+#[derive(Deserialize)]
+struct Request {
+    job: Job,
+    language: String,
+    exercise: Exercise,
+    /// The name of the file that holds the rows.
+    table: Option<String>,
+}
+
+/// The reply to `request`. A failure has the one key `error`.
+pub fn reply(request: &str, desk: &mut Desk) -> String {
+    let failure = |error: Error| json!({ "error": { "message": error.to_string(), "excerpt": error.excerpt() } });
+    serve(request, desk).unwrap_or_else(failure).to_string()
+}
+
+fn serve(request: &str, desk: &mut Desk) -> Result<Value> {
+    let Request {
+        job,
+        language,
+        exercise,
+        table,
+    } = serde_json::from_str(request)?;
+    let table = table.as_deref();
+    desk.is_draft = matches!(job, Job::Draft);
+    match job {
+        Job::Catalogue => catalogue::all(&language, desk),
+        Job::Survey => suggest::survey(&exercise, table, &language, desk),
+        Job::Check => {
+            conjugate_analysis::listing(&exercise.model).map_err(Error::usage)?;
+            exercise.study(table).map(|_| json!({}))
+        }
+        Job::Draft | Job::Full => answer::page(exercise, table, &language, desk),
+    }
+}

@@ -1,0 +1,244 @@
+//! How a table is read, and the questions that its columns could answer.
+
+use std::path::Path;
+
+use conjugate_page::words::Words;
+use conjugate_study::{Exercise, values};
+use conjugate_table::{Kind, Profile};
+use conjugate_world::{Result, World};
+use serde_json::{Value, json};
+
+use crate::desk::Desk;
+
+const MOST_COLUMNS: usize = 200;
+const ROWS_SHOWN: usize = 5;
+
+/// A question's message, its model, and the option that each column fills.
+type Question<'a> = (&'static str, &'static str, Vec<(&'static str, &'a Profile)>);
+
+pub fn survey(
+    exercise: &Exercise,
+    table: Option<&str>,
+    language: &str,
+    desk: &Desk,
+) -> Result<Value> {
+    let words = Words::new(language, &desk.templates(None)?)?;
+    let format = conjugate_analysis::format(&mut exercise.study(table)?.analyses[0].options);
+    let mut columns =
+        conjugate_table::survey(desk, Path::new(table.unwrap_or_default()), &format, &[])?.others;
+    columns.truncate(MOST_COLUMNS);
+    let describe = |column: &Profile| {
+        let mut labels = Vec::from_iter(
+            column
+                .cells
+                .iter()
+                .filter(|cell| !cell.is_empty() && column.distinct <= 12),
+        );
+        labels.sort();
+        labels.dedup();
+        let shown = &column.cells[..column.cells.len().min(ROWS_SHOWN)];
+        let kind = format!("{:?}", column.kind).to_lowercase();
+        json!({ "name": column.name, "listed": values::list(&[&column.name]), "kind": kind, "cells": shown, "labels": labels })
+    };
+    let word = |(message, model, roles): Question<'_>| {
+        let mut exercise = Exercise {
+            model: model.to_owned(),
+            ..Exercise::default()
+        };
+        for (key, column) in &roles {
+            let name = if *key == "x" {
+                values::list(&[&column.name])
+            } else {
+                column.name.clone()
+            };
+            exercise.options.insert((*key).to_owned(), vec![name]);
+        }
+        if message == "meta" {
+            exercise
+                .options
+                .insert("pool".to_owned(), vec![String::new()]);
+        }
+        let names = Vec::from_iter(
+            roles
+                .iter()
+                .map(|(key, column)| (*key, column.name.clone())),
+        );
+        let question = words.say(&format!("question-{message}"), &names);
+        let by_group = roles
+            .iter()
+            .any(|(key, _)| *key == "group")
+            .then(|| words.say("question-by", &names));
+        json!({ "text": Vec::from_iter([question].into_iter().chain(by_group)).join(" "), "exercise": exercise })
+    };
+    let questions = Vec::from_iter(questions(&columns).into_iter().map(word));
+    words.check()?;
+    Ok(json!({ "columns": Vec::from_iter(columns.iter().map(describe)), "questions": questions }))
+}
+
+/// Roughly read, since a suggestion is only a guess.
+fn numbers(column: &Profile) -> impl Iterator<Item = f64> {
+    column
+        .cells
+        .iter()
+        .map(|cell| cell.replace(',', ".").parse().unwrap_or(f64::NAN))
+}
+
+fn all(column: &Profile, holds: impl Fn(f64) -> bool) -> bool {
+    column.kind == Kind::Number && numbers(column).all(|value| value.is_nan() || holds(value))
+}
+
+fn is_called(column: &Profile, names: &[&str]) -> bool {
+    let name = column.name.to_lowercase();
+    name.split(|letter: char| !letter.is_alphanumeric())
+        .any(|word| names.contains(&word))
+}
+
+/// The likeliest first.
+fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
+    let counts_rows = |column: &Profile| {
+        column.cells.len() > 3
+            && numbers(column)
+                .zip(1..)
+                .all(|(value, row)| value == f64::from(row))
+    };
+    let is_index = |column: &Profile| {
+        counts_rows(column)
+            && (columns.len() > 2 || is_called(column, &["id", "rownames", "index", "번호"]))
+    };
+    let those = |holds: &dyn Fn(&Profile) -> bool| {
+        Vec::from_iter(
+            columns
+                .iter()
+                .filter(|own| own.distinct > 0 && !is_index(own) && holds(own)),
+        )
+    };
+    let is_outcome = |own: &Profile| {
+        own.distinct <= 2
+            && (own.kind == Kind::Label && own.cells.len() > 2
+                || all(own, |value| value == 0.0 || value == 1.0))
+    };
+    let (outcomes, labels) = (those(&is_outcome), those(&|own| own.kind == Kind::Label));
+    let amounts = those(&|own| own.kind == Kind::Number && !is_outcome(own));
+    let counts = Vec::from_iter(
+        amounts
+            .iter()
+            .copied()
+            .filter(|own| all(own, |value| value >= 0.0 && value.fract() == 0.0)),
+    );
+    let called = |names: &[&str]| amounts.iter().copied().find(|own| is_called(own, names));
+
+    let mut found: Vec<Question<'_>> = Vec::new();
+    let trials = called(&[
+        "n",
+        "trials",
+        "total",
+        "visitors",
+        "attempts",
+        "tested",
+        "treated",
+        "ab",
+        "시행",
+        "방문자",
+        "전체",
+    ]);
+    let within = |y: &Profile, n: &Profile| {
+        y.name != n.name
+            && numbers(y)
+                .zip(numbers(n))
+                .all(|(y, n)| y <= n || (y + n).is_nan())
+    };
+    let mut pairs = counts
+        .iter()
+        .flat_map(|&y| counts.iter().map(move |&n| (y, n)))
+        .filter(|(y, n)| within(y, n));
+    let share = |(y, n)| ("share", "beta-binomial", vec![("y", y), ("trials", n)]);
+    let named_pair = pairs.clone().find(|(_, n)| Some(*n) == trials);
+    found.extend(named_pair.map(share));
+    if let Some(sigma) = called(&[
+        "se",
+        "sd",
+        "sigma",
+        "error",
+        "stderr",
+        "uncertainty",
+        "표준오차",
+        "오차",
+    ]) {
+        found.extend(
+            amounts
+                .iter()
+                .find(|y| y.name != sigma.name)
+                .map(|&y| ("meta", "normal-normal", vec![("y", y), ("sigma", sigma)])),
+        );
+    }
+    let time = called(&[
+        "exposure", "seconds", "minutes", "hours", "days", "months", "years", "time", "holders",
+        "시간",
+    ]);
+    let ending = outcomes.iter().find(|own| {
+        is_called(
+            own,
+            &[
+                "censored",
+                "running",
+                "status",
+                "event",
+                "failed",
+                "died",
+                "고장",
+                "중도절단",
+            ],
+        )
+    });
+    if let Some((time, &ending)) = time.or(amounts.first().copied()).zip(ending) {
+        let key = if is_called(ending, &["censored", "running", "중도절단"]) {
+            "censored"
+        } else {
+            "event"
+        };
+        found.push(("life", "gamma-weibull", vec![("y", time), (key, ending)]));
+    }
+    if let Some(time) = time.filter(|own| !is_called(own, &["time"])) {
+        found.extend(
+            counts
+                .iter()
+                .find(|y| y.name != time.name)
+                .map(|&y| ("rate", "gamma-poisson", vec![("y", y), ("exposure", time)])),
+        );
+    }
+    let y = called(&["y"]).or(amounts.last().copied());
+    let inputs = those(&|own| own.kind != Kind::Label && !is_outcome(own) && Some(own) != y);
+    found.extend(
+        y.zip(inputs.first())
+            .map(|(y, &x)| ("curve", "regression", vec![("y", y), ("x", x)])),
+    );
+    found.extend(pairs.next().filter(|_| named_pair.is_none()).map(share));
+    found.extend(y.map(|y| ("mean", "normal", vec![("y", y)])));
+    found.extend(
+        outcomes
+            .last()
+            .map(|&y| ("outcome", "beta-bernoulli", vec![("y", y)])),
+    );
+    found.extend(
+        y.filter(|y| counts.contains(y))
+            .map(|y| ("count", "gamma-poisson", vec![("y", y)])),
+    );
+    found.extend(
+        labels
+            .last()
+            .filter(|own| own.distinct < own.cells.len())
+            .map(|&y| ("shares", "dirichlet-categorical", vec![("y", y)])),
+    );
+
+    for (message, _, roles) in &mut found {
+        let is_summary = matches!(*message, "share" | "meta" | "rate");
+        let groups = |own: &&&Profile| {
+            roles.iter().all(|(_, used)| used.name != own.name)
+                && own.distinct > 1
+                && (is_summary || 3 * own.distinct <= own.cells.len())
+        };
+        let group = labels.iter().find(groups);
+        roles.extend(group.map(|&group| ("group", group)));
+    }
+    found
+}

@@ -1,0 +1,85 @@
+/* The prior: one of the model's forms, with a number and a slider for each of its keys. */
+
+import { labelled, make, menu } from "./dom.js";
+import { chosenModel, say, setOption, state } from "./state.js";
+
+/** Where each key starts, unless it is a proportion's. @type {Record<string, number>} */
+const STARTS = { a: 2, b: 2, shape: 2, strength: 10, lower: 1, upper: 5, mass: 0.9, g: 100 };
+/** @type {Record<string, number>} */
+const SHARE_STARTS = { mean: 0.5, mode: 0.5, median: 0.5, sd: 0.1, lower: 0.2, upper: 0.5 };
+
+/** @param {string} form */
+function keysOf(form) {
+  return form.includes("=") ? form.split(",").map((pair) => pair.split("=")[0]) : [];
+}
+
+/** @param {string} key */
+function isShare(key) {
+  return key === "mass" || (state.model.startsWith("beta") && key in SHARE_STARTS);
+}
+
+/**
+ * The value at each position of a slider, from 0 to 1, and the position of `start`.
+ * @param {string} key
+ * @param {number} start
+ * @returns {[(position: number) => number, number]}
+ */
+function scaleOf(key, start) {
+  if (isShare(key)) return [(position) => Math.min(Math.max(position, 0.01), 0.99), start];
+  const isSigned = start <= 0 || (state.model.includes("normal") && ["mean", "lower", "upper"].includes(key));
+  if (isSigned) return [(position) => start + 6 * (position - 0.5) * Math.max(Math.abs(start), 1), 0.5];
+  return [(position) => start * 1000 ** (position - 0.5), 0.5];
+}
+
+/** @param {string[]} prior */
+function setPrior(prior) {
+  const text = document.getElementById("option-prior");
+  if (text instanceof HTMLTextAreaElement) text.value = prior.join("\n");
+  setOption("prior", prior);
+}
+
+/**
+ * @param {string} key
+ * @param {Map<string, string>} values
+ */
+function dial(key, values) {
+  const number = make("input", { type: "text", inputMode: "decimal", id: `prior-${key}`, value: values.get(key) });
+  const slider = make("input", { type: "range", id: `prior-${key}-slider`, min: "0", max: "1", step: "0.01", ariaLabel: key });
+  const store = () => {
+    slider.ariaValueText = number.value;
+    values.set(key, number.value.trim());
+    setPrior([[...values].map((pair) => pair.join("=")).join(",")]);
+  };
+  const centre = () => {
+    const [valueAt, position] = scaleOf(key, Number(number.value) || 0);
+    Object.assign(slider, { value: `${position}`, ariaValueText: number.value });
+    slider.oninput = () => {
+      number.value = `${Number(valueAt(slider.valueAsNumber).toPrecision(3))}`;
+      store();
+    };
+  };
+  centre();
+  number.oninput = () => {
+    centre();
+    store();
+  };
+  return make("div", { className: "dial" }, make("label", {}, make("span", {}, key), number), slider);
+}
+
+export function priorFields() {
+  const forms = "pool" in state.options ? ["", "spread="] : ["", ...(chosenModel()?.priors.slice(1) ?? [])];
+  const given = state.options.prior ?? [];
+  const pairs = given.length === 1 ? given[0].split(/,(?=[a-z-]+=)/).map((pair) => pair.split("=")) : [];
+  const values = new Map(pairs.map(([key, value]) => [key, value]));
+  const matches = (/** @type {string} */ form) => form === (given[0] ?? "") || (pairs.length > 0 && `${keysOf(form).sort()}` === `${[...values.keys()].sort()}`);
+  const form = given.length > 1 ? undefined : forms.find(matches);
+  const choose = (/** @type {string} */ next) => {
+    const start = (/** @type {string} */ key) => (isShare(key) && SHARE_STARTS[key]) || STARTS[key] || 1;
+    const prior = keysOf(next).map((key) => `${key}=${start(key)}`).join(",") || next;
+    setOption("prior", prior ? [prior] : [], "form");
+  };
+  /** @type {[string, string][]} */
+  const entries = forms.map((one) => [one, one ? keysOf(one).join(", ") || one : say("default-prior")]);
+  if (form === undefined) entries.push([given[0], given.join(" + ")]);
+  return [labelled(say("prior-form"), menu("prior-form", entries, form ?? given[0], choose)), ...keysOf(form ?? "").map((key) => dial(key, values))];
+}

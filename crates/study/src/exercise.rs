@@ -1,0 +1,163 @@
+//! One analysis as plain text, which a link or a form can hold.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use conjugate_world::{Error, Result, World, escape, read_text};
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use crate::key::{Count, Spec};
+use crate::keys;
+use crate::options::Options;
+use crate::shell::shell_line;
+use crate::study::{Analysis, Study};
+use crate::wording::Glossary;
+
+/// The version of a link's fragment.
+const FORMAT: u32 = 1;
+
+/// A table that is larger would make a link too long for mail and course systems.
+const LARGEST_TABLE: u64 = 16_000;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exercise {
+    pub model: String,
+    /// What each flag would be given, once for each time that it would be repeated.
+    pub options: BTreeMap<String, Vec<String>>,
+    /// The table's text, if it is small enough to travel along.
+    pub data: Option<String>,
+}
+
+impl Exercise {
+    /// The options that it can hold: none that writes a file, or holds a template.
+    pub fn specs() -> impl Iterator<Item = &'static Spec> {
+        let all = keys::ANALYSIS.iter().chain(keys::WORDING).copied();
+        all.filter(|spec| spec.name != "save")
+    }
+
+    /// `None` if the analysis needs more than one small table of text.
+    pub fn of(analysis: &Analysis, world: &dyn World, language: &str) -> Option<Self> {
+        let mut options = BTreeMap::new();
+        for spec in Self::specs().filter(|spec| analysis.options.has(spec.name)) {
+            let values = analysis.options.written(spec).iter().map(|value| {
+                value
+                    .to_str()
+                    .filter(|_| !spec.is_path())
+                    .map(str::to_owned)
+            });
+            options.insert(spec.name.to_owned(), values.collect::<Option<_>>()?);
+        }
+        let flags = |glossary: &Glossary| {
+            let named = glossary
+                .names()
+                .filter_map(|name| Some(format!("{name}={}", glossary.get(name, language)?)));
+            Vec::from_iter(
+                glossary
+                    .main(language)
+                    .map(str::to_owned)
+                    .into_iter()
+                    .chain(named),
+            )
+        };
+        options.insert("label".to_owned(), flags(&analysis.wording.label));
+        options.insert("unit".to_owned(), flags(&analysis.wording.unit));
+        options.retain(|_, values| !values.is_empty());
+        let data = match &analysis.data[..] {
+            [] => None,
+            [table] => Some(read_text(world, &analysis.path(table), LARGEST_TABLE).ok()?),
+            _ => return None,
+        };
+        Some(Self {
+            model: analysis.model.clone(),
+            options,
+            data,
+        })
+    }
+
+    /// What follows the `#` in a link to the lab.
+    pub fn fragment(&self, language: &str) -> String {
+        let options = self.options.iter().flat_map(|(name, values)| {
+            values
+                .iter()
+                .map(move |value| (name.as_str(), value.as_str()))
+        });
+        let pairs = [("lang", language), ("model", &self.model)]
+            .into_iter()
+            .chain(options);
+        let pairs = pairs.chain(self.data.as_deref().map(|data| ("data", data)));
+        format!(
+            "v={FORMAT}{}",
+            String::from_iter(pairs.map(|(name, value)| format!("&{name}={}", escape::url(value))))
+        )
+    }
+
+    fn given(&self) -> Result<Vec<(&'static Spec, &[String])>> {
+        if let Some(name) = self
+            .options
+            .keys()
+            .find(|name| Self::specs().all(|spec| spec.name != *name))
+        {
+            return Err(Error::usage(format!("there is no option `{name}`")));
+        }
+        let given =
+            Self::specs().filter_map(|spec| Some((spec, self.options.get(spec.name)?.as_slice())));
+        Ok(given.collect())
+    }
+
+    /// The study that `report fit` would make of it, with its rows in the file `table`.
+    pub fn study(&self, table: Option<&str>) -> Result<Study> {
+        let mut options = Options::default();
+        let mut words = vec!["report".to_owned(), "fit".to_owned(), self.model.clone()];
+        words.extend(table.map(|table| {
+            if table.starts_with('-') {
+                format!("./{table}")
+            } else {
+                table.to_owned()
+            }
+        }));
+        for (spec, values) in self.given()? {
+            let set = options.set(spec, values.iter().map(Into::into).collect());
+            set.map_err(|cause| Error::usage(cause).at(format!("--{}", spec.name)))?;
+            words.extend(spec.flags(values));
+        }
+        let command = shell_line(words.iter().map(String::as_str));
+        Ok(Study::from_flags(
+            self.model.clone(),
+            Vec::from_iter(table.map(PathBuf::from)),
+            options,
+            command,
+        ))
+    }
+
+    /// The study file that gives the same results.
+    pub fn study_file(&self, table: Option<&str>) -> Result<String> {
+        let mut file = Table::from_iter([
+            ("format".to_owned(), Value::from(1)),
+            ("model".to_owned(), self.model.as_str().into()),
+        ]);
+        file.extend(table.map(|table| ("data".to_owned(), table.into())));
+        for (spec, values) in self.given()? {
+            let value = match (spec.count, spec.name, values) {
+                (Count::Switch, ..) => true.into(),
+                (_, "label" | "unit", _) => {
+                    let entries = values
+                        .iter()
+                        .map(|flag| flag.split_once('=').unwrap_or(("", flag)));
+                    Value::Table(
+                        entries
+                            .map(|(name, text)| (name.to_owned(), text.into()))
+                            .collect(),
+                    )
+                }
+                (_, _, [only]) => only.as_str().into(),
+                // In a study file, an item of these lists is one name.
+                (_, "x" | "y" | "categories", _) => values.join(",").into(),
+                _ => values.to_vec().into(),
+            };
+            file.insert(spec.name.to_owned(), value);
+        }
+        Ok(file.to_string())
+    }
+}
