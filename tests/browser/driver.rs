@@ -5,7 +5,9 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use fantoccini::actions::{InputSource, KeyAction, KeyActions};
+use fantoccini::actions::{
+    InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction,
+};
 pub use fantoccini::key::Key;
 use fantoccini::wd::WebDriverCompatibleCommand;
 use fantoccini::{Client, ClientBuilder};
@@ -217,8 +219,35 @@ impl Browser {
         self.visit(Url::from_file_path(file).unwrap().as_str());
     }
 
-    pub fn visit(&self, address: &str) {
+    /// Without the probes, for a page that forbids `eval`.
+    pub fn go(&self, address: &str) {
         self.runtime.block_on(self.client.goto(address)).unwrap();
+    }
+
+    pub fn enter_frame(&self) {
+        self.runtime.block_on(self.client.enter_frame(0)).unwrap();
+    }
+
+    /// Presses the mouse at the first place in the window, and lets go at the second.
+    pub fn drag(&self, [from, to]: [[f64; 2]; 2]) {
+        let at = |[x, y]: [f64; 2]| PointerAction::MoveTo {
+            duration: None,
+            x,
+            y,
+        };
+        let button = MOUSE_BUTTON_LEFT;
+        let mouse = MouseActions::new("mouse".to_owned())
+            .then(at(from))
+            .then(PointerAction::Down { button })
+            .then(at(to))
+            .then(PointerAction::Up { button });
+        self.runtime
+            .block_on(self.client.perform_actions(mouse))
+            .unwrap();
+    }
+
+    pub fn visit(&self, address: &str) {
+        self.go(address);
         if self.engine == Engine::Firefox {
             self.value::<()>(&format!("window.eval({})", json!(PROBES)));
             self.narrow_the_page();

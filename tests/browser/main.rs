@@ -2,10 +2,11 @@
 //!
 //! Needs Chromium, ChromeDriver, Firefox, geckodriver, mdBook and Pandoc, on `PATH` or named by
 //! `CHROMIUM`, `CHROMEDRIVER`, `FIREFOX`, `GECKODRIVER`, `MDBOOK` and `PANDOC`,
-//! and axe-core, which `just test` installs.
+//! and axe-core and the lab, which `just test` installs.
 
 mod driver;
 mod hosts;
+mod lab;
 mod pages;
 mod sliders;
 

@@ -69,7 +69,7 @@ fn lifetimes_are_ranked_by_their_median() {
     assert_holds(&groups[0], &json!({"probability_best": 20.0 / 27.0}), 1e-8);
     let loss = |index: usize| groups[index]["expected_loss"].as_f64().unwrap();
     assert!((loss(1) - loss(0) - 20.0 * LN_2).abs() < 1e-8);
-    assert!(scratch.text(line).contains("longest median life"));
+    assert!(scratch.text(line).contains("highest median"));
 }
 
 #[test]

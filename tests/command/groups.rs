@@ -54,19 +54,10 @@ fn lines_are_compared_weight_by_weight() {
 
 #[test]
 fn a_group_that_cannot_be_fitted_is_named() {
-    Scratch::with_data("g,y\nA,1\nA,2\nB,3\n").refuses(
-        "fit normal data.csv --y y --group g",
-        1,
-        &["group `B`", "improper"],
-    );
-}
-
-#[test]
-fn more_groups_than_the_limit_are_refused() {
-    let rows: String = (0..1001).map(|group| format!("{group},1\n")).collect();
-    Scratch::with_data(&format!("g,y\n{rows}")).refuses(
-        "fit beta-bernoulli data.csv --y y --group g",
-        1,
-        &["limit of 1000"],
-    );
+    let line = "fit normal data.csv --y y --group g";
+    let results = Scratch::with_data("g,y\nA,1\nA,2\nB,3\n").json(line);
+    let expected =
+        json!({"groups": [{"name": "A"}], "warnings": [{"code": "group-skipped", "group": "B"}]});
+    assert_holds(&results, &expected, 0.0);
+    Scratch::with_data("g,y\nA,1\nB,3\n").refuses(line, 1, &["group `A`", "improper"]);
 }

@@ -1,5 +1,8 @@
 //! Noise models, selection and calibration in `report fit regression`.
 
+use conjugate_distributions::{Normal, Univariate};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 use serde_json::{Value, json};
 
 use crate::support::{Scratch, assert_holds, warning_codes};
@@ -7,9 +10,11 @@ use crate::support::{Scratch, assert_holds, warning_codes};
 const STANDARDS: &str = "x,y,sd,p\n1,2.1,.05,400\n2,3.9,.1,100\n5,10.4,.25,16\n10,19.3,.5,4\n20,41.5,1,1\n50,97,2.5,.16\n100,206,5,.04\n";
 const FIT: &str = "fit regression data.csv --x x --y y";
 
-/// Repeatable scatter between −1 and 1.
+/// Repeatable normal scatter, with a variance of ½.
 fn scatter(index: usize) -> f64 {
-    ((index * index) as f64 * 12.9898).sin()
+    Normal::new(0.0, 0.5f64.sqrt())
+        .unwrap()
+        .sample(&mut StdRng::seed_from_u64(index as u64))
 }
 
 fn table(header: &str, rows: usize, row: impl FnMut(usize) -> String) -> String {
@@ -217,6 +222,8 @@ fn selection_describes_the_best_subset_and_averages_its_predictions() {
     });
     assert_holds(&selected, &expected, 1e-7);
     // Subsets without a or c have almost no probability.
+    let [selected, best, all] =
+        ["a,b,c --select", "a,c", "a,b,c"].map(|x| fit(&format!("--x {x} --prior g=100")));
     let share = number(&selected["terms"][1]["probability"]);
     let mean = |results: &Value| number(&results["predictions"][0]["mean"]);
     assert_holds(

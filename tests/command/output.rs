@@ -146,7 +146,7 @@ fn a_long_table_is_checked_and_drawn_from_a_sample() {
     );
     assert!(
         scratch.read("page/fit.svg").len() < 60_000
-            && scratch.read("page/index.md").contains("Only a sample")
+            && scratch.read("page/index.md").contains("a random sample of")
     );
 }
 

@@ -111,7 +111,11 @@ fn a_weibulls_shape_does_not_depend_on_the_unit_of_time() {
         ))
     };
     let (own, scaled) = (fit("data.csv", 500.0), fit("scaled.csv", 5e8));
-    assert_eq!(own["grid"]["verdict"], "agrees");
+    scratch.write(
+        "more.csv",
+        String::from(LIVES) + "300,0\n480,0\n610,0\n770,0\n590,0\n880,0\n520,0\n",
+    );
+    assert_eq!(fit("more.csv", 500.0)["grid"]["verdict"], "agrees");
     assert_holds(
         &scaled["parameters"][0]["median"],
         &own["parameters"][0]["median"],

@@ -12,9 +12,9 @@ fn impossible_data_are_named_with_their_line_and_column() {
             ["count", "2.5"],
         ),
         (
-            "count\n3\nNaN\n",
+            "count\n3\ninf\n",
             "gamma-poisson --y count",
-            ["count", "NaN"],
+            ["count", "inf"],
         ),
         (
             "count,time\n3,1\n4,0\n",

@@ -378,7 +378,7 @@ pub fn lesson(text: &str) -> Page {
     let blocks = vec![
         Block::Answer(vec!["The rate is about 2.11 per second, and lies between 1.60 and 2.69 with 95% probability.".to_owned(), owned()]),
         Block::Figure(Figure { name: "posterior".to_owned(), caption: owned(), frames: vec![frame; 2], slider: Some(slider) }),
-        Block::Warning(Warning { code: "overdispersion".to_owned(), finding: owned(), advice: owned(), command: Some(owned()) }),
+        Block::Warning(Warning { code: "overdispersion".to_owned(), finding: owned(), advice: owned(), command: Some("report fit normal '<b>.csv' --y '```'".to_owned()) }),
         Block::Heading(owned()),
         Block::Prose(format!("The prior $\\mathrm{{Beta}}(a, b)$ acts as *earlier* flips of {}. $$p(\\theta) \\propto \\theta^{{a-1}}$$\n\n| a | b |\n|--|--|\n| 1 | 2 |", conjugate_world::escape::markdown(text))),
         Block::Table(Exhibit { name: "summary".to_owned(), caption: owned(), table: table(text) }),

@@ -38,7 +38,7 @@ pub fn survey(
         labels.dedup();
         let shown = &column.cells[..column.cells.len().min(ROWS_SHOWN)];
         let kind = format!("{:?}", column.kind).to_lowercase();
-        json!({ "name": column.name, "listed": values::list(&[&column.name]), "kind": kind, "cells": shown, "labels": labels })
+        json!({ "name": column.name, "listed": listed(column), "kind": kind, "cells": shown, "labels": labels })
     };
     let word = |(message, model, roles): Question<'_>| {
         let mut exercise = Exercise {
@@ -47,7 +47,7 @@ pub fn survey(
         };
         for (key, column) in &roles {
             let name = if *key == "x" {
-                values::list(&[&column.name])
+                listed(column)
             } else {
                 column.name.clone()
             };
@@ -73,6 +73,14 @@ pub fn survey(
     let questions = Vec::from_iter(questions(&columns).into_iter().map(word));
     words.check()?;
     Ok(json!({ "columns": Vec::from_iter(columns.iter().map(describe)), "questions": questions }))
+}
+
+/// Its name as an item of a list of columns.
+fn listed(column: &Profile) -> String {
+    match column.name.contains([',', '"']) {
+        true => values::list(&[&column.name]),
+        false => column.name.clone(),
+    }
 }
 
 /// Roughly read, since a suggestion is only a guess.

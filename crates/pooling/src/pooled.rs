@@ -70,7 +70,8 @@ pub struct Comparison {
     pub probability_greater: f64,
     /// The first's minus the second's.
     pub difference: Box<dyn Univariate>,
-    /// The first's over the second's, for proportions and rates.
+    /// The first's over the second's, for rates, and for proportions unless neither has a failure:
+    /// much of that ratio would lie nearer to 1 than floats can tell.
     pub ratio: Option<Box<dyn Univariate>>,
 }
 

@@ -41,7 +41,15 @@ pub fn studies() -> Result<Vec<Study>> {
             "report course".to_owned(),
         )
     };
-    COURSE.dirs().map(read).collect()
+    COURSE
+        .dirs()
+        .map(|folder| {
+            Ok(Study {
+                is_lesson: true,
+                ..read(folder)?
+            })
+        })
+        .collect()
 }
 
 pub fn folder(study: &str) -> Result<&'static Dir<'static>> {

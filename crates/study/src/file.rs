@@ -121,6 +121,7 @@ pub fn read(world: &dyn World, path: &Path, name: String, command: String) -> Re
         answer: top.take_template("answer")?,
         prose: top.take_prose(world, home)?,
         lineage: top.take_lineage()?,
+        is_lesson: false,
         departure: None,
         analyses,
         output,

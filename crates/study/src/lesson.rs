@@ -50,6 +50,7 @@ impl Lessons<'_> {
         let known = changes.iter().flatten().map(|(_, change)| *change);
         let worst = known.max().unwrap_or(Change::Model);
         if worst == Change::Nothing {
+            study.is_lesson = changes.iter().all(Option::is_some);
             return Ok(());
         }
 

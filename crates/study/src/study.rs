@@ -25,6 +25,8 @@ pub struct Study {
     pub answer: Option<Prose>,
     pub prose: Option<Prose>,
     pub lineage: Lineage,
+    /// Whether it is one of the course's lessons as written, whose warnings are part of the teaching.
+    pub is_lesson: bool,
     /// Set for a copy of a lesson whose data or settings have changed.
     pub departure: Option<Departure>,
     /// At least one.
@@ -52,6 +54,7 @@ impl Study {
             answer: None,
             prose: None,
             lineage: Lineage::Own,
+            is_lesson: false,
             departure: None,
             analyses: vec![Analysis {
                 name: None,

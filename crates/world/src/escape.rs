@@ -96,6 +96,15 @@ pub fn url(segment: &str) -> String {
     segment.bytes().map(encode).collect()
 }
 
+/// A letter of HTML that reads the same in any encoding.
+pub fn ascii(letter: char) -> String {
+    if letter.is_ascii() {
+        letter.to_string()
+    } else {
+        format!("&#{};", u32::from(letter))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};

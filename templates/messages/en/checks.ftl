@@ -87,7 +87,7 @@ advice-shape-misfit = { $remedy ->
     [shape] Let the data say what the shape is.
     [log-normal] A log-normal fits them.
     [normal] A normal fits them.
-    [log] Model the logarithm, which shortens that tail.
+    [log] The logarithm’s residuals are normal, so model that.
    *[none] See whether the rows mix several kinds, and fit those apart with --group.
 }
 doubt-shape-misfit = { $spoils ->

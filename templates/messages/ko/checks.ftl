@@ -81,7 +81,7 @@ advice-shape-misfit = { $remedy ->
     [shape] 형상 모수를 데이터에서 추정한다.
     [log-normal] 이 데이터에는 log-normal 모델이 맞는다.
     [normal] 이 데이터에는 normal 모델이 맞는다.
-    [log] 로그값을 모델링하면 그 꼬리가 짧아진다.
+    [log] 로그값의 잔차는 정규분포에 맞으므로 로그값을 모델링한다.
    *[none] 여러 종류의 행이 섞여 있는지 살펴보고 --group 옵션으로 나누어 분석한다.
 }
 doubt-shape-misfit = { $spoils ->

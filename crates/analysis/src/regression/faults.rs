@@ -293,9 +293,15 @@ impl Checked<'_> {
         let check = residuals
             .check_shape()
             .filter(|check| diagnosis::is_misfit(check, evidence))?;
-        let remedy = self
-            .logarithm(&evidence.each)
-            .filter(|_| check.departure == conjugate_distributions::Departure::RightSkew);
+        let mends = |_: &Remedy| {
+            let mut rows = evidence.each.clone();
+            rows.columns[0].iter_mut().for_each(|y| *y = y.ln());
+            let check = self
+                .residuals(self.basis(), &rows)
+                .and_then(|residuals| residuals.check_shape());
+            check.is_some_and(|check| !diagnosis::is_misfit(&check, evidence))
+        };
+        let remedy = self.logarithm(&evidence.each).filter(mends);
         let warning = diagnosis::shape_misfit(&check, evidence, "noise-shape", true);
         Some((
             Fault::Shape,

@@ -1,6 +1,6 @@
 //! The command that a warning advises, as a change to the one that was run.
 
-use conjugate_study::{Analysis, Count, keys};
+use conjugate_study::{Analysis, keys};
 
 /// What says where the rows are and how to read them, and so means the same to every model.
 const HEADINGS_OF_DATA: [&str; 2] = ["Columns", "Reading the table"];

@@ -4,7 +4,8 @@ use rand::Rng;
 
 use super::expectation::expectation;
 use super::{
-    beyond_floats, combined_landmarks, invert_among, order_probability, outline, require_continuous,
+    beyond_floats, combined_landmarks, invert_among, order_probability, outline,
+    require_continuous, table,
 };
 use crate::error::Error;
 use crate::univariate::shape::Shape;
@@ -31,6 +32,7 @@ pub struct Difference<'a> {
     narrow: Box<dyn Univariate + 'a>,
     outlines: [Vec<f64>; 2],
     turns: OnceLock<Vec<f64>>,
+    table: OnceLock<Option<Box<dyn Univariate>>>,
 }
 
 impl<'a> Difference<'a> {
@@ -64,6 +66,7 @@ impl<'a> Difference<'a> {
             wide,
             narrow,
             turns: OnceLock::new(),
+            table: OnceLock::new(),
         })
     }
 
@@ -73,6 +76,44 @@ impl<'a> Difference<'a> {
         let shifted = self.outlines[1 - over].iter().map(|mark| mark - shift);
         let breaks = shifted.chain(self.outlines[over].iter().copied()).collect();
         expectation(variable, variable.support(), breaks, |y| g(y + shift))
+    }
+
+    fn table(&self) -> Option<&dyn Univariate> {
+        self.table.get_or_init(|| self.tabulate()).as_deref()
+    }
+
+    fn tabulate(&self) -> Option<Box<dyn Univariate>> {
+        let (wide, narrow) = (self.wide.support(), self.narrow.support());
+        // Other ends would leave cusps elsewhere than at zero.
+        if wide != narrow || wide.lower.is_infinite() && wide.upper.is_finite() {
+            return None;
+        }
+        let (of_wide, of_narrow) = (table::middle(&self.wide)?, table::middle(&self.narrow)?);
+        let is_smooth = [wide.lower, wide.upper]
+            .iter()
+            .all(|&edge| table::avoids(&self.wide, edge) || table::avoids(&self.narrow, edge));
+        let hints = of_wide.map(|x| self.sign * (x - of_narrow[1]));
+        table::checked(self, (!is_smooth).then_some(0.0), &hints, |x| {
+            // The integral runs over whichever is the lower, from its own end.
+            let shift = self.sign * x;
+            let (lower, upper, start) = match shift >= 0.0 {
+                true => (&self.narrow, &self.wide, [of_narrow, of_wide]),
+                false => (&self.wide, &self.narrow, [of_wide, of_narrow]),
+            };
+            let (gap, range) = (
+                shift.abs(),
+                Interval::new(wide.lower, wide.upper - shift.abs()),
+            );
+            let hints = [
+                start[0][0],
+                start[0][1],
+                start[1][1] - gap,
+                start[1][2] - gap,
+            ];
+            table::ln_integral_over(range, &hints, |y| {
+                lower.ln_density(y) + upper.ln_density(y + gap)
+            })
+        })
     }
 
     fn shape(&self) -> Shape<'_, Self> {
@@ -104,7 +145,8 @@ impl Univariate for Difference<'_> {
     }
 
     fn mode(&self) -> Option<f64> {
-        self.shape().mode()
+        self.table()
+            .map_or_else(|| self.shape().mode(), Univariate::mode)
     }
 
     fn ln_density(&self, x: f64) -> f64 {
@@ -137,11 +179,25 @@ impl Univariate for Difference<'_> {
     }
 
     fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
-        invert_among(self, &self.landmarks(), tail, probability)
+        match table::TRUSTED
+            .contains(&probability)
+            .then(|| self.table())
+            .flatten()
+        {
+            Some(table) => table.tail_quantile_unchecked(tail, probability),
+            None => invert_among(self, &self.landmarks(), tail, probability),
+        }
     }
 
     fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
-        self.shape().hdr(level)
+        match table::TRUSTED
+            .contains(&level)
+            .then(|| self.table())
+            .flatten()
+        {
+            Some(table) => table.hdr(level),
+            None => self.shape().hdr(level),
+        }
     }
 
     fn sample(&self, rng: &mut dyn Rng) -> f64 {

@@ -5,6 +5,7 @@ mod effect;
 mod expectation;
 mod ratio;
 mod standing;
+mod table;
 
 pub use difference::Difference;
 pub use effect::ln_jzs_bayes_factor;

@@ -4,7 +4,8 @@ use rand::Rng;
 
 use super::expectation::expectation;
 use super::{
-    beyond_floats, combined_landmarks, invert_among, order_probability, outline, require_continuous,
+    beyond_floats, combined_landmarks, invert_among, order_probability, outline,
+    require_continuous, table,
 };
 use crate::error::Error;
 use crate::univariate::shape::Shape;
@@ -30,6 +31,7 @@ pub struct Ratio<'a> {
     denominator: Box<dyn Univariate + 'a>,
     outlines: [Vec<f64>; 2],
     turns: OnceLock<Vec<f64>>,
+    table: OnceLock<Option<Box<dyn Univariate>>>,
 }
 
 impl<'a> Ratio<'a> {
@@ -44,6 +46,7 @@ impl<'a> Ratio<'a> {
             numerator: Box::new(first),
             denominator: Box::new(second),
             turns: OnceLock::new(),
+            table: OnceLock::new(),
         })
     }
 
@@ -56,6 +59,31 @@ impl<'a> Ratio<'a> {
             .chain(self.outlines[over].iter().copied())
             .chain([0.0]);
         expectation(variable, variable.support(), breaks.collect(), g)
+    }
+
+    fn table(&self) -> Option<&dyn Univariate> {
+        self.table.get_or_init(|| self.tabulate()).as_deref()
+    }
+
+    fn tabulate(&self) -> Option<Box<dyn Univariate>> {
+        let support = self.numerator.support();
+        if support != self.denominator.support() || support.lower != 0.0 {
+            return None;
+        }
+        let (above, below) = (
+            table::middle(&self.numerator)?,
+            table::middle(&self.denominator)?,
+        );
+        let is_smooth = table::avoids(&self.numerator, support.upper)
+            || table::avoids(&self.denominator, support.upper);
+        let hints = [0, 1, 2].map(|index| above[index] / below[2 - index]);
+        table::checked(self, (!is_smooth).then_some(1.0), &hints, |x| {
+            let range = Interval::new(0.0, support.upper / x.max(1.0));
+            let hints = [below[0], below[1], above[1] / x, above[2] / x];
+            table::ln_integral_over(range, &hints, |y| {
+                y.ln() + self.denominator.ln_density(y) + self.numerator.ln_density(x * y)
+            })
+        })
     }
 
     fn shape(&self) -> Shape<'_, Self> {
@@ -94,7 +122,8 @@ impl Univariate for Ratio<'_> {
     }
 
     fn mode(&self) -> Option<f64> {
-        self.shape().mode()
+        self.table()
+            .map_or_else(|| self.shape().mode(), Univariate::mode)
     }
 
     fn ln_density(&self, x: f64) -> f64 {
@@ -136,11 +165,25 @@ impl Univariate for Ratio<'_> {
     }
 
     fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
-        invert_among(self, &self.landmarks(), tail, probability)
+        match table::TRUSTED
+            .contains(&probability)
+            .then(|| self.table())
+            .flatten()
+        {
+            Some(table) => table.tail_quantile_unchecked(tail, probability),
+            None => invert_among(self, &self.landmarks(), tail, probability),
+        }
     }
 
     fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
-        self.shape().hdr(level)
+        match table::TRUSTED
+            .contains(&level)
+            .then(|| self.table())
+            .flatten()
+        {
+            Some(table) => table.hdr(level),
+            None => self.shape().hdr(level),
+        }
     }
 
     fn sample(&self, rng: &mut dyn Rng) -> f64 {

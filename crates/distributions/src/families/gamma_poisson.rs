@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::check::{observed, parameter};
@@ -7,7 +9,7 @@ use crate::data::Count;
 use crate::error::Error;
 use crate::numeric::special::{ln_factorial_excess, ln_gamma, times};
 use crate::predictive::{Events, Predictives, one};
-use crate::stats::RateStats;
+use crate::stats::{RateStats, SufficientStats};
 use crate::template::{ExponentialFamily, PoissonForm};
 
 /// Counts of events in known exposures, with an unknown rate per unit of exposure.
@@ -30,6 +32,9 @@ pub struct GammaPoisson;
 
 /// A batch tallies the counts below this power of two.
 const TALLIED: u64 = 1024;
+
+/// Small counts in other exposures are summed up this many at a time.
+const BLOCK: usize = 256;
 
 /// 2⁵², from which on every float is whole.
 const WHOLE: f64 = (1_u64 << 52) as f64;
@@ -98,6 +103,33 @@ impl GammaPoisson {
     }
 }
 
+/// Each count costs one logarithm: that of its ratio to what the block's own rate expects.
+#[inline(never)]
+fn add_block(stats: &mut RateStats, block: &[Count]) -> Result<(), Error> {
+    static EXCESSES: LazyLock<Vec<f64>> = LazyLock::new(|| {
+        (0..TALLIED)
+            .map(|count| ln_factorial_excess(count as f64))
+            .collect()
+    });
+    if block.is_empty() {
+        return Ok(());
+    }
+    let (events, exposure) = block.iter().fold((0.0, 0.0), |(events, exposure), one| {
+        (events + one.count, exposure + one.exposure)
+    });
+    let (rate, excesses) = (events / exposure, &*EXCESSES);
+    let fall = |&Count { count, exposure }: &Count| match rate * exposure {
+        expected if count == 0.0 => expected,
+        expected => count * (count / expected).ln() + (expected - count) + excesses[count as usize],
+    };
+    stats.merge(&RateStats::new(
+        block.len() as f64,
+        events,
+        exposure,
+        -block.iter().map(fall).sum::<f64>(),
+    )?)
+}
+
 impl ExponentialFamily for GammaPoisson {
     type Datum = Count;
     type Form = PoissonForm;
@@ -139,16 +171,25 @@ impl ExponentialFamily for GammaPoisson {
     fn accumulate_all(&self, data: impl Iterator<Item = Count>) -> Result<RateStats, Error> {
         let mut stats = RateStats::default();
         let mut tally = [0_u64; TALLIED as usize];
+        let mut block = Vec::new();
         for (index, datum) in data.enumerate() {
             // Adding 2⁵² leaves a whole number in the low bits, faster than a saturating cast.
             let shifted = datum.count + WHOLE;
             let small = shifted.to_bits().wrapping_sub(WHOLE.to_bits());
-            if small < TALLIED && shifted - WHOLE == datum.count && datum.exposure == 1.0 {
+            let is_small = small < TALLIED && shifted - WHOLE == datum.count;
+            if is_small && datum.exposure == 1.0 {
                 tally[small as usize] += 1;
+            } else if is_small && (1e-100..1e100).contains(&datum.exposure) {
+                block.push(datum);
+                if block.len() == BLOCK {
+                    add_block(&mut stats, &block)?;
+                    block.clear();
+                }
             } else {
                 self.add_untallied(&mut stats, datum, index)?;
             }
         }
+        add_block(&mut stats, &block)?;
         self.add_tallied(&mut stats, tally)?;
         Ok(stats)
     }

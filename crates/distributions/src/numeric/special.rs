@@ -110,6 +110,10 @@ pub(crate) fn deviance_with_gap(count: f64, size: f64, rate: f64, gap: f64) -> f
     if count == 0.0 || gap == f64::INFINITY {
         return size * rate;
     }
+    // xsf's series never meets its stopping rule at zero, and runs 500 terms.
+    if gap == 0.0 {
+        return 0.0;
+    }
     if gap.abs() < 0.5 * count {
         return -count * xsf::log1pmx(gap / count);
     }

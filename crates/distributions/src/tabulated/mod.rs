@@ -8,6 +8,7 @@ mod survey;
 use std::sync::{LazyLock, OnceLock};
 
 use axis::{Opening, Stretch};
+pub(crate) use survey::ln_integral;
 
 use crate::check::{parameter, shown};
 use crate::error::{Error, ErrorKind, Result};

@@ -192,23 +192,32 @@ pub(crate) fn ln_integral(ln_density: &dyn Fn(f64) -> Result<f64>, hints: &[f64]
     let ends = [survey.end(-1.0)?, survey.end(1.0)?];
     let (stretch, top) = (survey.stretch(), survey.top().1);
     let [low, high] = ends.map(|u| stretch.t(u));
-    let sum = |count: u32, shift: f64| -> Result<f64> {
-        let term = |index: u32| {
+    // The survey can miss a peak at a cliff's edge, so the sum does not rely on its top.
+    let ln_mean = |count: u32, shift: f64| -> Result<f64> {
+        let (mut top, mut sum) = (top, 0.0);
+        for index in 0..count {
             let t = low + (high - low) * (f64::from(index) + shift) / f64::from(count);
-            Ok((ln_density(stretch.u(t))? - top).exp() * t.cosh())
-        };
-        Ok((0..count).map(term).sum::<Result<f64>>()? / f64::from(count))
+            let height = ln_density(stretch.u(t))?;
+            if height > top {
+                (sum, top) = (sum * (top - height).exp(), height);
+            }
+            sum += (height - top).exp() * t.cosh();
+        }
+        Ok(top + (sum / f64::from(count)).ln())
     };
     let mut count = (((high - low) / 0.2) as u32).clamp(16, 64);
-    let mut mean = sum(count, 0.0)?;
+    let mut found = ln_mean(count, 0.0)?;
     // Each halving of the step squares the error.
     while count < 2048 {
-        let between = sum(count, 0.5)?;
-        let is_settled = (between - mean).abs() <= 1e-6 * mean;
-        (mean, count) = (mean.midpoint(between), 2 * count);
-        if is_settled {
+        let between = ln_mean(count, 0.5)?;
+        let gap = (between - found).abs();
+        if gap > 0.0 {
+            found = found.max(between) + (0.5 * (-gap).exp_m1()).ln_1p();
+        }
+        count *= 2;
+        if gap <= 1e-6 {
             break;
         }
     }
-    Ok(top + (mean * (high - low) * stretch.scale).ln())
+    Ok(found + ((high - low) * stretch.scale).ln())
 }

@@ -114,7 +114,7 @@ fn portable(fragment: &str) -> String {
         if letter.is_ascii() || is_code {
             ascii.push(letter);
         } else {
-            ascii += &format!("&#{};", u32::from(letter));
+            ascii += &escape::ascii(letter);
         }
     }
     ascii + "\n"

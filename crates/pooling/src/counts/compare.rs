@@ -127,7 +127,11 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
     let (is_bounded, is_ratio) = (L::LINK == Link::Logit, ln_shift == f64::NEG_INFINITY);
     // x is its reach times the logistic of z, or else times e^z.
     let ln_reach = ln_room - ln_slope;
-    let ln_unreached = if is_ratio { line.ln_speed } else { ln_shift };
+    let ln_unreached = if is_ratio {
+        (-ln_reach.exp_m1()).ln()
+    } else {
+        ln_shift
+    };
     let ln_sum = |a: f64, b: f64| a.max(b) + (-(a - b).abs()).exp().ln_1p();
     let integrand = |z: f64| {
         let ln_left = if is_bounded { -softplus(z) } else { 0.0 };
@@ -171,10 +175,6 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
     // Two poles at zero meet where x is as small as the difference.
     if !is_ratio && exponent < 1.0 {
         centre = centre.min(ln_shift - ln_room);
-    }
-    // Two poles at one meet where x is as near to it as the ratio is.
-    if is_ratio && upper.belief.exponents()[1] + lower.belief.exponents()[1] < 1.0 {
-        centre = centre.max(-ln_unreached);
     }
     trapezoid(integrand, centre, 3.0 * (width / stretch).min(1.0))
 }
@@ -284,12 +284,13 @@ impl<L: Law> Counts<L> {
             Line::difference::<L>,
             |gap, [a, _]| L::LINK.apply(gap.min(a.mean.midpoint(top))),
         )?;
-        let ratio = two_sided(
-            &nodes,
-            [Interval::new(1.0, f64::INFINITY), Interval::UNIT],
-            Line::ratio,
-            |gap, [_, b]| (gap / b.mean).ln(),
-        )?;
+        let sides = [Interval::new(1.0, f64::INFINITY), Interval::UNIT];
+        let has_ratio = L::LINK == Link::Log || data.iter().any(|[_, failures]| *failures > 0.0);
+        let ratio = has_ratio.then(|| {
+            two_sided(&nodes, sides, Line::ratio, |gap, [_, b]| {
+                (gap / b.mean).ln()
+            })
+        });
 
         // A wide population leaves a group its own count alone, which sets the moments of 1/x.
         let has_mean = self.has_mean() || !data.contains(&[0.0; 2]);
@@ -304,7 +305,10 @@ impl<L: Law> Counts<L> {
         Ok(Comparison {
             probability_greater: difference.survival(0.0),
             difference: Box::new(limited(difference, if has_mean { 3.0 } else { 0.0 })?),
-            ratio: Some(Box::new(limited(ratio, orders)?)),
+            ratio: match ratio {
+                Some(ratio) => Some(Box::new(limited(ratio?, orders)?)),
+                None => None,
+            },
         })
     }
 }

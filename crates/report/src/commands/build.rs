@@ -11,7 +11,7 @@ use crate::course::{self, Course};
 use crate::disk::Disk;
 use crate::files::folder::{self, Scope};
 use crate::files::saved::Targets;
-use crate::terminal;
+use crate::{progress, terminal};
 
 /// The studies at `paths`. A folder stands for its `.toml` files and every `study.toml` below it.
 pub fn find(paths: &[PathBuf], disk: &Disk) -> Result<Vec<Study>> {
@@ -89,13 +89,15 @@ pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World, disk: &Dis
     }
     let output = settle_output(&studies, flags)?;
     let targets = Targets::check(&studies)?;
-    let report = conjugate_page::run_all(&studies, &output, world)?;
+    let report = progress::during(|| conjugate_page::run_all(&studies, &output, world))?;
     let folder = output.folder();
     let scope = Scope::Site(studies.iter().map(|study| study.name.as_str()).collect());
     folder::write(folder, &report.files, &scope, &disk.inputs())?;
 
-    for page in &report.pages {
-        terminal::warnings(page, Some(&page.name));
+    for (page, study) in report.pages.iter().zip(&studies) {
+        if !study.is_lesson || !page.remarks.is_empty() {
+            terminal::warnings(page, Some(&page.name));
+        }
         if output.json {
             terminal::print(&page.results)?;
         }

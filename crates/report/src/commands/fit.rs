@@ -8,7 +8,7 @@ use conjugate_world::Result;
 use crate::disk::Disk;
 use crate::files::folder::{self, Scope};
 use crate::files::saved::Targets;
-use crate::terminal;
+use crate::{progress, terminal};
 
 pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {
     let arguments = std::env::args_os()
@@ -19,7 +19,7 @@ pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {
         Disk::default(),
         Targets::check(std::slice::from_ref(&study))?,
     );
-    let report = conjugate_page::run(&study, &disk)?;
+    let report = progress::during(|| conjugate_page::run(&study, &disk))?;
     if let Some(out) = &study.output.out {
         folder::write(out, &report.files, &Scope::Page, &disk.inputs())?;
     }

@@ -59,8 +59,11 @@ fn is_exhibits_table(csv: &str, fragment: &str) -> bool {
         .lines()
         .next()
         .unwrap_or_default();
-    let is_shown =
-        |heading: &str| fragment.contains(&escape::html(heading.trim_matches(['"', '\'', ' '])));
+    let is_shown = |heading: &str| {
+        let html = escape::html(heading.trim_matches(['"', '\'', ' ']));
+        fragment.contains(&html)
+            || fragment.contains(&String::from_iter(html.chars().map(escape::ascii)))
+    };
     header == FIGURE_HEADER
         || header.contains(',')
             && header.split([',', '"']).all(is_shown)
