@@ -7,7 +7,9 @@ It needs only the standard library, and keeps everything it makes in target/benc
 
 import json
 import os
+import random
 import shutil
+import struct
 import subprocess
 import sys
 import time
@@ -31,7 +33,7 @@ WIDE = {"1e5×500": (10**5, 500)}
 # How far a peer's answers may be from ours. The normal equations lose digits of the evidence, and
 # BayesianRidge stops iterating early.
 TOLERANCES = {"numpy-normal-equations": 1e-8, "numpy-qr": 1e-9, "rv": 1e-9}
-TOLERANCES |= {"bms": 1e-9, "openblas": 1e-5}
+TOLERANCES |= {"bms": 1e-9, "openblas": 1e-5, "nutpie": 0.1, "pymc": 0.1}
 ITERATIVE = 1e-4
 
 libraries: dict[str, str] = {}
@@ -91,6 +93,16 @@ def data(kind: str, rows: int, columns: int) -> Path:
     return path
 
 
+def environment(name: str, requirements: str) -> Path:
+    """The interpreter of a virtual environment with these requirements."""
+    program = WORK / name / "bin/python"
+    if not program.with_name("pip").exists():
+        subprocess.run([sys.executable, "-m", "venv", WORK / name], check=True)
+    install = ["install", "--quiet", "--disable-pip-version-check", "--requirement"]
+    subprocess.run([program, "-m", "pip", *install, HERE / requirements], check=True)
+    return program
+
+
 def build(*arguments: str) -> None:
     subprocess.run(["cargo", "build", "--release", *arguments], check=True, cwd=ROOT)
 
@@ -129,6 +141,9 @@ def conjugate_update() -> Iterator[Line]:
     for family in ("bernoulli", "poisson", "normal"):
         ours, theirs = rust(family, path, 0), rust(f"rv-{family}", path, 0)
         yield Line(f"1e7 {family}", "rv", ours, theirs, 1.5)
+    # rv has no exposures, so only its time for plain counts is compared.
+    ours, theirs = rust("exposures", path, 0), rust("rv-poisson", path, 0)
+    yield Line("1e7 poisson with exposures", "rv", ours, Run(theirs.ms, {}), None)
 
 
 def subsets() -> Iterator[Line]:
@@ -144,6 +159,59 @@ def inversions() -> Iterator[Line]:
     ours = rust("invert", data("cubic", 1000, 1), 1)
     yardstick = rust("fit", data("plain", 10**6, 50), 50)
     yield Line("1,000 readings", "our fit of 1e6×50", ours, Run(yardstick.ms, {}), None)
+
+
+def proportions(groups: int, trials: range) -> list[tuple[int, int]]:
+    """Made-up trials and successes, from a population like that of Tarone's rats."""
+    rng, rows = random.Random(groups), []
+    for _ in range(groups):
+        size, share = rng.choice(trials), rng.betavariate(2.3, 14)
+        rows.append((size, sum(rng.random() < share for _ in range(size))))
+    return rows
+
+
+def pooling() -> Iterator[Line]:
+    program, path = environment("samplers", "samplers.txt"), WORK / "rats.f64"
+    trials, successes = zip(*proportions(71, range(10, 53)), strict=True)
+    path.write_bytes(struct.pack("<142d", *trials, *successes))
+    ours = rust("pooling", path, 1)
+    for peer, goal in (("nutpie", 10), ("pymc", 100)):
+        theirs = execute([program, HERE / "sampler_peer.py", peer, path], UNPINNED)
+        yield Line("71 groups", peer, ours, timed("Samplers", theirs), goal)
+
+
+def groups() -> Iterator[Line]:
+    """Whole commands, beside one that fits a line to a million rows."""
+    build("--bin", "report")
+
+    def best(*words: Any) -> Run:
+        command = [TARGET / "release/report", "fit", *words, "--json"]
+        return Run(min(execute(command).ms for _ in range(3)), {})
+
+    yardstick = best("regression", data("csv", 10**6, 1), "--x", "x", "--y", "y")
+    mixture = [f"--prior=a={k},b={22 - 2 * k},weight=1" for k in range(1, 11)]
+    for size, count, options in (
+        ("10 groups", 10, []),
+        ("45 groups", 45, []),
+        ("1,000 groups", 1000, []),
+        ("2 groups, a mixture of 10 priors", 2, mixture),
+        ("1,000 groups, pooled", 1000, ["--pool"]),
+        ("10,000 groups, pooled", 10_000, ["--pool"]),
+    ):
+        path, rows = WORK / "groups.csv", proportions(count, range(100, 1000))
+        lines = [f"g{index},{n},{y}\n" for index, (n, y) in enumerate(rows)]
+        path.write_text("g,n,y\n" + "".join(lines))
+        columns = ["--y", "y", "--trials", "n", "--group", "g"]
+        ours = best("beta-binomial", path, *columns, *options)
+        yield Line(size, "our command on 1e6 rows", ours, yardstick, None)
+
+
+def blas_threads() -> Iterator[Line]:
+    path = data("plain", *WIDE["1e5×500"])
+    command = [TARGET / "release/measure", "fit", path, 500]
+    ours = timed("Ours", execute(command, {**os.environ, "LEAVE_BLAS_THREADS": "1"}))
+    peer = "ours after use_one_thread"
+    yield Line("1e5×500", peer, ours, rust("fit", path, 500), 1 / 1.25)
 
 
 def portable() -> Iterator[Line]:
@@ -185,7 +253,7 @@ JOBS: dict[str, Callable[[], Iterator[Line]]] = {
         fits,
         "plain",
         SIZES,
-        {"bayesian-ridge": 20, "numpy-normal-equations": 1.3, "dsyrk": 1 / 1.5},
+        {"bayesian-ridge": 25, "numpy-normal-equations": 2, "dsyrk": 1 / 1.5},
     ),
     "ill-conditioned-fit": partial(
         fits, "ill-conditioned", SIZES, {"bayesian-ridge": 5, "numpy-qr": 3}
@@ -194,7 +262,7 @@ JOBS: dict[str, Callable[[], Iterator[Line]]] = {
         fits,
         "plain",
         WIDE,
-        {"dsyrk": 1 / 1.2, "bayesian-ridge": None, "numpy-normal-equations": None},
+        {"dsyrk": 1 / 1.2, "bayesian-ridge": 12, "numpy-normal-equations": 1.2},
     ),
     "wide-ill-conditioned-fit": partial(
         fits, "ill-conditioned", WIDE, {"dsyrk": 1 / 4, "numpy-qr": None}
@@ -208,6 +276,9 @@ JOBS: dict[str, Callable[[], Iterator[Line]]] = {
     "csv-fit": csv_fit,
     "subsets": subsets,
     "inversions": inversions,
+    "pooling": pooling,
+    "groups": groups,
+    "blas-threads": blas_threads,
     "portable": portable,
 }
 
@@ -271,12 +342,7 @@ def main() -> None:
     chosen = sys.argv[1:] or names
     if unknown := set(chosen) - set(names):
         raise SystemExit(f"no job {', '.join(unknown)}; there are {', '.join(names)}")
-    if not PYTHON.with_name("pip").exists():
-        subprocess.run([sys.executable, "-m", "venv", WORK / "python"], check=True)
-    install = ["install", "--quiet", "--disable-pip-version-check", "--requirement"]
-    subprocess.run(
-        [PYTHON, "-m", "pip", *install, HERE / "requirements.txt"], check=True
-    )
+    environment("python", "requirements.txt")
     build("--package", "benchmarks", "--features", "measure")
 
     print("| job | size | peer | ours | theirs | we are | goal | answers differ by |")

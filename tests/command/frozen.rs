@@ -31,8 +31,8 @@ fn promised(mut results: Value) -> Value {
     results
 }
 
-fn assert_unchanged(study: &str) {
-    let scratch = Scratch::copy_of("tests/frozen/format-1");
+fn assert_unchanged(format: u32, study: &str) {
+    let scratch = Scratch::copy_of(&format!("tests/frozen/format-{format}"));
     let frozen = serde_json::from_str(&scratch.read(&format!("{study}.results.json"))).unwrap();
     assert_holds(
         &scratch.json(&format!("build {study}.toml --lang en")),
@@ -43,10 +43,11 @@ fn assert_unchanged(study: &str) {
 
 #[test]
 fn a_study_file_with_every_key_gives_the_same_results_under_the_same_names() {
-    assert_unchanged("study");
+    assert_unchanged(1, "study");
 }
 
 #[test]
 fn a_saved_fit_of_every_kind_resumes_to_the_same_results() {
-    assert_unchanged("resume");
+    assert_unchanged(1, "resume");
+    assert_unchanged(2, "resume");
 }

@@ -214,7 +214,7 @@ fn selection_describes_the_best_subset_and_averages_its_predictions() {
             "fit regression data.csv --y y --predict new.csv {options}"
         ))
     };
-    let (selected, best, all) = (fit("--x a,b,c --select"), fit("--x a,c"), fit("--x a,b,c"));
+    let (selected, best) = (fit("--x a,b,c --select"), fit("--x a,c"));
     let expected = json!({
         "terms": [{"name": "a"}, {"name": "b"}, {"name": "c"}],
         "subsets_weighed": 8,

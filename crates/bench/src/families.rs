@@ -23,6 +23,10 @@ pub fn measure(task: &str, normals: &[f64]) -> Outcome<(f64, Value)> {
         "poisson" => time_ours(ours::GammaPoisson, ours::Gamma::new(2.0, 1.0)?, |pair| {
             pair.summarize_counts(&counts)
         }),
+        "exposures" => time_ours(ours::GammaPoisson, ours::Gamma::new(2.0, 1.0)?, |pair| {
+            let exposures = normals.iter().map(|z| 1.0 + z * z);
+            pair.summarize(counts.iter().map(|&count| f64::from(count)).zip(exposures))
+        }),
         "normal" => time_ours(
             ours::NormalMeanVariance,
             ours::NormalInverseGamma::new(0.0, 1.0, 2.0, 3.0)?,

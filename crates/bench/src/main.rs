@@ -6,6 +6,7 @@
 mod families;
 #[cfg(feature = "measure")]
 mod floor;
+mod pooling;
 
 use std::fs::File;
 use std::hint::black_box;
@@ -118,6 +119,7 @@ fn measure(task: &str, x: &Array2<f64>, y: &Array1<f64>) -> Outcome<(f64, Value)
             });
             (time, json!({ "pieces": pieces? }))
         }
+        "pooling" => pooling::measure(x.column(0).iter().zip(y))?,
         #[cfg(feature = "measure")]
         "dsyrk" => {
             let (time, squares) = floor::dsyrk(x.as_slice().ok_or("x is row-major")?, x.ncols());
@@ -128,7 +130,9 @@ fn measure(task: &str, x: &Array2<f64>, y: &Array1<f64>) -> Outcome<(f64, Value)
 }
 
 fn main() -> Outcome<()> {
-    blas::use_one_thread();
+    if std::env::var_os("LEAVE_BLAS_THREADS").is_none() {
+        blas::use_one_thread();
+    }
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [task, path, columns] = &arguments[..] else {
         return Err("usage: measure TASK DATA COLUMNS".into());
