@@ -61,3 +61,52 @@ fn a_group_that_cannot_be_fitted_is_named() {
     assert_holds(&results, &expected, 0.0);
     Scratch::with_data("g,y\nA,1\nB,3\n").refuses(line, 1, &["group `A`", "improper"]);
 }
+
+#[test]
+fn what_was_asked_of_many_groups_is_shown() {
+    let rows =
+        (0..32).map(|row| format!("g{},{},{}\n", row / 4, row % 4, 10 * (row % 4) + row % 3));
+    let scratch = Scratch::with_data(&format!("g,x,y\n{}", String::from_iter(rows)));
+    let curves =
+        scratch.text("fit regression data.csv --x x --y y --group g --predict-at 1.5 --invert 12");
+    let counts = scratch.text("fit gamma-poisson data.csv --y y --group g --exceeds 12");
+    let rows_of_last = |text: &str| {
+        text.lines()
+            .filter(|line| line.starts_with("  g7 "))
+            .count()
+    };
+    // One more in each is the group's standing, if it has a chance.
+    assert!(
+        rows_of_last(&curves) >= 2 && curves.contains("Predictions of"),
+        "{curves}"
+    );
+    assert!(
+        rows_of_last(&counts) >= 1 && counts.contains("P(> limit)"),
+        "{counts}"
+    );
+}
+
+#[test]
+fn weights_with_fractions_are_taken_for_precisions_on_request() {
+    let scratch = Scratch::with_data("x,y,w\n1,2.1,1\n2,3.9,.25\n5,10.4,.04\n10,19.3,.01\n");
+    scratch.refuses(
+        "fit regression data.csv --x x --y y --weight w",
+        1,
+        &["--precision"],
+    );
+    scratch.write(
+        "data.csv",
+        "x,y,w\n1,2.1,100\n2,3.9,25.5\n5,10.4,4\n10,19.3,1\n",
+    );
+    let advised =
+        scratch.follow_advice(&scratch.json("fit regression data.csv --x x --y y --weight w"));
+    assert_eq!(advised.last().unwrap()["parameters"][1]["dof"], 2.0);
+}
+
+#[test]
+fn labels_that_differ_only_in_case_are_pointed_out() {
+    let results = Scratch::with_data("g,y\nsand,1\nclay,2\nSand.,3\n")
+        .json("fit gamma-poisson data.csv --y y --group g");
+    let message = results["warnings"][0]["message"].as_str().unwrap();
+    assert!(message.starts_with("“sand” and “Sand.”"), "{message}");
+}

@@ -168,6 +168,16 @@ impl<'a> Job<'a> {
                     let cause = format!("without data the prior must be proper ({error})");
                     return Err(plan.blame("prior", cause));
                 }
+                (Err(error), _)
+                    if has_fractional_weights
+                        && setup.features.is_some()
+                        && error.is_about_data() =>
+                {
+                    let cause = format!(
+                        "{error}. These weights count copies of a row; for weighted least squares, give the column as --precision"
+                    );
+                    return Err(plan.blame("weight", cause).about_data());
+                }
                 (Err(error), name) => {
                     let sources = totals
                         .ledger

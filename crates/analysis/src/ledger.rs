@@ -1,6 +1,6 @@
 //! Where the rows came from, and what reading them gave cause to doubt.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use conjugate_table::{Column, Format, Kind, Receipt};
 
@@ -11,6 +11,8 @@ const MOST_LABELS_SHOWN: usize = 8;
 
 #[derive(Default)]
 pub struct Ledger {
+    /// The first spelling of each label, by its column and its plainest form.
+    spellings: HashMap<(usize, String), String>,
     pub sources: Vec<Source>,
     pub warnings: Vec<Warning>,
     /// The fingerprint of each table counted, and the source that brought it.
@@ -18,6 +20,21 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    /// Warns of the first label that is only another spelling of one before it.
+    pub fn enter_label(&mut self, column: usize, label: &str) {
+        const TOPIC: &str = "similar-labels";
+        let plain = label.trim_end_matches('.').to_lowercase();
+        let first = self
+            .spellings
+            .entry((column, plain))
+            .or_insert_with(|| label.to_owned());
+        if first != label && self.warnings.iter().all(|one| one.topic != TOPIC) {
+            let warning = Warning::new("other-labels", TOPIC, Quantity::Text(first.clone()));
+            self.warnings
+                .push(warning.with("other", Quantity::Text(label.to_owned())));
+        }
+    }
+
     pub fn fingerprints(&self) -> Vec<String> {
         self.counted.keys().cloned().collect()
     }

@@ -219,6 +219,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
     ) -> std::result::Result<(), Refusal> {
         for (position, numbers) in renumbering.iter_mut().enumerate() {
             for label in &block.labels[position][numbers.len()..] {
+                self.ledger.enter_label(position, label);
                 let number = if self.block.roles[position] == Role::Group {
                     self.group(Some(label.clone()))
                 } else {

@@ -12,6 +12,7 @@ answer-above = The chance that the { $name } exceeds { $limit } is { $probabilit
 answer-point-for = The data favour “{ $name } = { $value }” over the prior by a factor of { $factor }.
 answer-point-against = The data favour the prior over “{ $name } = { $value }” by a factor of { $factor }.
 answer-next = { $horizon }, expect “{ $name }” to be about { $estimate }, and between { $low } and { $high } with { $level } probability.
+answer-next-median = { $horizon }, “{ $name }” has a median of about { $estimate }, and lies between { $low } and { $high } with { $level } probability.
 answer-next-count = { $horizon }, expect “{ $name }” to be about { $estimate }, and from { $low } to { $high } with at least { $level } probability.
 next-trials = { $next ->
     [1] In the next trial

@@ -1,6 +1,7 @@
 ## A fault of the model: what was seen, what to do, and the doubt that stands with the answer.
 
 advice-symptom = This may only follow from the fault above, so mend that first.
+doubt-of-groups = { $text } (Seen in: { $groups })
 warning-in-more-groups = { $count ->
     [1] One more group has this warning.
    *[other] { $count } more groups have this warning.

@@ -3,6 +3,9 @@
 warning-duplicate-data = { $value } holds the same data as { $earlier }, so those rows are counted twice and the intervals are too narrow.
 advice-duplicate-data = Leave one out, unless they are different observations that happen to be identical.
 
+warning-similar-labels = “{ $value }” and “{ $other }” are nearly the same, but were taken as different labels.
+advice-similar-labels = If they mean one thing, spell them alike in the table.
+
 warning-other-labels = In { $file }, { $value } different labels were counted as not “{ $success }”: { $labels }.
 advice-other-labels = If one stands for no answer, name it with --missing. If one is text under the header, pass --first-line.
 

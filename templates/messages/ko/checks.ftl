@@ -1,6 +1,7 @@
 ## A fault of the model: what was seen, what to do, and the doubt that stands with the answer.
 
 advice-symptom = 위의 문제 때문에 나타난 현상일 수 있으므로 그 문제부터 고친다.
+doubt-of-groups = { $text } (해당 그룹: { $groups })
 warning-in-more-groups = 같은 경고가 나온 그룹이 { $count }개 더 있다.
 
 warning-overdispersion = 데이터의 분산이 모델이 가정한 값의 { $value }배이다(p값 { $p }). 따라서 구간이 지나치게 좁다.

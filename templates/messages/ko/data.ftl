@@ -3,6 +3,9 @@
 warning-duplicate-data = 같은 데이터가 두 번 들어 있다({ $earlier }, { $value }). 그 행들을 두 번 세었으므로 구간이 지나치게 좁다.
 advice-duplicate-data = 서로 다른 관측이 우연히 같은 경우가 아니라면 하나를 뺀다.
 
+warning-similar-labels = 거의 같은 두 값을 서로 다른 범주로 읽었다: ‘{ $value }’, ‘{ $other }’.
+advice-similar-labels = 같은 뜻이라면 표에서 표기를 통일한다.
+
 warning-other-labels = { $file }에서 “{ $success }” 이외의 레이블 { $value }가지를 모두 ‘아니요’로 세었다: { $labels }.
 advice-other-labels = 무응답을 뜻하는 레이블은 --missing 옵션으로 지정한다. 머리글 아래의 설명 문구라면 --first-line 옵션을 쓴다.
 

@@ -6,9 +6,10 @@ use conjugate_analysis::Subject;
 use conjugate_world::Result;
 
 use super::exhibit::{Drawn, FEW_GROUPS, OfFamily, OfRegression};
-use super::scene::Scene;
+use super::scene::{Scene, text};
 use super::{decision, family, grid, groups, parameters, pool, regression};
 use crate::document::{Block, Exhibit, Figure};
+use crate::words::say;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Medium {
@@ -327,6 +328,9 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
     ]
 };
 
+/// Tables of what was asked, which many groups share instead of losing.
+const ASKED: [&str; 3] = ["steps", "predictions", "inversions"];
+
 /// The blocks that the analysis asks for, in order, each with the name that prose can place it by.
 /// An optional one that the analysis cannot give goes to `undrawn`.
 pub fn draw_all(
@@ -355,8 +359,10 @@ pub fn draw_all(
                 .filter(|(name, shown, ..)| {
                     is_default(*shown) && !asked.iter().any(|asked| asked == name)
                 })
-                .filter(|(_, _, draw, _)| {
-                    matches!(draw, Draw::Analysis(_)) || scene.outcome.fits.len() <= FEW_GROUPS
+                .filter(|(name, _, draw, _)| {
+                    matches!(draw, Draw::Analysis(_))
+                        || scene.outcome.fits.len() <= FEW_GROUPS
+                        || ASKED.contains(name)
                 })
                 .collect(),
             _ => EXHIBITS
@@ -378,7 +384,10 @@ pub fn draw_all(
         }
         let before = blocks.len();
         for (name, _, draw, _) in &entries {
-            blocks.extend(draw_one(scene, name, *draw)?);
+            let is_merged = asked[index] == "default"
+                && scene.outcome.fits.len() > FEW_GROUPS
+                && ASKED.contains(name);
+            blocks.extend(draw_one(scene, name, *draw, is_merged)?);
         }
         if blocks.len() == before && asked[index] != "default" {
             if scene.analysis.layout.optional.contains(name) {
@@ -402,7 +411,12 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     EXHIBITS.iter().map(|(name, ..)| *name)
 }
 
-fn draw_one(scene: &Scene<'_>, name: &str, draw: Draw) -> Result<Vec<(String, Block)>> {
+fn draw_one(
+    scene: &Scene<'_>,
+    name: &str,
+    draw: Draw,
+    is_merged: bool,
+) -> Result<Vec<(String, Block)>> {
     let mut drawn = Vec::new();
     if let Draw::Analysis(draw) = draw {
         drawn.push((None, draw(scene)?));
@@ -419,6 +433,10 @@ fn draw_one(scene: &Scene<'_>, name: &str, draw: Draw) -> Result<Vec<(String, Bl
             },
         };
         drawn.push((group.map(|group| (index + 1, group)), block));
+    }
+
+    if is_merged {
+        drawn = vec![(None, merged(scene, drawn)?)];
     }
 
     let named = drawn.into_iter().filter_map(|(group, block)| {
@@ -453,4 +471,28 @@ fn draw_one(scene: &Scene<'_>, name: &str, draw: Draw) -> Result<Vec<(String, Bl
         Some((stem, block))
     });
     Ok(named.collect())
+}
+
+/// A block, with its group's number and name.
+type OfGroup<'a> = (Option<(usize, &'a str)>, Option<Block>);
+
+/// The groups' tables as one, with each row under its group's name.
+fn merged(scene: &Scene<'_>, tables: Vec<OfGroup<'_>>) -> Drawn {
+    let mut all: Option<Exhibit> = None;
+    for (group, block) in tables {
+        let Some(Block::Table(mut own)) = block else {
+            continue;
+        };
+        for row in &mut own.table.rows {
+            row.insert(0, text(scene.label(group.map_or("", |(_, name)| name))));
+        }
+        own.table
+            .header
+            .insert(0, say!(scene.words, "column-group"));
+        match &mut all {
+            Some(all) => all.table.rows.append(&mut own.table.rows),
+            None => all = Some(own),
+        }
+    }
+    Ok(all.map(Block::Table))
 }

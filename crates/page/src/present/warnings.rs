@@ -78,7 +78,15 @@ pub fn doubts(scene: &Scene<'_>) -> Vec<String> {
             &format!("doubt-{}", alike[0].topic),
             &details(scene, alike[0]),
         );
-        scene.for_group((!groups.is_empty()).then_some(&groups.join(", ")), doubt)
+        match groups.is_empty() {
+            true => doubt,
+            false => say!(
+                scene.words,
+                "doubt-of-groups",
+                text = doubt,
+                groups = groups.join(", ")
+            ),
+        }
     };
     causes
         .chunk_by(|a, b| a.topic == b.topic)

@@ -180,10 +180,10 @@ pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -
     });
     say!(
         scene.words,
-        if forecast.is_discrete {
-            "answer-next-count"
-        } else {
-            "answer-next"
+        match (forecast.is_discrete, typical) {
+            (true, _) => "answer-next-count",
+            (false, None) if forecast.support.lower.is_finite() => "answer-next-median",
+            (false, _) => "answer-next",
         },
         horizon = horizon(scene, kind, next),
         name = scene.label(forecast.name.as_deref().unwrap_or(y)),
