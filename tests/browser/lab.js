@@ -1,5 +1,4 @@
 /* What the lab's tests do on its page. The body of a test follows this, in one async function. */
-/* eslint-disable no-unused-vars */
 
 const one = (selector) => document.querySelector(selector);
 const text = (selector) => one(selector).innerText;

@@ -1,14 +1,17 @@
 //! The checks of a model against its rows: what they see, what they lead with, and their remedies.
 
 use std::fmt::Write;
+use std::io;
+use std::path::Path;
 
 use conjugate_distributions::{Gamma, Normal, Univariate};
+use conjugate_world::{Memory, Png, Result, Stream, Templates, World};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, assert_holds, warning_codes};
+use crate::support::{Scratch, assert_holds, study, warning_codes};
 
 /// Draws y for a row, given its x from 0 to 1 and the y before it.
 type Law = fn(&mut StdRng, f64, f64) -> f64;
@@ -36,13 +39,17 @@ fn binomial(rng: &mut StdRng, p: f64) -> f64 {
 }
 
 fn table(law: Law, rows: u32, seed: u64) -> Scratch {
+    Scratch::with_data(&text(law, rows, seed))
+}
+
+fn text(law: Law, rows: u32, seed: u64) -> String {
     let (rng, mut text, mut y) = (&mut StdRng::seed_from_u64(seed), "x,n,y\n".to_owned(), 0.0);
     for row in 1..=rows {
         let x = f64::from(row) / f64::from(rows);
         y = law(rng, x, y);
         writeln!(text, "{x},20,{y}").unwrap();
     }
-    Scratch::with_data(&text)
+    text
 }
 
 fn fit(scratch: &Scratch, model: &str) -> Value {
@@ -167,6 +174,27 @@ fn skew_in_many_rows_spoils_the_forecast_and_not_the_mean() {
     );
 }
 
+/// It leaves out the grid check, which would take most of the time.
+struct Draft(Memory);
+
+impl World for Draft {
+    fn open(&self, path: &Path) -> io::Result<Stream<'_>> {
+        self.0.open(path)
+    }
+
+    fn templates(&self, overrides: Option<&Path>) -> Result<Templates> {
+        self.0.templates(overrides)
+    }
+
+    fn png(&self, svg: &str, letters: &str) -> Result<Png> {
+        self.0.png(svg, letters)
+    }
+
+    fn is_draft(&self) -> bool {
+        true
+    }
+}
+
 /// The share of `sets` tables on which each check warns, and then any.
 fn rates(model: &str, law: Law, rows: u32, sets: u64) -> Vec<(&'static str, f64)> {
     const CODES: [&str; 7] = [
@@ -178,9 +206,14 @@ fn rates(model: &str, law: Law, rows: u32, sets: u64) -> Vec<(&'static str, f64)
         "overdispersion",
         "noise-mismatch",
     ];
+    let study = study(&format!("{model} data.csv --y y"));
     let tripped = |seed| {
-        let results = fit(&table(law, rows, seed), model);
-        CODES.map(|code| warning_codes(&results).contains(&code))
+        let world = Draft(Memory::default().with_file("data.csv", text(law, rows, seed)));
+        let warnings = conjugate_analysis::analyse(&study.analyses[0], &world)
+            .unwrap()
+            .results
+            .warnings;
+        CODES.map(|code| warnings.iter().any(|one| one.code == code))
     };
     let all = Vec::from_par_iter((0..sets).into_par_iter().map(tripped));
     let share = |holds: &dyn Fn(&[bool; 7]) -> bool| {
@@ -203,11 +236,11 @@ fn sound_data_seldom_trip_a_check() {
     else {
         let any = SOUND
             .iter()
-            .map(|(model, law)| rates(model, *law, 30, 10)[7].1);
+            .map(|(model, law)| rates(model, *law, 30, 40)[7].1);
         return assert!(any.sum::<f64>() / SOUND.len() as f64 <= 0.06);
     };
     let mut worst = [0.0_f64; 2];
-    for (rows, sets) in [(8, sets), (30, sets), (300, sets / 2), (10_000, sets / 10)] {
+    for (rows, sets) in [(8, sets), (30, sets), (300, sets / 2), (10_000, sets / 5)] {
         for (model, law) in SOUND {
             let mut found = rates(model, *law, rows, sets);
             found.retain(|(_, rate)| *rate > 0.0);
@@ -220,7 +253,7 @@ fn sound_data_seldom_trip_a_check() {
     }
     for (code, model, law) in FAULTY {
         let power = |rows| {
-            rates(model, *law, rows, sets / 10)
+            rates(model, *law, rows, sets / 5)
                 .into_iter()
                 .find(|one| one.0 == *code)
                 .unwrap()

@@ -137,7 +137,7 @@ impl Scratch {
     }
 }
 
-fn study(arguments: &str) -> Study {
+pub fn study(arguments: &str) -> Study {
     let (mut positional, mut given) = (Vec::new(), BTreeMap::<String, Vec<_>>::new());
     let mut words = shlex::split(arguments).unwrap().into_iter();
     while let Some(word) = words.next() {

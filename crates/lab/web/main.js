@@ -66,11 +66,14 @@ function drawForm() {
   });
 }
 
-/** The box for typing is left alone while it is typed in, which would break an input method. */
 function drawTable() {
-  const box = document.activeElement;
-  if (box instanceof HTMLTextAreaElement && box.id === "data" && box.value === state.text && !state.file) return;
   keepingFocus(() => fill(part("table"), make("h2", {}, say("data")), ...tableFields(refuse)));
+}
+
+/** The box is left alone while it is typed in, since rebuilding it would break an input method. */
+function isTyping() {
+  const box = document.activeElement;
+  return box instanceof HTMLTextAreaElement && box.id === "data" && box.value === state.text && !state.file;
 }
 
 /** @returns {Promise<{ error?: import("./state.js").Fault } | null>} `null` if a newer change took over */
@@ -164,7 +167,7 @@ addEventListener("lab-change", (event) => {
   const reach = /** @type {CustomEvent<string>} */ (event).detail;
   if (reach === "table") {
     isTableUnread = true;
-    drawTable();
+    if (!isTyping()) drawTable();
   }
   if (reach === "form") drawForm();
   refresh();

@@ -1,6 +1,6 @@
 /* The ways in for data, and the preview of how they were read. */
 
-import { button, labelled, make, menu } from "./dom.js";
+import { button, labelled, make, menu, part } from "./dom.js";
 import { fold } from "./fields.js";
 import { changed, load, say, state } from "./state.js";
 
@@ -32,6 +32,7 @@ export function tableFields(refuse) {
   const text = make("textarea", { id: "data", rows: 5, wrap: "off", spellcheck: false, placeholder: say("example-data"), value: state.text });
   text.oninput = () => {
     state.text = text.value;
+    /** @type {HTMLSelectElement} */ (part("lesson")).value = "";
     changed("table");
   };
   const chooser = make("input", { type: "file", id: "file" });
