@@ -60,7 +60,7 @@ lint-javascript:
     mkdir -p target/lint
     cp .ci/lint/package.json .ci/lint/eslint.config.mjs target/lint
     npm install --prefix target/lint --no-audit --no-fund --loglevel error
-    target/lint/node_modules/.bin/eslint --config target/lint/eslint.config.mjs --max-warnings 0 templates crates/lab/web
+    target/lint/node_modules/.bin/eslint --config target/lint/eslint.config.mjs --max-warnings 0 templates crates/lab/web tests/browser
     target/lint/node_modules/.bin/tsc --project .ci/lint
 
 # Build the packages, then install and use them, and the last commit, from outside the checkout

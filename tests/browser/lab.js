@@ -1,4 +1,5 @@
 /* What the lab's tests do on its page. The body of a test follows this, in one async function. */
+/* exported enter, choose, press, exports */
 
 const one = (selector) => document.querySelector(selector);
 const text = (selector) => one(selector).innerText;

@@ -7,6 +7,7 @@ mod checks;
 mod course;
 mod decisions;
 mod families;
+mod formulas;
 mod frozen;
 mod groups;
 mod lessons;
