@@ -10,7 +10,7 @@ import { TYPED, adopt, changed, chosenModel, say, setOption, specOf, state } fro
 /**
  * The core names options by their flags. Here each becomes a button that sets it or leads to it.
  * @param {string} text
- * @param {boolean} isQuestion whether to offer each value of an option that the text leaves open
+ * @param {boolean} isQuestion whether the text asks for a choice. Otherwise the option is only named
  * @returns {(Node | string)[]}
  */
 function withControls(text, isQuestion) {
@@ -22,7 +22,7 @@ function withControls(text, isQuestion) {
     const isValue = offers(spec).includes(word) || (/^-?\d+$/.test(word) && spec.count !== "Switch");
     const rest = !word || isValue || /[A-Z]{2,}/.test(word) ? "" : ` ${word}`;
     const set = (/** @type {string} */ value) => button(`${spec.label}: ${choiceName(value)}`, () => setOption(name, [value], "form"));
-    if (spec.heading !== "reading-the-table" && (!isQuestion || !chosenModel()?.options.includes(name))) {
+    if (!isQuestion || (spec.heading !== "reading-the-table" && !chosenModel()?.options.includes(name))) {
       return [`“${spec.label}${isValue ? `: ${choiceName(word)}` : ""}”${rest}`];
     }
     if (isValue) return [set(word), rest];

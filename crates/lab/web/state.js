@@ -73,7 +73,8 @@ export function setOption(name, values, reach = "value") {
  * @param {Exercise} exercise
  */
 export function adopt({ model, options }) {
-  const reading = Object.entries(state.options).filter(([name]) => specOf(name)?.heading === "reading-the-table");
+  const isOfOtherColumn = (/** @type {string} */ name) => name === "success" && `${options.y}` !== `${state.options.y}`;
+  const reading = Object.entries(state.options).filter(([name]) => specOf(name)?.heading === "reading-the-table" && !isOfOtherColumn(name));
   Object.assign(state, { model, options: { ...Object.fromEntries(reading), ...structuredClone(options) } });
 }
 
