@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use conjugate_blr::ndarray::{Axis, aview1};
 use conjugate_blr::{EvidenceSurface, Gap, Posterior};
+use conjugate_distributions::{Tabulated, Univariate};
 use conjugate_study::BasisKind;
 use conjugate_table::Kind;
 use conjugate_world::Result;
@@ -96,7 +97,12 @@ pub fn answer(
             .map(|(alpha, posterior)| alpha * posterior.known_sigma().unwrap_or(1.0).powi(2)),
         lab: None,
         overlays,
-        marginals: parameters.marginals,
+        marginals: match candidates.weighed {
+            Weighed::Learned(..) if sample.groups > 1 => {
+                parameters.marginals.into_iter().map(tabulated).collect()
+            }
+            _ => parameters.marginals,
+        },
         candidates,
         hyperparameter_grid: (request.alpha_grid, request.sigma_grid),
         truth: request.truth.clone(),
@@ -272,6 +278,17 @@ fn results(
         },
         point_hypothesis: None,
     })
+}
+
+/// Comparing groups reads each at thousands of points, which is too slow for a mixture of hundreds.
+fn tabulated(mixture: Arc<dyn Univariate>) -> Arc<dyn Univariate> {
+    let hints = [0.1, 0.5, 0.9].map(|share| mixture.quantile(share).unwrap_or_default());
+    match Tabulated::new(mixture.support(), &hints, |x| Ok(mixture.ln_density(x))) {
+        Ok(table) if table.error() < 1e-8 => {
+            Arc::new(table.with_moments(mixture.mean(), mixture.variance()))
+        }
+        _ => mixture,
+    }
 }
 
 /// A prediction with its labels and dates as text, and in the response's own units too.
