@@ -44,6 +44,9 @@ pub struct Evidence {
 
 /// A fitted model that can be checked.
 pub trait Suspect {
+    /// Each check's share of the usual level, for a model with so many that they would add up.
+    const LEVEL: f64 = 1.0;
+
     /// Everything but outliers.
     fn faults(&self, evidence: &Evidence) -> Vec<Finding>;
     /// A row of weight 0 is judged without being fitted.
@@ -57,7 +60,7 @@ pub trait Suspect {
 }
 
 impl Evidence {
-    fn new(sample: &Sample) -> Self {
+    fn new(sample: &Sample, level: f64) -> Self {
         let rows = &sample.rows;
         let weights = Vec::from_iter((0..rows.len()).map(|row| rows.weight(row)));
         let weight: f64 = weights.iter().sum();
@@ -75,7 +78,7 @@ impl Evidence {
             rows: rows.clone(),
             each: rows.select(copies).without_column(Role::Weight),
             in_order: sample.opening.first(if has_order { usize::MAX } else { 0 }),
-            alarm: ALARM / sample.groups as f64,
+            alarm: level * ALARM / sample.groups as f64,
             total: weight * sample.total as f64 / rows.len() as f64,
         }
     }
@@ -94,11 +97,15 @@ impl Evidence {
 }
 
 /// Every check that trips, the likely cause first.
-pub fn diagnose(suspect: &impl Suspect, sample: &Sample, estimates: &[Estimate]) -> Vec<Warning> {
+pub fn diagnose<Checked: Suspect>(
+    suspect: &Checked,
+    sample: &Sample,
+    estimates: &[Estimate],
+) -> Vec<Warning> {
     if sample.rows.is_empty() {
         return Vec::new();
     }
-    let evidence = Evidence::new(sample);
+    let evidence = Evidence::new(sample, Checked::LEVEL);
     let mut findings = suspect.faults(&evidence);
     if let Some((places, warning)) = outliers(suspect, sample, &evidence, estimates) {
         // The far end of a skewed distribution is no mistake.

@@ -330,6 +330,8 @@ impl Checked<'_> {
 }
 
 impl Suspect for Checked<'_> {
+    const LEVEL: f64 = 0.75;
+
     fn faults(&self, evidence: &Evidence) -> Vec<Finding> {
         let order = self.order(evidence, self.basis());
         let persists = matches!(order, Some((Fault::Persistence, _)));
