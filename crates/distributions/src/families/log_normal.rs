@@ -34,7 +34,7 @@ pub struct LogNormal;
 impl LogNormal {
     /// The belief about μ + σ²/2, the logarithm of the data's mean.
     ///
-    /// The mean's own belief is this [unlinked](Tabulated::unlinked). It has quantiles, but no mean.
+    /// The mean's own belief is this [moved](Tabulated::onto) to the positive numbers. It has quantiles, but no mean.
     ///
     /// ```
     /// use conjugate_distributions::{LogNormal, NormalInverseGamma, Univariate};
