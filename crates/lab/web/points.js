@@ -117,7 +117,10 @@ export function offerPoints(page, plot) {
   const lengths = { left: inner.left - outer.left + scale * left, top: inner.top - outer.top + scale * top, width: scale * (right - left), height: scale * (bottom - top) };
   for (const [name, pixels] of Object.entries(lengths)) area.style.setProperty(name, `${pixels}px`);
   area.append(...table.points.map((point, index) => handle(point, index, plot, area)));
-  area.onclick = (event) => event.target === area && editPoints((points) => points.push(locator(area, plot)(event)));
+  // The end of a drag is a click on the area too.
+  area.onpointerdown = ({ target }) => {
+    area.onclick = (event) => target === area && editPoints((points) => points.push(locator(area, plot)(event)));
+  };
   const hint = make("p", { className: "hint" }, say("points"), " ", button(say("add-point"), () => editPoints((points) => addInGap(points, plot)), "add-point"));
   figure?.querySelectorAll(".plot, .hint").forEach((old) => old.remove());
   panels.append(area);
