@@ -110,3 +110,13 @@ fn labels_that_differ_only_in_case_are_pointed_out() {
     let message = results["warnings"][0]["message"].as_str().unwrap();
     assert!(message.starts_with("“sand” and “Sand.”"), "{message}");
 }
+
+#[test]
+fn more_groups_than_the_limit_are_refused() {
+    let rows: String = (0..1001).map(|group| format!("{group},1\n")).collect();
+    Scratch::with_data(&format!("g,y\n{rows}")).refuses(
+        "fit beta-bernoulli data.csv --y y --group g",
+        1,
+        &["limit of 1000"],
+    );
+}

@@ -216,26 +216,19 @@ fn selection_describes_the_best_subset_and_averages_its_predictions() {
         "parameters": best["parameters"],
     });
     assert_holds(&selected, &expected, 1e-7);
-    // The four subsets with a hold all the probability.
-    let averaged = fit("--x a,b,c --select --prior g=100");
     let mean = |results: &Value| number(&results["predictions"][0]["mean"]);
-    let part = |subset: &Value| {
-        let terms = subset["terms"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|term| term.as_str().unwrap());
-        number(&subset["probability"])
-            * mean(&fit(&format!(
-                "--x {} --prior g=100",
-                Vec::from_iter(terms).join(",")
-            )))
-    };
-    let expected: f64 = averaged["subsets"].as_array().unwrap()[..4]
-        .iter()
-        .map(part)
-        .sum();
-    assert_holds(&json!(mean(&averaged)), &json!(expected), 1e-6);
+    for prior in ["", " --prior g=100"] {
+        let averaged = fit(&format!("--x a,b,c --select{prior}"));
+        let part = |subset: &Value| {
+            let terms = subset["terms"].as_array().unwrap();
+            let terms = Vec::from_iter(terms.iter().map(|term| term.as_str().unwrap())).join(",");
+            number(&subset["probability"]) * mean(&fit(&format!("--x {terms}{prior}")))
+        };
+        // The four subsets with a hold all the probability.
+        let subsets = &averaged["subsets"].as_array().unwrap()[..4];
+        let expected: f64 = subsets.iter().map(part).sum();
+        assert_holds(&json!(mean(&averaged)), &json!(expected), 1e-6);
+    }
 
     let powers = fit("--x a,b --degree 2 --select");
     assert_holds(&powers, &json!({"subsets_weighed": 9}), 0.0);
@@ -246,13 +239,14 @@ fn selection_describes_the_best_subset_and_averages_its_predictions() {
 fn degrees_that_cannot_be_fitted_are_left_out_with_a_note() {
     let results = Scratch::with_data(STANDARDS).json(&format!("{FIT} --degree 0..9"));
     assert_eq!(results["models"].as_array().unwrap().len(), 6);
-    assert!(warning_codes(&results).contains(&"left-out"));
+    assert_eq!(warning_codes(&results), ["left-out"]);
 
     let scratch = three_inputs();
     let results = scratch.json("fit regression data.csv --x a,c --y y --degree 0..3");
     let expected = json!({"degree": 2, "parameters": [{}, {"mean": 3}, {"name": "c", "mean": 1}, {"name": "a^2", "mean": 2}, {}]});
     assert_holds(&results, &expected, 0.1);
-    assert!(warning_codes(&results).contains(&"left-out"));
+    // The scatter is a sine, which is not normal.
+    assert_eq!(warning_codes(&results), ["shape-misfit", "left-out"]);
 }
 
 #[test]
@@ -269,7 +263,7 @@ fn a_shrunk_intercept_is_warned_of_and_can_be_freed() {
         for option in ["--flat-intercept", "--standardized"] {
             let freed = scratch.json(&format!("{FIT} --prior {prior} {option}"));
             assert_holds(&freed["parameters"][1], &json!({"mean": default}), 0.15);
-            assert!(!warning_codes(&freed).contains(&"prior-sensitive"));
+            assert_eq!(warning_codes(&freed), ["shape-misfit"]);
         }
     }
 }

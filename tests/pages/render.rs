@@ -186,6 +186,26 @@ fn users_text_stays_text_in_every_file() {
 }
 
 #[test]
+fn users_text_in_a_suggested_command_stays_text() {
+    let mut page = samples::lesson("plain");
+    for block in &mut page.blocks {
+        if let Block::Warning(warning) = block {
+            warning.command = Some(HOSTILE.to_owned());
+        }
+    }
+    let files = build(&page);
+    let html = text(&files, "index.html");
+    assert!(html.contains("=1+1") && !html.contains('\u{1}'));
+    assert!(!html.contains("<b>{") && !html.contains("<b>&#123;"));
+    // A code fence holds the command as it is, so only a parser can tell that it is text.
+    let markdown = text(&files, "index.md");
+    assert!(markdown.contains("=1+1"));
+    assert!(
+        !Parser::new(markdown).any(|event| matches!(event, Event::Html(_) | Event::InlineHtml(_)))
+    );
+}
+
+#[test]
 fn csv_files_hold_every_frame_at_full_precision_and_no_formula() {
     let files = build(&samples::lesson("=1+1"));
     assert_eq!(
