@@ -165,22 +165,14 @@ impl Univariate for Ratio<'_> {
     }
 
     fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
-        match table::TRUSTED
-            .contains(&probability)
-            .then(|| self.table())
-            .flatten()
-        {
+        match table::trusted_at(probability, || self.table()) {
             Some(table) => table.tail_quantile_unchecked(tail, probability),
             None => invert_among(self, &self.landmarks(), tail, probability),
         }
     }
 
     fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
-        match table::TRUSTED
-            .contains(&level)
-            .then(|| self.table())
-            .flatten()
-        {
+        match table::trusted_at(level, || self.table()) {
             Some(table) => table.hdr(level),
             None => self.shape().hdr(level),
         }

@@ -13,7 +13,15 @@ const TOLERANCE: f64 = 2e-10;
 const ROUGH: f64 = 3e-9;
 
 /// Beyond these tails, a table's absolute error would be a large relative one.
-pub(super) const TRUSTED: std::ops::RangeInclusive<f64> = 1e-3..=1.0 - 1e-3;
+const TRUSTED: std::ops::RangeInclusive<f64> = 1e-3..=1.0 - 1e-3;
+
+/// The table, if it can answer for `probability`. Otherwise it is not even built.
+pub(super) fn trusted_at<'a>(
+    probability: f64,
+    table: impl FnOnce() -> Option<&'a dyn Univariate>,
+) -> Option<&'a dyn Univariate> {
+    TRUSTED.contains(&probability).then(table).flatten()
+}
 
 /// Whether the density dies away long before `edge`, so that the edge leaves no cusp.
 pub(super) fn avoids(distribution: &dyn Univariate, edge: f64) -> bool {
