@@ -1,7 +1,8 @@
 //! Settings of the BLAS library behind the crate.
 //!
 //! The crate spreads rows over rayon's threads, so BLAS does best on one. That setting belongs to
-//! the whole process, and a library must not change it unasked: call [`use_one_thread`] yourself.
+//! the whole process, so the crate lowers it only while it passes over wide rows, and then puts it
+//! back. [`use_one_thread`] lowers it for good.
 //!
 //! ```
 //! conjugate_blr::blas::use_one_thread();
@@ -13,8 +14,11 @@
 #[cfg_attr(portable, path = "portable.rs")]
 #[cfg_attr(not(portable), path = "lapack.rs")]
 mod kernels;
+mod threads;
 
 pub(crate) use kernels::{absorb, add_products, cholesky, invert, singular_values, solve_rows};
+pub(crate) use threads::OneThread;
+pub use threads::use_one_thread;
 
 #[cfg(openblas)]
 mod openblas {
@@ -24,13 +28,12 @@ mod openblas {
     use openblas_src as _;
 
     unsafe extern "C" {
-        safe fn openblas_set_num_threads(threads: c_int);
+        #[link_name = "openblas_get_num_threads"]
+        pub safe fn threads() -> c_int;
+        #[link_name = "openblas_set_num_threads"]
+        pub safe fn set_threads(threads: c_int);
         fn openblas_get_config() -> *const c_char;
         fn openblas_get_corename() -> *const c_char;
-    }
-
-    pub fn use_one_thread() {
-        openblas_set_num_threads(1);
     }
 
     /// The configuration and the kernel's name.
@@ -48,19 +51,17 @@ mod openblas {
 
 #[cfg(not(openblas))]
 mod openblas {
-    pub fn use_one_thread() {}
+    use std::ffi::c_int;
+
+    pub fn threads() -> c_int {
+        1
+    }
+
+    pub fn set_threads(_: c_int) {}
 
     pub fn describe() -> Option<&'static [String; 2]> {
         None
     }
-}
-
-/// Makes OpenBLAS run on its caller's thread, for the whole process. Call it before fitting.
-///
-/// Results are then bit-identical for any number of rayon threads. With any other back end this does
-/// nothing; the portable one never starts a thread.
-pub fn use_one_thread() {
-    openblas::use_one_thread();
 }
 
 /// The library and its version, such as `OpenBLAS 0.3.21` or `faer 0.24`; `None` with a back end of

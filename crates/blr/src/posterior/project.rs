@@ -23,6 +23,7 @@ impl Posterior {
         let finite = if x.nrows() <= SHARE {
             self.project_share(x, &mut means, &mut spreads)
         } else {
+            let _held = (self.basis.features() > NARROW).then(blas::OneThread::hold);
             let blocks: Vec<_> = x.axis_chunks_iter(Axis(0), SHARE).collect();
             (
                 blocks,

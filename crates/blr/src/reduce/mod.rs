@@ -8,9 +8,10 @@ mod gram;
 pub(crate) mod householder;
 
 use crate::basis::Basis;
+use crate::blas::OneThread;
 use crate::frame::Frame;
 use crate::rows::{Rows, is_sigma, is_weight};
-use crate::tile::{EMPTY, Range, Tile, union};
+use crate::tile::{EMPTY, NARROW, Range, Tile, union};
 use crate::triangle::Triangle;
 
 /// All that a model needs to know of some rows.
@@ -72,6 +73,7 @@ pub(crate) fn reduce(
     mut start: Reduced,
 ) -> Option<Reduced> {
     let walk = Walk { basis, frame };
+    let _held = (walk.size() > NARROW).then(OneThread::hold);
     match gram::reduce(walk, rows) {
         Some(reduced) if start.weight == 0.0 => Some(reduced),
         Some(reduced) => {
