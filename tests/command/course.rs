@@ -298,3 +298,23 @@ fn a_new_study_builds_and_gives_the_results_of_its_source() {
         &["nothing", "beta-bernoulli"],
     );
 }
+
+#[test]
+fn a_link_to_the_lab_has_no_label_that_only_another_analysis_knows() {
+    let scratch = Scratch::with_data("x,near,far\n0,1,5\n1,2.2,3\n2,2.8,4\n3,4.4,1\n");
+    scratch.write("site/lab/index.html", "");
+    scratch.write(
+        "studies/two/study.toml",
+        r#"format = 1
+model = "regression"
+data = "../../data.csv"
+x = "x"
+label = { Near = "Close", far = "Distant" }
+analyses.first.y = "near"
+analyses.second.y = "far"
+"#,
+    );
+    scratch.text("build studies --lang en --out site");
+    let page = scratch.read("site/en/two/index.html");
+    assert!(page.contains("label=Near%3DClose") && !page.contains("label=far"));
+}

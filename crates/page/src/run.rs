@@ -102,8 +102,9 @@ pub fn run_all(studies: &[Study], output: &Output, world: &dyn World) -> Result<
                 let exercise = has_lab
                     .then(|| Exercise::of(&study.analyses[0], world, words.language()))
                     .flatten();
+                let names = Vec::from_iter(outcomes[0].names());
                 Ok(Page {
-                    lab: exercise.map(|own| own.fragment(words.language())),
+                    lab: exercise.map(|own| own.naming_only(&names).fragment(words.language())),
                     ..present::page(study, outcomes, words, Medium::Page)?
                 })
             })?;

@@ -76,6 +76,22 @@ impl Exercise {
         })
     }
 
+    /// Without the labels and units of other names, which a study shares between its analyses.
+    #[must_use]
+    pub fn naming_only(mut self, names: &[&str]) -> Self {
+        let is_known = |name: &str| {
+            names
+                .iter()
+                .any(|own| own.to_lowercase() == name.to_lowercase())
+        };
+        for key in ["label", "unit"] {
+            if let Some(flags) = self.options.get_mut(key) {
+                flags.retain(|flag| flag.split_once('=').is_none_or(|(name, _)| is_known(name)));
+            }
+        }
+        self
+    }
+
     /// What follows the `#` in a link to the lab.
     pub fn fragment(&self, language: &str) -> String {
         let options = self.options.iter().flat_map(|(name, values)| {
