@@ -179,6 +179,10 @@ impl World for Typed<'_> {
         self.world.templates(overrides)
     }
 
+    fn is_draft(&self) -> bool {
+        self.world.is_draft()
+    }
+
     fn png(&self, svg: &str, letters: &str) -> Result<Png> {
         self.world.png(svg, letters)
     }

@@ -1,7 +1,7 @@
 //! A bar that appears on a terminal once the work has taken a while, and leaves nothing behind.
 
-use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{LazyLock, Once};
 use std::thread;
 use std::time::Duration;
 
@@ -29,12 +29,18 @@ pub fn during<T>(work: impl FnOnce() -> T) -> T {
     })
 }
 
-pub struct Bar(ProgressBar);
+pub struct Bar {
+    bar: ProgressBar,
+    revealed: Once,
+}
 
 impl Bar {
     pub fn new(name: String, bytes: Option<u64>) -> Self {
         let bar = ProgressBar::with_draw_target(bytes, ProgressDrawTarget::hidden());
-        let bar = Self(bar.with_message(name).with_finish(ProgressFinish::AndClear));
+        let bar = Self {
+            bar: bar.with_message(name).with_finish(ProgressFinish::AndClear),
+            revealed: Once::new(),
+        };
         bar.show(bytes.map_or(
             "{spinner} {msg} {bytes}",
             |_| "{msg} {wide_bar} {bytes}/{total_bytes}",
@@ -43,21 +49,21 @@ impl Bar {
     }
 
     fn show(&self, template: &str) {
-        self.0
+        self.bar
             .set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
     }
 }
 
 impl Progress for Bar {
     fn advance(&self, amount: usize) {
-        if self.0.is_hidden() && self.0.elapsed() > PATIENCE {
-            BARS.add(self.0.clone());
+        if self.bar.elapsed() > PATIENCE {
+            self.revealed.call_once(|| drop(BARS.add(self.bar.clone())));
         }
-        self.0.inc(amount as u64);
+        self.bar.inc(amount as u64);
     }
 
     fn count_rows(&self) {
-        self.0.set_position(0);
+        self.bar.set_position(0);
         self.show("{spinner} {msg} {human_pos} rows");
     }
 }
