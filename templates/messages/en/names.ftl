@@ -32,7 +32,7 @@ parameter-shape = shape
 parameter-scale = scale
 parameter-maximum = maximum
 parameter-intercept = intercept
-weight-of = weight of { $name }
+weight-of = coefficient of { $name }
 share-of = share of “{ $name }”
 
 ## Priors
