@@ -115,7 +115,8 @@ impl Basis {
         }))
     }
 
-    /// The rows that the others cannot explain, by [`Outlier::search`] with this `threshold`.
+    /// The rows that the others cannot explain, by the search and `threshold` of
+    /// [`AnyPair::outliers`](conjugate_distributions::AnyPair::outliers).
     ///
     /// Each is judged by its exact leave-one-out predictive under the reference prior.
     ///

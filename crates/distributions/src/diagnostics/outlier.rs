@@ -11,6 +11,9 @@ use crate::univariate::{Interval, Univariate};
 /// Among fewer rows there is no saying which is the odd one.
 const FEWEST_ROWS: usize = 4;
 
+/// A search finds no more than this many, or a fifth of the rows.
+const MOST: usize = 20;
+
 /// Outliers can hide each other, so the search goes on past a row that is only this unusual.
 const SUSPICIOUS: f64 = 0.5;
 
@@ -30,13 +33,11 @@ pub struct Outlier {
 }
 
 impl Outlier {
-    /// A search finds no more than this many, or a fifth of the rows.
-    pub const MOST: usize = 20;
-
     /// Judges the `value` of a `row` by its leave-one-out `predictive`.
     ///
     /// # Errors
     /// If `value` is not finite.
+    #[doc(hidden)]
     pub fn new(row: usize, value: f64, predictive: &dyn Univariate) -> Result<Self> {
         let step = f64::from(predictive.is_discrete());
         let above = predictive.survival(parameter("value", value).finite()? - step);
@@ -60,12 +61,13 @@ impl Outlier {
     /// `judge` is given the rows set aside so far. It fits the rest, and judges by that fit both
     /// those rows and the most unusual of the rest. To raise a false alarm about once in a hundred
     /// tables, let `threshold` be 0.01 over the number of rows.
+    #[doc(hidden)]
     pub fn search(
         rows: usize,
         threshold: f64,
         mut judge: impl FnMut(&[usize]) -> Vec<Self>,
     ) -> Vec<Self> {
-        let most = (rows / 5).clamp(usize::from(rows >= FEWEST_ROWS), Self::MOST);
+        let most = (rows / 5).clamp(usize::from(rows >= FEWEST_ROWS), MOST);
         let (mut aside, mut found) = (Vec::<Self>::new(), Vec::new());
         let mut confirmed = 0;
         loop {
@@ -160,8 +162,12 @@ impl Row {
 }
 
 impl AnyPair {
-    /// The `(observation, weight)` rows that the others cannot explain, by [`Outlier::search`].
+    /// The `(observation, weight)` rows that the others cannot explain: those whose p-values are
+    /// below `threshold`, the worst first. To raise a false alarm about once in a hundred tables,
+    /// let it be 0.01 over the number of rows.
     ///
+    /// The most unusual rows are set aside one after another, so that they cannot hide each other:
+    /// at most 20, or a fifth of the rows.
     /// Each is judged by its exact leave-one-out predictive under the default prior, so that a
     /// poor prior makes no outlier. A row of weight 0 is judged without being fitted. Outcomes
     /// and categories have no outliers.

@@ -89,6 +89,7 @@ impl Tabulated {
     ///
     /// # Errors
     /// Also if `tolerance` is not strictly between 0 and 1.
+    #[doc(hidden)]
     pub fn within(
         tolerance: f64,
         support: Interval,
@@ -182,6 +183,7 @@ impl Tabulated {
     ///
     /// # Errors
     /// If the expectation is infinite, or `ln_g` fails where it matters.
+    #[doc(hidden)]
     pub fn ln_expectation(&self, hints: &[f64], ln_g: impl Fn(f64) -> Result<f64>) -> Result<f64> {
         // Far beyond the table, its extrapolated density must not outweigh what is known of g.
         let reach = Interval::new(self.range().lower - 2.0, self.range().upper + 2.0);
@@ -198,6 +200,7 @@ impl Tabulated {
     ///
     /// They are the trapezoid rule on the table's axis, at the longest step that misplaces no more
     /// than `tolerance` of the mass, divided by `fineness`. There are at most 4,096.
+    #[doc(hidden)]
     pub fn nodes(&self, tolerance: f64, fineness: f64) -> Vec<(f64, f64)> {
         let grid = self.grid(self.step(tolerance) / fineness, 0.0, 0.01 * tolerance);
         let total: f64 = grid.iter().map(|node| node.0).sum();

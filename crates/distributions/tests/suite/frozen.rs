@@ -195,3 +195,19 @@ fn loading_validates() {
         from_str::<NaturalBelief<UnitNormal>>(r#"{"family": null, "nu": 1, "n0": 0}"#).is_err()
     );
 }
+
+#[test]
+fn statistics_load_without_their_kind() {
+    loads::<AnyStats>("trial_stats", load::<TrialStats>("trial_stats").into());
+    loads::<AnyStats>("rate_stats", load::<RateStats>("rate_stats").into());
+    loads::<AnyStats>("normal_stats", load::<NormalStats>("normal_stats").into());
+    loads::<AnyStats>(
+        "category_stats",
+        load::<CategoryStats>("category_stats").into(),
+    );
+    loads::<AnyStats>(
+        "maximum_stats",
+        load::<MaximumStats>("maximum_stats").into(),
+    );
+    loads("no_stats", AnyStats::Empty);
+}
