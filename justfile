@@ -11,7 +11,7 @@ default:
 
 # Build the course's pages into reports/html
 report:
-    cargo run --release -- build reports --out reports/html
+    cargo run -- build reports --out reports/html
 
 # Build the lab into reports/html/lab, and the course with links to it
 lab: (lab-into "reports/html/lab/index.html") report
