@@ -140,7 +140,9 @@ fn main() -> Outcome<()> {
     let (x, y) = read(path, columns.parse()?)?;
     let (ms, answer) = measure(task, &x, &y)?;
     let library = [blas::version(), blas::kernel()]
-        .map(Option::unwrap_or_default)
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
         .join(", ");
     println!("{}", json!({ "ms": ms, "answer": answer, "blas": library }));
     Ok(())
