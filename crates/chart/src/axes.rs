@@ -106,10 +106,12 @@ impl Axes {
         }
         let y = Ruler::new(&chart.y, (plot.bottom, plot.top));
         let y_ticks = shown(&chart.y).then(|| y_ticks(&chart.y, y, size));
-        if !names.is_empty() {
-            plot.left = row_text(&names, y, size.font, &mut markup);
-        } else if let Some(ticks) = &y_ticks {
-            plot.left = y_text(&chart.y, ticks, y, size.font, &mut markup);
+        if let Some(ticks) = &y_ticks {
+            let left = y_name(&chart.y, ticks, y, size.font, &mut markup);
+            plot.left = match names.is_empty() {
+                true => y_labels(ticks, y, left, size.font, &mut markup),
+                false => row_text(&names, y, left, size.font, &mut markup),
+            };
         }
         let mut lines = Vec::new();
         if shown(&chart.x) {
@@ -199,8 +201,8 @@ fn row_names(axis: &Axis, size: Size) -> Vec<Vec<String>> {
 }
 
 /// Returns where the plot can start.
-fn row_text(names: &[Vec<String>], ruler: Ruler, font: f64, markup: &mut String) -> f64 {
-    let right = 2.0 + text::widest(names.iter().flatten(), font);
+fn row_text(names: &[Vec<String>], ruler: Ruler, left: f64, font: f64, markup: &mut String) -> f64 {
+    let right = left + text::widest(names.iter().flatten(), font);
     for (row, lines) in names.iter().enumerate() {
         for (index, line) in lines.iter().enumerate() {
             let below = (index as f64 - (lines.len() - 1) as f64 / 2.0) * LEADING * font;
@@ -260,8 +262,8 @@ fn name_lines(axis: &Axis, ticks: &Ticks, font: f64, room: f64) -> Vec<String> {
     lines
 }
 
-/// Returns where the plot can start.
-fn y_text(axis: &Axis, ticks: &Ticks, ruler: Ruler, font: f64, markup: &mut String) -> f64 {
+/// Returns where the labels can start.
+fn y_name(axis: &Axis, ticks: &Ticks, ruler: Ruler, font: f64, markup: &mut String) -> f64 {
     let middle = (ruler.pixels.0 + ruler.pixels.1) / 2.0;
     let mut x = 2.0;
     for line in name_lines(axis, ticks, font, ruler.length() + MARGIN) {
@@ -275,7 +277,12 @@ fn y_text(axis: &Axis, ticks: &Ticks, ruler: Ruler, font: f64, markup: &mut Stri
         *markup += &style.markup(&line, (x + LEADING * font / 2.0, middle));
         x += LEADING * font;
     }
-    x += GAP + text::widest(ticks.labelled.iter().map(|(_, label)| label), font);
+    x + GAP
+}
+
+/// Returns where the plot can start.
+fn y_labels(ticks: &Ticks, ruler: Ruler, left: f64, font: f64, markup: &mut String) -> f64 {
+    let x = left + text::widest(ticks.labelled.iter().map(|(_, label)| label), font);
     for (value, label) in &ticks.labelled {
         *markup += &Type::new("tick", font, Align::End).markup(label, (x, ruler.place(*value)));
     }

@@ -122,3 +122,14 @@ fn thinning_bounds_a_cloud_and_keeps_its_outlier() {
     assert!(markup.len() < 40_000, "{}", markup.len());
     assert!(markup.contains("cj-solid"));
 }
+
+#[test]
+fn rows_are_drawn_with_the_name_of_what_they_are() {
+    let mut rows = chart((0.0, 1.0), Scale::Linear, Vec::new());
+    rows.y.label = "cylinders".to_owned();
+    rows.y.scale = Scale::Categories(vec!["four".to_owned(), "six".to_owned()]);
+    let markup = draw(rows, Size::WIDE).markup;
+    for text in [">cylinders<", ">four<", ">six<"] {
+        assert!(markup.contains(text), "{text} in {markup}");
+    }
+}
