@@ -48,10 +48,13 @@ impl Summary {
     }
 
     pub(crate) fn too_few_rows(&self, needed: usize) -> Error {
+        let model = match self.basis.inputs() {
+            ..=1 => self.basis.to_string(),
+            _ => format!("a model of {} features", self.basis.features()),
+        };
         let cause = format!(
-            "{} needs at least {needed} rows under this prior, and there are {}; \
+            "{model} needs at least {needed} rows under this prior, and there are {}; \
              add rows, or use fewer features or a proper prior",
-            self.basis,
             self.weight().min(self.rows as f64)
         );
         Error::new(ErrorKind::TooFewRows, cause)
