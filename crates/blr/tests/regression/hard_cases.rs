@@ -42,6 +42,15 @@ fn there_may_be_more_weights_than_rows() -> Outcome {
 }
 
 #[test]
+fn too_few_rows_for_several_inputs_counts_the_features() -> Outcome {
+    let summary = Summary::from_data(Basis::linear(3)?, &array![[1.0, 2.0, 4.0]], &[2.0])?;
+    let error = summary.posterior(&Prior::reference()).unwrap_err();
+    let message = error.to_string();
+    assert!(message.contains("a model of 4 features"), "{message}");
+    Ok(())
+}
+
+#[test]
 fn hundreds_of_weights_on_a_few_rows_have_the_rows_rank() -> Outcome {
     let (x, y) = (matrix(20, 300, &mut rng(1)), normals(20, &mut rng(2)));
     let mut summary = Summary::from_data(Basis::linear(300)?, &x, &y)?;
