@@ -122,6 +122,12 @@ def fits(
             yield Line(size, peer, ours, theirs, goal)
 
 
+def tall_fits() -> Iterator[Line]:
+    for size, ridge, numpy in (("1e6×10", 25, 2), ("1e6×50", 30, 3)):
+        goals = {"bayesian-ridge": ridge, "numpy-normal-equations": numpy}
+        yield from fits("plain", {size: SIZES[size]}, {**goals, "dsyrk": 1 / 1.5})
+
+
 def small_fit() -> Iterator[Line]:
     path, peer = data("plain", 30, 6), "numpy-normal-equations"
     ours = rust("small-fit", path, 6)
@@ -249,12 +255,7 @@ def csv_fit() -> Iterator[Line]:
 
 
 JOBS: dict[str, Callable[[], Iterator[Line]]] = {
-    "fit": partial(
-        fits,
-        "plain",
-        SIZES,
-        {"bayesian-ridge": 25, "numpy-normal-equations": 2, "dsyrk": 1 / 1.5},
-    ),
+    "fit": tall_fits,
     "ill-conditioned-fit": partial(
         fits, "ill-conditioned", SIZES, {"bayesian-ridge": 5, "numpy-qr": 3}
     ),
