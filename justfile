@@ -3,7 +3,7 @@
 set shell := ["bash", "-euo", "pipefail", "-c"]
 
 # The last released commit
-release := "88cb065"
+release := "4d56773"
 
 [private]
 default:
@@ -69,7 +69,7 @@ package:
 
 # Check that the released libraries' public API keeps every promise it made at the Git revision REV
 semver REV=release:
-    cargo semver-checks -p conjugate-blr -p conjugate-distributions -p conjugate-grid --default-features --release-type patch --baseline-rev {{ quote(REV) }}
+    cargo semver-checks -p conjugate-blr -p conjugate-distributions -p conjugate-grid -p conjugate-pooling --default-features --release-type patch --baseline-rev {{ quote(REV) }}
 
 # Check that no frozen sample has been changed or removed since the Git revision REV
 frozen REV=release:

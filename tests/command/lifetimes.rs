@@ -1,0 +1,1 @@
+//! Lifetimes, with censored rows and unknown shapes.

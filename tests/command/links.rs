@@ -1,0 +1,1 @@
+//! What a page and its link to the lab give away.

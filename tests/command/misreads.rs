@@ -1,0 +1,1 @@
+//! Tables that could be read in more than one way.

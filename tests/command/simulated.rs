@@ -1,0 +1,1 @@
+//! Every model on small data sets drawn from that model.

@@ -1,0 +1,1 @@
+//! Dates, and noise that follows time.
