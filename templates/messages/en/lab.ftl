@@ -64,6 +64,8 @@ lab-choice-highest = the highest
 lab-choice-lowest = the lowest
 lab-choice-growing = grows with the input
 lab-choice-ar1 = carries over, AR(1)
+lab-choice-none = none
+lab-choice-row = the row’s position
 lab-example-data = cured,treated{ "\u000A" }14,20
 lab-example-formula = log(y) ~ a * b
 lab-example-given = y=14,trials=20
@@ -76,6 +78,8 @@ lab-example-known = name=number
 lab-example-level = 0.95
 lab-example-range = 0..10
 lab-example-grid = 0..1,201
+lab-example-date-format = %d/%m/%Y, or none
+lab-example-split = a comma or another mark, or none
 lab-example-figures = default,sequential
 lab-example-label = name=text
 lab-example-unit = name=unit
@@ -106,6 +110,7 @@ option-sigma = Each row’s known error
 option-precision = Each row’s relative precision
 option-weight = How many times each row counts
 option-group = Groups to compare
+option-time = What orders the rows in time
 option-given = Numbers without a table, a row to a line
 option-known = Known constant
 option-categories = Possible categories
@@ -139,7 +144,9 @@ option-encoding = Encoding
 option-sheet = Sheet
 option-delimiter = Cells are parted by
 option-decimal = Decimal mark
+option-date-format = How dates are written
 option-success = Label that means yes
+option-split = What parts the labels in one cell
 option-missing = Marks for a missing cell
 option-no-header = The table has no names
 option-first-line = First line of data

@@ -64,6 +64,8 @@ lab-choice-highest = 가장 높은 쪽
 lab-choice-lowest = 가장 낮은 쪽
 lab-choice-growing = 입력에 따라 커짐
 lab-choice-ar1 = 다음 행으로 이어짐, AR(1)
+lab-choice-none = 없음
+lab-choice-row = 행의 순서
 lab-example-data = 완치,전체{ "\u000A" }14,20
 lab-example-formula = log(y) ~ a * b
 lab-example-given = y=14,trials=20
@@ -76,6 +78,8 @@ lab-example-known = 이름=수
 lab-example-level = 0.95
 lab-example-range = 0..10
 lab-example-grid = 0..1,201
+lab-example-date-format = %d/%m/%Y 또는 none
+lab-example-split = 쉼표 등의 기호 또는 none
 lab-example-figures = default,sequential
 lab-example-label = 이름=문구
 lab-example-unit = 이름=단위
@@ -106,6 +110,7 @@ option-sigma = 행별 오차 열
 option-precision = 행별 정밀도 열
 option-weight = 행의 반복 횟수 열
 option-group = 비교할 그룹 열
+option-time = 행의 시간 순서를 정하는 열
 option-given = 표 없이 입력하는 값(한 줄에 한 행)
 option-known = 알려진 상수
 option-categories = 가능한 범주
@@ -139,7 +144,9 @@ option-encoding = 인코딩
 option-sheet = 시트
 option-delimiter = 칸 구분 기호
 option-decimal = 소수점 기호
+option-date-format = 날짜 형식
 option-success = ‘예’를 뜻하는 값
+option-split = 한 칸 안의 범주 구분 기호
 option-missing = 결측 표시
 option-no-header = 열 이름이 없는 표
 option-first-line = 데이터의 첫 줄
