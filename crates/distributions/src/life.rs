@@ -65,6 +65,17 @@ impl Life {
         let (shape, step) = (self.scaled.shape(), order / self.root);
         (shape > step).then(|| step * self.scaled.rate().ln() - ln_rising(shape - step, step))
     }
+
+    /// The mean and variance of the life to this `power`.
+    fn power_moments(&self, power: f64) -> (Option<f64>, Option<f64>) {
+        let ln_mean = self.ln_moment(power);
+        let mean = ln_mean.and_then(|ln_mean| moment(true, ln_mean.exp()));
+        let variance = || {
+            let excess = self.ln_moment(2.0 * power)? - 2.0 * ln_mean?;
+            moment(true, mean?.powi(2) * excess.exp_m1().max(0.0))
+        };
+        (mean, variance())
+    }
 }
 
 fn weibull_shape(pair: &AnyPair) -> Result<f64> {
@@ -84,12 +95,11 @@ impl Univariate for Life {
     }
 
     fn mean(&self) -> Option<f64> {
-        moment(true, self.ln_moment(1.0)?.exp())
+        self.power_moments(1.0).0
     }
 
     fn variance(&self) -> Option<f64> {
-        let excess = self.ln_moment(2.0)? - 2.0 * self.ln_moment(1.0)?;
-        moment(true, self.mean()?.powi(2) * excess.exp_m1().max(0.0))
+        self.power_moments(1.0).1
     }
 
     fn mode(&self) -> Option<f64> {
@@ -122,5 +132,9 @@ impl Univariate for Life {
             .scaled
             .tail_quantile_unchecked(tail.opposite(), probability);
         variate.powf(-self.root.recip())
+    }
+
+    fn reciprocal_moments(&self) -> (Option<f64>, Option<f64>) {
+        self.power_moments(-1.0)
     }
 }

@@ -188,10 +188,19 @@ impl<D: Univariate> Univariate for Mixture<D> {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
-        ln_sum_exp(
-            self.active()
-                .map(|(weight, d)| weight.ln() + d.ln_density(x)),
-        )
+        // Where one component ends and another starts, their sum would be a spike at that single
+        // point, which a search takes for the mode. The density there is its higher side's.
+        let [mut inside, mut starting, mut ending] = [f64::NEG_INFINITY; 3];
+        for (weight, d) in self.active() {
+            let sum = match d.support() {
+                _ if d.is_discrete() => &mut inside,
+                support if x == support.lower => &mut starting,
+                support if x == support.upper => &mut ending,
+                _ => &mut inside,
+            };
+            *sum = ln_sum_exp([*sum, weight.ln() + d.ln_density(x)]);
+        }
+        ln_sum_exp([inside, starting.max(ending)])
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {

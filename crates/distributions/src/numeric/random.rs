@@ -14,11 +14,15 @@ pub(crate) fn standard_normal(rng: &mut dyn Rng) -> f64 {
 
 /// The logarithm of a Gamma(shape, 1) variate, which itself underflows at small shapes.
 pub(crate) fn ln_gamma(shape: f64, rng: &mut dyn Rng) -> f64 {
+    let mut ln_variate = |shape: f64| {
+        let gamma = statrs::distribution::Gamma::new(shape, 1.0);
+        gamma.map_or(shape, |gamma| gamma.sample(rng)).ln()
+    };
     if shape < 1.0 {
-        return ln_gamma(shape + 1.0, rng) + uniform(rng).ln() / shape;
+        ln_variate(shape + 1.0) + uniform(rng).ln() / shape
+    } else {
+        ln_variate(shape)
     }
-    let gamma = statrs::distribution::Gamma::new(shape, 1.0);
-    gamma.map_or(shape, |gamma| gamma.sample(rng)).ln()
 }
 
 /// Past this variance the exact samplers lose digits, and a rounded normal is as good.

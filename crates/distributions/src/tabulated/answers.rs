@@ -2,14 +2,11 @@
 
 use super::{Cell, RULE, Tabulated, integral};
 use crate::error::Error;
-use crate::univariate::shape::Shape;
+use crate::univariate::shape::{SPECK, Shape};
 use crate::univariate::{Interval, Tail, Univariate, moment, search};
 
 /// A table is accurate in probability, so its shape is not trusted in tails smaller than this.
 const TRUSTED: f64 = 1e-8;
-
-/// A pole at an edge is not the mode if a valley parts it from all but this much of the mass.
-const SPECK: f64 = 1e-3;
 
 impl Cell {
     /// The mass beyond it in this tail.
@@ -28,13 +25,6 @@ impl Tabulated {
 
     fn x(&self, t: f64) -> f64 {
         self.opening.close(self.stretch.u(t))
-    }
-
-    fn end(&self, tail: Tail) -> f64 {
-        match tail {
-            Tail::Lower => self.range().lower,
-            Tail::Upper => self.range().upper,
-        }
     }
 
     /// The log density of x at `t`.
@@ -58,7 +48,7 @@ impl Tabulated {
 
     /// The mass beyond `t`, which is at or past the table's end in this tail.
     fn remainder(&self, tail: Tail, t: f64) -> f64 {
-        self.ln_height(t).exp() / self.decay(self.end(tail))
+        self.ln_height(t).exp() / self.decay(tail)
     }
 
     /// The mass from `t` to the end of its `cell` in this tail.
@@ -75,7 +65,7 @@ impl Tabulated {
         let end = self.end(tail);
         let remainder = self.remainder(tail, end);
         if probability <= remainder {
-            return end - tail.sign() * (remainder / probability).ln() / self.decay(end);
+            return end - tail.sign() * (remainder / probability).ln() / self.decay(tail);
         }
         let probability = probability - remainder;
         let index = self.cells.partition_point(|cell| match tail {
@@ -112,8 +102,9 @@ impl Tabulated {
             }
         }
         let integrand = |t: f64| self.ln_height(t).exp() * g(self.x(t));
-        for end in [Tail::Lower, Tail::Upper].map(|tail| self.end(tail)) {
-            let (last, step) = (integrand(end), 1e-3_f64.copysign(end));
+        for tail in [Tail::Lower, Tail::Upper] {
+            let end = self.end(tail);
+            let (last, step) = (integrand(end), -1e-3 * tail.sign());
             if last.abs() > 1e-11 * size {
                 let decay = (integrand(end - step) / last).ln() / step.abs();
                 let remainder = moment(decay > 0.0, last / decay)?;

@@ -14,7 +14,7 @@ use crate::check::{parameter, shown};
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::chebyshev::Series;
 use crate::numeric::quadrature::{Node, nodes};
-use crate::univariate::{Interval, Univariate};
+use crate::univariate::{Interval, Tail, Univariate};
 
 /// The probability that one panel of a table may misplace.
 const TOLERANCE: f64 = 1e-10;
@@ -249,20 +249,34 @@ impl Tabulated {
 
     /// The log density of t, which goes on as a straight line beyond the panels.
     fn ln_height(&self, t: f64) -> f64 {
-        let range = self.range();
-        let inside = t.clamp(range.lower, range.upper);
-        let index = self.panels.partition_point(|panel| panel.high < inside);
-        let height = self.panels[index].at(inside) - self.ln_total;
-        if t == inside {
-            return height;
-        }
-        height - self.decay(inside) * (t - inside).abs()
+        let tail = match self.range() {
+            range if t < range.lower => Tail::Lower,
+            range if t > range.upper => Tail::Upper,
+            _ => return self.ln_height_inside(t),
+        };
+        let end = self.end(tail);
+        self.ln_height_inside(end) - self.decay(tail) * (t - end).abs()
     }
 
-    /// How fast the log density of t falls at this `end` of the range.
-    fn decay(&self, end: f64) -> f64 {
-        let inward = end - 0.01 * self.range().width().copysign(end);
-        ((self.ln_height(inward) - self.ln_height(end)) / (end - inward).abs()).max(0.01)
+    /// The log density of a `t` that the panels cover.
+    fn ln_height_inside(&self, t: f64) -> f64 {
+        let index = self.panels.partition_point(|panel| panel.high < t);
+        self.panels[index].at(t) - self.ln_total
+    }
+
+    /// The last t that the panels cover in this tail.
+    fn end(&self, tail: Tail) -> f64 {
+        match tail {
+            Tail::Lower => self.range().lower,
+            Tail::Upper => self.range().upper,
+        }
+    }
+
+    /// How fast the log density of t falls where the panels end in this tail.
+    fn decay(&self, tail: Tail) -> f64 {
+        let (end, step) = (self.end(tail), 0.01 * self.range().width());
+        let inward = end + tail.sign() * step;
+        ((self.ln_height_inside(inward) - self.ln_height_inside(end)) / step).max(0.01)
     }
 }
 

@@ -157,7 +157,8 @@ pub trait Univariate: Debug + Send + Sync {
     /// The highest-density region: the shortest set with mass `level`, as intervals in order.
     ///
     /// A discrete region has at least that mass. The default takes the [`mode`](Self::mode) to
-    /// be the only peak, and looks for peaks if there is no mode.
+    /// be the only peak, and looks for peaks if there is no mode. A continuous region leaves out a
+    /// peak that would give it less than a thousandth of its mass, and widens the others instead.
     ///
     /// # Errors
     /// If `level` is not strictly between 0 and 1.

@@ -17,6 +17,11 @@ const LEVEL: f64 = 1e-10;
 /// A region whose mass is this close to the target, relatively, is the answer.
 const MASS_TOLERANCE: f64 = 1e-13;
 
+/// A peak with less than this share of the mass is neither the mode nor a piece of a region.
+///
+/// A far tail that is heavy in the logarithm makes such a pole at zero, and no reader is helped by it.
+pub(crate) const SPECK: f64 = 1e-3;
+
 /// A distribution with the points at which its density turns.
 pub(crate) struct Shape<'a, D: ?Sized> {
     distribution: &'a D,
@@ -209,11 +214,34 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
 
     pub(crate) fn hdr(&self, level: f64) -> Result<Vec<Interval>> {
         parameter("level", level).fraction()?;
-        let slopes = self.slopes(1e-12 * (1.0 - level));
+        let mut slopes = self.slopes(1e-12 * (1.0 - level));
+        let mut region = self.region_with_mass(&slopes, level);
+        let is_speck = |piece: &&Interval| self.mass(&[**piece]) < SPECK * level;
+        let specks = Vec::from_iter(region.iter().filter(is_speck));
+        if self.lattice == Lattice::Floats && !specks.is_empty() {
+            slopes.retain(|slope| !specks.iter().any(|speck| speck.contains(slope.top)));
+            let feet = Vec::from_iter(slopes.iter().map(|slope| slope.foot));
+            // At a high level, the other peaks may be too small without it.
+            if self.mass(&self.region(&slopes, &feet)) > level {
+                region = self.region_with_mass(&slopes, level);
+            }
+        }
+        for piece in &mut region {
+            *piece = [piece.lower, piece.upper].map(overflowed).into();
+        }
+        if region.is_empty() {
+            // All of the mass is within one float of the median.
+            return Ok(vec![self.distribution.interval(level)?]);
+        }
+        Ok(region)
+    }
+
+    /// The densest part of these `slopes` that has the mass `level`.
+    fn region_with_mass(&self, slopes: &[Slope], level: f64) -> Vec<Interval> {
         // A search among counts meets each region many times, and a mass can cost a quadrature.
         let known = RefCell::new(Vec::<(Vec<Interval>, f64)>::new());
         let shortfall = |crossings: &[f64]| {
-            let region = self.region(&slopes, crossings);
+            let region = self.region(slopes, crossings);
             let mut known = known.borrow_mut();
             if let Some(&(_, shortfall)) = known.iter().find(|(seen, _)| *seen == region) {
                 return shortfall;
@@ -222,7 +250,7 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
             known.push((region, shortfall));
             shortfall
         };
-        let crossings = |rung: f64| self.crossings(&slopes, rung * LEVEL);
+        let crossings = |rung: f64| self.crossings(slopes, rung * LEVEL);
         // A region of exactly the right mass counts as wide enough.
         let too_high = |rung| shortfall(&crossings(rung)).next_down();
 
@@ -246,16 +274,9 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
         };
         // The offset keeps the search from resolving shares near zero to 300 digits.
         let (share, _) = bracket_root(|x| shortfall(&slid(x - 1.0)), 1.0, 2.0, Lattice::Floats);
-        let mut region = self.region(&slopes, &slid(share - 1.0));
+        let mut region = self.region(slopes, &slid(share - 1.0));
         region.retain(|&piece| self.mass(&[piece]) > 0.0);
-        for piece in &mut region {
-            *piece = [piece.lower, piece.upper].map(overflowed).into();
-        }
-        if region.is_empty() {
-            // All of the mass is within one float of the median.
-            return Ok(vec![self.distribution.interval(level)?]);
-        }
-        Ok(region)
+        region
     }
 }
 

@@ -18,7 +18,7 @@ use crate::predictive::{how_many, only_one};
 use crate::stats::{RateStats, SufficientStats, check_weight};
 use crate::tabulated::Tabulated;
 use crate::template::ExponentialFamily;
-use crate::univariate::{Interval, Univariate};
+use crate::univariate::{Interval, Tail, Univariate};
 
 /// The posterior of [`GammaWeibull`] or [`GammaGamma`] data when the shape is unknown too.
 ///
@@ -209,6 +209,14 @@ impl UnknownShape {
         ln_posterior - self.shape.ln_integral() + given.ln_density(ln_rate)
     }
 
+    /// The rate's Gamma posterior if the shape were this one, as its shape and ln of its rate.
+    #[doc(hidden)]
+    pub fn rate_given(&self, shape: f64) -> (f64, f64) {
+        let ln_posterior = self.sample.ln_posterior(shape);
+        let given = self.sample.conditional(shape, ln_posterior);
+        (given.count, given.ln_exposure)
+    }
+
     /// A time whose logarithm is `ln_standard(shape)` when the rate is 1.
     fn duration(&self, ln_standard: impl Fn(f64) -> f64) -> Result<Tabulated> {
         let table = self.along(|shape| match self.sample {
@@ -243,14 +251,19 @@ impl UnknownShape {
         let guides: Vec<_> = shapes.iter().map(|&k| (k, typical(k, given(k)))).collect();
         let middle = self.shape.interval(0.5)?;
         let hints = [middle.lower, self.shape.median(), middle.upper].map(|k| typical(k, given(k)));
+        // Beyond its table, the shape's density falls far more slowly than the true one. A huge
+        // shape pins a Gamma's mean to the data's, so out there it would put a spike at that value.
+        let largest = self.shape.tail_quantile(Tail::Upper, 1e-14)?;
         Tabulated::within(1e-9, Interval::REAL, &hints, |y| {
             // The shapes at which y is typical, where a quantity that moves fast has its mass.
             let crossings = guides
                 .windows(2)
                 .filter(|pair| (pair[0].1 < y) != (pair[1].1 < y));
             let shapes: Vec<f64> = crossings.flat_map(|pair| [pair[0].0, pair[1].0]).collect();
-            self.shape
-                .ln_expectation(&shapes, |shape| Ok(ln_density(shape, given(shape), y)))
+            self.shape.ln_expectation(&shapes, |shape| {
+                let shape = shape.min(largest);
+                Ok(ln_density(shape, given(shape), y))
+            })
         })
     }
 }

@@ -251,3 +251,14 @@ fn categories_must_match() -> Outcome {
     );
     Ok(())
 }
+
+#[test]
+fn a_mixture_has_no_spike_where_one_component_meets_the_next() -> Outcome {
+    // The two halves of x e⁻ˣ, whose mode is 1.
+    let half = |side: [f64; 2], hint| Tabulated::new(side.into(), &[hint], |x| Ok(x.ln() - x));
+    let halves = [half([0.0, 2.0], 1.0)?, half([2.0, f64::INFINITY], 3.0)?];
+    let whole = Mixture::new(halves.map(|table| (table.ln_integral().exp(), table)))?;
+    assert_near(whole.density(2.0), 2.0 * (-2f64).exp(), 1e-5);
+    assert_near(whole.mode().unwrap(), 1.0, 1e-4);
+    Ok(())
+}
