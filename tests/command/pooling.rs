@@ -165,3 +165,26 @@ fn an_exponentials_survival_and_mean_life_are_the_textbooks() {
         1e-12,
     );
 }
+
+/// The means are from a grid over the population, on the negative binomial likelihood.
+#[test]
+fn rates_that_are_worlds_apart_are_pooled_and_compared() {
+    let scratch = Scratch::with_data("g,y,t\nA,0,324\nB,226,46\n");
+    let results = scratch.json("fit gamma-poisson data.csv --y y --exposure t --group g --pool");
+    let groups = [4.677_763_6e-4, 4.909_748_7].map(|mean| json!({"parameters": [{"mean": mean}]}));
+    assert_holds(&results["groups"], &json!(groups), 1e-5);
+    let pair = &results["comparisons"][0];
+    assert!(number(&pair["probability_greater"]) < 1e-9);
+    assert_holds(&pair["difference"]["mean"], &json!(-4.909_281), 1e-4);
+}
+
+#[test]
+fn the_likelihood_of_pooled_measurements_gives_each_its_own_error() {
+    let scratch = Scratch::with_data("y,se\n1,1\n3,2\n2,1\n6,3\n");
+    scratch.text("fit normal-normal data.csv --y y --sigma se --pool --out page");
+    let page = scratch.read("page/index.md");
+    assert!(
+        page.contains(r"y_j \sim \mathcal{N}(\mu_j, \sigma_j^2)"),
+        "{page}"
+    );
+}

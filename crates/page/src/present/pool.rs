@@ -343,14 +343,18 @@ pub fn formulas(scene: &Scene<'_>) -> Drawn {
         substituted: None,
     };
     let own = format!("{symbol}_j");
+    let groups = &scene.outcome.results.groups;
+    let row = match groups.iter().all(|group| group.rows == 1) {
+        true => "_j",
+        false => "_{ij}",
+    };
+    let mut likelihood = format!(r"y_i \sim {}", fit.entry.likelihood);
+    if scene.outcome.setup.has(conjugate_analysis::Role::Sigma) {
+        likelihood = likelihood.replace(r"\sigma^2", r"\sigma_i^2");
+    }
+    let likelihood = likelihood.replace("_i", row).replace(symbol, &own);
     Ok(Some(Block::Formulas(vec![
-        step(
-            "likelihood",
-            format!(
-                r"y_{{ij}} \sim {}",
-                fit.entry.likelihood.replace(symbol, &own)
-            ),
-        ),
+        step("likelihood", likelihood),
         step(
             "the-population",
             format!(r"{own} \mid \varphi \sim {population}"),

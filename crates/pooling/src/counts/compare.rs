@@ -230,11 +230,17 @@ fn two_sided<L: Law>(
         };
         let gap = |z: f64| (a.mean - b.mean).max(0.0) + z * a.sd.hypot(b.sd);
         let hints = [0.1, 1.0].map(|z| sign * hint(gap(z), [a, b]));
-        let table = Tabulated::within(TOLERANCE, Interval::REAL, &hints, |u| {
+        let ln_density = |u: f64| {
             let line = line(sign * u);
             let term = |&(weight, a, b): &(f64, _, _)| weight * convolved(a, b, line);
-            Ok(pairs.iter().map(term).sum::<f64>().ln() + line.ln_speed)
-        })?;
+            pairs.iter().map(term).sum::<f64>().ln() + line.ln_speed
+        };
+        // Groups can be so far apart that the other order has less density than a float holds.
+        // Were that a mistake, the sum of the sides would show it.
+        if hints.iter().all(|&u| ln_density(u) == f64::NEG_INFINITY) {
+            continue;
+        }
+        let table = Tabulated::within(TOLERANCE, Interval::REAL, &hints, |u| Ok(ln_density(u)))?;
         sides.push((table.ln_integral().exp(), table.onto(supports[side])?));
     }
     let lost = sides.iter().map(|side| side.0).sum::<f64>() - 1.0;
