@@ -69,7 +69,7 @@ fn lifetimes_are_ranked_by_their_median() {
     assert_holds(&groups[0], &json!({"probability_best": 20.0 / 27.0}), 1e-8);
     let loss = |index: usize| groups[index]["expected_loss"].as_f64().unwrap();
     assert!((loss(1) - loss(0) - 20.0 * LN_2).abs() < 1e-8);
-    assert!(scratch.text(line).contains("highest median"));
+    assert!(scratch.text(line).contains("which has the higher median"));
 }
 
 #[test]
@@ -103,4 +103,32 @@ fn a_normal_mean_under_the_default_prior_gets_the_default_t_test() {
         1e-8,
     );
     scratch.refuses(&format!("{line} sigma=1"), 2, &["proper prior"]);
+}
+
+/// The factor is from quadrature of the noncentral t density over the Cauchy effect size.
+#[test]
+fn equals_with_groups_says_that_it_tests_each_alone_and_offers_the_two_sample_test() {
+    let scratch = Scratch::with_data(
+        "g,y\nA,12.1\nA,14.3\nA,11.8\nA,15.2\nA,13.9\nB,10.2\nB,11.9\nB,9.4\nB,12.6\nB,10.8\nB,11.1\n",
+    );
+    let line = "fit normal data.csv --y y --group g --equals";
+    let said = scratch.text(&format!("{line} mean=0"));
+    assert!(said.contains("this group alone") && !said.contains("favour a difference"));
+
+    let advised = scratch.follow_advice(&scratch.json(&format!("{line} mean=0")));
+    let test = &advised[0]["comparisons"][0]["difference"]["point_hypothesis"];
+    let expected = json!({"value": 0, "ln_bayes_factor": -1.520_983_883_6});
+    assert_holds(test, &expected, 1e-7);
+    let said = scratch.text(&format!("{line} difference=0"));
+    let opening =
+        "The data favour a difference in the mean (A - B) other than 0 by a factor of 4.6";
+    assert!(said.starts_with(opening), "{said}");
+    for value in ["difference=2.5", "difference=1", "mean=0"] {
+        scratch.text(&format!("{line} {value} --lang ko"));
+    }
+
+    for other in ["normal", "gamma-exponential --group g"] {
+        let line = format!("fit {other} data.csv --y y --equals difference=0");
+        scratch.refuses(&line, 2, &["--equals", "two or more groups"]);
+    }
 }

@@ -120,3 +120,64 @@ fn more_groups_than_the_limit_are_refused() {
         &["limit of 1000"],
     );
 }
+
+/// The modes are from adaptive quadrature of the two Beta densities.
+#[test]
+fn a_comparisons_mode_is_not_drawn_to_equality() {
+    let line = "fit beta-binomial data.csv --y y --trials n --group g";
+    let alike = Scratch::with_data("g,y,n\nA,3,10\nB,3,10\n").json(line);
+    let mode = &alike["comparisons"][0]["ratio"]["mode"];
+    assert_holds(mode, &json!(0.697_904), 1e-5);
+    let apart = Scratch::with_data("g,y,n\nA,4,10\nB,3,10\n").json(line);
+    let mode = &apart["comparisons"][0]["difference"]["mode"];
+    assert_holds(mode, &json!(0.095_603_6), 1e-5);
+}
+
+#[test]
+fn groups_of_categories_open_with_their_largest_difference() {
+    let table = "g,ant,bee,cat\nA,30,45,25\nB,31,29,40\nC,29,10,61\n";
+    let line = "fit dirichlet-multinomial data.csv --y ant,bee,cat --group g";
+    let scratch = Scratch::with_data(table);
+    for (options, pair) in [("", "C than for A"), ("--control B", "C than for B")] {
+        let said = scratch.text(&format!("{line} {options}"));
+        let opening = "The groups differ most in the share of “cat”.";
+        assert!(said.starts_with(opening) && said.contains(pair), "{said}");
+    }
+}
+
+/// Under a flat prior, k successes in k trials pass ½ with probability 1 − 2⁻ᵏ⁻¹.
+fn twelve_groups() -> Scratch {
+    let rows = (1..=12).map(|trials| format!("g{trials},{trials},{trials}\n"));
+    Scratch::with_data(&format!("g,y,n\n{}", String::from_iter(rows)))
+}
+const TWELVE: &str = "fit beta-binomial data.csv --y y --trials n --group g --prior a=1,b=1";
+
+#[test]
+fn what_was_asked_of_many_groups_is_answered_in_the_opening() {
+    let line = format!("{TWELVE} --above 0.5 --exceeds 0 --equals 0.5");
+    let said = twelve_groups().text(&line);
+    for answer in [
+        "exceeds 0.5 runs from 75% for g1 to 99.99% for g12. It is over 95% for 9 of the 12 groups, and under 5% for 0.",
+        "exceeds 0 runs from 67% for g1 to 93% for g12.",
+        // The factor against ½ is 2ᵏ/(k + 1), which passes 3 from k = 4.
+        "in 0 of them, and its alternative in 9.",
+    ] {
+        assert!(said.contains(answer), "{said}");
+    }
+    twelve_groups().text(&format!("{line} --next 5 --lang ko"));
+}
+
+#[test]
+fn the_table_of_many_groups_has_only_the_pairs_with_the_best() {
+    let scratch = twelve_groups();
+    let pairs = |options: &str| {
+        let said = scratch.text(&format!("{TWELVE} {options}"));
+        let rows = said
+            .lines()
+            .filter(|line| line.starts_with("  g") && line.contains(", g"));
+        Vec::from_iter(rows.map(str::to_owned))
+    };
+    let shown = pairs("");
+    assert!(shown.len() == 11 && shown.iter().all(|row| row.contains("g12")));
+    assert_eq!(pairs("--figures comparisons").len(), 66);
+}

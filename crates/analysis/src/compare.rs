@@ -8,6 +8,7 @@ use conjugate_distributions::{
 use conjugate_world::Result;
 use rayon::prelude::*;
 
+use crate::family::two_sample::{self, Asked};
 use crate::fit::Fit;
 use crate::plan::Plan;
 use crate::pool::Pool;
@@ -20,10 +21,15 @@ const MOST_COMPARISONS: usize = 1000;
 /// Pooled groups depend on each other, which makes each comparison slow.
 const MOST_POOLED_PAIRED: usize = 10;
 
-/// The comparison of the best group with the control, or else with the next best.
+const MEDIAN_LIFE: &str = "median_life";
+
+/// The comparison of the best group with the control, or else with the next best. Categories have
+/// no best group, so theirs is the largest difference.
 pub struct Leading {
     /// Its position in the results.
     pub comparison: usize,
+    /// The name of that best group, which is compared with every other unless there is a control.
+    pub foremost: String,
     /// The higher minus the lower.
     pub difference: Box<dyn Univariate>,
 }
@@ -90,6 +96,84 @@ fn rank(
     ranked
 }
 
+/// What two groups are compared by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Measure {
+    Parameter(usize),
+    MedianLife,
+}
+
+/// One comparison, by the groups' positions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Contrast {
+    first: usize,
+    second: usize,
+    measure: Measure,
+}
+
+/// The category whose share differs most between two groups, or between one and the `control`.
+/// With it come the group in which it is the higher or that is not the control, and the other.
+fn largest_difference(shares: &[&[Estimate]], control: Option<usize>) -> (usize, [usize; 2]) {
+    let (mut largest, mut found) = (f64::NEG_INFINITY, (0, [0, 1]));
+    for category in 0..shares[0].len() {
+        let share = |group: usize| shares[group][category].median;
+        let mut order = Vec::from_iter((0..shares.len()).filter(|&one| Some(one) != control));
+        order.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
+        let (highest, lowest) = (order[0], order[order.len() - 1]);
+        let pairs = match control {
+            Some(control) => vec![[highest, control], [lowest, control]],
+            None => vec![[highest, lowest]],
+        };
+        for pair in pairs {
+            let gap = (share(pair[0]) - share(pair[1])).abs();
+            // Of two categories each differs as much as the other, and rounding must not choose.
+            if gap > largest + 1e-9 {
+                (largest, found) = (gap, (category, pair));
+            }
+        }
+    }
+    found
+}
+
+/// The comparisons to make among `groups`. If there would be too many, those that are kept involve
+/// the `foremost` group, and then only the `main` parameter.
+fn contrasts(
+    groups: usize,
+    parameters: usize,
+    control: Option<usize>,
+    (foremost, main): (usize, usize),
+    by_median_life: bool,
+) -> Vec<Contrast> {
+    let mut pairs: Vec<_> = match control {
+        Some(control) => (0..groups)
+            .filter(|&one| one != control)
+            .map(|one| (one, control))
+            .collect(),
+        None => (0..groups)
+            .flat_map(|first| (first + 1..groups).map(move |second| (first, second)))
+            .collect(),
+    };
+    if control.is_none() && pairs.len() * parameters > MOST_COMPARISONS {
+        pairs.retain(|&(first, second)| first == foremost || second == foremost);
+    }
+    let indices = if pairs.len() * parameters > MOST_COMPARISONS {
+        main..main + 1
+    } else {
+        0..parameters
+    };
+    let of_parameters = pairs
+        .iter()
+        .flat_map(|&pair| (indices.clone()).map(move |index| (pair, Measure::Parameter(index))));
+    let of_lives =
+        (pairs.iter().filter(|_| by_median_life)).map(|&pair| (pair, Measure::MedianLife));
+    let contrast = |((first, second), measure)| Contrast {
+        first,
+        second,
+        measure,
+    };
+    of_parameters.chain(of_lives).map(contrast).collect()
+}
+
 /// Fills in the groups' standings and `results.comparisons`.
 pub fn groups(
     plan: &Plan<'_>,
@@ -98,6 +182,14 @@ pub fn groups(
     pool: Option<&Pool>,
 ) -> Result<Option<Leading>> {
     let control = control(plan, results)?;
+    let test = match two_sample::asked(plan, fits)? {
+        Asked::Nothing => None,
+        Asked::EachAlone(warning) => {
+            results.warnings.push(warning);
+            None
+        }
+        Asked::Difference(test) => Some(test),
+    };
     let groups: Vec<_> = results
         .inferences()
         .filter_map(|(name, inference)| Some((name?.to_owned(), inference.parameters.clone())))
@@ -121,53 +213,71 @@ pub fn groups(
         return Ok(None);
     }
 
-    let all = 0..groups.len();
-    let mut pairs: Vec<_> = match control {
-        Some(control) => all
-            .filter(|&one| one != control)
-            .map(|one| (one, control))
-            .collect(),
-        None => all
-            .flat_map(|first| (first + 1..groups.len()).map(move |second| (first, second)))
-            .collect(),
+    let (main, [foremost, other]) = match control {
+        _ if fits[0].family().is_some_and(|fit| fit.has_categories) => {
+            let shares = Vec::from_iter(groups.iter().map(|(_, shares)| shares.as_slice()));
+            largest_difference(&shares, control)
+        }
+        Some(control) => (main, [ranked[usize::from(ranked[0] == control)], control]),
+        None => (main, [ranked[0], ranked[1]]),
     };
-    if control.is_none() && pairs.len() * parameters.len() > MOST_COMPARISONS {
-        pairs.retain(|&(first, second)| first == ranked[0] || second == ranked[0]);
-    }
-    let indices = if pairs.len() * parameters.len() > MOST_COMPARISONS {
-        main..main + 1
-    } else {
-        0..parameters.len()
+    // Pooled groups depend on each other, and the pool compares only their rates.
+    let median_life = |fit: &Fit| {
+        let (name, life) = fit.main_quantity().filter(|_| pool.is_none())?;
+        (name == MEDIAN_LIFE).then_some(life)
     };
-    let jobs: Vec<_> = pairs
-        .iter()
-        .flat_map(|&pair| indices.clone().map(move |index| (pair, index)))
-        .collect();
+    let lives = fits.iter().map(median_life).collect::<Option<Vec<_>>>();
+    let lives = lives.unwrap_or_default();
+    let contrasts = contrasts(
+        groups.len(),
+        parameters.len(),
+        control,
+        (foremost, main),
+        !lives.is_empty(),
+    );
 
-    let pair = |first: usize, second: usize, index: usize| match pool {
-        Some(pool) => Ok(pool.pooled.compare(first, second)?).map(|own| Pair {
+    let pair = |first: usize, second: usize, measure: Measure| match (pool, measure) {
+        (Some(pool), _) => Ok(pool.pooled.compare(first, second)?).map(|own| Pair {
             probability_greater: own.probability_greater,
             difference: own.difference,
             ratio: own.ratio,
         }),
-        None => Pair::independent(fits[first].posterior(index), fits[second].posterior(index)),
+        (None, Measure::Parameter(index)) => {
+            Pair::independent(fits[first].posterior(index), fits[second].posterior(index))
+        }
+        (None, Measure::MedianLife) => {
+            Pair::independent(Arc::clone(&lives[first]), Arc::clone(&lives[second]))
+        }
     };
-    let compare = |&((first, second), index): &((usize, usize), usize)| {
-        let pair = pair(first, second, index)?;
+    let compare = |&Contrast {
+                       first,
+                       second,
+                       measure,
+                   }: &Contrast| {
+        let pair = pair(first, second, measure)?;
         let estimate = |name, of: &dyn Univariate| Estimate::new(name, of, results.level, None);
+        let test = test
+            .as_ref()
+            .filter(|_| measure == Measure::Parameter(main));
         Ok(Comparison {
             first: groups[first].0.clone(),
             second: groups[second].0.clone(),
-            parameter: parameters[index].name.clone(),
+            parameter: match measure {
+                Measure::Parameter(index) => parameters[index].name.clone(),
+                Measure::MedianLife => MEDIAN_LIFE.to_owned(),
+            },
             probability_greater: pair.probability_greater,
-            difference: estimate("difference", &*pair.difference)?,
+            difference: Estimate {
+                point_hypothesis: test.map(|test| test.between(first, second)).transpose()?,
+                ..estimate("difference", &*pair.difference)?
+            },
             ratio: pair
                 .ratio
                 .map(|ratio| estimate("ratio", &*ratio))
                 .transpose()?,
         })
     };
-    let comparisons = jobs
+    let comparisons = contrasts
         .par_iter()
         .map(compare)
         .collect::<Vec<Result<_>>>()
@@ -175,28 +285,34 @@ pub fn groups(
         .collect::<Result<Vec<_>>>()?;
 
     let (first, second) = match control {
-        Some(control) => (ranked[usize::from(ranked[0] == control)], control),
-        None => (ranked[0].min(ranked[1]), ranked[0].max(ranked[1])),
+        Some(_) => (foremost, other),
+        None => (foremost.min(other), foremost.max(other)),
     };
-    let comparison = jobs
-        .iter()
-        .position(|job| *job == ((first, second), main))
-        .unwrap_or_default();
+    let position = |measure| {
+        let wanted = Contrast {
+            first,
+            second,
+            measure,
+        };
+        contrasts.iter().position(|one| *one == wanted)
+    };
+    let of_parameter = position(Measure::Parameter(main)).unwrap_or_default();
     results.warnings.extend(shift(
-        &comparisons[comparison],
+        &comparisons[of_parameter],
         [&fits[first], &fits[second]],
         main,
     ));
-    let order = if comparisons[comparison].is_first_higher() {
-        [first, second]
+    let comparison = position(Measure::MedianLife).unwrap_or(of_parameter);
+    let (higher, lower) = if comparisons[comparison].is_first_higher() {
+        (first, second)
     } else {
-        [second, first]
+        (second, first)
     };
     results.comparisons = comparisons;
-    let difference = pair(order[0], order[1], main)?.difference;
     Ok(Some(Leading {
         comparison,
-        difference,
+        foremost: groups[foremost].0.clone(),
+        difference: pair(higher, lower, contrasts[comparison].measure)?.difference,
     }))
 }
 

@@ -47,7 +47,7 @@ impl Fit {
     /// What groups are ranked by where that is no parameter, with its name.
     pub(crate) fn main_quantity(&self) -> Option<(&'static str, Arc<dyn Univariate>)> {
         match self {
-            Self::Family(fit) => fit.derived.last().cloned(),
+            Self::Family(fit) => fit.main_quantity().cloned(),
             Self::Regression(_) => None,
         }
     }

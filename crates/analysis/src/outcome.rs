@@ -65,7 +65,7 @@ impl Outcome {
     /// Whether a quantity is derived from a family's parameters, and so has the unit of the data.
     pub fn is_derived(&self, name: &str) -> bool {
         let family = self.fits[0].family();
-        family.is_some_and(|fit| fit.derived.iter().any(|(own, _)| *own == name))
+        family.is_some_and(|fit| fit.derives(name))
     }
 
     /// Every parameter, column and group.

@@ -47,6 +47,7 @@ size-functions = a basis of size { $degree }
 ## Readouts and descriptions of figures
 
 readout-estimate = The { $name } is about { $estimate } ({ $level } interval { $low } to { $high }).
+caption-posterior-densest = The belief before and after the data. The shaded area is the densest { $level }.
 readout-weight = The data carry { $weight } of the weight.
 readout-degree = RMSE { $rmse }, { $heading } { $score }, probability { $probability }.
 readout-coverage = The { $level } intervals hold { $covered } of new points.

@@ -20,7 +20,7 @@ advice-group-skipped = Give it more data, or give a proper --prior.
 
 ## What was counted
 
-counted-lifetimes = In all, { $failed } failed and { $running } were still running, and “{ $y }” adds up to { $total }.
+counted-lifetimes = In all, { $events } had the event and { $censored } had not when last seen, and “{ $y }” adds up to { $total }.
 counted-events = In all, “{ $y }” adds up to { $events } and “{ $exposure }” to { $total }.
 counted-trials = In all, { $successes } of { $trials } trials were successes.
 counted-outcomes = In all, { $successes } of { $trials } outcomes were counted as “{ $label }”.

@@ -2,7 +2,7 @@
 
 model-pooled = Groups from one population
 prior-population = the population
-prior-pooled = a population that is learned too (on it: { $prior })
+prior-pooled = a common population, whose mean and spread are learned from the groups, starting from { $prior }
 parameter-population_mean = population mean
 parameter-population_strength = population strength κ
 parameter-population_shape = population shape
@@ -56,10 +56,24 @@ parameter-mean_life = mean life
 parameter-median_life = median life
 parameter-median = median
 formula-given-shape = given the shape
-answer-hazard-rises = The risk of failing rises with age (probability { $rises }).
-answer-hazard-falls = The risk of failing falls with age (probability { $falls }).
-answer-hazard-open = The data cannot tell whether the risk of failing rises with age (probability { $rises }) or falls ({ $falls }).
+answer-hazard-rises = The risk of the event rises with time (probability { $rises }).
+answer-hazard-falls = The risk of the event falls with time (probability { $falls }).
+answer-hazard-open = The data cannot tell whether the risk of the event rises with time (probability { $rises }) or falls ({ $falls }).
 answer-survives = The chance that a new one lasts beyond { $limit } is { $probability }.
 answer-exceeds = { $horizon }, the chance that “{ $name }” exceeds { $limit } is { $probability }.
 column-point = ln Bayes factor for the value
 caption-group-answers = What was asked about each group. A forecast is of “{ $name }”, with --next { $next }.
+
+## Lifetimes of which none has ended
+
+prior-flat-rate = flat in the rate
+answer-no-events = None has had the event yet, so the data give a one-sided bound and no estimate.
+answer-bound-above = The { $name } is above { $bound } with { $level } probability.
+answer-bound-below = The { $name } is below { $bound } with { $level } probability.
+answer-comparison-bound = The { $name } is higher for { $higher } than for { $lower } with probability { $probability }. A group without events leaves the size of the difference open.
+warning-no-events = Every time is censored, so the default prior gives no posterior, and one that is flat in the rate takes its place. Its bound is the classical confidence bound, and any other probability here leans towards shorter lives.
+advice-no-events = For an estimate, watch until there are events, or give a proper --prior.
+lower-bound = lower bound
+caption-parameters-bound = Without events, the prior is flat in the rate, the interval is one-sided, and there is no estimate.
+caption-peers-bound = A group without events has only a lower bound.
+caption-survival-bound = The share that lasts past each value is above the line with { $level } probability. In the data, all have lasted.

@@ -47,6 +47,7 @@ size-functions = 기저함수 { $degree }개짜리
 ## Readouts and descriptions of figures
 
 readout-estimate = { $name }의 추정값은 약 { $estimate }이다({ $level } 신용구간 { $low } ~ { $high }).
+caption-posterior-densest = 데이터를 보기 전과 후의 분포. 색칠한 부분은 { $level } 최고밀도 영역이다.
 readout-weight = 데이터의 가중치는 { $weight }이다.
 readout-degree = RMSE { $rmse }, { $heading } { $score }, 확률 { $probability }.
 readout-coverage = { $level } 예측 구간의 포함률은 { $covered }이다.

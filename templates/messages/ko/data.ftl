@@ -17,7 +17,7 @@ advice-group-skipped = 데이터를 더 모으거나 --prior 옵션으로 적분
 
 ## What was counted
 
-counted-lifetimes = 고장은 모두 { $failed }건, 중도절단은 { $running }건이고, ‘{ $y }’의 합계는 { $total }이다.
+counted-lifetimes = 사건은 모두 { $events }건, 중도절단은 { $censored }건이고, ‘{ $y }’의 합계는 { $total }이다.
 counted-events = ‘{ $y }’의 합계는 { $events }, ‘{ $exposure }’의 합계는 { $total }이다.
 counted-trials = 모두 { $trials }번의 시행 가운데 성공은 { $successes }번이다.
 counted-outcomes = 모두 { $trials }건 가운데 ‘{ $label }’에 해당하는 것은 { $successes }건이다.

@@ -2,7 +2,7 @@
 
 model-pooled = 한 모집단에서 나온 그룹들
 prior-population = 모집단
-prior-pooled = 함께 추정하는 모집단(모집단에 둔 분포: { $prior })
+prior-pooled = { $prior }에서 출발해 그룹들의 데이터로 평균과 퍼짐을 추정한 공통 모집단
 parameter-population_mean = 모집단 평균
 parameter-population_strength = 모집단 강도 κ
 parameter-population_shape = 모집단 형상 모수
@@ -56,10 +56,24 @@ parameter-mean_life = 평균 수명
 parameter-median_life = 중앙 수명
 parameter-median = 중앙값
 formula-given-shape = 형상 모수가 주어졌을 때
-answer-hazard-rises = 고장 위험은 시간이 갈수록 커진다(확률 { $rises }).
-answer-hazard-falls = 고장 위험은 시간이 갈수록 작아진다(확률 { $falls }).
-answer-hazard-open = 고장 위험이 시간이 갈수록 커지는지(확률 { $rises }) 작아지는지(확률 { $falls })는 데이터로 가릴 수 없다.
+answer-hazard-rises = 사건이 일어날 위험은 시간이 갈수록 커진다(확률 { $rises }).
+answer-hazard-falls = 사건이 일어날 위험은 시간이 갈수록 작아진다(확률 { $falls }).
+answer-hazard-open = 사건이 일어날 위험이 시간이 갈수록 커지는지(확률 { $rises }) 작아지는지(확률 { $falls })는 데이터로 가릴 수 없다.
 answer-survives = 새 개체의 수명이 { $limit }보다 길 확률은 { $probability }이다.
 answer-exceeds = { $horizon } ‘{ $name }’ 값이 { $limit }보다 클 확률은 { $probability }이다.
 column-point = 주어진 값의 ln Bayes factor
 caption-group-answers = 각 그룹에 대한 답. 예측 대상은 ‘{ $name }’ 값이다(--next { $next }).
+
+## Lifetimes of which none has ended
+
+prior-flat-rate = 발생률에 대해 평평한 분포
+answer-no-events = 아직 사건이 한 건도 없으므로 점추정값은 없고 한쪽 한계만 구할 수 있다.
+answer-bound-above = { $name }의 참값은 { $level }의 확률로 { $bound }보다 크다.
+answer-bound-below = { $name }의 참값은 { $level }의 확률로 { $bound }보다 작다.
+answer-comparison-bound = { $higher } 쪽의 { $name } 값이 { $lower } 쪽보다 높을 확률은 { $probability }이다. 사건이 없는 그룹이 있어 차이의 크기는 알 수 없다.
+warning-no-events = 모든 관측이 중도절단되어 기본 사전분포로는 사후분포가 나오지 않으므로, 발생률에 대해 평평한 사전분포를 대신 썼다. 이렇게 구한 한계는 고전적인 신뢰한계와 같고, 그 밖의 확률은 수명을 짧게 보는 쪽으로 치우친다.
+advice-no-events = 추정값이 필요하면 사건이 일어날 때까지 관찰하거나 --prior 옵션으로 적분 가능한 사전분포를 준다.
+lower-bound = 하한
+caption-parameters-bound = 사건이 없는 경우에는 발생률에 대해 평평한 사전분포를 쓰며, 구간은 단측이고 점추정값은 없다.
+caption-peers-bound = 사건이 없는 그룹은 하한만 알 수 있다.
+caption-survival-bound = 각 값보다 오래가는 비율은 { $level }의 확률로 선보다 위에 있다. 데이터에서는 아직 사건이 없었다.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use conjugate_distributions::{AnyPair, ErrorKind};
+use conjugate_study::values::Mark;
 use conjugate_world::Result;
 
 use super::any_model::AnyModel;
@@ -10,6 +11,8 @@ use super::datum::Next;
 use super::entry::Entry;
 use super::fit::{FamilyFit, Outlook};
 use super::request::Request;
+use super::shape::FAILED_BY_SCALE;
+use super::two_sample::{self, NormalSample};
 use super::view::{Asked, View};
 use super::{checks, grid};
 use crate::diagnosis::diagnose;
@@ -20,8 +23,8 @@ use crate::memo::Memo;
 use crate::plan::Plan;
 use crate::questions;
 use crate::results::{
-    Belief, Estimate, FamilyResults, Forecast, Inference, PointHypothesis, Predictive, Step,
-    Student,
+    Belief, Bound, Estimate, FamilyResults, Forecast, Inference, PointHypothesis, Predictive,
+    Quantity, Step, Student, Warning,
 };
 use crate::rows::{Role, Rows, Sample};
 
@@ -52,10 +55,15 @@ pub fn answer(
         entry,
         pair,
     } = facts;
+    let is_one_sided = model.is_one_sided();
+    // Reliability standards state the bound of a test without failures as one on the scale.
+    let has_scale = is_one_sided && matches!(pair, AnyPair::GammaWeibull(_));
+    let scale = has_scale.then(|| model.life(Some(FAILED_BY_SCALE)));
     let derived = [
         ("mean_life", model.life(None)),
         ("median_life", model.life(Some(0.5))),
         ("mean", model.mean_of_data()),
+        ("scale", scale.flatten()),
     ];
     let derived = Vec::from_iter(
         derived
@@ -67,10 +75,15 @@ pub fn answer(
         &names,
         &Vec::from_iter(derived.iter().map(|one| one.0)),
     )?;
-    let derived_estimates = derived
-        .iter()
-        .zip(&limits[names.len()..])
-        .map(|((name, quantity), limits)| Estimate::new(name, &**quantity, plan.level, *limits));
+    let derived_estimates =
+        derived
+            .iter()
+            .zip(&limits[names.len()..])
+            .map(|((name, quantity), limits)| {
+                // A life is long where its rate is low.
+                let bound = is_one_sided.then_some(Bound::Lower);
+                Estimate::bounded(bound, name, &**quantity, plan.level, *limits)
+            });
     let derived_estimates = derived_estimates.collect::<Result<_>>()?;
     let asked = Asked {
         limits,
@@ -154,7 +167,9 @@ pub fn answer(
         analysis: plan.analysis,
     };
     let mut warnings = diagnose(&checked, &sample, &fit.view.estimates);
-    if form != Form::Pooled {
+    if is_one_sided {
+        warnings.push(Warning::new("no-events", "no-events", Quantity::Count(0)));
+    } else if form != Form::Pooled {
         warnings.extend(checks::all(&fit, prior_name.is_some()));
     }
     Ok(Fitted {
@@ -230,26 +245,24 @@ fn point_hypothesis(
     fit: &FamilyFit,
 ) -> Result<Option<PointHypothesis>> {
     let (model, names) = (&fit.view.model, &fit.asked.names);
-    let Some(mark) = &request.equals else {
+    let is_own = |mark: &&Mark| fit.has_categories || !two_sample::is_asked_by(mark);
+    let Some(mark) = request.equals.as_ref().filter(is_own) else {
         return Ok(None);
     };
     let index = questions::parameter(plan, "equals", mark, names)?;
     let ln_bayes_factor = model
         .ln_bayes_factor(index, mark.value)
         .map_err(|error| plan.blame("equals", error))?;
-    let is_normal = matches!(
-        fit.pair,
-        AnyPair::NormalMeanVariance(_) | AnyPair::LogNormal(_)
-    );
-    if let (None, 0, true, &[_, rows, shape, scale]) = (
-        ln_bayes_factor,
-        index,
-        is_normal,
-        &model.posterior()?.numbers()[..],
-    ) {
+    if let (
+        0,
+        Some(NormalSample {
+            rows, dof, squares, ..
+        }),
+    ) = (index, NormalSample::of(fit))
+    {
         let student = Student {
-            scale: (scale / shape / rows).sqrt(),
-            dof: 2.0 * shape,
+            scale: (squares / dof / rows).sqrt(),
+            dof,
         };
         return questions::default_t_test(&fit.view.estimates[0], student, rows, mark.value)
             .map(Some)

@@ -6,6 +6,7 @@ use conjugate_distributions::{
     self as distributions, AnyPair, Belief as _, Conjugate, Gamma, Interval, Life, Model,
     NormalInverseGamma, Univariate,
 };
+use conjugate_grid::Axis;
 
 use super::datum::{Datum, weighted};
 use crate::results::{Belief, Component, Hyperparameter};
@@ -91,6 +92,17 @@ pub trait AnyModel: Send + Sync {
 
     /// For log-normal data.
     fn mean_of_data(&self) -> Option<Arc<dyn Univariate>> {
+        None
+    }
+
+    /// Whether the data bound the rate from above, and leave the rest to the prior.
+    fn is_one_sided(&self) -> bool {
+        false
+    }
+
+    /// The axes of a grid whose points are not the parameters, though its first is the first of
+    /// them. The densities below then take such a point.
+    fn grid_axes(&self) -> Option<Vec<Axis>> {
         None
     }
 

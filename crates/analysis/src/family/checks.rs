@@ -6,13 +6,16 @@ use crate::alarm::ALARM;
 use crate::questions;
 use crate::results::{Belief, Quantity, Remedy, Warning};
 
+/// The keys of a Gamma prior that is flat as far as floats reach.
+pub const FLAT_IN_RATE: [(&str, f64); 2] = [("shape", 1.0), ("rate", f64::MIN_POSITIVE)];
+
 /// A reasonable other prior: the default one, or a flat one if the default is in use.
 pub fn rival(model: &dyn AnyModel, is_default: bool) -> Option<(Belief, Box<dyn AnyModel>)> {
     let flat: &[(&str, f64)] = match model.prior().family.as_str() {
         _ if !is_default => return Some((Belief::named("default"), model.under(None).ok()?)),
         "beta" => &[("a", 1.0), ("b", 1.0)],
         "dirichlet" => &[("alpha", 1.0)],
-        "gamma" => &[("shape", 1.0), ("rate", f64::MIN_POSITIVE)],
+        "gamma" => &FLAT_IN_RATE,
         _ => return None,
     };
     let keys: Vec<_> = flat

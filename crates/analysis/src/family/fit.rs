@@ -27,7 +27,7 @@ pub enum Form {
 
 pub struct FamilyFit {
     pub form: Form,
-    /// Quantities in the unit of the data, by name. Groups are ranked by the last.
+    /// Quantities in the unit of the data, by name.
     pub derived: Vec<(&'static str, Arc<dyn Univariate>)>,
     pub view: View,
     pub sample: Rows,
@@ -56,6 +56,19 @@ pub struct Outlook {
 }
 
 impl FamilyFit {
+    /// The derived quantity that groups are ranked by, if there is one.
+    pub fn main_quantity(&self) -> Option<&(&'static str, Arc<dyn Univariate>)> {
+        let mut derived = self.derived.iter();
+        derived.find(|(name, _)| ["median_life", "mean"].contains(name))
+    }
+
+    /// Whether a quantity is derived in this fit, or could be in another group's.
+    pub(crate) fn derives(&self, name: &str) -> bool {
+        let has_known_shape =
+            self.form == Form::Conjugate && matches!(self.pair, AnyPair::GammaWeibull(_));
+        has_known_shape && name == "scale" || self.derived.iter().any(|(own, _)| *own == name)
+    }
+
     /// The belief after ever more of the sample's rows. Under an improper prior, the first few leave none.
     pub fn sequence(&self) -> Result<&Vec<(usize, View)>> {
         let stop = |rows| Some((rows, self.after(rows)?));

@@ -67,11 +67,13 @@ fn run(
     most_cells: usize,
 ) -> Option<(GridCheck, Vec<Overlay>)> {
     let closed = model.on(rows).ok()?;
-    let marginals: Vec<Arc<dyn Univariate>> = (0..names.len())
+    let own_axes = closed.grid_axes();
+    let on_axes = if own_axes.is_some() { 1 } else { names.len() };
+    let marginals: Vec<Arc<dyn Univariate>> = (0..on_axes)
         .map(|index| closed.marginal(index).ok().map(Arc::from))
         .collect::<Option<_>>()?;
-    let axes: Vec<_> = match given {
-        Some(axis) => vec![axis],
+    let axes: Vec<_> = match given.map(|axis| vec![axis]).or(own_axes) {
+        Some(axes) => axes,
         None if has_categories => (1..marginals.len())
             .map(|rest| stick_axis(&*marginals[rest - 1], &marginals[rest..]))
             .collect::<Option<_>>()?,

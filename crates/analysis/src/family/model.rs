@@ -1,11 +1,15 @@
 //! Any family as a model: rows to statistics, and statistics to answers.
 
+use std::sync::Arc;
+
 use conjugate_distributions::{self as distributions, AnyPair, Conjugate, SufficientStats};
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::Result;
 
+use super::any_model::AnyModel;
 use super::datum::Datum;
 use super::entry::Entry;
+use super::no_failures::NoFailures;
 use super::request::Request;
 use super::{answers, any_model, prior};
 use crate::family::fit::Form;
@@ -116,22 +120,23 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Family<'_, C> {
         } else {
             model.pair().parameter_names()
         };
+        let pair: AnyPair = model.pair().clone().into();
+        let is_forecast_asked = self.request.next.or(self.request.exceeds).is_some();
+        let (model, prior_name): (Arc<dyn AnyModel>, _) =
+            match NoFailures::of(&model, &pair, is_forecast_asked) {
+                Some(model) => (Arc::new(model), Some("flat-rate")),
+                None => (Arc::new(model), self.prior_name),
+            };
         let facts = answers::Facts {
             form: Form::Conjugate,
             names,
             has_categories,
-            prior_name: self.prior_name,
+            prior_name,
             next: C::Datum::NEXT,
             entry: self.entry,
-            pair: model.pair().clone().into(),
+            pair,
         };
-        answers::answer(
-            self.plan,
-            self.request,
-            std::sync::Arc::new(model),
-            facts,
-            sample,
-        )
+        answers::answer(self.plan, self.request, model, facts, sample)
     }
 
     fn ln_evidence(&self, stats: &C::Stats) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conjugate_distributions::{Lifetime, Normal, Univariate, kaplan_meier};
+use conjugate_distributions::{Interval, Lifetime, Normal, Tail, Univariate, kaplan_meier};
 
 use super::any_model::AnyModel;
 use super::datum::weighted;
@@ -28,6 +28,7 @@ pub enum Picture {
     /// Kaplan and Meier's steps, and the posterior of the share that survives.
     Survival {
         steps: Vec<(f64, f64)>,
+        /// Empty where the data give only a bound.
         median: Vec<(f64, f64)>,
         band: Vec<(f64, f64, f64)>,
     },
@@ -139,7 +140,10 @@ impl Picture {
         let mut curves = [const { Vec::new() }; 3];
         for failed in FAILED {
             let life = model.life(Some(failed))?;
-            let interval = life.interval(level).ok()?;
+            let interval = match model.is_one_sided() {
+                true => Interval::new(life.tail_quantile(Tail::Upper, level).ok()?, f64::INFINITY),
+                false => life.interval(level).ok()?,
+            };
             for (curve, time) in
                 curves
                     .iter_mut()
@@ -154,6 +158,9 @@ impl Picture {
                 .partition_point(|point| point.0 < time.ln())
                 .clamp(1, curve.len() - 1);
             let [(x0, y0), (x1, y1)] = [curve[next - 1], curve[next]];
+            if x0 == f64::INFINITY {
+                return 1.0;
+            }
             (-(y0 + (y1 - y0) * (time.ln() - x0) / (x1 - x0)).exp()).exp()
         };
         let (_, longest) = ends(sample.column(Role::Y)?.iter());
@@ -169,6 +176,7 @@ impl Picture {
             steps,
             median: times
                 .clone()
+                .filter(|_| !model.is_one_sided())
                 .map(|time| (time, surviving(&curves[1], time)))
                 .collect(),
             band: times

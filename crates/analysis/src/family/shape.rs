@@ -6,8 +6,9 @@ use conjugate_distributions::{
     self as distributions, AnyPair, Belief as _, Gamma, GammaGamma, GammaWeibull, Lifetime,
     RateStats, SufficientStats, Univariate, UnknownShape,
 };
+use conjugate_grid::Axis;
 use conjugate_table::Refusal;
-use conjugate_world::Result;
+use conjugate_world::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::answers::{self, Facts};
@@ -18,6 +19,7 @@ use super::fit::Form;
 use super::model::refusal;
 use super::request::Request;
 use crate::fit::Fitted;
+use crate::grid::axis_for;
 use crate::job::{Job, Model};
 use crate::keeper::{Columns, Keeper};
 use crate::outcome::Outcome;
@@ -30,6 +32,9 @@ type Found<T> = std::result::Result<T, distributions::Error>;
 
 /// Gamma data are summed up under this shape. Any but 1 keeps their logarithms.
 const SUMMED_AT: f64 = 2.0;
+
+/// The share of Weibull lifetimes that are shorter than their scale, whatever their shape.
+pub const FAILED_BY_SCALE: f64 = 1.0 - 1.0 / std::f64::consts::E;
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -162,7 +167,13 @@ impl Model for Learning<'_> {
             self.prior,
             statistics.sums,
             Arc::new(rows.unwrap_or_default()),
-        )?;
+        );
+        let model = model.map_err(|error| match error.kind() {
+            distributions::ErrorKind::Improper => {
+                Error::data(format!("{error}, as --known shape=VALUE"))
+            }
+            _ => error.into(),
+        })?;
         let facts = Facts {
             form: Form::Shaped,
             names: ["shape", self.kind.beside_shape()]
@@ -211,13 +222,19 @@ impl Shaped {
         })
     }
 
-    /// ln rate at these parameters, and ln of how fast it moves with the second.
-    fn ln_rate(&self, parameters: &[f64]) -> (f64, f64) {
-        let (shape, ln_second) = (parameters[0], parameters[1].ln());
-        match self.kind {
-            Kind::Weibull => (-shape * ln_second, shape.ln() - ln_second),
-            Kind::Gamma => (ln_second, -ln_second),
-        }
+    /// ln rate at a point of the grid, and ln of how fast it moves with the point's score.
+    ///
+    /// The point is a shape and a score, which says where the rate lies among those that suit that
+    /// shape. Beside the shape itself, a scale or a rate fills a funnel that no grid resolves: a
+    /// shape near zero spreads it over more powers of ten than floats have.
+    fn ln_rate(&self, point: &[f64]) -> (f64, f64) {
+        let ((count, ln_exposure), score) = (self.posterior.rate_given(point[0]), point[1]);
+        // The logarithm of a Gamma variate is nearly normal but for its lower tail, which is
+        // exponential with the mean 1/count.
+        let (width, odds) = ((1.0 + count).sqrt().recip(), (-score).exp());
+        let ln_variate = count.ln_1p() + width * score - odds.ln_1p() / count;
+        let speed = width + odds / (1.0 + odds) / count;
+        (ln_variate - ln_exposure, speed.ln())
     }
 }
 
@@ -235,7 +252,7 @@ impl AnyModel for Shaped {
     fn marginal(&self, index: usize) -> Found<Box<dyn Univariate>> {
         Ok(Box::new(match (index, self.kind) {
             (0, _) => self.posterior.shape().clone(),
-            (_, Kind::Weibull) => self.posterior.life(-(-1f64).exp_m1())?,
+            (_, Kind::Weibull) => self.posterior.life(FAILED_BY_SCALE)?,
             (_, Kind::Gamma) => self.posterior.rate()?,
         }))
     }
@@ -281,46 +298,56 @@ impl AnyModel for Shaped {
         Some(Arc::new(life.ok()?))
     }
 
-    fn ln_prior(&self, parameters: &[f64]) -> f64 {
-        let (ln_rate, ln_speed) = self.ln_rate(parameters);
-        let of_second = match self.prior {
-            Some(rate) => rate.shape() * ln_rate - rate.rate() * ln_rate.exp() + ln_speed,
-            None => -parameters[1].ln(),
+    fn grid_axes(&self) -> Option<Vec<Axis>> {
+        // Each tail of the score is at least as light as an exponential one.
+        let score = Axis::sinh(-40.0, 40.0, 0.0, 2.0).ok()?;
+        Some(vec![axis_for(self.posterior.shape())?, score])
+    }
+
+    fn ln_prior(&self, point: &[f64]) -> f64 {
+        let (ln_shape, (ln_rate, ln_speed)) = (point[0].ln(), self.ln_rate(point));
+        let of_ln_rate = match (self.prior, self.kind) {
+            (Some(rate), _) => rate.shape() * ln_rate - rate.rate() * ln_rate.exp(),
+            // It is flat in ln scale, which is −ln rate over a Weibull's shape.
+            (None, Kind::Weibull) => -ln_shape,
+            (None, Kind::Gamma) => 0.0,
         };
-        of_second - parameters[0].ln()
+        of_ln_rate - ln_shape + ln_speed
     }
 
     fn ln_posterior(&self) -> Found<LnDensity<'_>> {
-        Ok(Box::new(|parameters| {
-            let (ln_rate, ln_speed) = self.ln_rate(parameters);
-            self.posterior.ln_joint_density(parameters[0], ln_rate) + ln_speed
+        Ok(Box::new(|point| {
+            let (ln_rate, ln_speed) = self.ln_rate(point);
+            self.posterior.ln_joint_density(point[0], ln_rate) + ln_speed
         }))
     }
 
     fn ln_likelihood_by_rows(&self, rows: &Rows) -> Found<LnDensity<'_>> {
-        let units = Vec::from_iter(
-            weighted::<Lifetime>(rows).filter(|(unit, weight)| *weight > 0.0 && unit.time > 0.0),
-        );
-        Ok(Box::new(move |parameters| {
-            let (shape, second) = (parameters[0], parameters[1]);
-            let gamma = Gamma::new(shape, second);
-            let ln_density = |unit: &Lifetime| match self.kind {
-                Kind::Gamma => gamma
-                    .as_ref()
-                    .map_or(f64::NAN, |gamma| gamma.ln_density(unit.time)),
+        let units = weighted::<Lifetime>(rows)
+            .filter(|(unit, weight)| *weight > 0.0 && unit.time > 0.0)
+            .map(|(unit, weight)| (unit.time.ln(), unit.censored, weight));
+        let units = Vec::from_iter(units);
+        Ok(Box::new(move |point| {
+            let (shape, ln_shape, (ln_rate, _)) = (point[0], point[0].ln(), self.ln_rate(point));
+            // The density of ln time for Gamma data is highest at their mean, with this logarithm.
+            let ln_peak = Gamma::new(shape, shape).map_or(f64::NAN, |gamma| gamma.ln_density(1.0));
+            let ln_density = |ln_time: f64, is_censored: bool| match self.kind {
+                Kind::Gamma => {
+                    let from_mean = ln_time + ln_rate - ln_shape;
+                    ln_peak - shape * (from_mean.exp_m1() - from_mean) - ln_time
+                }
                 Kind::Weibull => {
-                    let ln_age = shape * (unit.time / second).ln();
-                    let ln_hazard = if unit.censored {
-                        0.0
-                    } else {
-                        ln_age + (shape / unit.time).ln()
+                    let ln_age = ln_rate + shape * ln_time;
+                    let ln_hazard = match is_censored {
+                        true => 0.0,
+                        false => ln_age + ln_shape - ln_time,
                     };
                     ln_hazard - ln_age.exp()
                 }
             };
             units
                 .iter()
-                .map(|(unit, weight)| weight * ln_density(unit))
+                .map(|&(ln_time, is_censored, weight)| weight * ln_density(ln_time, is_censored))
                 .sum()
         }))
     }

@@ -6,7 +6,7 @@ use conjugate_distributions::{Interval, Link, Linked, Univariate};
 use conjugate_world::Result;
 
 use super::any_model::AnyModel;
-use crate::results::{Estimate, Limits};
+use crate::results::{Bound, Estimate, Limits};
 
 pub struct View {
     pub marginals: Vec<Marginal>,
@@ -60,9 +60,10 @@ impl View {
         let (mut marginals, mut estimates) = (Vec::new(), Vec::new());
         for (index, (name, limit)) in asked.names.iter().zip(&asked.limits).enumerate() {
             let posterior: Arc<dyn Univariate> = model.marginal(index)?.into();
+            let side = model.is_one_sided().then_some(Bound::Upper);
             estimates.push(Estimate {
                 mle: Some(mle.as_ref().map(|mle| mle[index])),
-                ..Estimate::new(name, &*posterior, asked.level, *limit)?
+                ..Estimate::bounded(side, name, &*posterior, asked.level, *limit)?
             });
             let likelihood = mle
                 .as_ref()

@@ -4,6 +4,8 @@ use conjugate_distributions::{Interval, Tail, Univariate};
 use conjugate_world::Result;
 use serde::Serialize;
 
+use super::family::PointHypothesis;
+
 /// A prior or a posterior, under the keys of `--prior`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Belief {
@@ -73,25 +75,78 @@ impl Serialize for Belief {
 
 /// One quantity's distribution, in a few numbers.
 #[derive(Debug, Clone, Serialize)]
+#[serde(into = "Stated")]
 pub struct Estimate {
     pub name: String,
     pub mean: Option<f64>,
     pub sd: Option<f64>,
+    /// Beside a `bound` it only puts groups in order: see [`Estimate::stated_median`].
     pub median: f64,
     pub mode: Option<f64>,
     pub interval: Interval,
     pub hdr: Vec<Interval>,
-    #[serde(flatten)]
+    /// Set where the interval is one-sided, to the end of it that the data give.
+    pub bound: Option<Bound>,
     pub exceedance: Option<Exceedance>,
-    #[serde(flatten)]
     pub shortfall: Option<Shortfall>,
-    #[serde(flatten)]
     pub student: Option<Student>,
     /// Given for a family's parameters, though it may not exist.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub mle: Option<Option<f64>>,
-    #[serde(skip)]
+    /// The two-sample test, for a difference between groups.
+    pub point_hypothesis: Option<PointHypothesis>,
     pub support: Interval,
+}
+
+/// An [`Estimate`] as the results hold it.
+#[derive(Serialize)]
+struct Stated {
+    name: String,
+    mean: Option<f64>,
+    sd: Option<f64>,
+    median: Option<f64>,
+    mode: Option<f64>,
+    interval: Interval,
+    hdr: Vec<Interval>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound: Option<Bound>,
+    #[serde(flatten)]
+    exceedance: Option<Exceedance>,
+    #[serde(flatten)]
+    shortfall: Option<Shortfall>,
+    #[serde(flatten)]
+    student: Option<Student>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mle: Option<Option<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    point_hypothesis: Option<PointHypothesis>,
+}
+
+impl From<Estimate> for Stated {
+    fn from(estimate: Estimate) -> Self {
+        Self {
+            median: estimate.stated_median(),
+            name: estimate.name,
+            mean: estimate.mean,
+            sd: estimate.sd,
+            mode: estimate.mode,
+            interval: estimate.interval,
+            hdr: estimate.hdr,
+            bound: estimate.bound,
+            exceedance: estimate.exceedance,
+            shortfall: estimate.shortfall,
+            student: estimate.student,
+            mle: estimate.mle,
+            point_hypothesis: estimate.point_hypothesis,
+        }
+    }
+}
+
+/// One end of an interval.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Bound {
+    Lower,
+    Upper,
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -145,8 +200,41 @@ impl Estimate {
             }),
             student: None,
             mle: None,
+            bound: None,
+            point_hypothesis: None,
             support: distribution.support(),
         })
+    }
+
+    /// The same, or else a one-sided interval with no point estimate if the data give only a `bound`.
+    pub fn bounded(
+        bound: Option<Bound>,
+        name: &str,
+        distribution: &dyn Univariate,
+        level: f64,
+        limits: Option<Limits>,
+    ) -> Result<Self> {
+        let estimate = Self::new(name, distribution, level, limits)?;
+        let Interval { lower, upper } = estimate.support;
+        let interval = match bound {
+            None => return Ok(estimate),
+            Some(Bound::Lower) => [distribution.tail_quantile(Tail::Upper, level)?, upper],
+            Some(Bound::Upper) => [lower, distribution.quantile(level)?],
+        };
+        Ok(Self {
+            mean: None,
+            sd: None,
+            mode: None,
+            interval: interval.into(),
+            hdr: Vec::new(),
+            bound,
+            ..estimate
+        })
+    }
+
+    /// The median, unless the data give only a bound and so leave it to the prior.
+    pub fn stated_median(&self) -> Option<f64> {
+        self.bound.is_none().then_some(self.median)
     }
 
     pub fn asked(&self) -> Limits {

@@ -4,7 +4,7 @@ use conjugate_analysis::Subject;
 
 use super::exhibit::FEW_GROUPS;
 use super::scene::Scene;
-use super::{counted, decision, family, pool, regression, warnings};
+use super::{counted, decision, family, groups, pool, regression, warnings};
 use crate::words::say;
 
 pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
@@ -13,6 +13,9 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
     // Rows that were pooled for their scatter are not contenders.
     if !outcome.setup.rows_are_groups {
         sentences.extend(decision::sentences(scene));
+        if outcome.fits.len() > FEW_GROUPS {
+            sentences.extend(groups::overview::sentences(scene));
+        }
     }
     if outcome.has_no_data {
         sentences.push(say!(scene.words, "answer-prior-alone"));

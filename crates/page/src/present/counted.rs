@@ -21,8 +21,8 @@ pub fn sentence(scene: &Scene<'_>) -> Option<String> {
         say!(
             words,
             "counted-lifetimes",
-            failed = total(census.rows - census.censored),
-            running = total(census.censored),
+            events = total(census.rows - census.censored),
+            censored = total(census.censored),
             y = y,
             total = sum(census.y, Role::Y)
         )

@@ -5,7 +5,7 @@ use conjugate_distributions::Tail;
 
 use super::digits::{self, Digits};
 use super::exhibit::{Drawn, FEW_GROUPS, table};
-use super::groups;
+use super::groups::{self, WORTH_A_MENTION};
 use super::scene::{Scene, number, text};
 use crate::document::Table;
 use crate::words::say;
@@ -16,20 +16,33 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
     let leading = outcome.leading.as_ref();
     let leading = leading.map(|leading| &results.comparisons[leading.comparison]);
     let pair = leading.map(|comparison| groups::sentence(scene, comparison));
-    let mut sentences = Vec::new();
+    let is_ranked_by_another =
+        |ranking: &Ranking| leading.is_none_or(|one| one.parameter != ranking.quantity);
+    let mut sentences = Vec::from_iter(leading.and_then(|one| groups::test(scene, one)));
     match &results.ranking {
         // No one category's share makes a group the best.
-        _ if has_categories(scene) => return same(scene).into_iter().chain(pair).collect(),
+        _ if has_categories(scene) => {
+            let largest = leading.zip(pair).map(|(comparison, pair)| {
+                let name = scene.parameter_phrase(&comparison.parameter);
+                say!(
+                    scene.words,
+                    "answer-largest-difference",
+                    name = name,
+                    comparison = pair
+                )
+            });
+            return largest.into_iter().chain(same(scene)).collect();
+        }
         Some(ranking) if ranking.control.is_some() => {
             sentences.extend(leading.into_iter().flat_map(|one| lifts(scene, one)));
-            if results.groups.len() > 2 || ranking.is_derived {
+            if results.groups.len() > 2 || is_ranked_by_another(ranking) {
                 sentences.extend(best(scene, ranking));
             }
         }
         Some(ranking) if results.groups.len() > 2 => {
             sentences.extend(best(scene, ranking).or(pair));
         }
-        Some(ranking) if ranking.is_derived => {
+        Some(ranking) if is_ranked_by_another(ranking) => {
             sentences.extend(best(scene, ranking).into_iter().chain(pair));
         }
         Some(_) | None => sentences.extend(pair),
@@ -141,6 +154,9 @@ fn lifts(scene: &Scene<'_>, leading: &Comparison) -> Vec<String> {
 }
 
 fn lift(scene: &Scene<'_>, comparison: &Comparison) -> String {
+    if groups::rests_on_bound(scene, comparison) {
+        return groups::sentence(scene, comparison);
+    }
     let (parameter, difference) = (&comparison.parameter, &comparison.difference);
     let change = comparison.ratio.as_ref().unwrap_or(difference);
     let show = |value: f64| match &comparison.ratio {
@@ -168,8 +184,6 @@ fn lift(scene: &Scene<'_>, comparison: &Comparison) -> String {
 }
 
 fn same(scene: &Scene<'_>) -> Option<String> {
-    // Jeffreys' scale calls a factor below 3 barely worth a mention.
-    const WORTH_A_MENTION: f64 = 3.0;
     let ln_factor = scene.outcome.results.ln_bayes_factor_same?;
     let message = match ln_factor {
         _ if ln_factor.abs() < WORTH_A_MENTION.ln() => "answer-same-open",

@@ -1,18 +1,23 @@
 //! Comparisons between groups.
 
+pub mod overview;
+
 use conjugate_analysis::results::Comparison;
 use conjugate_chart::{Chart, Mark, Role};
 use conjugate_distributions::Interval;
 
 use super::curve::{self, layer};
 use super::digits;
-use super::exhibit::{Drawn, figure, table};
-use super::scene::{Scene, axis, bounds, number, text};
+use super::exhibit::{Drawn, FEW_GROUPS, figure, table};
+use super::scene::{Scene, axis, bounds, nats, number, text};
 use crate::document::Table;
 use crate::words::say;
 
 /// An order that is less probable than this is not worth stating as one.
 const LEANING: f64 = 0.75;
+
+/// Jeffreys' scale calls a Bayes factor below this barely worth a mention.
+pub const WORTH_A_MENTION: f64 = 3.0;
 
 /// The higher group's label, the lower one's, and the probability of that order.
 fn ranked(scene: &Scene<'_>, comparison: &Comparison) -> (String, String, String) {
@@ -26,6 +31,35 @@ fn ranked(scene: &Scene<'_>, comparison: &Comparison) -> (String, String, String
     } else {
         (second, first, digits::percent(1.0 - greater))
     }
+}
+
+/// Whether one of the two has only a bound, which leaves the size of their difference to the prior.
+pub fn rests_on_bound(scene: &Scene<'_>, comparison: &Comparison) -> bool {
+    let mut inferences = scene.outcome.results.inferences();
+    inferences.any(|(group, inference)| {
+        group.is_some_and(|name| name == comparison.first || name == comparison.second)
+            && inference.estimates().any(|one| one.bound.is_some())
+    })
+}
+
+/// The default two-sample test of a pair, if it was asked for.
+pub fn test(scene: &Scene<'_>, comparison: &Comparison) -> Option<String> {
+    let hypothesis = comparison.difference.point_hypothesis.as_ref()?;
+    let (parameter, ln_factor) = (&comparison.parameter, hypothesis.ln_bayes_factor);
+    Some(say!(
+        scene.words,
+        match ln_factor {
+            _ if ln_factor.abs() < WORTH_A_MENTION.ln() => "answer-two-sample-open",
+            0.0.. => "answer-two-sample-for",
+            _ => "answer-two-sample-against",
+        },
+        name = scene.parameter_phrase(parameter),
+        first = scene.label(&comparison.first),
+        second = scene.label(&comparison.second),
+        value = scene.with_unit(digits::given(hypothesis.value), scene.unit_key(parameter)),
+        favoured = if ln_factor >= 0.0 { "equal" } else { "other" },
+        factor = digits::factor(ln_factor.abs()),
+    ))
 }
 
 /// Which group is higher, by how much and how surely.
@@ -42,7 +76,9 @@ pub fn sentence(scene: &Scene<'_>, comparison: &Comparison) -> String {
     let is_close = (comparison.probability_greater - 0.5).abs() < LEANING - 0.5;
     say!(
         scene.words,
-        if is_close {
+        if rests_on_bound(scene, comparison) {
+            "answer-comparison-bound"
+        } else if is_close {
             "answer-comparison-close"
         } else {
             "answer-comparison"
@@ -61,8 +97,37 @@ pub fn sentence(scene: &Scene<'_>, comparison: &Comparison) -> String {
     )
 }
 
+/// The comparisons for the table, and a sentence on those that it leaves out.
+///
+/// The pairs of many groups would fill screens, so unless the table was asked for by name, it has
+/// one row for each group: against the best one or the control, in the quantity of the answer.
+fn tabulated<'a>(scene: &Scene<'a>) -> (Vec<&'a Comparison>, Option<String>) {
+    let results = &scene.outcome.results;
+    let mut shown = Vec::from_iter(&results.comparisons);
+    let is_asked = (scene.analysis.layout.figures.iter()).any(|name| name == "comparisons");
+    let leading = scene.outcome.leading.as_ref();
+    let Some(leading) = leading.filter(|_| results.groups.len() > FEW_GROUPS && !is_asked) else {
+        return (shown, None);
+    };
+    let parameter = &results.comparisons[leading.comparison].parameter;
+    let control = (results.ranking.as_ref()).and_then(|ranking| ranking.control.as_ref());
+    let common = control.unwrap_or(&leading.foremost);
+    shown.retain(|one| one.parameter == *parameter && [&one.first, &one.second].contains(&common));
+    let note = (shown.len() < results.comparisons.len()).then(|| {
+        say!(
+            scene.words,
+            "caption-comparisons-rest",
+            name = scene.parameter_phrase(parameter),
+            group = scene.label(common),
+            all = results.comparisons.len()
+        )
+    });
+    (shown, note)
+}
+
 pub fn comparisons(scene: &Scene<'_>) -> Drawn {
-    let (words, comparisons) = (scene.words, &scene.outcome.results.comparisons);
+    let (words, (comparisons, note)) = (scene.words, tabulated(scene));
+    let has_test = (comparisons.iter()).any(|one| one.difference.point_hypothesis.is_some());
     let has_ratio = comparisons
         .iter()
         .any(|comparison| comparison.ratio.is_some());
@@ -79,6 +144,7 @@ pub fn comparisons(scene: &Scene<'_>) -> Drawn {
         header.push(say!(words, "column-ratio"));
         header.extend(scene.bound_headings());
     }
+    header.extend(has_test.then(|| say!(words, "column-point")));
     let rows = comparisons.iter().map(|comparison| {
         let pair = format!(
             "{}, {}",
@@ -103,6 +169,7 @@ pub fn comparisons(scene: &Scene<'_>) -> Drawn {
             .into_iter()
             .take(if has_ratio { 2 } else { 1 })
         {
+            let estimate = estimate.filter(|_| !rests_on_bound(scene, comparison));
             let Some((estimate, digits)) =
                 estimate.map(|estimate| (estimate, scene.digits(estimate)))
             else {
@@ -112,10 +179,13 @@ pub fn comparisons(scene: &Scene<'_>) -> Drawn {
             row.push(number(estimate.median, |median| digits.show(median)));
             row.extend(bounds(estimate.interval, digits));
         }
+        let test = comparison.difference.point_hypothesis.as_ref();
+        row.extend(has_test.then(|| number(test.map(|test| test.ln_bayes_factor), nats)));
         row
     });
+    let caption = [say!(words, "caption-comparisons")].into_iter().chain(note);
     table(
-        say!(words, "caption-comparisons"),
+        Vec::from_iter(caption).join(" "),
         Table {
             header,
             rows: rows.collect(),

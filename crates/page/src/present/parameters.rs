@@ -7,6 +7,7 @@ use super::digits;
 use super::exhibit::{Drawn, table};
 use super::regression::naming;
 use super::scene::{Scene, bounds, number, text};
+use super::sentence::digits_of;
 use crate::document::Table;
 use crate::words::say;
 
@@ -16,6 +17,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     let estimates: Vec<_> = inferences
         .flat_map(|(group, inference)| inference.estimates().map(move |estimate| (group, estimate)))
         .collect();
+    let has_bound = estimates.iter().any(|(_, one)| one.bound.is_some());
     let (mut estimates, is_skewed) = tabulate(scene, &estimates);
     add_shrinkage(scene, &mut estimates);
     let mut caption = vec![say!(
@@ -53,6 +55,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     );
     caption.extend(naming::features(scene));
     caption.extend(is_skewed.then(|| say!(words, "caption-parameters-hdr")));
+    caption.extend(has_bound.then(|| say!(words, "caption-parameters-bound")));
     table(caption.join(" "), estimates)
 }
 
@@ -84,7 +87,7 @@ pub fn tabulate(scene: &Scene<'_>, estimates: &[(Option<&str>, &Estimate)]) -> (
         has_floor.then(|| say!(words, "column-below")),
     ];
     let rows = estimates.iter().map(|(group, estimate)| {
-        let digits = scene.digits(estimate);
+        let digits = digits_of(scene, estimate);
         let show = |value| digits.show(value);
 
         let [lower, upper] = bounds(estimate.interval, digits);
@@ -96,10 +99,13 @@ pub fn tabulate(scene: &Scene<'_>, estimates: &[(Option<&str>, &Estimate)]) -> (
             Some(number(estimate.sd, |sd| {
                 digits.within((0.0, f64::INFINITY)).show(sd)
             })),
-            is_skewed.then(|| number(estimate.median, show)),
+            is_skewed.then(|| number(estimate.stated_median(), show)),
             Some(lower),
             Some(upper),
-            is_skewed.then(|| text(scene.hdr(estimate))),
+            is_skewed.then(|| match estimate.bound {
+                Some(_) => text(digits::NOTHING),
+                None => text(scene.hdr(estimate)),
+            }),
             has_mle.then(|| number(estimate.mle.flatten(), show)),
             has_limit.then(|| {
                 number(

@@ -1,7 +1,7 @@
 //! A family's result in sentences.
 
 use conjugate_analysis::results::{Estimate, Forecast, Predictive};
-use conjugate_analysis::{Form, Next, Role, View};
+use conjugate_analysis::{Form, Marginal, Next, Role, View};
 
 use crate::present::digits::{self, Digits};
 use crate::present::exhibit::OfFamily;
@@ -31,14 +31,23 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     };
     sentences.extend(counted::rate(scene, &parameters[0]));
     let derived = &subject.inference.derived;
-    let is_news = |one: &&Estimate| subject.fit.form == Form::Shaped || one.name != "median_life";
-    sentences.extend(
-        derived
-            .iter()
-            .rev()
-            .filter(is_news)
-            .map(|one| estimate(scene, "answer-estimate", one)),
-    );
+    // Under a known shape the lives are multiples of each other, so one of them says all.
+    let life = match scene.outcome.results.groups.is_empty() {
+        true => "mean_life",
+        false => "median_life",
+    };
+    let is_news = |one: &&Estimate| {
+        subject.fit.form == Form::Shaped || !one.name.ends_with("_life") || one.name == life
+    };
+    let lives = derived.iter().rev().filter(is_news);
+    let lives = lives.map(|one| estimate(scene, "answer-estimate", one));
+    let is_one_sided = parameters[0].bound.is_some();
+    if is_one_sided {
+        let cause = say!(scene.words, "answer-no-events");
+        sentences.splice(..0, [cause].into_iter().chain(lives));
+    } else {
+        sentences.extend(lives);
+    }
     sentences.extend(exceedances(scene, parameters));
     sentences.extend(exceedances(scene, derived));
     sentences.extend(
@@ -56,6 +65,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     // One more yes or no has the posterior mean for its probability, which has been said.
     if let Some(predictive) = results
         .forecast()
+        .filter(|_| !is_one_sided || scene.analysis.options.has("next"))
         .filter(|predictive| subject.fit.next != Next::Trials || predictive.next > 1.0)
     {
         let (shown, rest) = foremost(scene, predictive);
@@ -128,6 +138,19 @@ pub fn readout(scene: &Scene<'_>, view: &View) -> String {
     Vec::from_iter(sentences).join(" ")
 }
 
+/// The peaks inside a densest region that is in one piece.
+fn peaks(marginal: &Marginal, estimate: &Estimate) -> Vec<f64> {
+    match estimate.hdr[..] {
+        [region] => curve::peaks(&*marginal.posterior, region),
+        _ => Vec::new(),
+    }
+}
+
+/// Whether [`describe`] gives the densest region in place of the interval, as a figure must too.
+pub fn has_several_peaks(marginal: &Marginal, estimate: &Estimate) -> bool {
+    estimate.hdr.len() > 1 || peaks(marginal, estimate).len() > 1
+}
+
 /// One parameter in the words of `message`, unless it has several peaks: its mean may lie between them.
 pub fn describe(scene: &Scene<'_>, message: &str, view: &View, index: usize) -> String {
     let own = &view.estimates[index];
@@ -136,7 +159,7 @@ pub fn describe(scene: &Scene<'_>, message: &str, view: &View, index: usize) -> 
         scene.level(),
         scene.hdr(own),
     );
-    let [region] = own.hdr[..] else {
+    if own.hdr.len() > 1 {
         return say!(
             scene.words,
             "answer-pieces",
@@ -144,8 +167,8 @@ pub fn describe(scene: &Scene<'_>, message: &str, view: &View, index: usize) -> 
             level = level,
             pieces = pieces
         );
-    };
-    let peaks = curve::peaks(&*view.marginals[index].posterior, region);
+    }
+    let peaks = peaks(&view.marginals[index], own);
     if peaks.len() < 2 {
         return estimate(scene, message, own);
     }
@@ -197,7 +220,7 @@ pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -
     )
 }
 
-fn horizon(scene: &Scene<'_>, kind: Next, next: f64) -> String {
+pub fn horizon(scene: &Scene<'_>, kind: Next, next: f64) -> String {
     let exposure = scene.column(Role::Exposure);
     match kind {
         Next::Trials => say!(scene.words, "next-trials", next = digits::given(next)),

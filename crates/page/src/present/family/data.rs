@@ -75,13 +75,15 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
             median,
             band,
         } => {
+            let (caption, label, line) = if median.is_empty() {
+                let edge = band.iter().map(|&(time, lowest, _)| (time, lowest));
+                ("caption-survival-bound", "lower-bound", edge.collect())
+            } else {
+                ("caption-survival", "posterior", median.clone())
+            };
             let layers = vec![
                 layer(Role::Posterior, None, Mark::Band(band.clone())),
-                layer(
-                    Role::Posterior,
-                    say!(words, "posterior"),
-                    Mark::Line(median.clone()),
-                ),
+                layer(Role::Posterior, say!(words, label), Mark::Line(line)),
                 layer(
                     Role::Data,
                     say!(words, "kaplan-meier"),
@@ -95,7 +97,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
                 0.0
             };
             (
-                "caption-survival",
+                caption,
                 Chart {
                     title: None,
                     x: axis(y, (0.0, end)),

@@ -12,6 +12,9 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
         &*subject.fit.view.marginals[0].posterior,
         &subject.inference.parameters[0],
     );
+    if estimate.bound.is_some() {
+        return Ok(None);
+    }
     let marks = [
         (
             "mle",

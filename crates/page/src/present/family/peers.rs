@@ -6,9 +6,9 @@ use conjugate_chart::{Axis, Chart, Layer, Mark, Role, Scale};
 use conjugate_distributions::{Interval, Univariate};
 
 use crate::present::curve::{self, layer};
-use crate::present::digits;
 use crate::present::exhibit::{Drawn, FEW_GROUPS, figure};
 use crate::present::scene::{Scene, axis};
+use crate::present::{digits, sentence};
 use crate::words::say;
 
 /// Of more rows than this, a figure keeps the highest and the lowest.
@@ -58,6 +58,10 @@ pub fn draw(scene: &Scene<'_>, views: &[&View]) -> Drawn {
 
     let described = order.iter().take(FEW_GROUPS).map(|&index| {
         let Peer { name, estimate, .. } = &first[index];
+        if estimate.bound.is_some() {
+            let bound = sentence::estimate(scene, "readout-estimate", estimate);
+            return format!("{name}: {bound}");
+        }
         let digits = scene.digits(estimate);
         format!(
             "{name}: {} ({}).",
@@ -76,13 +80,36 @@ pub fn draw(scene: &Scene<'_>, views: &[&View]) -> Drawn {
     )
 }
 
+/// Groups of lifetimes are drawn by their median life, which means the same whatever their shapes.
+fn median_lives<'a>(scene: &Scene<'a>) -> Option<Vec<Peer<'a>>> {
+    let outcome = scene.outcome;
+    let fits = outcome.fits.iter().zip(outcome.results.inferences());
+    let peers = fits.map(|(fit, (group, inference))| {
+        let (name, life) = fit.family()?.main_quantity()?;
+        let mut derived = inference.derived.iter().filter(|_| *name == "median_life");
+        Some(Peer {
+            name: scene.label(group?),
+            posterior: &**life,
+            estimate: derived.find(|one| one.name == *name)?,
+        })
+    });
+    peers.collect()
+}
+
 /// Each panel's heading and peers, and a sentence on what has no panel.
 fn panels<'a>(
-    scene: &Scene<'_>,
+    scene: &Scene<'a>,
     views: &[&'a View],
 ) -> (Vec<(String, Vec<Peer<'a>>)>, Vec<String>) {
     let results = &scene.outcome.results;
     let groups = Vec::from_iter(results.inferences().filter_map(|(group, _)| group));
+    if let Some(lives) = median_lives(scene) {
+        let name = &lives[0].estimate.name;
+        let heading = scene.heading(scene.parameter_phrase(name), scene.unit_key(name));
+        let has_bound = lives.iter().any(|peer| peer.estimate.bound.is_some());
+        let note = has_bound.then(|| say!(scene.words, "caption-peers-bound"));
+        return (vec![(heading, lives)], Vec::from_iter(note));
+    }
     let estimates = &views[0].estimates;
     if groups.is_empty() {
         let share = |(index, estimate): (usize, &Estimate)| {
@@ -133,7 +160,7 @@ fn chart(scene: &Scene<'_>, heading: String, peers: &[&Peer<'_>], has_rows: bool
         Interval::new(support.0, support.1),
     );
     let (y, mut layers) = if has_rows {
-        rows(peers)
+        rows(peers, range)
     } else {
         curves(scene, peers, range)
     };
@@ -156,10 +183,13 @@ pub fn limit(scene: &Scene<'_>, estimate: &Estimate) -> Option<(f64, String)> {
     ))
 }
 
-fn rows(peers: &[&Peer<'_>]) -> (Axis, Vec<Layer>) {
+fn rows(peers: &[&Peer<'_>], range: curve::Range) -> (Axis, Vec<Layer>) {
     let rows = peers.iter().enumerate().map(|(row, peer)| {
         let Interval { lower, upper, .. } = peer.estimate.interval;
-        (row as f64, lower, peer.estimate.typical(), upper)
+        match peer.estimate.bound {
+            Some(_) => (row as f64, lower, lower, range.1),
+            None => (row as f64, lower, peer.estimate.typical(), upper),
+        }
     });
     let names = Axis {
         scale: Scale::Categories(peers.iter().map(|peer| peer.name.clone()).collect()),

@@ -5,7 +5,7 @@ use conjugate_analysis::{Fit, Marginal, View};
 use conjugate_chart::{Chart, Mark, Role};
 use conjugate_distributions::Interval;
 
-use super::answer::{describe, readout};
+use super::answer::{describe, has_several_peaks, readout};
 use super::peers::{self, limit};
 use crate::present::curve::{self, Range, layer};
 use crate::present::exhibit::{Drawn, figure};
@@ -70,7 +70,7 @@ pub fn chart(
     Window { range, top }: Window,
 ) -> Chart {
     let words = scene.words;
-    let shaded = if estimate.hdr.len() > 1 {
+    let shaded = if has_several_peaks(marginal, estimate) {
         &estimate.hdr[..]
     } else {
         &[estimate.interval]
@@ -168,6 +168,8 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
                 "caption-prior-alone"
             } else if first.estimates[0].hdr.len() > 1 {
                 "caption-posterior-pieces"
+            } else if has_several_peaks(&first.marginals[0], &first.estimates[0]) {
+                "caption-posterior-densest"
             } else {
                 "caption-posterior"
             },
