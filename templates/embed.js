@@ -8,7 +8,8 @@
   const fragment = (root) => {
     const copy = /** @type {Element} */ (originals.get(root)?.cloneNode(true));
     for (const part of copy.querySelectorAll(".cj-embed, .cj-number")) part.remove();
-    const markup = copy.outerHTML.replaceAll("{", "&#123;");
+    /* As in the fragment's file: a brace could open a host's template tag, and only ASCII reads the same in any encoding. */
+    const markup = copy.outerHTML.replace(/[{\u0080-\u{10ffff}]/gu, (letter) => `&#${letter.codePointAt(0)};`);
     const style = document.getElementById("cj-style")?.innerHTML;
     const script = root.querySelector(".cj-slider") && document.getElementById("cj-script")?.innerHTML;
     const extras = `<style>${style}</style>` + (script ? `<script>${script}</` + "script>" : "");

@@ -205,6 +205,49 @@ fn every_slide_is_legible_in_a_wide_font_at_any_width() {
 }
 
 #[test]
+fn every_slide_fits_under_a_heading_however_tall_its_figure() {
+    let folder = scratch("tall-slides");
+    let rows = (0..480).map(|row| {
+        let inputs = [3, 5, 7, 11, 13, 17, 19].map(|prime| (row % prime).to_string());
+        format!(
+            "group {},{},{}\n",
+            row % 40,
+            inputs.join(","),
+            row * row % 23
+        )
+    });
+    let table = format!("group,a,b,c,d,e,f,g,y\n{}", String::from_iter(rows));
+    std::fs::write(folder.join("data.csv"), table).unwrap();
+    for arguments in [
+        "normal data.csv --y y --group group --figures posterior,parameters --out groups",
+        "regression data.csv --y y --x a,b,c,d,e,f,g --figures effects --out inputs",
+    ] {
+        run(Command::new(env!("CARGO_BIN_EXE_report"))
+            .arg("fit")
+            .args(arguments.split(' '))
+            .current_dir(&folder));
+    }
+    let tall = ["groups/posterior", "groups/parameters", "inputs/effects"]
+        .map(|name| folder.join(format!("{name}.slide.html")));
+    let all = Vec::from_iter(files(".slide.html").into_iter().chain(tall));
+    let slides = all
+        .iter()
+        .map(|file| std::fs::read_to_string(file).unwrap());
+    let page = folder.join("index.html");
+    host(
+        &page,
+        "main { width: 960px; font-size: 42px }",
+        &String::from_iter(slides),
+    );
+    let browser = Browser::start(DESKTOP);
+    browser.open(&page);
+    let heights: Vec<(String, u32)> = browser
+        .value("[...document.querySelectorAll('.cj-slide')].map((e) => [e.id, e.offsetHeight])");
+    assert_eq!(heights.len(), all.len());
+    assert_eq!(heights.iter().find(|(_, height)| *height > 570), None);
+}
+
+#[test]
 fn the_embed_button_copies_the_fragment() {
     let browser = Browser::start(DESKTOP);
     browser.open(&COURSE.join("en/beta-bernoulli/index.html"));
@@ -217,7 +260,7 @@ fn the_embed_button_copies_the_fragment() {
     browser.press(&format!("{root} summary"), Key::Enter);
     browser.press(&format!("{root} button"), Key::Enter);
     let copied: String = browser.value("navigator.clipboard.readText()");
-    assert!(!copied.contains(['\n', '\r']) && !copied.contains("{{"));
+    assert!(copied.is_ascii() && !copied.contains(['\n', '\r']) && !copied.contains("{{"));
     let parsed = |html: &str| {
         browser.value::<String>(&format!(
             "Object.assign(document.createElement('div'), {{ innerHTML: {} }}).innerHTML",

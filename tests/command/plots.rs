@@ -83,3 +83,51 @@ fn a_label_cannot_turn_the_terminals_text_round() {
     let results = scratch.json("fit beta-bernoulli data.csv --y y --group g");
     assert_eq!(results["groups"][0]["name"], "a\u{202e}b");
 }
+
+#[test]
+fn a_panel_of_effects_keeps_the_extreme_rows_of_a_table_that_it_thins() {
+    // Neither row is among every fourth.
+    let rows = (0..2000).map(|row| {
+        let x = if row == 1001 {
+            500.0
+        } else {
+            f64::from(row * 37 % 100)
+        };
+        let off = if row == 7 { 900.0 } else { 0.0 };
+        format!("{x},{},{}\n", row % 7, x + f64::from(row % 11) + off)
+    });
+    let scratch = Scratch::with_data(&format!("x,z,y\n{}", String::from_iter(rows)));
+    scratch.text("fit regression data.csv --x x,z --y y --figures effects --out page");
+    let points = drawn(&scratch, "page/effects.csv", "data", "point");
+    assert!(points.len() < 1200);
+    assert_eq!(points.iter().filter(|point| point[2] > 800.0).count(), 2);
+    assert_eq!(points.iter().filter(|point| point[1] == 500.0).count(), 1);
+}
+
+#[test]
+fn a_far_input_on_the_line_and_a_spike_in_a_series_are_plotted_among_many_rows() {
+    let rows = (0..50_000).map(|row| {
+        let x = if row == 31_234 {
+            5000.0
+        } else {
+            f64::from(row * 37 % 1000)
+        };
+        let noise = f64::from(row * row.min(97) % 11) - 5.0;
+        let level = if row == 20_001 { 90.0 } else { noise };
+        format!(
+            "{x},{},{level}\n",
+            2.0 * x + if row == 31_234 { 0.0 } else { noise }
+        )
+    });
+    let scratch = Scratch::with_data(&format!("x,y,level\n{}", String::from_iter(rows)));
+    scratch.text("fit regression data.csv --x x --y y --figures fit --out page");
+    assert!(
+        drawn(&scratch, "page/fit.csv", "data", "point")
+            .iter()
+            .any(|point| point[1] == 5000.0)
+    );
+    scratch.text("fit regression data.csv --formula 'level ~ 1' --figures fit --out page");
+    let points = drawn(&scratch, "page/fit.csv", "data", "point");
+    let spike = points.iter().position(|point| point[2] == 90.0).unwrap();
+    assert!((0.35..0.45).contains(&(spike as f64 / points.len() as f64)));
+}

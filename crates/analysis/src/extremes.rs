@@ -3,7 +3,7 @@
 //! They are found before any model is fitted, so they are only candidates: plots draw them, and
 //! checks judge them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::rows::{Role, Rows};
 
@@ -19,12 +19,15 @@ pub struct Extremes {
     kept: Rows,
     /// How far above the rest each kept row lies.
     excesses: Vec<f64>,
+    /// The rows with the lowest and the highest value of each input, which may lie right on the curve.
+    outermost: Rows,
 }
 
 impl Extremes {
     pub fn new(roles: Vec<Role>) -> Self {
         Self {
             pending: Rows::new(roles.clone()),
+            outermost: Rows::new(roles.clone()),
             kept: Rows::new(roles),
             excesses: Vec::new(),
         }
@@ -46,10 +49,12 @@ impl Extremes {
             self.sift_pending();
         }
         self.kept.append(&self.pending);
+        self.kept.append(&self.outermost);
         let (kept, sampled) = (self.kept, HashSet::<_>::from_iter(&sample.places));
         let mut rows = Vec::from_iter(0..kept.len());
         rows.retain(|&row| !sampled.contains(&kept.places[row]));
         rows.sort_by_key(|&row| kept.places[row]);
+        rows.dedup_by_key(|row| kept.places[*row]);
         Rows {
             categories: sample.categories.clone(),
             ..kept.select(rows.into_iter())
@@ -63,6 +68,9 @@ impl Extremes {
     }
 
     fn sift(&mut self, batch: &Rows) {
+        self.outermost.append(&outermost(batch));
+        self.outermost = outermost(&self.outermost);
+
         let excesses = excesses(batch);
         // The kept rows are in order, so the two in the middle are the ones to beat.
         let (low, high) = match self.excesses.len() == 2 * KEPT {
@@ -71,24 +79,45 @@ impl Extremes {
         };
         let mut rivals = Vec::from_iter(0..batch.len());
         rivals.retain(|&row| excesses[row] < low || excesses[row] > high);
-        let rivals = ends(rivals, &excesses);
+        let rivals = ends_among(rivals, &excesses, KEPT);
         self.kept.append(&batch.select(rivals.iter().copied()));
         self.excesses
             .extend(rivals.iter().map(|&row| excesses[row]));
 
-        let order = ends(Vec::from_iter(0..self.kept.len()), &self.excesses);
+        let order = ends(&self.excesses, KEPT);
         self.kept = self.kept.select(order.iter().copied());
         self.excesses = order.iter().map(|&row| self.excesses[row]).collect();
     }
 }
 
-/// The lowest and the highest of `rows`, in order.
-fn ends(mut rows: Vec<usize>, excesses: &[f64]) -> Vec<usize> {
-    rows.sort_by(|&a, &b| excesses[a].total_cmp(&excesses[b]));
-    if rows.len() > 2 * KEPT {
-        rows.drain(KEPT..rows.len() - KEPT);
+/// The positions of the `count` lowest and the `count` highest of `values`, in order.
+pub fn ends(values: &[f64], count: usize) -> Vec<usize> {
+    ends_among(Vec::from_iter(0..values.len()), values, count)
+}
+
+fn ends_among(mut rows: Vec<usize>, values: &[f64], count: usize) -> Vec<usize> {
+    rows.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    if rows.len() > 2 * count {
+        rows.drain(count..rows.len() - count);
     }
     rows
+}
+
+/// The rows at the two ends of each input. Every row of the table passes here, so nothing is sorted.
+fn outermost(rows: &Rows) -> Rows {
+    let mut found = BTreeSet::new();
+    for input in rows.all(Role::X).filter(|input| !input.is_empty()) {
+        let (mut lowest, mut highest) = ((0, input[0]), (0, input[0]));
+        for (row, &x) in input.iter().enumerate() {
+            if x < lowest.1 {
+                lowest = (row, x);
+            } else if x > highest.1 {
+                highest = (row, x);
+            }
+        }
+        found.extend([lowest.0, highest.0]);
+    }
+    rows.select(found.iter().copied())
 }
 
 /// Without inputs, y for each trial or unit of exposure. With them, y less a rough curve through the batch.

@@ -1,5 +1,7 @@
 //! Partial effects: the curve along each input, with the data as the other inputs would leave them.
 
+use std::collections::BTreeSet;
+
 use conjugate_blr::Univariate;
 use conjugate_blr::ndarray::Array2;
 use conjugate_world::Result;
@@ -9,14 +11,17 @@ use super::fit::RegressionFit;
 use super::panel::{Line, Panel, Panels};
 use super::rows::inputs;
 use super::slice::{Setting, Slice};
+use crate::extremes::ends;
 use crate::results::Band;
 use crate::rows::{Role, Rows};
 
 const MOST_PANELS: usize = 12;
-/// As many as have colours of their own.
-const MOST_LINES: usize = 6;
+/// As many as have colours of their own. More are drawn in several charts.
+const FEW_LINES: usize = 6;
 const MOST_LEVELS: usize = 30;
 const MOST_ROWS: usize = 500;
+/// How many more rows are drawn from far above the curve, and how many from far below.
+const FARTHEST: usize = 25;
 
 impl RegressionFit {
     /// With a line for each value of an input that interacts.
@@ -30,11 +35,7 @@ impl RegressionFit {
     }
 
     fn draw_panels(&self, splits: bool) -> Result<Panels> {
-        let mut rows = self.sample.thinned(MOST_ROWS);
-        rows.append(&self.extremes);
-        let fitted = self.curve.means(inputs(&rows).view())?;
-        let observed = rows.column(Role::Y).unwrap_or_default();
-        let residuals = Vec::from_iter(observed.iter().zip(fitted).map(|(y, fitted)| y - fitted));
+        let (rows, residuals) = self.rows_for_panels()?;
         let average = self.candidates.predictor().average()?;
         let mut slices = Slice::all(&self.inputs, self.candidates.design(), &average);
         slices.retain(|slice| is_in_model(slice));
@@ -45,9 +46,26 @@ impl RegressionFit {
         let panels = Vec::from_par_iter(slices.par_iter().filter_map(panel));
         Ok(Panels {
             left_out: count - panels.len(),
-            is_whole: self.is_whole && rows.len() == self.sample.len(),
+            is_whole: self.is_whole && self.sample.len() <= MOST_ROWS,
             panels,
         })
+    }
+
+    /// The rows to draw, with their residuals. Of many, an even spread is drawn, and with it those
+    /// that a reader would miss: the ones farthest from the curve, and the ends of each input.
+    fn rows_for_panels(&self) -> Result<(Rows, Vec<f64>)> {
+        let all = self.plotted();
+        let fitted = self.curve.means(inputs(&all).view())?;
+        let observed = all.column(Role::Y).unwrap_or_default();
+        let residuals = Vec::from_iter(observed.iter().zip(fitted).map(|(y, fitted)| y - fitted));
+
+        let count = self.sample.len().min(MOST_ROWS);
+        let mut kept =
+            BTreeSet::from_iter((0..count).map(|index| index * self.sample.len() / count));
+        kept.extend(ends(&residuals, FARTHEST));
+        kept.extend(all.all(Role::X).flat_map(|input| ends(input, 1)));
+        let residuals = kept.iter().map(|&row| residuals[row]).collect();
+        Ok((all.select(kept.iter().copied()), residuals))
     }
 
     fn panel(
@@ -67,8 +85,10 @@ impl RegressionFit {
             .iter()
             .map(|&other| (other, slice.values_of(other)));
         let split = moderators
-            .filter(|(_, values)| splits && (2..=MOST_LINES).contains(&values.len()))
-            .min_by_key(|(other, _)| !self.inputs[*other].is_factor());
+            .filter(|(_, values)| splits && (2..=MOST_LEVELS).contains(&values.len()))
+            .min_by_key(|(other, values)| {
+                (values.len() > FEW_LINES, !self.inputs[*other].is_factor())
+            });
         let settings = match &split {
             Some((other, values)) => {
                 Vec::from_iter(values.iter().map(|&value| Some((*other, value))))

@@ -80,14 +80,14 @@ impl<'a> Scene<'a> {
         self.own_label(name)
             .map(str::to_owned)
             .or_else(usual)
-            .unwrap_or_else(|| name.to_owned())
+            .unwrap_or_else(|| with_raised_power(name))
     }
 
     /// A parameter's name in a sentence, where a column's or a category's alone would mislead.
     pub fn parameter_phrase(&self, name: &str) -> String {
         match self.outcome.fits[0] {
             _ if self.outcome.is_named_by_model(name) => self.parameter(name),
-            Fit::Regression(_) => say!(self.words, "weight-of", name = self.label(name)),
+            Fit::Regression(_) => say!(self.words, "weight-of", name = self.parameter(name)),
             Fit::Family(_) => say!(self.words, "share-of", name = self.label(name)),
         }
     }
@@ -313,6 +313,24 @@ impl<'a> Scene<'a> {
             .reduce(|name, written| format!("{name}, {written}"))
             .unwrap_or_else(|| say!(self.words, "mixture"))
     }
+}
+
+/// `x^2` as `x²`, in each factor of a weight's name. What a formula has in brackets stays as it was typed.
+fn with_raised_power(name: &str) -> String {
+    let raised = |factor: &str| {
+        let (base, power) = factor.rsplit_once('^')?;
+        let digits = power
+            .chars()
+            .map(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize));
+        let power = digits
+            .collect::<Option<String>>()
+            .filter(|power| !power.is_empty())?;
+        Some(format!("{base}{power}"))
+    };
+    let factors = name
+        .split(':')
+        .map(|factor| raised(factor).unwrap_or_else(|| factor.to_owned()));
+    Vec::from_iter(factors).join(":")
 }
 
 /// `normal-inverse-gamma` as `NormalInverseGamma`.

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::image::Image;
 use super::job::{Job, Output, check_name};
 use super::numbers;
+use super::slide::SlideLayout;
 use crate::document::{Exhibit, Figure, Table};
 
 /// What templates read as `exhibit`.
@@ -27,6 +28,8 @@ struct View<'a> {
     /// Empty unless there is exactly one chart.
     wide: Vec<Panel>,
     narrow: Vec<Panel>,
+    /// Set if there is a chart.
+    slide: Option<SlideLayout>,
     /// The extensions of its image files, the most portable last.
     images: Vec<&'static str>,
     image_width: u32,
@@ -170,6 +173,12 @@ pub fn figure(figure: &Figure, number: &str, job: &Job<'_>, output: &mut Output)
     if frame.charts.len() == 1 {
         view.wide = chart::panels(frames, view.shown, Size::WIDE);
     }
+    let shown = if view.wide.is_empty() {
+        &view.narrow
+    } else {
+        &view.wide
+    };
+    view.slide = SlideLayout::of(shown, figure.slider.is_some());
     if job.world.is_draft() {
         return view.render(name, job, output);
     }
@@ -206,6 +215,7 @@ impl<'a> View<'a> {
             frames: Vec::new(),
             wide: Vec::new(),
             narrow: Vec::new(),
+            slide: None,
             images: Vec::new(),
             image_width: 0,
         })

@@ -27,6 +27,9 @@ const RELATIONS: [&str; 9] = [
 const SIGNS: [&str; 4] = ["+", "-", r"\times", r"\cdot"];
 const SPACES: [&str; 2] = [r"\quad", r"\qquad"];
 
+/// It takes the place of a brace's glyph. `page.css` draws the rest of the brace.
+const BRACE_TIP: &str = r#"<mspace class="brace" height="0.25em"></mspace>"#;
+
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(LatexToMathML::default);
 
 /// A formula set apart, which wraps or scrolls in a box of its own.
@@ -143,7 +146,7 @@ fn convert(latex: &str) -> Result<String> {
         let shown = String::from_iter(escape::plain(latex).chars().take(200));
         Error::data(format!("cannot read the formula `{shown}`: {cause}"))
     };
-    if latex.len() > MOST_BYTES || tokens(latex).any(|(_, _, depth)| depth > MOST_DEPTH) {
+    if latex.len() > MOST_BYTES || is_too_deep(latex) {
         return Err(fault(&format!(
             "the limits are {MOST_BYTES} bytes and {MOST_DEPTH} levels of brackets"
         )));
@@ -151,7 +154,9 @@ fn convert(latex: &str) -> Result<String> {
     match CONVERTER.convert_with_local_state(latex, MathDisplay::Inline) {
         Ok(converted) => Ok(converted
             .mathml
-            .replace(">′</mo>", r#" class="prime">′</mo>"#)),
+            .replace(">′</mo>", r#" class="prime">′</mo>"#)
+            .replace("<mo>⏟</mo></munder>", &format!("{BRACE_TIP}</munder>"))
+            .replace("<mo>⏞</mo></mover>", &format!("{BRACE_TIP}</mover>"))),
         Err(error) => {
             let place = latex
                 .char_indices()
@@ -161,6 +166,19 @@ fn convert(latex: &str) -> Result<String> {
             Err(fault(&format!("at character {place}: {error}")))
         }
     }
+}
+
+/// Parentheses need not match, so they are counted apart: `{){){)` nests, though it closes as it opens.
+fn is_too_deep(latex: &str) -> bool {
+    let mut groups = 0;
+    tokens(latex).any(|(_, token, brackets)| {
+        groups += match token {
+            "{" | r"\left" | r"\begin" => 1,
+            "}" | r"\right" | r"\end" => -1,
+            _ => 0,
+        };
+        brackets.max(groups) > MOST_DEPTH
+    })
 }
 
 /// Cuts before each of `operators` and after each wide space, outside all brackets.
@@ -273,9 +291,22 @@ mod tests {
     #[test]
     fn deep_nesting_is_refused_or_set_but_never_overflows_the_stack() {
         assert!(display(&"{".repeat(3000)).is_err());
+        let hidden = "{)".repeat(1300) + &"}".repeat(1300);
+        assert!(
+            display(&hidden)
+                .unwrap_err()
+                .to_string()
+                .contains("30 levels")
+        );
         for command in [r"\sqrt", r"\hat", r"\not", "x^", r"\bf", r"\left)"] {
             let _ = display(&(command.repeat(3900 / command.len()) + " x"));
         }
+    }
+
+    #[test]
+    fn a_brace_does_not_depend_on_the_font() {
+        let html = display(r"\underbrace{a + b}_c \overbrace{d + e}^f").unwrap();
+        assert_eq!(html.matches(BRACE_TIP).count(), 2, "{html}");
     }
 
     #[test]

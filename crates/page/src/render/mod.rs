@@ -10,6 +10,7 @@ mod numbers;
 mod page;
 pub(crate) mod prose;
 mod site;
+mod slide;
 
 use conjugate_world::Result;
 use rayon::prelude::*;

@@ -1,7 +1,7 @@
 //! The numbers behind a figure or table, as CSV.
 
-use conjugate_chart::{Chart, Layer, Mark, Scale, role_name};
-use conjugate_world::{Error, Result, escape};
+use conjugate_chart::{Chart, Layer, Mark, Marker, Role, Scale, role_name};
+use conjugate_world::{Error, Result, date, escape};
 
 use crate::document::{Cell, Figure, Table};
 
@@ -99,21 +99,22 @@ fn write_layer(
         }
         Mark::Note(at) => ("note", vec![point(at)]),
     };
-    // The markers on a labelled line have no label of their own.
-    let kin = chart.layers.iter().filter(|other| other.role == layer.role && matches!((&other.mark, &layer.mark), (Mark::Line(line), Mark::Points(points, _)) if line == points));
-    let label = std::iter::once(layer)
-        .chain(kin)
-        .find_map(|layer| layer.label.as_deref());
-    let series = escape::spreadsheet(label.unwrap_or(role_name(layer.role)));
+    let series = escape::spreadsheet(series_name(chart, layer));
     let mut digits = zmij::Buffer::new();
     for row in rows {
         [place[0], place[1], &series, mark]
             .iter()
             .try_for_each(|field| writer.write_field(field))?;
         for (column, value) in row.into_iter().enumerate() {
-            let is_name = matches!((mark, column), ("interval", 0) | ("point", 1));
-            match category(value, &chart.y.scale).filter(|_| is_name) {
-                Some(name) => writer.write_field(escape::spreadsheet(name))?,
+            // The columns are x, y, low, high and value. An interval lies along x, in a row of y.
+            let scale = match (mark, column) {
+                ("interval", 0) => &chart.y.scale,
+                ("interval" | "shade", _) | (_, 0) => &chart.x.scale,
+                (_, 1..=3) => &chart.y.scale,
+                _ => &Scale::Linear,
+            };
+            match name_on(scale, value) {
+                Some(name) => writer.write_field(escape::spreadsheet(&name))?,
                 None => writer.write_field(number(value, &mut digits))?,
             }
         }
@@ -122,10 +123,38 @@ fn write_layer(
     Ok(())
 }
 
-/// Marks that share a category are set a little to each side of it.
-fn category(value: f64, scale: &Scale) -> Option<&String> {
+/// A layer's label, or else that of the layer which it goes with, or else its role.
+fn series_name<'a>(chart: &'a Chart, layer: &'a Layer) -> &'a str {
+    let goes_with = |other: &&Layer| {
+        let marks_its_line = matches!((&other.mark, &layer.mark), (Mark::Line(line), Mark::Points(points, _)) if line == points);
+        other.role == layer.role
+            && (marks_its_line || matches!(layer.role, Role::Series(_) | Role::Draw))
+    };
+    let mut kin = std::iter::once(layer).chain(chart.layers.iter().filter(goes_with));
+    match (
+        kin.find_map(|layer| layer.label.as_deref()),
+        layer.role,
+        &layer.mark,
+    ) {
+        (Some(label), ..) => label,
+        // Rows that are drawn quietly, behind their estimates, are still the data.
+        (None, Role::Guide, Mark::Points(_, Marker::Dot)) => role_name(Role::Data),
+        // A score of each degree is alone in its panel, whose axis says what it is.
+        (None, Role::Posterior | Role::Rival, Mark::Line(_) | Mark::Points(..))
+            if chart.x.scale == Scale::Whole =>
+        {
+            &chart.y.label
+        }
+        (None, role, _) => role_name(role),
+    }
+}
+
+/// What an axis calls a position, if that is no number.
+fn name_on(scale: &Scale, value: f64) -> Option<String> {
     match scale {
-        Scale::Categories(names) if value > -0.5 => names.get(value.round() as usize),
+        // Marks that share a category are set a little to each side of it.
+        Scale::Categories(names) if value > -0.5 => names.get(value.round() as usize).cloned(),
+        Scale::Date if value.is_finite() => Some(date::show(value)),
         _ => None,
     }
 }
@@ -140,7 +169,8 @@ fn number(value: f64, digits: &mut zmij::Buffer) -> &str {
 }
 
 fn cell(cell: &Cell) -> String {
-    match cell.value {
+    let is_date = date::parse(&cell.text).is_some() && cell.text.parse::<f64>().is_err();
+    match cell.value.filter(|_| !is_date) {
         Some(value) => number(value, &mut zmij::Buffer::new()).to_owned(),
         None => escape::spreadsheet(&cell.text),
     }

@@ -311,10 +311,21 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
 /// With no input, the rows in their order, with the mean and the forecasts.
 fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let (words, fit, mean) = (scene.words, subject.fit, &subject.inference.parameters[0]);
-    let shown = &fit.sample;
+    // The extreme rows come after the sample, and go back to their places among it.
+    let shown = fit.plotted();
+    let mut rows = Vec::from_iter(
+        shown
+            .column(Column::Y)
+            .unwrap_or_default()
+            .iter()
+            .enumerate(),
+    );
+    if !fit.extremes.is_empty() {
+        rows.sort_by_key(|(row, _)| shown.places.get(*row));
+    }
     let points: Vec<Point> = (1..)
         .map(f64::from)
-        .zip(shown.column(Column::Y).unwrap_or_default().iter().copied())
+        .zip(rows.into_iter().map(|(_, y)| *y))
         .collect();
     if points.is_empty() {
         return Ok(None);
@@ -369,9 +380,10 @@ fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         y,
         layers,
     };
-    let caption = scene.noting_sample(
+    let caption = noting_sample(
+        scene,
+        subject,
         say!(words, "caption-series", level = scene.level()),
-        is_whole,
     );
     figure(
         caption,

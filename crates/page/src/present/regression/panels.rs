@@ -1,7 +1,7 @@
 //! The curve along each input, with the data behind it: for one fit, or for each group's.
 
 use conjugate_analysis::{Fit, Input, Line, Panel, RegressionFit, Role as Column};
-use conjugate_chart::{Axis, Chart, Mark, Marker, Role, Scale};
+use conjugate_chart::{Axis, Chart, Layer, Mark, Marker, Role, Scale};
 use conjugate_world::Result;
 
 use super::effects;
@@ -56,12 +56,12 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             format!("{} = {shown}", scene.label(&other.name))
         }
     };
-    let charts = panels.panels.iter().map(|panel| {
+    let charts = panels.panels.iter().flat_map(|panel| {
         let lines = panel
             .lines
             .iter()
             .map(|line| (line.setting.map(name), line, &fit.inputs[panel.input]));
-        chart(scene, fit, panel, lines.collect())
+        charts(scene, fit, panel, &Vec::from_iter(lines))
     });
     let caption = [
         Some(say!(
@@ -101,33 +101,33 @@ pub fn groups(scene: &Scene<'_>) -> Drawn {
         .take(MOST_GROUPS)
         .map(|&(name, fit)| Ok((name, fit, fit.plain_panels()?)));
     let shown = shown.collect::<Result<Vec<_>>>()?;
-    let charts = shown[0].2.panels.iter().map(|panel| {
+    let charts = shown[0].2.panels.iter().flat_map(|panel| {
         let lines = shown.iter().filter_map(|(name, fit, own)| {
             let is_same = |own: &&Panel| {
                 own.input == panel.input && own.cycle.is_some() == panel.cycle.is_some()
             };
-            let label = (shown.len() <= FEW_GROUPS).then(|| scene.label(name));
             Some((
-                label,
+                Some(scene.label(name)),
                 own.panels.iter().find(is_same)?.lines.first()?,
                 &fit.inputs[panel.input],
             ))
         });
-        chart(scene, first, panel, lines.collect())
+        charts(scene, first, panel, &Vec::from_iter(lines))
     });
     let charts = Vec::from_iter(charts);
     if charts.is_empty() {
         return Ok(None);
     }
-    let caption = match shown.len() {
-        ..=FEW_GROUPS => say!(scene.words, "caption-fits", level = scene.level()),
-        count => say!(
+    let mut caption = say!(scene.words, "caption-fits", level = scene.level());
+    if shown.len() < fits.len() {
+        let some = say!(
             scene.words,
             "caption-fits-many",
-            shown = count,
+            shown = shown.len(),
             all = fits.len()
-        ),
-    };
+        );
+        caption = format!("{some} {caption}");
+    }
     let caption = scene.noting_sample(caption, shown.iter().all(|(.., own)| own.is_whole));
     let description = decision::sentences(scene)
         .into_iter()
@@ -139,7 +139,13 @@ pub fn groups(scene: &Scene<'_>) -> Drawn {
 /// A line with its label, and the input as its own fit knows it.
 type Labelled<'a> = (Option<String>, &'a Line, &'a Input);
 
-fn chart(scene: &Scene<'_>, fit: &RegressionFit, panel: &Panel, lines: Vec<Labelled<'_>>) -> Chart {
+/// Only a few lines can be told apart in one chart, so more are dealt out over several with the same axes.
+fn charts(
+    scene: &Scene<'_>,
+    fit: &RegressionFit,
+    panel: &Panel,
+    lines: &[Labelled<'_>],
+) -> Vec<Chart> {
     let input = &fit.inputs[panel.input];
     let data = || lines.iter().flat_map(|(_, line, _)| &line.data);
     let curves = || lines.iter().flat_map(|(_, line, _)| &line.curve);
@@ -154,35 +160,15 @@ fn chart(scene: &Scene<'_>, fit: &RegressionFit, panel: &Panel, lines: Vec<Label
         curve::extent(ends.map(|end| end.clamp(floor, ceiling)).chain([core.0])),
     ]);
     let y = response_axis(scene, fit, heights, 0.06);
-    if input.is_factor() {
-        return levels(scene, input, y, &lines);
-    }
     let is_alone = lines.len() == 1;
-    let (mut below, mut above) = (Vec::new(), Vec::new());
-    for (index, (label, line, _)) in lines.iter().enumerate() {
-        let [band_role, data_role, role] = match lines.len() {
-            1 => [Role::Epistemic, Role::Data, Role::Posterior],
-            2..=FEW_GROUPS => [Role::Series(index); 3],
-            _ => [Role::Guide, Role::Data, Role::Draw],
-        };
-        let band = line
-            .curve
-            .iter()
-            .map(|(x, band)| (*x, band.interval.lower, band.interval.upper));
-        below.extend(
-            (lines.len() <= FEW_GROUPS).then(|| layer(band_role, None, Mark::Band(band.collect()))),
-        );
-        below.push(layer(
-            data_role,
-            None,
-            Mark::Points(line.data.clone(), marker(index, lines.len())),
-        ));
-        let middle = line.curve.iter().map(|(x, band)| (*x, band.median));
-        above.push(layer(
-            role,
-            label.clone().filter(|_| !is_alone),
-            Mark::Line(middle.collect()),
-        ));
+    let each = lines
+        .len()
+        .div_ceil(lines.len().div_ceil(FEW_GROUPS).max(1));
+    let shares = lines.chunks(each.max(1));
+    if input.is_factor() {
+        return shares
+            .map(|lines| levels(scene, input, y.clone(), lines, is_alone))
+            .collect();
     }
     let range = curve::extent(curves().map(|(x, _)| *x));
     let mut x = input_axis(
@@ -193,15 +179,17 @@ fn chart(scene: &Scene<'_>, fit: &RegressionFit, panel: &Panel, lines: Vec<Label
     if panel.cycle.is_some() {
         x.label = say!(scene.words, "one-cycle", x = x.label);
     }
-    Chart {
+    let chart = |lines| Chart {
         title: None,
-        x,
-        y,
-        layers: [below, above].concat(),
-    }
+        x: x.clone(),
+        y: y.clone(),
+        layers: curve_layers(lines, is_alone),
+    };
+    shares.map(chart).collect()
 }
 
-fn marker(index: usize, lines: usize) -> Marker {
+/// Each line over its band and its data.
+fn curve_layers(lines: &[Labelled<'_>], is_alone: bool) -> Vec<Layer> {
     const MARKERS: [Marker; 5] = [
         Marker::Dot,
         Marker::Ring,
@@ -209,15 +197,39 @@ fn marker(index: usize, lines: usize) -> Marker {
         Marker::Diamond,
         Marker::Cross,
     ];
-    MARKERS[if lines > FEW_GROUPS {
-        0
-    } else {
-        index % MARKERS.len()
-    }]
+    let (mut below, mut above) = (Vec::new(), Vec::new());
+    for (index, (label, line, _)) in lines.iter().enumerate() {
+        let [band_role, data_role, role] = match is_alone {
+            true => [Role::Epistemic, Role::Data, Role::Posterior],
+            false => [Role::Series(index); 3],
+        };
+        let band = line
+            .curve
+            .iter()
+            .map(|(x, band)| (*x, band.interval.lower, band.interval.upper));
+        let points = Mark::Points(line.data.clone(), MARKERS[index % MARKERS.len()]);
+        below.extend([
+            layer(band_role, None, Mark::Band(band.collect())),
+            layer(data_role, None, points),
+        ]);
+        let middle = line.curve.iter().map(|(x, band)| (*x, band.median));
+        above.push(layer(
+            role,
+            label.clone().filter(|_| !is_alone),
+            Mark::Line(middle.collect()),
+        ));
+    }
+    [below, above].concat()
 }
 
 /// A factor's levels as rows, with each line's estimate in its own lane over its data.
-fn levels(scene: &Scene<'_>, input: &Input, response: Axis, lines: &[Labelled<'_>]) -> Chart {
+fn levels(
+    scene: &Scene<'_>,
+    input: &Input,
+    response: Axis,
+    lines: &[Labelled<'_>],
+    is_alone: bool,
+) -> Chart {
     let lane = 0.7 / lines.len() as f64;
     let (mut below, mut above) = (Vec::new(), Vec::new());
     for (index, (label, line, own)) in lines.iter().enumerate() {
@@ -246,7 +258,7 @@ fn levels(scene: &Scene<'_>, input: &Input, response: Axis, lines: &[Labelled<'_
                 band.interval.upper,
             ))
         });
-        let role = if lines.len() == 1 {
+        let role = if is_alone {
             Role::Posterior
         } else {
             Role::Series(index)
