@@ -48,54 +48,129 @@ fn an_edited_output_is_the_users() {
 }
 
 #[test]
-fn stale_files_go_and_nothing_else_with_or_without_the_manifest() {
-    for has_manifest in [true, false] {
-        let scratch = Scratch::with_data(TABLE);
-        scratch.text(&format!("{FIT},predictions --predict-at 2 --out o"));
-        if !has_manifest {
-            fs::remove_file(scratch.path("o").join(MANIFEST)).unwrap();
-        }
-        let mine = ["notes.csv", ".report-backup", "fit.pdf", "predictions.csv"];
-        mine.iter()
-            .chain(&[".report-x7Yq2B"])
-            .for_each(|name| scratch.write(&format!("o/{name}"), TABLE));
-        scratch.text("fit normal data.csv --y y --figures parameters --out o");
-        scratch.text("fit normal data.csv --y y --figures parameters --out fresh");
-        let mut expected = files(&scratch.path("fresh"));
-        expected.extend(mine.map(|name| (name.to_owned(), TABLE.into())));
-        let found = files(&scratch.path("o"));
-        assert!(found == expected, "{has_manifest}: {:?}", found.keys());
-    }
+fn stale_files_go_and_nothing_else() {
+    let scratch = Scratch::with_data(TABLE);
+    scratch.text(&format!("{FIT},predictions --predict-at 2 --out o"));
+    let mine = ["notes.csv", ".report-backup", "fit.pdf", "predictions.csv"];
+    mine.iter()
+        .for_each(|name| scratch.write(&format!("o/{name}"), TABLE));
+    scratch.text("fit normal data.csv --y y --figures parameters --out o");
+    scratch.text("fit normal data.csv --y y --figures parameters --out fresh");
+    let mut expected = files(&scratch.path("fresh"));
+    expected.extend(mine.map(|name| (name.to_owned(), TABLE.into())));
+    let found = files(&scratch.path("o"));
+    assert!(found == expected, "{:?}", found.keys());
 }
 
 #[test]
 fn a_dropped_language_goes_and_another_runs_study_stays() {
-    for has_manifest in [true, false] {
-        let scratch = Scratch::with_data(TABLE);
-        for name in ["a", "b"] {
-            scratch.write(
-                &format!("{name}.toml"),
-                "model = 'normal'\ndata = 'data.csv'\ny = 'y'\nfigures = ['parameters']",
-            );
-        }
-        scratch.text("build a.toml");
-        if !has_manifest {
-            fs::remove_file(scratch.path("html").join(MANIFEST)).unwrap();
-        }
-        scratch.text("build b.toml --lang en");
-        assert!(scratch.path("html/ko/a/index.html").exists());
-        scratch.text("build a.toml --lang en");
-        assert!(scratch.path("html/en/b/index.html").exists() && !scratch.path("html/ko").exists());
+    let scratch = Scratch::with_data(TABLE);
+    for name in ["a", "b"] {
+        scratch.write(
+            &format!("{name}.toml"),
+            "model = 'normal'\ndata = 'data.csv'\ny = 'y'\nfigures = ['parameters']",
+        );
+    }
+    scratch.text("build a.toml");
+    scratch.text("build b.toml --lang en");
+    assert!(scratch.path("html/ko/a/index.html").exists());
+    scratch.text("build a.toml --lang en");
+    assert!(scratch.path("html/en/b/index.html").exists() && !scratch.path("html/ko").exists());
+}
+
+#[test]
+fn the_files_of_a_folder_without_a_manifest_are_the_users() {
+    let scratch = Scratch::copy_of("tests/frozen/output-1");
+    scratch.write("data.csv", TABLE);
+    scratch.text(&format!("{FIT} --out edited"));
+    fs::remove_file(scratch.path("edited").join(MANIFEST)).unwrap();
+    scratch.write(
+        "edited/index.html",
+        scratch.read("edited/index.html") + "<p>Mine.</p>",
+    );
+    for folder in ["page", "edited"] {
+        let before = files(&scratch.path(folder));
+        scratch.refuses(
+            &format!("{FIT} --out {folder}"),
+            1,
+            &[MANIFEST, "delete them", "another --out"],
+        );
+        assert!(files(&scratch.path(folder)) == before, "{folder}");
     }
 }
 
 #[test]
-fn a_folder_written_by_the_first_release_is_rebuilt() {
-    let scratch = Scratch::copy_of("tests/frozen/output-1");
-    scratch.write("data.csv", TABLE);
-    scratch.text(&format!("{FIT} --out page"));
-    scratch.text(&format!("{FIT} --out fresh"));
-    assert!(files(&scratch.path("page")) == files(&scratch.path("fresh")));
+fn what_a_killed_run_had_staged_is_cleared_by_the_next() {
+    let scratch = Scratch::with_data(TABLE);
+    let staged = || {
+        let mut names = Vec::from_iter(files(&scratch.path(".")).into_keys());
+        names.retain(|name| name.contains(".conjugate-partial-"));
+        names
+    };
+    scratch.write(
+        "o/.conjugate-partial-abcdef/.conjugate-partial-123456",
+        "half",
+    );
+    scratch.write("fits/.conjugate-partial-ghijkl", "half");
+    assert_eq!(staged().len(), 2);
+    scratch.text("fit normal data.csv --y y --figures parameters --out o --save fits/fit.json");
+    assert_eq!(staged(), [""; 0]);
+}
+
+#[test]
+fn files_that_nest_without_end_are_refused() {
+    let deep = |open: &str, close: &str| open.repeat(50_000) + &close.repeat(50_000);
+    let dotted = format!("{{ {}a = ", "a.".repeat(78)).repeat(78) + "1" + &" }".repeat(78);
+    let sum = format!("{{{{ {}1 }}}}", "1+".repeat(100_000));
+    for (file, text, phrase) in [
+        (
+            "prose.md",
+            sum.clone(),
+            "prose.md:1: this nests deeper than the limit of 100",
+        ),
+        ("prose.md", deep("> ", ""), "limit of 50"),
+        (
+            "prose.md",
+            format!("$${}x$$", r"\sqrt".repeat(50_000)),
+            "4000 bytes",
+        ),
+        ("look/page.md", sum, "page.md:1: this nests deeper"),
+        (
+            "look/page.md",
+            "{% include 'page.md' %}".to_owned(),
+            "recursion limit",
+        ),
+        (
+            "look/messages/en/more.ftl",
+            format!("more = {}", deep("{", "}")),
+            "at most 100 brackets",
+        ),
+        (
+            "study.toml",
+            format!("prior = {}", deep("[", "]")),
+            "study.toml:1",
+        ),
+        (
+            "study.toml",
+            format!("{}a = 1", "a.".repeat(50_000)),
+            "study.toml:1",
+        ),
+        (
+            "study.toml",
+            format!("model = 'normal'\nprior = {dotted}"),
+            "study.toml:2",
+        ),
+    ] {
+        let scratch = Scratch::with_data(TABLE);
+        scratch.write(
+            "study.toml",
+            "model = 'normal'\ndata = 'data.csv'\ny = 'y'\nfigures = []\nprose-file = 'prose.md'\ntemplates = 'look'",
+        );
+        scratch.write("prose.md", "");
+        scratch.write("look/page.css", "");
+        scratch.write(file, text);
+        scratch.refuses("build study.toml --lang en", 1, &[phrase]);
+    }
 }
 
 #[test]

@@ -350,7 +350,7 @@ fn table(first: &str) -> Table {
 pub fn page(name: &str, blocks: Vec<Block>) -> Page {
     Page {
         lab: None,
-        remarks: Vec::new(),
+        console: Default::default(),
         name: name.to_owned(),
         title: "How often does the coin land heads?".to_owned(),
         summary: "A Beta prior meets twenty flips.".to_owned(),

@@ -17,9 +17,19 @@ pub struct Page {
     /// The fragment of a link that opens its first analysis in the lab.
     pub lab: Option<String>,
     pub blocks: Vec<Block>,
-    /// Warnings for the author, which readers of the page do not see.
-    pub remarks: Vec<Warning>,
     /// The text of `results.json`.
+    pub results: String,
+    pub console: Console,
+}
+
+/// What only the person who runs the command sees. Its paths are whole, so its commands can be run.
+#[derive(Debug, Clone, Default)]
+pub struct Console {
+    /// The page's warnings.
+    pub warnings: Vec<Warning>,
+    /// Warnings about the study's own text, which are not on the page.
+    pub remarks: Vec<Warning>,
+    /// The results as JSON.
     pub results: String,
 }
 

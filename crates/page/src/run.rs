@@ -99,7 +99,7 @@ pub fn run_all(studies: &[Study], output: &Output, world: &dyn World) -> Result<
         .iter()
         .map(|words| {
             let pages = in_parallel(&analysed, |(study, outcomes)| {
-                let exercise = has_lab
+                let exercise = (has_lab && study.links_to_lab)
                     .then(|| Exercise::of(&study.analyses[0], world, words.language()))
                     .flatten();
                 let names = Vec::from_iter(outcomes[0].names());

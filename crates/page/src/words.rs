@@ -42,6 +42,7 @@ impl Words {
             .iter()
             .filter(|(path, _)| language_of(path) == Some(language))
         {
+            refuse_deep_nesting(path, text)?;
             let resource = FluentResource::try_new(text.to_owned()).map_err(|(_, errors)| {
                 let line = text
                     .bytes()
@@ -107,6 +108,26 @@ impl Words {
             faults.insert(fault);
         }
     }
+}
+
+/// Fluent's parser recurses at each bracket. A closing one may stand in a string, so all those that
+/// a message opens are counted.
+fn refuse_deep_nesting(path: &str, text: &str) -> Result<()> {
+    const MOST_BRACKETS: usize = 100;
+    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+    let mut brackets = 0;
+    for (line, number) in text.lines().zip(1..) {
+        let after_name = line.trim_start_matches(is_in_name);
+        if after_name.len() < line.len() && after_name.trim_start().starts_with('=') {
+            brackets = 0;
+        }
+        brackets += line.matches(['{', '(']).count();
+        if brackets > MOST_BRACKETS {
+            let cause = format!("a message may open at most {MOST_BRACKETS} brackets");
+            return Err(Error::data(cause).at(format!("{path}:{number}")));
+        }
+    }
+    Ok(())
 }
 
 /// A plain count goes in as a number, so that a message can choose its plural by it.

@@ -11,7 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   report fit beta-binomial lines.xlsx --y defects --trials inspected --group line --above 0.02
   report fit regression calibration.csv --x concentration --y absorbance --degree 0..4 --out page
-  report new my-study --from gamma-poisson && report build my-study
+  report new my-study normal weights.csv --y mass && report build my-study
   report course --out html
 
 Exit status: 0 on success, 1 for bad data or a failed check, 2 for bad usage.";
@@ -26,6 +26,13 @@ Examples:
     report fit regression calibration.csv --x concentration --y absorbance --degree 0..4 --invert 0.42
   Today's rows on top of yesterday's:
     report fit normal today.csv --y mass --resume fit.json --save fit.json";
+
+const NEW_EXAMPLES: &str = "\
+Examples:
+  Your own table, with any options of `report fit`:
+    report new my-study regression calibration.csv --x concentration --y absorbance --degree 0..4
+  A lesson's model, figures and example data:
+    report new my-study --from regression";
 
 /// Exact Bayesian inference, from a table to an answer and a page that explains it.
 #[derive(Debug, Parser)]
@@ -56,14 +63,24 @@ pub enum Command {
     /// Build the pages of the built-in course
     #[command(after_help = "Example:\n  report course --out html --lang ko")]
     Course,
-    /// Start a study from a commented copy of one of the course's
-    #[command(after_help = "Example:\n  report new my-study --from regression")]
+    /// Start a study of your own table, or of a lesson's example data
+    #[command(after_help = NEW_EXAMPLES)]
+    #[group(skip)]
     New {
         /// The folder for the study's files
         #[arg(value_name = "DIR")]
         folder: PathBuf,
-        /// The course's study to copy
-        #[arg(long, value_name = "STUDY", default_value = "gamma-poisson")]
+        /// The model, as for `report fit`, whose options become the study's keys
+        model: Option<String>,
+        /// The tables, which stay where they are
+        data: Vec<PathBuf>,
+        /// Without a MODEL, the lesson whose model, figures and example data to start from
+        #[arg(
+            long,
+            value_name = "LESSON",
+            default_value = "gamma-poisson",
+            conflicts_with = "model"
+        )]
         from: String,
     },
     /// List every model with its columns, constants and priors
@@ -83,7 +100,7 @@ pub enum Command {
 /// The subcommands, each with the study's options that it takes.
 pub fn command() -> clap::Command {
     let with_options = |command: clap::Command| match command.get_name() {
-        "fit" => flags::add(
+        "fit" | "new" => flags::add(
             command,
             keys::ANALYSIS
                 .iter()

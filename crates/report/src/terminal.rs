@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
-use conjugate_page::document::{Block, Page, Table};
+use conjugate_page::document::{Block, Page, Table, Warning};
 use conjugate_world::{Error, Result};
 use unicode_width::UnicodeWidthStr;
 
@@ -32,12 +32,8 @@ pub fn note(text: &str) {
     remark(AnsiColor::Cyan, "note", text);
 }
 
-pub fn warnings(page: &Page, study: Option<&str>) {
-    let shown = page.blocks.iter().filter_map(|block| match block {
-        Block::Warning(warning) => Some(warning),
-        _ => None,
-    });
-    for warning in shown.chain(&page.remarks) {
+pub fn warnings(warnings: &[Warning], study: Option<&str>) {
+    for warning in warnings {
         let place = study.map(|name| format!("{name}: ")).unwrap_or_default();
         remark(
             AnsiColor::Yellow,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use conjugate_world::{Error, Result, World, read_text};
 use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
 use crate::key::Spec;
@@ -17,13 +18,15 @@ use crate::wording::{Layout, Text, Wording};
 pub const FILE_NAME: &str = "study.toml";
 const FORMAT: i64 = 1;
 const MOST_ANALYSES: usize = 100;
+const MOST_LEVELS: usize = 32;
 /// Of a study file or a prose file.
 const LARGEST_FILE: u64 = 1 << 20;
 
 /// Keys that are no flags of [`Options`] or [`Output`].
-const STUDY_KEYS: [&str; 9] = [
+const STUDY_KEYS: [&str; 10] = [
     "format",
     "lesson",
+    "lab-link",
     "summary",
     "part",
     "order",
@@ -52,6 +55,11 @@ pub fn read(world: &dyn World, path: &Path, name: String, command: String) -> Re
         let line = error.span().map_or(1, |span| line_at(text, span.start));
         Error::data(error.message()).at(format!("{file}:{line}"))
     };
+
+    if let Some(offset) = too_deep(DeTable::parse(text).map_err(unreadable)?.get_ref()) {
+        let cause = format!("tables and lists nest deeper than the limit of {MOST_LEVELS} levels");
+        return Err(Error::data(cause).at(format!("{file}:{}", line_at(text, offset))));
+    }
 
     let mut top = Keys::new(toml::from_str(text).map_err(unreadable)?, text, &file);
     // The version comes first: a newer file's other keys would only mislead.
@@ -121,12 +129,26 @@ pub fn read(world: &dyn World, path: &Path, name: String, command: String) -> Re
         answer: top.take_template("answer")?,
         prose: top.take_prose(world, home)?,
         lineage: top.take_lineage()?,
-        is_lesson: false,
-        departure: None,
+        links_to_lab: top.take("lab-link")?.unwrap_or(false),
         analyses,
         output,
         command,
     })
+}
+
+/// Where a value lies below [`MOST_LEVELS`]. The parser limits brackets and dotted keys each on
+/// their own, but together they reach deeper than the stack that reads them.
+fn too_deep(top: &DeTable<'_>) -> Option<usize> {
+    let mut values = Vec::from_iter(top.values());
+    for _ in 0..MOST_LEVELS {
+        let inner = values.iter().flat_map(|value| match value.get_ref() {
+            DeValue::Table(table) => Vec::from_iter(table.values()),
+            DeValue::Array(items) => Vec::from_iter(items.iter()),
+            _ => Vec::new(),
+        });
+        values = inner.collect();
+    }
+    values.first().map(|value| value.span().start)
 }
 
 fn line_at(text: &str, offset: usize) -> usize {
@@ -200,7 +222,7 @@ impl Keys {
         match self.values.remove("lesson") {
             None => Ok(Lineage::Unstated),
             Some(Value::Boolean(false)) => Ok(Lineage::Own),
-            Some(Value::String(name)) => Ok(Lineage::Lesson(name)),
+            Some(Value::String(name)) => Ok(Lineage::ChangedLesson(name)),
             Some(_) => Err(self
                 .origin
                 .blame("lesson", "expected a lesson's name, or false")),

@@ -1,11 +1,12 @@
 //! A study, whether it came from flags or from a file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use conjugate_world::{Error, Result, is_standard_input};
 
+use crate::keys;
 use crate::options::Options;
 use crate::output::Output;
 use crate::wording::{Layout, Text, Wording};
@@ -25,10 +26,8 @@ pub struct Study {
     pub answer: Option<Prose>,
     pub prose: Option<Prose>,
     pub lineage: Lineage,
-    /// Whether it is one of the course's lessons as written, whose warnings are part of the teaching.
-    pub is_lesson: bool,
-    /// Set for a copy of a lesson whose data or settings have changed.
-    pub departure: Option<Departure>,
+    /// Whether its page may link to the lab, which publishes the rows in use.
+    pub links_to_lab: bool,
     /// At least one.
     pub analyses: Vec<Analysis>,
     pub output: Output,
@@ -54,8 +53,7 @@ impl Study {
             answer: None,
             prose: None,
             lineage: Lineage::Own,
-            is_lesson: false,
-            departure: None,
+            links_to_lab: false,
             analyses: vec![Analysis {
                 name: None,
                 model,
@@ -70,44 +68,50 @@ impl Study {
             command,
         }
     }
+
+    /// Every file and folder that it names, both as written and as the world finds it.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(self.output.templates.clone());
+        for analysis in &self.analyses {
+            let specs = keys::ANALYSIS.iter().filter(|spec| spec.is_path());
+            let given = specs
+                .flat_map(|spec| analysis.options.written(spec))
+                .map(PathBuf::from);
+            for path in given.chain(analysis.data.iter().cloned()) {
+                paths.extend([analysis.path(&path), path]);
+            }
+            paths.extend(analysis.origin.file.iter().map(PathBuf::from));
+        }
+        let places = self.prose.iter().flat_map(|prose| prose.place.all());
+        paths.extend(places.map(PathBuf::from));
+        paths
+    }
 }
 
-/// What the key `lesson` says.
+/// A path as a page may show it. One that leads out of the working folder would tell readers about
+/// the author's machine, so only its last name is left.
+pub fn public_path(path: &Path) -> PathBuf {
+    let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    match path.file_name() {
+        _ if path.components().all(is_inside) => path.to_owned(),
+        // A command would take such a name for a flag.
+        Some(name) if name.as_encoded_bytes().starts_with(b"-") => Path::new(".").join(name),
+        Some(name) => name.into(),
+        None => ".".into(),
+    }
+}
+
+/// Whether a study's words are those of one of the course's lessons.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Lineage {
+    /// The study does not say.
     Unstated,
-    Lesson(String),
     /// Every text and key is meant for the study's own data.
     Own,
-}
-
-/// What a copy of a lesson still has of it.
-#[derive(Debug, Clone, Default)]
-pub struct Departure {
-    pub lesson: String,
-    /// Whether only settings have changed.
-    pub own_data: bool,
-    /// The lesson's lines of prose, which are left out if they cannot be filled in.
-    pub lines: BTreeSet<String>,
-    /// Lines that are left out in any case.
-    pub stale: BTreeSet<String>,
-    /// The lesson's keys that were taken out.
-    pub unused: BTreeSet<String>,
-    /// Whether one of those asked for results, which any line may use.
-    pub has_lost_results: bool,
-    /// The lesson's assumptions and questions that are still in force.
-    pub assumed: BTreeSet<&'static str>,
-}
-
-impl Departure {
-    /// Whether it is no fault of the user's if `line` cannot be filled in.
-    pub fn excuses(&self, line: &str) -> bool {
-        self.is_borrowed(line) || self.has_lost_results && !line.is_empty()
-    }
-
-    pub fn is_borrowed(&self, line: &str) -> bool {
-        self.lines.contains(line.trim()) || self.stale.contains(line.trim())
-    }
+    /// It has a lesson's data and settings, so its warnings are part of the teaching.
+    Lesson,
+    /// It was copied from the lesson of this name, whose data or settings it no longer has.
+    ChangedLesson(String),
 }
 
 /// A template over the results.

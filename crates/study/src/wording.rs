@@ -44,23 +44,6 @@ impl Text {
         self.languages().map(|language| self.get(language))
     }
 
-    /// Takes from `own` each language in which it is as `other`, and says whether there was one.
-    pub(crate) fn forget(own: &mut Option<Self>, other: Option<&Self>) -> bool {
-        let (Some(text), Some(other)) = (&mut *own, other) else {
-            return false;
-        };
-        let before = text.languages().count();
-        let left = match text {
-            Self::Any(text) => usize::from(other.all().all(|theirs| theirs != text)),
-            Self::ByLanguage(texts) => {
-                texts.retain(|language, text| text != other.get(language));
-                texts.len()
-            }
-        };
-        own.take_if(|_| left == 0);
-        left < before
-    }
-
     pub fn try_map<E>(&self, change: impl Fn(&str) -> Result<String, E>) -> Result<Self, E> {
         match self {
             Self::Any(text) => change(text).map(Self::Any),
@@ -147,26 +130,6 @@ pub struct Wording {
 }
 
 impl Wording {
-    /// Takes out every text that is as in `other`, and returns their keys.
-    pub(crate) fn forget(&mut self, other: &Self) -> Vec<String> {
-        let has_title = Text::forget(&mut self.title, other.title.as_ref());
-        let mut keys = Vec::from_iter(has_title.then(|| "title".to_owned()));
-        for (key, own, other) in [
-            ("label", &mut self.label, &other.label),
-            ("unit", &mut self.unit, &other.unit),
-            ("caption", &mut self.caption, &other.caption),
-        ] {
-            for (name, theirs) in &other.0 {
-                let mut text = own.0.remove(name);
-                if Text::forget(&mut text, Some(theirs)) {
-                    keys.push(format!("{key}.{name}").trim_end_matches('.').to_owned());
-                }
-                own.0.extend(text.map(|text| (name.clone(), text)));
-            }
-        }
-        keys
-    }
-
     pub fn take(options: &mut Options) -> Self {
         Self {
             title: options.take(keys::TITLE).map(Text::Any),
@@ -182,8 +145,6 @@ impl Wording {
 pub struct Layout {
     /// An empty list asks for none.
     pub figures: Vec<String>,
-    /// Those that a lesson asked for, which other data may not be able to give.
-    pub optional: Vec<String>,
     pub decimals: Option<u8>,
 }
 
@@ -195,7 +156,6 @@ impl Layout {
             } else {
                 vec!["default".to_owned()]
             },
-            optional: Vec::new(),
             decimals: options.take(keys::DECIMALS),
         }
     }

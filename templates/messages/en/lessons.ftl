@@ -1,15 +1,9 @@
 ## For the author of a study
 
-warning-stale-lesson = This study is a copy of the lesson `{ $lesson }`, with other data or settings. { $omitted }
-advice-stale-lesson = Rewrite those parts for your data, in each language, or delete them. { $chores }
-warning-stale-claims = Some claims do not hold for these results. { $omitted }
+warning-copied-lesson = This page’s text and settings come from the lesson “{ $value }”, but its data or settings have changed. The numbers are this page’s own. What the text says of them may be false.
+advice-copied-lesson = Rewrite the text, and check keys such as truth, prior, known, label and unit. Then write “lesson = false” in the study file. Or start again with “report new”, whose words hold for any data.
+warning-stale-claims = Some claims do not hold for these results, and are left out: { $lines }.
 advice-stale-claims = Rewrite those lines for these results.
-stale-lines = Prose left out, in whole or in part: { $list }.
-stale-keys = Keys not used, because they describe the lesson’s data: { $list }.
-stale-figures = Figures left out: { $list }.
-stale-untouched = Still word for word the lesson’s: { $list }.
-stale-assumed = Check that these of the lesson’s choices suit your data: { $list }.
-stale-own = If everything does hold for your data, write `lesson = false`.
 
 ## For the reader of a lesson
 

@@ -1,15 +1,9 @@
 ## For the author of a study
 
-warning-stale-lesson = 이 스터디는 `{ $lesson }` 단원의 복사본이지만 데이터나 설정이 다르다. { $omitted }
-advice-stale-lesson = 해당 부분을 언어마다 새 데이터에 맞게 고쳐 쓰거나 지운다. { $chores }
-warning-stale-claims = 이 결과에는 맞지 않는 문장이 있다. { $omitted }
+warning-copied-lesson = 이 페이지의 글과 설정은 ‘{ $value }’ 단원에서 가져온 것인데 데이터나 설정이 바뀌었다. 숫자는 새로 계산한 것이지만 그에 대한 설명은 틀릴 수 있다.
+advice-copied-lesson = 글을 고쳐 쓰고 truth, prior, known, label, unit 같은 키를 확인한 뒤 스터디 파일에 ‘lesson = false’라고 적는다. 어떤 데이터에도 맞는 글로 시작하려면 ‘report new’로 새로 만든다.
+warning-stale-claims = 이 결과에 맞지 않아서 뺀 문장이 있다: { $lines }.
 advice-stale-claims = 해당 줄을 결과에 맞게 고쳐 쓴다.
-stale-lines = 전부 또는 일부를 뺀 줄: { $list }.
-stale-keys = 원래 데이터에만 해당하여 쓰지 않은 키: { $list }.
-stale-figures = 뺀 그림: { $list }.
-stale-untouched = 아직 원래 단원 그대로인 파일: { $list }.
-stale-assumed = 새 데이터에도 맞는지 확인할 설정: { $list }.
-stale-own = 모든 내용이 새 데이터에도 맞는다면 `lesson = false`라고 적는다.
 
 ## For the reader of a lesson
 

@@ -1,6 +1,7 @@
 //! Words results as a page. It chooses what to show and to how many digits, and does no statistics.
 
 mod answer;
+mod claims;
 mod colophon;
 mod counted;
 mod curve;
@@ -9,6 +10,7 @@ mod digits;
 mod exhibit;
 mod family;
 mod filling;
+mod folders;
 mod grid;
 mod groups;
 mod parameters;
@@ -21,22 +23,21 @@ mod sentence;
 mod stale;
 mod warnings;
 
-use std::collections::BTreeSet;
-
 use conjugate_analysis::Outcome;
 use conjugate_analysis::results::{FORMAT, Results, Warning};
-use conjugate_study::{Study, Text};
+use conjugate_study::{Lineage, Study, Text};
 use conjugate_world::{Error, Result};
 use serde::Serialize;
 
+use self::folders::PrivatePaths;
 use self::prose::{Context, Piece};
 pub use self::registry::{Medium, names as exhibit_names};
 use self::scene::Scene;
-use crate::document::{self, Block, Page};
+use crate::document::{self, Block, Console, Page};
 use crate::words::Words;
 
 /// What `results.json` holds.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(untagged)]
 enum Published<'a> {
     One(Box<Results>),
@@ -57,6 +58,25 @@ impl Published<'_> {
             Self::Several { analyses, .. } => analyses[0].1.warnings.push(warning),
         }
         worded
+    }
+
+    fn hiding(&self, paths: &PrivatePaths) -> Self {
+        let mut public = self.clone();
+        let all = match &mut public {
+            Self::One(results) => vec![&mut **results],
+            Self::Several { analyses, .. } => {
+                analyses.iter_mut().map(|(_, results)| results).collect()
+            }
+        };
+        for warning in all.into_iter().flat_map(Results::warnings_mut) {
+            paths.hide_in_results(warning);
+        }
+        public
+    }
+
+    fn json(&self) -> Result<String> {
+        let json = serde_json::to_string_pretty(self).map_err(Error::data)?;
+        Ok(conjugate_world::escape::json(&json) + "\n")
     }
 }
 
@@ -87,14 +107,18 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             }
         }
     };
-    let mut undrawn = BTreeSet::new();
     let mut sections = scenes
         .iter()
-        .map(|scene| Section::new(scene, medium, &mut undrawn))
+        .map(|scene| Section::new(study, scene, medium))
         .collect::<Result<Vec<_>>>()?;
     let exhibits = sections.iter().flat_map(|section| &section.exhibits);
     let figures = exhibits.map(|(name, _)| name.clone()).collect();
-    let context = Context::new(&published, figures, study.departure.as_ref());
+    let paths = PrivatePaths::of(study);
+    let context = Context::new(
+        &published.hiding(&paths),
+        figures,
+        study.lineage == Lineage::Lesson,
+    );
     let fill = |prose: &Option<_>| {
         let filled = prose
             .as_ref()
@@ -106,10 +130,11 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
         _ => answer::sentences(main),
     };
     let pieces = fill(&study.prose)?.map_or(Vec::new(), |filled| filled.pieces());
-    let stale = stale::warning(study, &context, &undrawn, words);
-    let remarks = Vec::from_iter(stale.map(|warning| published.add(main, warning)));
+    let copied = stale::copied_lesson(study).map(|warning| published.add(main, warning));
+    let failed = stale::failed_claims(study, &context).map(|warning| published.add(main, warning));
 
     let mut blocks = vec![Block::Answer(answer.clone())];
+    blocks.extend(copied.map(Block::Warning));
     let is_placed = |name: &String| pieces.contains(&Piece::Show(name.clone()));
     blocks.extend(sections[0].take_first(|name| !is_placed(name)));
     for piece in &pieces {
@@ -138,6 +163,18 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
     blocks.extend(scenes.iter().filter_map(grid::check));
     blocks.push(colophon::block(&scenes, &study.command));
 
+    let mut console = Console {
+        warnings: Vec::new(),
+        remarks: Vec::from_iter(failed),
+        results: published.json()?,
+    };
+    for block in &mut blocks {
+        if let Block::Warning(warning) = block {
+            console.warnings.push(warning.clone());
+            paths.hide_on_page(warning);
+        }
+    }
+
     let own = |text: &Option<Text>| text.as_ref().map(|text| text.get(language).to_owned());
     let page = Page {
         name: study.name.clone(),
@@ -148,10 +185,8 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
         part: own(&study.part),
         lab: None,
         blocks,
-        remarks,
-        results: conjugate_world::escape::json(
-            &serde_json::to_string_pretty(&published).map_err(Error::data)?,
-        ) + "\n",
+        results: published.hiding(&paths).json()?,
+        console,
     };
     words.check()?;
     Ok(page)
@@ -167,9 +202,12 @@ struct Section {
 }
 
 impl Section {
-    fn new(scene: &Scene<'_>, medium: Medium, undrawn: &mut BTreeSet<String>) -> Result<Self> {
-        refuse_unknown_names(scene)?;
-        let exhibits = registry::draw_all(scene, medium, undrawn)?;
+    fn new(study: &Study, scene: &Scene<'_>, medium: Medium) -> Result<Self> {
+        // A copied lesson still labels the lesson's columns, and its warning says to check its keys.
+        if !matches!(study.lineage, Lineage::ChangedLesson(_)) {
+            refuse_unknown_names(scene)?;
+        }
+        let exhibits = registry::draw_all(scene, medium)?;
         // Made-up data decide nothing, so a doubt about an input can wait until the reader meets it.
         let can_wait = scene.has_truth() && exhibits.iter().any(|(name, _)| lists_inputs(name));
         let (about_inputs, warnings) = warnings::blocks(scene).into_iter().partition(|block| {

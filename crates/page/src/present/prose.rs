@@ -1,14 +1,16 @@
 //! Fills a study's prose with its results, so that the numbers in it cannot go stale.
 
 use std::collections::BTreeSet;
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex};
 
-use conjugate_study::{Departure, Prose};
+use conjugate_study::Prose;
 use conjugate_world::{Error, Result};
-use minijinja::value::{Serde, ValueKind};
+use minijinja::value::{Kwargs, Serde, ValueKind};
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 
+use super::claims::{self, Claims};
 use super::{digits, filling};
+use crate::nesting;
 
 /// Brackets the name in a `show(…)`. No text from a user keeps a control character.
 const FENCE: char = '\0';
@@ -21,30 +23,27 @@ pub enum Piece {
 }
 
 /// What prose can speak of.
-pub struct Context<'a> {
+pub struct Context {
     results: Value,
     /// The figures and tables that there are to show.
     figures: Vec<String>,
-    departure: Option<&'a Departure>,
+    /// Whether the data and settings are those of one of the course's lessons.
+    is_lesson: bool,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(
-        results: &impl serde::Serialize,
-        figures: Vec<String>,
-        departure: Option<&'a Departure>,
-    ) -> Self {
+impl Context {
+    pub fn new(results: &impl serde::Serialize, figures: Vec<String>, is_lesson: bool) -> Self {
         Self {
             results: Value::from(Serde(results)),
             figures,
-            departure,
+            is_lesson,
         }
     }
 }
 
 pub struct Filled {
     text: String,
-    /// The lines that were left out, whole or in part.
+    /// The lines of the claims that failed.
     pub left_out: BTreeSet<usize>,
 }
 
@@ -66,82 +65,27 @@ impl Filled {
     }
 }
 
-/// A lesson's line that cannot be filled with other results is left out. One of the user's is an error.
-pub fn fill(prose: &Prose, language: &str, context: &Context<'_>) -> Result<Filled> {
+pub fn fill(prose: &Prose, language: &str, context: &Context) -> Result<Filled> {
+    let place = prose.place.get(language);
     let source = prose
         .text
         .get(language)
         .replace([FENCE, filling::QUOTE], "");
-    let mut lines = Vec::from_iter(source.split('\n'));
-    let mut blanked = BTreeSet::new();
-    for (index, line) in lines.iter_mut().enumerate() {
-        if context
-            .departure
-            .is_some_and(|own| own.stale.contains(line.trim()))
-        {
-            *line = "";
-            blanked.insert(index + 1);
-        }
-    }
-    loop {
-        let source = with_claims_as_conditions(&lines);
-        let error = match render(&source, context) {
-            Ok(mut filled) => {
-                filled.left_out.extend(blanked);
-                return Ok(filled);
-            }
-            Err(error) => error,
-        };
-        let number = error.line().unwrap_or(1).max(1);
-        let is_unfilled = !matches!(error.kind(), ErrorKind::SyntaxError | ErrorKind::OutOfFuel);
-        match (lines.get_mut(number - 1), context.departure) {
-            (Some(line), Some(departure)) if departure.excuses(line) && is_unfilled => *line = "",
-            _ => {
-                let place = format!("{}:{number}", prose.place.get(language));
-                return Err(Error::data(explain(&error, &source)).at(place));
-            }
-        }
-        blanked.insert(number);
-    }
+    let source = claims::as_conditions(&nesting::limited(&source, place)?);
+    render(&source, context).map_err(|error| {
+        let line = error.line().unwrap_or(1).max(1);
+        Error::data(explain(&error, &source)).at(format!("{place}:{line}"))
+    })
 }
 
-/// MiniJinja has no tags of one's own, so `{% claim TEST %}` becomes an `if` that knows its line.
-fn with_claims_as_conditions(lines: &[&str]) -> String {
-    let convert = |(index, line): (usize, &&str)| {
-        let tags = line.split_inclusive("%}").map(|part| {
-            let tag = part
-                .strip_suffix("%}")
-                .and_then(|part| part.rsplit_once("{%"));
-            match tag.map(|(before, tag)| (before, tag.trim())) {
-                Some((before, "endclaim")) => format!("{before}{{% endif %}}"),
-                Some((before, tag)) if let Some(test) = tag.strip_prefix("claim ") => {
-                    format!(
-                        "{before}{{% if claim({}, true if {test} else false) %}}",
-                        index + 1
-                    )
-                }
-                _ => part.to_owned(),
-            }
-        });
-        String::from_iter(tags)
-    };
-    Vec::from_iter(lines.iter().enumerate().map(convert)).join("\n")
-}
-
-fn render(source: &str, context: &Context<'_>) -> std::result::Result<Filled, minijinja::Error> {
+fn render(source: &str, context: &Context) -> std::result::Result<Filled, minijinja::Error> {
     let mut environment = environment();
-    let departure = context.departure;
-    environment.add_global("own_data", departure.is_none_or(|own| own.own_data));
-    environment.add_global("as_written", departure.is_none());
+    // Prose that was copied from a lesson guards the lesson's verdicts with these.
+    environment.add_global("own_data", context.is_lesson);
+    environment.add_global("as_written", context.is_lesson);
     environment.add_global("figures", Value::from(Serde(&context.figures)));
 
-    let (sender, failures) = mpsc::channel();
-    environment.add_function("claim", move |line: usize, holds: bool| {
-        if !holds {
-            let _ = sender.send(line);
-        }
-        holds
-    });
+    let claims = Claims::watch(&mut environment);
     let figures = context.figures.clone();
     environment.add_function("show", move |name: &str| {
         if figures.iter().any(|figure| figure == name) {
@@ -155,7 +99,7 @@ fn render(source: &str, context: &Context<'_>) -> std::result::Result<Filled, mi
     });
     Ok(Filled {
         text: environment.render_str(source, context.results.clone())?,
-        left_out: failures.try_iter().collect(),
+        left_out: claims.failed(),
     })
 }
 
@@ -165,13 +109,18 @@ fn explain(error: &minijinja::Error, source: &str) -> String {
         |detail| format!("{}: {detail}", error.kind()),
     );
     match error.range().and_then(|range| source.get(range)) {
-        Some(excerpt) => format!("{cause}, in `{excerpt}`"),
-        None => cause,
+        // The author did not write the filters that check values, and should not be shown them.
+        Some(excerpt) if !excerpt.starts_with('_') => {
+            let marks = nesting::MARKS.into_iter().chain([claims::MARK.trim_end()]);
+            let written = marks.fold(excerpt.to_owned(), |text, mark| text.replace(mark, ""));
+            format!("{cause}, in `{written}`")
+        }
+        _ => cause,
     }
 }
 
 fn environment() -> Environment<'static> {
-    let mut environment = Environment::new();
+    let mut environment = nesting::environment();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_debug(true);
     environment.set_fuel(Some(1_000_000));
@@ -188,11 +137,30 @@ fn environment() -> Environment<'static> {
     environment.add_filter("factor", digits::factor);
     environment.add_filter("exp", f64::exp);
 
-    environment.set_formatter(|out, _, value| {
+    // A rounded number is still a number, for more arithmetic. It is remembered so that it is
+    // shown with the digits that were asked for, and not rounded again.
+    let rounded = Arc::new(Mutex::new(BTreeSet::new()));
+    let memory = Arc::clone(&rounded);
+    environment.add_filter(
+        "round",
+        move |value: Value, places: Option<i32>, method: Option<&str>, named: Kwargs| {
+            let value = minijinja::filters::round(value, places, method, named)?;
+            if let (Ok(mut memory), Ok(number)) = (memory.lock(), f64::try_from(value.clone())) {
+                memory.insert(number.abs().to_bits());
+            }
+            Ok::<_, minijinja::Error>(value)
+        },
+    );
+    let show = move |number: f64| match rounded.lock() {
+        Ok(rounded) if rounded.contains(&number.abs().to_bits()) => digits::given(number),
+        _ => digits::brief(number),
+    };
+
+    environment.set_formatter(move |out, _, value| {
         let text = match value.kind() {
             ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
             ValueKind::None => digits::NOTHING.to_owned(),
-            ValueKind::Number => digits::brief(f64::try_from(value.clone())?).to_string(),
+            ValueKind::Number => show(f64::try_from(value.clone())?).to_string(),
             _ if value.is_safe() => return Ok(out.write_str(&value.to_string())?),
             _ => value.to_string().replace(FENCE, ""),
         };
@@ -209,39 +177,173 @@ mod tests {
     use super::*;
 
     fn filled(text: &str) -> Result<Vec<Piece>> {
-        Ok(fill_copy(text, None)?.pieces())
+        Ok(fill_text(text)?.pieces())
     }
 
-    fn fill_copy(text: &str, departure: Option<&Departure>) -> Result<Filled> {
+    fn fill_text(text: &str) -> Result<Filled> {
         let prose = Prose {
             text: Text::Any(text.to_owned()),
             place: Text::Any("en.md".to_owned()),
         };
-        let results = json!({"mean": 2.109_090_9, "rows": 4});
+        let results = json!({"mean": 2.109_090_9, "rows": 4, "evidence": null, "all": [{"p": 0.2}, {"p": null}, {"p": 0.1}]});
         fill(
             &prose,
             "en",
-            &Context::new(&results, vec!["grid".into()], departure),
+            &Context::new(&results, vec!["grid".into()], false),
         )
     }
 
     #[test]
     fn a_claim_that_fails_is_left_out_and_its_line_is_named() {
         let text = "{% claim rows < 9 %}Few.{% endclaim %}\nA{% claim mean < 2 and rows %} low{% endclaim %} mean.";
-        let filled = fill_copy(text, None).unwrap();
+        let filled = fill_text(text).unwrap();
         assert_eq!(filled.plain(), "Few.\nA mean.");
         assert_eq!(filled.left_out, BTreeSet::from([2]));
     }
 
     #[test]
-    fn only_a_lessons_own_line_may_fail_in_silence() {
-        let departure = Departure {
-            lines: BTreeSet::from(["{{ gone }}".to_owned()]),
-            ..Departure::default()
+    fn a_claim_about_a_result_that_does_not_exist_fails() {
+        for test in [
+            "evidence < 0",
+            "0 > evidence",
+            "evidence <= mean",
+            "not evidence > 0",
+            "not (evidence >= 0)",
+            "evidence != 0",
+            "-5 < evidence < 5",
+            "1 + evidence < 9",
+            "evidence | abs < 3",
+            "evidence | exp > 0",
+            "evidence is lt(0)",
+            "all[1].p < all[0].p",
+            "rows > 1 and (mean > all[1]['p'])",
+            "[evidence, 1] | min < 2",
+        ] {
+            let filled =
+                fill_text(&format!("{{%- claim {test} -%}} So. {{% endclaim %}}")).unwrap();
+            assert_eq!(
+                (filled.plain(), filled.left_out),
+                (String::new(), BTreeSet::from([1])),
+                "{test}"
+            );
+        }
+        let each = "{% for one in all %}{% set p = one.p %}{% claim p < 0.5 %}{{ p }};{% endclaim %}{% endfor %}";
+        assert_eq!(fill_text(each).unwrap().plain(), "0.2;0.1;");
+    }
+
+    #[test]
+    fn a_claim_can_ask_whether_a_result_exists() {
+        for test in [
+            "evidence is none",
+            "evidence == none",
+            "mean != none",
+            "evidence is none or evidence < 0",
+            "evidence | default(1, true) > 0",
+            "0 < evidence | default(1, true)",
+            "-mean < -1e-5 and 2 ** 2 == rows",
+            "all | length > 2 and 'grid' in figures",
+            "'a' < 'b'",
+            "range(3) | select('lt', 2) | list == [0, 1]",
+        ] {
+            let text = format!("{{% claim {test} %}}So.{{% endclaim %}}");
+            assert_eq!(fill_text(&text).unwrap().plain(), "So.", "{test}");
+        }
+    }
+
+    #[test]
+    fn neither_branch_of_an_if_is_true_of_a_result_that_does_not_exist() {
+        for text in [
+            "{% if evidence < 0 %}a{% else %}b{% endif %}",
+            "{{ 'a' if 0 > evidence else 'b' }}",
+        ] {
+            let message = filled(&format!("\n{text}")).unwrap_err().to_string();
+            assert!(
+                message.starts_with("en.md:2:") && message.contains("null"),
+                "{message}"
+            );
+            assert!(!message.contains("_present"), "{message}");
+        }
+        assert!(filled("{% claim typo < 0 %}a{% endclaim %}").is_err());
+    }
+
+    #[test]
+    fn a_rounded_number_keeps_its_digits_and_stays_a_number() {
+        for (source, expected) in [
+            ("{{ 3.14159265 | round(6) }}", "3.141593"),
+            ("{{ 12345.678 | round(2) }}", "12345.68"),
+            (
+                "{% set x = -2.7182818 | round(precision=5) %}{{ x }}",
+                "−2.71828",
+            ),
+            ("{{ mean | round }} {{ mean | round(1, 'ceil') }}", "2 2.2"),
+            ("{{ (mean | round(1)) * 2 }} {{ mean }}", "4.2 2.109"),
+        ] {
+            assert_eq!(fill_text(source).unwrap().plain(), expected);
+        }
+    }
+
+    /// Each way to nest, `count` levels deep.
+    fn nested(count: usize) -> Vec<String> {
+        let chain =
+            |start: &str, link: &str, end: &str| format!("{start}{}{end}", link.repeat(count));
+        let wrap =
+            |open: &str, core: &str, close: &str| open.repeat(count) + core + &close.repeat(count);
+        vec![
+            chain("{{ 1", "+1", " }}"),
+            chain("{{ '}}'", "~1", " }}"),
+            chain("{{ ", "-", "1 }}"),
+            chain("{{ ", "not ", "1 }}"),
+            chain("{{ 1", "|abs", " }}"),
+            chain("{{ 1", " and 1", " }}"),
+            chain("{{ 'a'", "[0]", " }}"),
+            chain("{% claim 1", "*1", " %}{% endclaim %}"),
+            chain("{% if false %}", "{% elif false %}", "{% endif %}"),
+            format!("{{{{ {} }}}}", wrap("(", "1", ")")),
+            format!("{{{{ {} }}}}", wrap("[", "1", "]")),
+            wrap("{% if true %}", "a", "{% endif %}"),
+            wrap("{% for a in 'a' %}", "a", "{% endfor %}"),
+        ]
+    }
+
+    #[test]
+    fn prose_nests_to_its_limit_and_is_refused_beyond_it() {
+        // MiniJinja has its own limit on brackets, and counts each twice.
+        let longest = nested(98)
+            .into_iter()
+            .filter(|source| !source.contains("((") && !source.contains("[["));
+        for source in nested(70).into_iter().chain(longest) {
+            assert!(filled(&source).is_ok(), "{source}");
+        }
+        for source in nested(101).into_iter().chain(nested(20_000)) {
+            let message = filled(&source).unwrap_err().to_string();
+            assert!(
+                message.starts_with("en.md:1: ") && message.contains("limit of 100 levels"),
+                "{message}"
+            );
+        }
+        let flat = format!("{{{{ [{}] | sum }}}}", "-1,".repeat(5000));
+        assert_eq!(fill_text(&flat).unwrap().plain(), "−5000");
+    }
+
+    #[test]
+    fn a_value_cannot_be_nested_without_end() {
+        let repeated = |step: &str| {
+            format!(
+                "{{% set ns = namespace(a=[1]) %}}{{% for i in range(20000) %}}{{% set ns.a = {step} %}}{{% endfor %}}{{{{ ns.a | length }}}}"
+            )
         };
-        let filled = fill_copy("{{ rows }}\r\n{{ gone }}\r\n", Some(&departure)).unwrap();
-        assert_eq!((filled.plain().trim(), filled.left_out.len()), ("4", 1));
-        assert!(fill_copy("{{ gone }}\n{{ typo }}", Some(&departure)).is_err());
+        for source in [
+            repeated("[ns.a]"),
+            repeated("ns"),
+            "{% set a = 1 %}".to_owned() + &"{% set a = {'a': a} %}".repeat(20_000),
+            "{% macro again(a) %}{{ again([[[a]]]) }}{% endmacro %}{{ again(1) }}".to_owned(),
+        ] {
+            let message = filled(&source).unwrap_err().to_string();
+            assert!(message.contains("limit"), "{message}");
+        }
+        assert_eq!(fill_text(&repeated("ns.a[:]")).unwrap().plain(), "1");
+        let sum = "{% set ns = namespace(n=0) %}{% for one in all %}{% set outer = loop %}{% set ns.n = ns.n + outer.index %}{% endfor %}{{ ns.n }}";
+        assert_eq!(fill_text(sum).unwrap().plain(), "6");
     }
 
     #[test]

@@ -1,7 +1,5 @@
 //! The figures, sliders and tables that a study can ask for by name.
 
-use std::collections::BTreeSet;
-
 use conjugate_analysis::Subject;
 use conjugate_world::Result;
 
@@ -332,12 +330,7 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
 const ASKED: [&str; 3] = ["steps", "predictions", "inversions"];
 
 /// The blocks that the analysis asks for, in order, each with the name that prose can place it by.
-/// An optional one that the analysis cannot give goes to `undrawn`.
-pub fn draw_all(
-    scene: &Scene<'_>,
-    medium: Medium,
-    undrawn: &mut BTreeSet<String>,
-) -> Result<Vec<(String, Block)>> {
+pub fn draw_all(scene: &Scene<'_>, medium: Medium) -> Result<Vec<(String, Block)>> {
     let asked = &scene.analysis.layout.figures;
     let is_default = |shown| match shown {
         Shown::Always => true,
@@ -390,10 +383,6 @@ pub fn draw_all(
             blocks.extend(draw_one(scene, name, *draw, is_merged)?);
         }
         if blocks.len() == before && asked[index] != "default" {
-            if scene.analysis.layout.optional.contains(name) {
-                undrawn.insert(name.clone());
-                continue;
-            }
             let needs: Vec<_> = entries
                 .iter()
                 .map(|(.., needs)| *needs)

@@ -7,6 +7,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 
+use crate::nesting;
 use crate::words::{Words, say};
 
 /// A template reads the message `page-NAME` as `words.NAME`.
@@ -45,7 +46,7 @@ pub struct Engine<'a> {
 
 impl<'a> Engine<'a> {
     pub fn new(templates: &'a Templates, words: &'a Words) -> Result<Self> {
-        let mut environment = Environment::new();
+        let mut environment = nesting::environment();
         let syntax = SyntaxConfig::builder()
             .trim_blocks(true)
             .lstrip_blocks(true)
@@ -69,7 +70,11 @@ impl<'a> Engine<'a> {
                     drop(inlined.insert(path.to_owned(), Value::from_safe_string(minify(text))))
                 }
                 Some("html" | "md" | "svg") => {
-                    environment.add_template(path, text).map_err(explain)?
+                    let text =
+                        nesting::limited(text, path).map_err(|error| error.at("templates"))?;
+                    environment
+                        .add_template_owned(path, text)
+                        .map_err(explain)?;
                 }
                 _ => {}
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use conjugate_world::{Result, escape};
+use conjugate_world::{Error, Result, escape};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::math;
@@ -10,6 +10,9 @@ use super::math;
 pub const DIALECT: Options = Options::ENABLE_MATH
     .union(Options::ENABLE_TABLES)
     .union(Options::ENABLE_STRIKETHROUGH);
+
+/// Of quotations, lists and emphasis inside each other.
+const MOST_LEVELS: usize = 50;
 
 /// The same prose with all that is unsafe made into text, and images made into links.
 pub fn sanitize(source: &str) -> String {
@@ -60,7 +63,15 @@ pub fn html(sanitized: &str, cue: &str) -> Result<String> {
     let mut parser =
         pulldown_cmark::TextMergeStream::new(Parser::new_ext(sanitized, DIALECT)).peekable();
     let raw = |html: String| Event::InlineHtml(html.into());
+    let mut level = 0;
     while let Some(mut event) = parser.next() {
+        level += usize::from(matches!(event, Event::Start(_)));
+        level -= usize::from(matches!(event, Event::End(_)));
+        if level > MOST_LEVELS {
+            return Err(Error::data(format!(
+                "the prose's quotations, lists or emphasis nest deeper than the limit of {MOST_LEVELS} levels"
+            )));
+        }
         match &mut event {
             Event::InlineMath(latex) => {
                 let mut parts = math::inline(latex)?;
@@ -189,6 +200,24 @@ mod tests {
             assert!(!render(source).contains("<a"), "{source}");
         }
         assert!(render("[a](../b/index.html#c:d)").contains(r#"<a href="../b/index.html#c:d">"#));
+    }
+
+    #[test]
+    fn markdown_that_nests_too_deeply_is_refused() {
+        for source in [
+            ">".repeat(50_000),
+            "- ".repeat(5000) + "a",
+            "*a ".repeat(5000) + &"a* ".repeat(5000),
+        ] {
+            let message = html(&sanitize(&source), "").unwrap_err().to_string();
+            assert!(message.contains("limit of 50 levels"), "{message}");
+        }
+        assert_eq!(
+            render(&(">".repeat(40) + "a"))
+                .matches("<blockquote>")
+                .count(),
+            40
+        );
     }
 
     #[test]

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use conjugate_study::{FILE_NAME, Lessons, Output, Study, shell_line};
+use conjugate_study::{FILE_NAME, Lineage, Output, Study, public_path, shell_line};
 use conjugate_world::{Error, Result, World};
 use walkdir::WalkDir;
 
-use crate::course::{self, Course};
+use crate::course;
 use crate::disk::Disk;
 use crate::files::folder::{self, Scope};
 use crate::files::saved::Targets;
@@ -43,12 +43,9 @@ pub fn find(paths: &[PathBuf], disk: &Disk) -> Result<Vec<Study>> {
             .at(path.display()));
         }
     }
-    let lessons = Lessons {
-        studies: &course::studies()?,
-        world: &Course,
-    };
+    let lessons = course::studies()?;
     for study in &mut studies {
-        lessons.adapt(study, disk)?;
+        course::trace(study, &lessons, disk);
     }
     Ok(studies)
 }
@@ -71,7 +68,7 @@ fn load(path: &Path, disk: &Disk) -> Result<Study> {
     let name = Some(name.trim_matches('-'))
         .filter(|name| !name.is_empty())
         .unwrap_or("study");
-    let command = shell_line(["report", "build", &path.to_string_lossy()]);
+    let command = shell_line(["report", "build", &public_path(path).to_string_lossy()]);
     conjugate_study::read(disk, path, name.to_owned(), command)
 }
 
@@ -95,11 +92,13 @@ pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World, disk: &Dis
     folder::write(folder, &report.files, &scope, &disk.inputs())?;
 
     for (page, study) in report.pages.iter().zip(&studies) {
-        if !study.is_lesson || !page.remarks.is_empty() {
-            terminal::warnings(page, Some(&page.name));
+        let console = &page.console;
+        if study.lineage != Lineage::Lesson {
+            terminal::warnings(&console.warnings, Some(&page.name));
         }
+        terminal::warnings(&console.remarks, Some(&page.name));
         if output.json {
-            terminal::print(&page.results)?;
+            terminal::print(&console.results)?;
         }
     }
     report

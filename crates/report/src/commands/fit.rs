@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use conjugate_study::{Options, Study, shell_line};
+use conjugate_study::{Options, Study, public_path, shell_line};
 use conjugate_world::Result;
 
 use crate::disk::Disk;
@@ -14,7 +14,8 @@ pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {
     let arguments = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned());
-    let study = Study::from_flags(model, data, options, rebuilding_command(arguments));
+    let mut study = Study::from_flags(model, data, options, String::new());
+    study.command = rebuilding_command(arguments, &study.paths());
     let (disk, targets) = (
         Disk::default(),
         Targets::check(std::slice::from_ref(&study))?,
@@ -25,11 +26,11 @@ pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {
     }
     for page in &report.pages {
         terminal::print(&if study.output.json {
-            page.results.clone()
+            page.console.results.clone()
         } else {
             terminal::text(page)
         })?;
-        terminal::warnings(page, None);
+        terminal::warnings(&page.console.warnings, None);
     }
     report
         .notices
@@ -39,13 +40,21 @@ pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {
 }
 
 /// The command as typed, less what does not shape the page: where it goes, and what else is written.
-fn rebuilding_command(mut arguments: impl Iterator<Item = String>) -> String {
+/// The page shows it, so each of `paths` is in its public form.
+fn rebuilding_command(mut arguments: impl Iterator<Item = String>, paths: &[PathBuf]) -> String {
+    let public = |word: &str| match paths.iter().find(|path| path.to_string_lossy() == word) {
+        Some(path) => public_path(path).to_string_lossy().into_owned(),
+        None => word.to_owned(),
+    };
     let mut kept = Vec::new();
     while let Some(word) = arguments.next() {
         match word.split('=').next() {
             Some("--out" | "--save") if !word.contains('=') => drop(arguments.next()),
             Some("--out" | "--save" | "--json") => {}
-            _ => kept.push(word),
+            Some(flag) if flag.starts_with("--") && flag != word => {
+                kept.push(format!("{flag}={}", public(&word[flag.len() + 1..])));
+            }
+            _ => kept.push(public(&word)),
         }
     }
     shell_line(

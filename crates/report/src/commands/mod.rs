@@ -49,7 +49,18 @@ pub fn run() -> Result<()> {
             &Course,
             disk,
         ),
-        Command::New { folder, from } => new::run(&folder, &from),
+        Command::New {
+            folder,
+            model,
+            data,
+            from,
+        } => {
+            let subject = match model {
+                Some(model) => new::Subject::Tables { model, data },
+                None => new::Subject::Lesson(from),
+            };
+            new::run(&folder, subject, options)
+        }
         Command::Families { json } => families::run(json),
         Command::Completions { shell } => completions(shell),
     }

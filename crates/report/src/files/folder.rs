@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use conjugate_world::{Error, File, Result};
 use rayon::prelude::*;
 
-use super::manifest::Manifest;
+use super::manifest::{self, Manifest};
 use super::stage::{self, failure};
-use super::unlisted;
 
 /// What a run has made, and so which earlier files it outdates.
 pub enum Scope<'a> {
@@ -29,7 +28,7 @@ impl Scope<'_> {
     }
 }
 
-/// Every file is checked and written beside its place first, so that someone else's file or a full
+/// Every file is checked and written to a hidden folder first, so that someone else's file or a full
 /// disk stops the run before anything is replaced. The files in `inputs` are never touched.
 pub fn write(
     folder: &Path,
@@ -38,8 +37,10 @@ pub fn write(
     inputs: &BTreeSet<PathBuf>,
 ) -> Result<()> {
     fs::create_dir_all(folder).map_err(failure(folder))?;
-    let _lock = stage::lock(folder);
-    let old = Manifest::read(folder)?.unwrap_or_else(|| unlisted::recognise(folder));
+    let _lock = stage::take_turn(folder);
+    let old = Manifest::read(folder)?;
+    let has_manifest = old.is_some();
+    let old = old.unwrap_or_else(Manifest::empty);
     let is_input = |name: &Path| {
         folder
             .join(name)
@@ -66,6 +67,13 @@ pub fn write(
                 ""
             }
             Ok(_) if old.lists(name) => "this file has been changed since `report` wrote it",
+            Ok(_) if !has_manifest => {
+                let cause = format!(
+                    "this folder has no {}, the list of what `report` wrote, so its files are taken to be yours and `report` will not replace them; if they are only old output, delete them, or else choose another --out",
+                    manifest::NAME
+                );
+                return Err(Error::data(cause).at(path.display()));
+            }
             Ok(_) => "`report` did not write this file",
             Err(_) => "",
         };
@@ -86,27 +94,21 @@ pub fn write(
             .or_default()
             .extend(hashes.iter().cloned());
     }
-    let folders = BTreeSet::from_iter(
-        both.files
-            .keys()
-            .map(|name| stage::parent(&folder.join(name)).to_owned()),
-    );
-    folders.iter().for_each(|folder| stage::sweep(folder));
 
+    let area = stage::area(folder).map_err(failure(folder))?;
     let stage = |(name, content): &&File| {
         let path = folder.join(name);
-        let staged =
-            fs::create_dir_all(stage::parent(&path)).and_then(|()| stage::stage(&path, content));
-        Ok((staged.map_err(failure(&path))?.1, path))
+        let staged = fs::create_dir_all(stage::parent(&path))
+            .and_then(|()| stage::stage(area.path(), &path, content));
+        Ok(staged.map_err(failure(&path))?.1)
     };
     let staged: Vec<Result<_>> = changed.par_iter().map(stage).collect();
     let staged = staged.into_iter().collect::<Result<Vec<_>>>()?;
     // A run that is killed from here on leaves files of both kinds, which the next must know.
     both.write(folder)?;
-    for (staged, path) in staged {
-        staged
-            .persist(&path)
-            .map_err(|error| failure(&path)(error.error))?;
+    for (staged, (name, content)) in staged.into_iter().zip(changed) {
+        let path = folder.join(name);
+        stage::commit(staged, &path, content).map_err(failure(&path))?;
     }
 
     for (name, hashes) in &old.files {

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::stage;
 
-const NAME: &str = ".conjugate-files.json";
+pub const NAME: &str = ".conjugate-files.json";
 const FORMAT: u32 = 1;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,13 @@ impl Manifest {
         Self {
             format: FORMAT,
             files: files.collect(),
+        }
+    }
+
+    pub fn empty() -> Self {
+        Self {
+            format: FORMAT,
+            files: BTreeMap::new(),
         }
     }
 

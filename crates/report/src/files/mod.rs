@@ -4,4 +4,3 @@ pub mod folder;
 mod manifest;
 pub mod saved;
 pub mod stage;
-mod unlisted;

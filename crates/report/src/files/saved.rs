@@ -83,7 +83,7 @@ impl Targets {
                 continue;
             }
             let target = behind_links(&path).map_err(failure(&path))?;
-            let _lock = stage::lock(stage::parent(&target));
+            let _lock = stage::take_turn(stage::parent(&target));
             if before != Some(&Content::of(&target)) {
                 let cause = "something else wrote this file during the run, so nothing was saved; run the command again";
                 return Err(Error::data(cause).at(path.display()));

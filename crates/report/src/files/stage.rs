@@ -5,22 +5,20 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use conjugate_world::Error;
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
 
-const PREFIX: &str = ".report-";
-/// `tempfile` adds this many random letters and digits.
-const RANDOM: usize = 6;
+/// The start of the name of everything that is staged, which no person would choose.
+const PREFIX: &str = ".conjugate-partial-";
 
-/// A hidden file beside `path`, which is deleted unless it is persisted.
-pub fn stage(path: &Path, content: &[u8]) -> io::Result<(File, TempPath)> {
+/// A hidden file in `folder` that is to take the place of `path`. It is deleted unless it is persisted.
+pub fn stage(folder: &Path, path: &Path, content: &[u8]) -> io::Result<(File, TempPath)> {
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
     // `tempfile`'s own files are private to their owner, which a web server could not read.
     let mut staged = tempfile::Builder::new()
         .prefix(PREFIX)
-        .rand_bytes(RANDOM)
-        .make_in(parent(path), |path| File::create_new(path))?;
+        .make_in(folder, |path| File::create_new(path))?;
     if let Ok(old) = path.metadata() {
         staged.as_file().set_permissions(old.permissions())?;
     }
@@ -28,42 +26,42 @@ pub fn stage(path: &Path, content: &[u8]) -> io::Result<(File, TempPath)> {
     Ok(staged.into_parts())
 }
 
+/// One hidden folder for all that a run stages below `folder`. A run that is killed then leaves
+/// nothing among the pages, and the next has one place to clear, whatever it builds itself.
+pub fn area(folder: &Path) -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder)
+}
+
+/// Moves a staged file to `path`. If that is on another disk, `content` is staged again beside it.
+pub fn commit(staged: TempPath, path: &Path, content: &[u8]) -> io::Result<()> {
+    match staged.persist(path) {
+        Err(failed) if failed.error.kind() == io::ErrorKind::CrossesDevices => {
+            replace(path, content)
+        }
+        moved => Ok(moved?),
+    }
+}
+
 /// Replaces or creates one file, all at once, and waits until its content is on the disk.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let (file, staged) = stage(path, content)?;
+    let (file, staged) = stage(parent(path), path, content)?;
     file.sync_all()?;
     Ok(staged.persist(path)?)
 }
 
-/// Makes other runs wait until the result is dropped, where the system can lock a folder.
-pub fn lock(folder: &Path) -> Option<File> {
-    File::open(folder)
+/// Makes other runs wait until the result is dropped, where the system can lock a folder, and
+/// removes what killed runs had staged there.
+pub fn take_turn(folder: &Path) -> Option<File> {
+    let lock = File::open(folder)
         .ok()
-        .filter(|handle| handle.lock().is_ok())
-}
-
-/// Removes what killed runs had staged in a folder.
-pub fn sweep(folder: &Path) {
+        .filter(|handle| handle.lock().is_ok());
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry
-            .file_name()
-            .to_str()
-            .and_then(|name| name.strip_prefix(PREFIX))
-            .is_some_and(is_random)
-        {
+        if entry.file_name().to_string_lossy().starts_with(PREFIX) {
             // A leftover that cannot be removed does no harm.
-            let _ = fs::remove_file(entry.path());
+            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         }
     }
-}
-
-/// A word or a number, as in `.report-backup`, is more likely a person's choice.
-fn is_random(ending: &str) -> bool {
-    let all = |holds: fn(&u8) -> bool, from: usize| ending.as_bytes()[from..].iter().all(holds);
-    ending.len() == RANDOM
-        && all(u8::is_ascii_alphanumeric, 0)
-        && !all(u8::is_ascii_lowercase, 1)
-        && !all(u8::is_ascii_digit, 0)
+    lock
 }
 
 pub fn parent(path: &Path) -> &Path {
