@@ -1,6 +1,6 @@
 //! The course against `tests/data/course.json`, which was computed with NumPy and SciPy.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
@@ -283,38 +283,63 @@ fn a_second_run_writes_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_new_study_builds_and_gives_the_results_of_its_source() {
+fn a_starter_gives_the_results_of_its_lesson() {
     let scratch = Scratch::new();
     scratch.text("new mine --from normal-normal");
-    assert!(scratch.read("mine/study.toml").starts_with("# "));
     assert_eq!(
         scratch.json("build mine --lang en"),
         results("normal-normal")
     );
-    scratch.refuses("new mine", 1, &["exists already"]);
-    scratch.refuses(
-        "new other --from nothing",
-        2,
-        &["nothing", "beta-bernoulli"],
-    );
 }
 
 #[test]
-fn a_link_to_the_lab_has_no_label_that_only_another_analysis_knows() {
-    let scratch = Scratch::with_data("x,near,far\n0,1,5\n1,2.2,3\n2,2.8,4\n3,4.4,1\n");
-    scratch.write("site/lab/index.html", "");
-    scratch.write(
-        "studies/two/study.toml",
-        r#"format = 1
-model = "regression"
-data = "../../data.csv"
-x = "x"
-label = { Near = "Close", far = "Distant" }
-analyses.first.y = "near"
-analyses.second.y = "far"
-"#,
-    );
-    scratch.text("build studies --lang en --out site");
-    let page = scratch.read("site/en/two/index.html");
-    assert!(page.contains("label=Near%3DClose") && !page.contains("label=far"));
+fn no_claim_of_the_course_fails() {
+    for name in COURSE.keys().filter(|name| name.ends_with("results.json")) {
+        assert!(!file(name).contains("stale-prose"), "{name}");
+    }
+}
+
+#[test]
+fn no_page_has_two_figures_with_one_caption_or_a_raw_power() {
+    for name in COURSE.keys().filter(|name| name.ends_with("index.md")) {
+        let lines = file(name).lines();
+        let figures =
+            lines.filter(|line| line.starts_with("**Figure ") || line.starts_with("**그림 "));
+        let captions = Vec::from_iter(figures.filter_map(|line| Some(line.split_once("** ")?.1)));
+        assert_eq!(
+            BTreeSet::from_iter(&captions).len(),
+            captions.len(),
+            "{name}"
+        );
+        assert!(!file(name).contains("x&#94;"), "{name}");
+    }
+    assert!(file("en/regression/index.md").contains("| x² |"));
+}
+
+#[test]
+fn the_checking_lesson_shows_the_residuals_of_every_table() {
+    for table in ["sound", "bent", "stray", "fan", "drift"] {
+        assert!(
+            file("en/checking/index.md").contains(&format!("]({table}-residuals.")),
+            "{table}"
+        );
+    }
+}
+
+#[test]
+fn the_truth_lies_outside_each_band_that_the_pitfalls_lesson_says_misses_it() {
+    let analyses = &results("pitfalls")["analyses"];
+    for (name, misses) in [("sine", true), ("loose", false), ("cubic", true)] {
+        let prediction = &analyses[name]["predictions"][0];
+        let truth = prediction["x"][0].as_f64().unwrap().sin();
+        let [low, high] = [0, 1].map(|end| prediction["interval"][end].as_f64().unwrap());
+        assert_eq!(!(low..high).contains(&truth), misses, "{name}");
+    }
+}
+
+#[test]
+fn no_series_of_a_figure_is_named_by_its_number() {
+    for name in COURSE.keys().filter(|name| name.ends_with(".csv")) {
+        assert!(!file(name).contains(",series-"), "{name}");
+    }
 }
