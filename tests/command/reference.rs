@@ -18,11 +18,10 @@ fn follow<'a>(results: &'a Value, path: &[Value]) -> Option<&'a Value> {
     })
 }
 
-fn assert_cases_hold(topic: &str) {
+fn assert_cases_hold(file: &str, topic: &str) {
     let folder =
         PathBuf::from(std::env::var_os("CONJUGATE_REFERENCE_DATA").unwrap()).join("reference");
-    let cases: Value =
-        serde_json::from_slice(&std::fs::read(folder.join("cases.json")).unwrap()).unwrap();
+    let cases: Value = serde_json::from_slice(&std::fs::read(folder.join(file)).unwrap()).unwrap();
     let cases = cases.get("cases").unwrap_or(&cases).as_array().unwrap();
     let cases = Vec::from_iter(cases.iter().filter(|case| case["topic"] == topic));
     assert!(!cases.is_empty());
@@ -37,8 +36,14 @@ fn assert_cases_hold(topic: &str) {
         let line = format!("fit {}", shlex::try_join(words).unwrap());
         let results = scratch.json(&line);
         for expected in case["expect"].as_array().into_iter().flatten() {
+            // A prediction's `x` is a list, which a case gives as a number if it has one item.
             let found =
-                follow(&results, expected["path"].as_array().unwrap()).and_then(Value::as_f64);
+                follow(&results, expected["path"].as_array().unwrap()).and_then(
+                    |found| match found.as_array().map(Vec::as_slice) {
+                        Some([only]) => only.as_f64(),
+                        _ => found.as_f64(),
+                    },
+                );
             let error = found.map(|found| (found - expected["value"].as_f64().unwrap()).abs());
             assert!(
                 error.is_some() && error <= expected["within"].as_f64(),
@@ -55,13 +60,14 @@ fn assert_cases_hold(topic: &str) {
 }
 
 macro_rules! topics {
-    ($($topic:ident)*) => {$(
+    ($file:literal: $($topic:ident)*) => {$(
         #[test]
         #[ignore = "needs CONJUGATE_REFERENCE_DATA"]
         fn $topic() {
-            assert_cases_hold(stringify!($topic));
+            assert_cases_hold($file, stringify!($topic));
         }
     )*};
 }
 
-topics!(pooling shape formula selection noise calibration checks decisions);
+topics!("cases.json": pooling shape formula selection noise calibration checks decisions);
+topics!("models.json": time);

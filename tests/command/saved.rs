@@ -107,7 +107,7 @@ fn a_newer_foreign_or_damaged_file_is_refused() {
     let saved = scratch.read("fit.json");
     scratch.write(
         "newer.json",
-        saved.replacen("\"format\":2", "\"format\":3", 1),
+        saved.replacen("\"format\":3", "\"format\":4", 1),
     );
     scratch.write("cut.json", &saved[..saved.len() / 2]);
     scratch.write("negative.json", saved.replace("3.0", "-3.0"));
@@ -135,4 +135,93 @@ fn saving_never_replaces_a_table_that_was_read() {
         &["--save", "data.csv"],
     );
     assert_eq!(scratch.read("data.csv"), "y\n1\n2\n");
+}
+
+#[test]
+fn a_saved_fit_remembers_its_prior_until_another_is_given() {
+    let scratch = Scratch::new();
+    scratch.text("fit beta-binomial --given y=1,trials=10 --prior a=10,b=20 --save a.json");
+    scratch.text("fit beta-binomial --given y=1,trials=10 --prior a=1,b=1 --save b.json");
+    let resume =
+        |options: &str| scratch.json(&format!("fit beta-binomial --resume a.json {options}"));
+    for (options, a, b) in [
+        ("", 11.0, 29.0),
+        ("--given y=4,trials=5", 15.0, 30.0),
+        ("--prior a=1,b=2", 2.0, 11.0),
+        ("--prior default", 1.5, 9.5),
+        ("--resume b.json --prior a=1,b=1", 3.0, 19.0),
+    ] {
+        assert_holds(&resume(options)["posterior"], &json!({"a": a, "b": b}), 0.0);
+    }
+    assert_eq!(scratch.follow_advice(&resume(""))[0]["posterior"]["a"], 1.5);
+    scratch.refuses(
+        "fit beta-binomial --resume a.json --resume b.json",
+        2,
+        &["--prior", "a=10,b=20", "a=1,b=1"],
+    );
+}
+
+#[test]
+fn a_saved_fit_remembers_its_pooling_noise_and_layout() {
+    let scratch = parts();
+    scratch.write("groups.csv", "g,y,n\na,3,20\nb,9,25\nc,4,18\nd,14,30\n");
+    let pooled = "groups.csv --y y --trials n --group g";
+    for (model, options) in [
+        ("beta-binomial", format!("{pooled} --pool")),
+        ("normal", "cubic.csv --y y --noise ar1".to_owned()),
+        ("normal", "cubic.csv --formula 'I(y - x) ~ 1'".to_owned()),
+        (
+            "regression",
+            "cubic.csv --x x --y y --degree 3 --prior empirical --standardized".to_owned(),
+        ),
+    ] {
+        let first = scratch.json(&format!("fit {model} {options} --save fit.json"));
+        let again = scratch.json(&format!("fit {model} --resume fit.json"));
+        for key in ["prior", "parameters", "population"] {
+            assert_holds(&again[key], &first[key], 1e-7);
+        }
+    }
+    scratch.text(&format!(
+        "fit beta-binomial {pooled} --pool --save fit.json"
+    ));
+    let apart = scratch.json("fit beta-binomial --resume fit.json --no-pool");
+    assert_holds(
+        &apart["groups"][0]["posterior"],
+        &json!({"a": 3.5, "b": 17.5}),
+        0.0,
+    );
+}
+
+#[test]
+fn rows_beyond_a_saved_basis_are_refused_unless_its_range_was_chosen() {
+    let scratch = Scratch::new();
+    let rows = |rows: std::ops::Range<u32>| {
+        let row = |row| {
+            format!(
+                "{row},{:.2}\n",
+                (f64::from(row) / 6.0).sin() + f64::from(row % 3) / 9.0
+            )
+        };
+        format!("x,y\n{}", String::from_iter(rows.map(row)))
+    };
+    scratch.write("first.csv", rows(0..30));
+    scratch.write("second.csv", rows(30..34));
+    for model in [
+        "--formula 'y ~ spline(x, 4)'",
+        "--x x --y y --basis radial --degree 4",
+    ] {
+        scratch.text(&format!("fit regression first.csv {model} --save fit.json"));
+        let resume = "fit regression second.csv --resume fit.json";
+        scratch.refuses(resume, 1, &["line 2", "--range=0..29"]);
+        scratch.text(&format!("{resume} --range=0..29"));
+        scratch.text(&format!(
+            "fit regression first.csv {model} --range 0..33 --save fit.json"
+        ));
+        let whole = scratch.json(&format!("fit regression first.csv second.csv {model}"));
+        assert_holds(
+            &scratch.json(resume)["parameters"],
+            &whole["parameters"],
+            1e-7,
+        );
+    }
 }

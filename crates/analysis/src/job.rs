@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use crate::fit::Fitted;
 use crate::outcome::Outcome;
 use crate::pass::{Pass, Summarize};
-use crate::plan::Plan;
+use crate::plan::{Plan, source_name};
 use crate::pool::{self, Pool};
 use crate::results::{FORMAT, Quantity, Remedy, Results, Source, Warning};
 use crate::rows::{Role, Sample};
 use crate::saved::{self, Saved, Tally};
 use crate::setup::{Setup, Signature};
-use crate::{compare, questions};
+use crate::{column_kinds, compare, questions, resume};
 
 const MOST_ANSWERS: usize = 2_000_000;
 
@@ -21,6 +21,11 @@ const MOST_ANSWERS: usize = 2_000_000;
 pub trait Model: Summarize<Statistics: Send + Sync> + Sync {
     /// Makes the groups' statistics comparable, once all rows are in.
     fn align(&self, _groups: &mut [&mut Self::Statistics]) {}
+
+    /// Completes statistics that had to wait for the last row.
+    fn finish(&self, _groups: &mut [&mut Self::Statistics]) -> Result<()> {
+        Ok(())
+    }
 
     fn fit(&self, statistics: &Self::Statistics, sample: Sample) -> Result<Fitted>;
 
@@ -65,7 +70,7 @@ impl<'a> Job<'a> {
         let resumed = plan
             .resume
             .iter()
-            .map(|path| saved::load(plan.world, &analysis.path(path)))
+            .map(|path| saved::load(plan.world, &analysis.path(path), source_name(path)))
             .collect::<Result<Vec<_>>>()?;
         if let Some((saved, source)) = resumed
             .iter()
@@ -77,11 +82,14 @@ impl<'a> Job<'a> {
             ))
             .at(&source.name));
         }
-        let setup = Setup::new(
+        let mut setup = Setup::new(
             plan,
             signature,
             resumed.first().map(|(saved, _)| &saved.setup),
         )?;
+        // Parts merge by their labels' names, but they must agree on which label is the baseline.
+        setup.sorts_by_bytes = resumed.iter().any(|(saved, _)| saved.setup.sorts_by_bytes);
+        column_kinds::settle_time(plan, &mut setup)?;
         if !Pooled::PAIRS.contains(&analysis.model.as_str()) || analysis.options.has("noise") {
             let cause = format!(
                 "the models that can be pooled are {}, each with independent noise",
@@ -110,9 +118,18 @@ impl<'a> Job<'a> {
         } = self;
 
         let mut totals = Pass::run(model, plan, &setup, resumed)?;
-        model.align(&mut Vec::from_iter(
-            totals.tallies.iter_mut().map(|tally| &mut tally.statistics),
-        ));
+        let names = totals.ledger.sources.iter().map(|source| &*source.name);
+        let sources = match Vec::from_iter(names).join(", ") {
+            names if !names.is_empty() => names,
+            _ if plan.has_no_data() => String::new(),
+            _ => "--given".to_owned(),
+        };
+        let groups = totals.tallies.iter_mut().map(|tally| &mut tally.statistics);
+        let mut groups = Vec::from_iter(groups);
+        model
+            .finish(&mut groups)
+            .map_err(|error| error.in_data(|| sources.clone()))?;
+        model.align(&mut groups);
 
         let answers = model.answers_per_group() * totals.tallies.len();
         if answers > MOST_ANSWERS {
@@ -127,19 +144,9 @@ impl<'a> Job<'a> {
             (0..sample.rows.len()).any(|row| sample.rows.weight(row).fract() != 0.0)
         };
         let has_fractional_weights = totals.samples.iter().any(has_fractions);
-        let sources = || {
-            Vec::from_iter(
-                totals
-                    .ledger
-                    .sources
-                    .iter()
-                    .map(|source| source.name.as_str()),
-            )
-            .join(", ")
-        };
         let (fitted, pool) = model
             .fit_all(&totals.tallies, totals.samples)
-            .map_err(|error| error.in_data(sources))?;
+            .map_err(|error| error.in_data(|| sources.clone()))?;
         let has_any = fitted.iter().any(Result::is_ok);
 
         let blank = Results {
@@ -179,12 +186,8 @@ impl<'a> Job<'a> {
                     return Err(plan.blame("weight", cause).about_data());
                 }
                 (Err(error), name) => {
-                    let sources = totals
-                        .ledger
-                        .sources
-                        .iter()
-                        .map(|source| source.name.clone());
-                    let places = sources.chain(name.iter().map(|name| format!("group `{name}`")));
+                    let group = name.iter().map(|name| format!("group `{name}`"));
+                    let places = [sources].into_iter().chain(group);
                     return Err(error.in_data(|| Vec::from_iter(places).join(", ")));
                 }
             };
@@ -229,8 +232,13 @@ impl<'a> Job<'a> {
             .map(|path| {
                 Ok::<_, Error>((
                     plan.analysis.path(path),
-                    saved::to_text(&setup, &totals.tallies, totals.ledger.fingerprints())?
-                        .into_bytes(),
+                    saved::to_text(
+                        &setup,
+                        resume::remembered(plan.analysis),
+                        &totals.tallies,
+                        totals.ledger.fingerprints(),
+                    )?
+                    .into_bytes(),
                 ))
             })
             .transpose()?;

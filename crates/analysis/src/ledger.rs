@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use conjugate_table::{Column, Format, Kind, Receipt};
 
-use crate::results::{Quantity, Source, Warning};
+use crate::results::{Quantity, Rank, Source, Warning};
 use crate::saved::fingerprint;
 
 const MOST_LABELS_SHOWN: usize = 8;
@@ -23,13 +23,16 @@ impl Ledger {
     /// Warns of the first label that is only another spelling of one before it.
     pub fn enter_label(&mut self, column: usize, label: &str) {
         const TOPIC: &str = "similar-labels";
-        let plain = label.trim_end_matches('.').to_lowercase();
+        let plain = plainest(label);
         let first = self
             .spellings
             .entry((column, plain))
             .or_insert_with(|| label.to_owned());
         if first != label && self.warnings.iter().all(|one| one.topic != TOPIC) {
-            let warning = Warning::new("other-labels", TOPIC, Quantity::Text(first.clone()));
+            let warning = Warning {
+                rank: Rank::Cause,
+                ..Warning::new("other-labels", TOPIC, Quantity::Text(first.clone()))
+            };
             self.warnings
                 .push(warning.with("other", Quantity::Text(label.to_owned())));
         }
@@ -75,6 +78,14 @@ impl Ledger {
                     .with("line", Quantity::Count(line)),
             );
         }
+        if !receipt.durations.is_empty() && self.warnings.iter().all(|one| one.code != "durations")
+        {
+            let columns = Quantity::Text(receipt.durations.join(", "));
+            self.warnings.push(Warning {
+                rank: Rank::Cause,
+                ..Warning::new("durations", "durations", columns)
+            });
+        }
         if let Some(success) = &format.success {
             let success = Quantity::Text(success.clone());
             if columns.iter().all(|column| column.kind != Kind::Outcome) {
@@ -116,6 +127,21 @@ impl Ledger {
             Vec::from_iter((receipt.rows > 0).then_some(table)),
         );
     }
+}
+
+/// Without its letter case, a final full stop, or what only parts a word from the rest, as in `trt 2`.
+fn plainest(label: &str) -> String {
+    let letters = Vec::from_iter(label.trim_end_matches('.').to_lowercase().chars());
+    let parts_word =
+        |index: usize| match index.checked_sub(1).and_then(|at| letters.get(at..at + 3)) {
+            Some(&[before, ' ' | '_' | '-', after]) => {
+                before.is_alphabetic() && after.is_alphanumeric()
+                    || before.is_numeric() && after.is_alphabetic()
+            }
+            _ => false,
+        };
+    let kept = (0..letters.len()).filter(|&index| !parts_word(index));
+    kept.map(|index| letters[index]).collect()
 }
 
 fn list(labels: &[String]) -> String {

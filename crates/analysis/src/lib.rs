@@ -4,8 +4,10 @@
 
 mod alarm;
 mod census;
+mod column_kinds;
 mod compare;
 mod diagnosis;
+mod excerpt;
 mod extremes;
 mod family;
 mod fit;
@@ -26,12 +28,15 @@ mod pool;
 mod questions;
 mod regression;
 pub mod results;
+mod resume;
 mod rows;
 mod saved;
 mod setup;
+mod time;
 
 pub use census::Census;
 pub use compare::Leading;
+pub use excerpt::exercise;
 pub use family::datum::Next;
 pub use family::fit::{FamilyFit, Form};
 pub use family::picture::Picture;
@@ -51,3 +56,4 @@ pub use regression::panel::{Line, Panel};
 pub use rows::Role;
 pub use saved::is_saved_fit;
 pub use setup::Signature;
+pub use time::step::TimeStep;

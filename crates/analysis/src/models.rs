@@ -9,7 +9,8 @@ use crate::family::catalogue;
 use crate::listing::Listing;
 use crate::outcome::Outcome;
 use crate::rows::Role;
-use crate::{given, regression};
+use crate::setup::TIMED_MODELS;
+use crate::{given, regression, resume};
 
 pub fn models() -> Vec<Listing> {
     catalogue::listings()
@@ -33,6 +34,7 @@ pub fn listing(name: &str) -> std::result::Result<Listing, String> {
 
 pub fn analyse(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
     let listing = &listing(&analysis.model).map_err(|cause| analysis.blame("model", cause))?;
+    let analysis = &resume::with_saved_options(analysis, world)?;
     let mut outcome = if regression::mean::takes(analysis) {
         regression::mean::run(analysis, world)
     } else {
@@ -61,7 +63,8 @@ pub fn takes(listing: &Listing, option: &str) -> bool {
         "event" => has(Role::Censored),
         "known" => !signature.constants.is_empty(),
         "categories" => listing.y_kind == Kind::Label,
-        "pool" => Pooled::PAIRS.contains(&listing.name),
+        "time" => TIMED_MODELS.contains(&listing.name),
+        "pool" | "no-pool" => Pooled::PAIRS.contains(&listing.name),
         "noise" | "formula" if listing.name == "normal" => true,
         _ => match Role::ALL.into_iter().find(|role| role.key() == option) {
             Some(role) => has(role),

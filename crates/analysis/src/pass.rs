@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use conjugate_table::{Block, Column, Format, Kind, Refusal};
+use conjugate_table::{Block, Kind, Refusal};
 use conjugate_world::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,11 +11,12 @@ use crate::census::Census;
 use crate::extremes::Extremes;
 use crate::ledger::Ledger;
 use crate::moments::Moments;
-use crate::plan::Plan;
+use crate::plan::{Plan, source_name};
 use crate::results::Source;
 use crate::rows::{Place, Reservoir, Role, Rows, Sample};
 use crate::saved::{Saved, Tally};
 use crate::setup::Setup;
+use crate::time::column::TimeColumn;
 
 const MOST_GROUPS: usize = 1000;
 const MOST_POOLED_GROUPS: usize = 10_000;
@@ -53,6 +54,8 @@ pub struct Pass<'a, Model: Summarize> {
     opening: Rows,
     /// One for each tally.
     extremes: Vec<Extremes>,
+    /// For each tally, the rows that it has had from tables, the skipped ones included.
+    turns: Vec<u64>,
     census: Option<Census>,
     ledger: Ledger,
 }
@@ -87,6 +90,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             reservoir: Reservoir::new(setup.roles(), SAMPLE_ROWS, plan.seed),
             opening: Rows::new(setup.roles()),
             extremes: Vec::new(),
+            turns: Vec::new(),
             census: (resumed.is_empty() && !plan.analysis.data.is_empty())
                 .then(Census::default)
                 .filter(|_| setup.features.is_none() && setup.names(Role::Y).len() == 1),
@@ -117,6 +121,9 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
                 .into_iter()
                 .map(move |own| rows.select(own.into_iter()))
         };
+        if let Some(time) = TimeColumn::of(setup).filter(|time| time.is_stated) {
+            pass.opening = time.sorted(&pass.opening);
+        }
         let kept = split(pass.reservoir.into_rows()).zip(split(pass.opening));
         let samples = kept
             .zip(pass.extremes)
@@ -174,41 +181,16 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
     }
 
     fn read(&mut self, path: &std::path::Path) -> Result<()> {
-        let kind = |role, name| match role {
-            Role::X => self.setup.input_kind(name),
-            Role::Y => self.model.y_kind(),
-            Role::Censored => Kind::Outcome,
-            Role::Trials | Role::Weight => Kind::Count,
-            Role::Group => Kind::Label,
-            _ => Kind::Number,
-        };
-        let columns: Vec<_> = self
-            .block
-            .roles
-            .iter()
-            .zip(self.setup.columns.values().flatten())
-            .map(|(&role, name)| Column {
-                name: name.clone(),
-                kind: kind(role, name),
-            })
-            .collect();
+        let columns = self.setup.columns_to_read(self.model.y_kind());
 
         // Each table numbers its labels in its own order of appearance.
         let mut renumbering = vec![Vec::new(); columns.len()];
         let plan = self.plan;
-        let format = Format {
-            success: self.setup.success.clone(),
-            ..plan.format.clone()
-        };
-        let receipt = conjugate_table::read(
-            plan.world,
-            &plan.analysis.path(path),
-            &format,
-            &columns,
-            &mut |block| self.take(block, &mut renumbering),
-        )?;
+        let format = self.setup.format(&plan.format);
+        let mut take = |block: Block<'_>| self.take(block, &mut renumbering);
+        let receipt = plan.read(path, &format, &columns, &mut take)?;
         self.ledger
-            .enter_table(path.display().to_string(), &columns, &format, receipt);
+            .enter_table(source_name(path), &columns, &format, receipt);
         Ok(())
     }
 
@@ -251,11 +233,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             })?;
             self.block.columns[renumbering.len()] = groups;
         }
-        let table = self.ledger.sources.len();
-        self.block.places.clear();
-        self.block
-            .places
-            .extend(block.lines.iter().map(|&line| Place::new(table, line)));
+        self.place_rows(&block);
         self.model.prepare(&mut self.block)?;
         self.reservoir.offer(&self.block);
         if self.opening.len() < SAMPLE_ROWS {
@@ -293,6 +271,30 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         refusals
             .min_by_key(|refusal| refusal.row)
             .map_or(Ok(()), Err)
+    }
+
+    /// Gives each row its line, and its turn in its group.
+    fn place_rows(&mut self, block: &Block<'_>) {
+        let table = self.ledger.sources.len();
+        let column = self.block.positions(&[Role::Group]).pop();
+        let mut skipped = block.skipped.iter().peekable();
+        self.turns.resize(self.tallies.len(), 0);
+        self.block.places.clear();
+        for row in 0..=block.lines.len() {
+            while let Some(gap) = skipped.next_if(|gap| gap.after == row) {
+                let label = gap.labels.iter().find(|(own, _)| Some(*own) == column);
+                let name = label.map(|(_, label)| label.clone());
+                if let Some(&group) = self.group_positions.get(&name) {
+                    self.turns[group] += 1;
+                }
+            }
+            if let Some(&line) = block.lines.get(row) {
+                let group = column.map_or(0, |column| self.block.columns[column][row] as usize);
+                let place = Place::new(table, line).with_turn(self.turns[group]);
+                self.block.places.push(place);
+                self.turns[group] += 1;
+            }
+        }
     }
 
     fn group(&mut self, name: Option<String>) -> Result<usize> {

@@ -13,6 +13,9 @@ use conjugate_world::{Error, Result, World};
 use crate::moments::Moments;
 use crate::rows::Role;
 
+/// The value of `--prior` that means no prior was given.
+pub const DEFAULT_PRIOR: &str = "default";
+
 pub struct Plan<'a> {
     pub analysis: &'a Analysis,
     pub world: &'a dyn World,
@@ -20,6 +23,8 @@ pub struct Plan<'a> {
     pub columns: BTreeMap<Role, Vec<String>>,
     /// The column that is the opposite of `censored`.
     pub event: Option<String>,
+    /// A column, or the word for the rows' own order.
+    pub time: Option<String>,
     pub known: Option<Settings>,
     pub prior: Vec<Settings>,
     pub level: f64,
@@ -51,8 +56,12 @@ impl<'a> Plan<'a> {
             world,
             columns: Role::ALL.map(|role| (role, role.take(options))).into(),
             event: options.take(keys::EVENT),
+            time: options.take(keys::TIME),
             known: options.take(keys::KNOWN),
-            prior: options.take(keys::PRIOR),
+            // Only on resuming is there another prior for this word to replace.
+            prior: Some(options.take(keys::PRIOR))
+                .filter(|priors| priors.iter().map(ToString::to_string).ne([DEFAULT_PRIOR]))
+                .unwrap_or_default(),
             level: options.take(keys::LEVEL).unwrap_or(0.95),
             above: options.take(keys::ABOVE),
             below: options.take(keys::BELOW),
@@ -121,13 +130,14 @@ impl<'a> Plan<'a> {
     pub fn read(
         &self,
         table: &Path,
+        format: &Format,
         columns: &[Column],
         consume: &mut Consumer<'_>,
     ) -> Result<Receipt> {
         conjugate_table::read(
             self.world,
             &self.analysis.path(table),
-            &self.format,
+            format,
             columns,
             consume,
         )
@@ -143,8 +153,16 @@ pub fn format(options: &mut Options) -> Format {
         decimal: options.take(keys::DECIMAL),
         success: options.take(keys::SUCCESS),
         missing: options.take(keys::MISSING),
+        date_format: options.take(keys::DATE_FORMAT),
+        utc_offset: 0,
         no_header: options.take(keys::NO_HEADER),
         first_line: options.take(keys::FIRST_LINE),
         last_line: options.take(keys::LAST_LINE),
     }
+}
+
+/// What results call a file. A path from the root would publish whose machine it was read on.
+pub fn source_name(path: &Path) -> String {
+    let name = path.file_name().filter(|_| path.has_root());
+    name.map_or(path, Path::new).display().to_string()
 }

@@ -19,10 +19,12 @@ pub enum Role {
     Sigma,
     Precision,
     Weight,
+    Time,
     Group,
 }
 
 impl Role {
+    /// Those that a model's signature may have. Only [`Role::Time`] can be left to a default.
     pub const ALL: [Self; 9] = [
         Self::Y,
         Self::X,
@@ -46,6 +48,7 @@ impl Role {
             Self::Sigma => keys::SIGMA,
             Self::Precision => keys::PRECISION,
             Self::Weight => keys::WEIGHT,
+            Self::Time => keys::TIME,
             Self::Group => keys::GROUP,
         };
         Vec::from_iter(options.take(key))
@@ -62,6 +65,7 @@ impl Role {
             Self::Sigma => "sigma",
             Self::Precision => "precision",
             Self::Weight => "weight",
+            Self::Time => "time",
             Self::Group => "group",
         }
     }
@@ -69,17 +73,33 @@ impl Role {
 
 /// Where a row stands in the tables of an analysis. Places rise in the order of reading.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place(u64);
+pub struct Place {
+    /// The table's position among the sources, and then the line.
+    key: u64,
+    turn: u64,
+}
 
 impl Place {
     const LINE_BITS: u32 = 40;
 
     pub fn new(table: usize, line: u64) -> Self {
-        Self((table as u64) << Self::LINE_BITS | line)
+        Self {
+            key: (table as u64) << Self::LINE_BITS | line,
+            turn: 0,
+        }
+    }
+
+    pub fn with_turn(self, turn: u64) -> Self {
+        Self { turn, ..self }
     }
 
     pub fn line(self) -> u64 {
-        self.0 & ((1 << Self::LINE_BITS) - 1)
+        self.key & ((1 << Self::LINE_BITS) - 1)
+    }
+
+    /// How many rows of its group came before it, the skipped ones included.
+    pub fn turn(self) -> u64 {
+        self.turn
     }
 }
 

@@ -3,24 +3,32 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use conjugate_world::{Error, Result, World, read_text};
-use serde::de::IgnoredAny;
+use conjugate_study::values::NoiseKind;
+use conjugate_world::{Error, Result, World, peek_text, read_text};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::results::Source;
 use crate::setup::Setup;
 
-/// Format 2 only adds keys, each with a default, so one reader serves both.
-const FORMAT: u64 = 2;
+/// One reader serves every format, since each new key has a default. [`load`] migrates the rest.
+const FORMAT: u64 = 3;
 const LARGEST_FILE: u64 = 256 << 20;
 
-/// The sufficient statistics of a fit. The prior is no part of them, so it can change on resuming.
+/// Options of the model that the statistics do not depend on, each with its values as they were written.
+pub type Remembered = BTreeMap<String, Vec<String>>;
+
+/// A fit's model and its sufficient statistics. The prior is no part of those, so it can change on resuming.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Saved<Statistics> {
     format: u64,
     pub setup: Setup,
+    /// Formats 1 and 2 have none.
+    #[serde(default)]
+    pub options: Option<Remembered>,
     pub groups: Vec<Tally<Statistics>>,
     /// A fingerprint of each table that it holds.
     #[serde(default)]
@@ -39,6 +47,7 @@ pub struct Tally<Statistics> {
 
 pub fn to_text<Statistics: Serialize>(
     setup: &Setup,
+    options: Remembered,
     groups: &[Tally<Statistics>],
     holds: Vec<String>,
 ) -> Result<String> {
@@ -53,6 +62,7 @@ pub fn to_text<Statistics: Serialize>(
     let saved = Saved {
         format: FORMAT,
         setup: setup.clone(),
+        options: Some(options),
         groups,
         holds,
     };
@@ -60,16 +70,40 @@ pub fn to_text<Statistics: Serialize>(
 }
 
 /// The statistics stay unparsed until the model is known to be the right one.
-pub fn load(world: &dyn World, path: &Path) -> Result<(Saved<serde_json::Value>, Source)> {
+pub fn load(world: &dyn World, path: &Path, name: String) -> Result<(Saved<Value>, Source)> {
+    let text = read_text(world, path, LARGEST_FILE)?;
+    let (mut saved, sha256) = (parse::<Value>(&text, path)?, fingerprint(&text));
+    // Format 1 does not say what it holds, but can itself be recognised.
+    if saved.format == 1 {
+        saved.holds.push(sha256.clone());
+    }
+    if saved.format < 3 {
+        saved.setup.sorts_by_bytes = true;
+    }
+    // Until format 3 a series had no time, and so is one stretch of rows in the order given.
+    if saved.format < 3 && saved.setup.noise == Some(NoiseKind::Ar1) {
+        for Tally { statistics, .. } in &mut saved.groups {
+            let stretch = json!({"first": 0, "last": 0, "series": statistics.take()});
+            *statistics = json!({"step": {"unit": "row"}, "stretches": [stretch]});
+        }
+    }
+    Ok((saved, Source { name, sha256 }))
+}
+
+/// The model alone. Even a pipe can still be loaded afterwards.
+pub fn peek(world: &dyn World, path: &Path) -> Result<Saved<IgnoredAny>> {
+    parse(&peek_text(world, path, LARGEST_FILE)?, path)
+}
+
+fn parse<Statistics: DeserializeOwned>(text: &str, path: &Path) -> Result<Saved<Statistics>> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
     }
-    let text = read_text(world, path, LARGEST_FILE)?;
     let foreign = |error| {
         Error::data(format!("this is not a fit saved with --save: {error}")).at(path.display())
     };
-    let Version { format } = serde_json::from_str(&text).map_err(foreign)?;
+    let Version { format } = serde_json::from_str(text).map_err(foreign)?;
     if !(1..=FORMAT).contains(&format) {
         let cause = if format > FORMAT {
             format!("format {format} is newer than this program's {FORMAT}; update `report`")
@@ -78,19 +112,7 @@ pub fn load(world: &dyn World, path: &Path) -> Result<(Saved<serde_json::Value>,
         };
         return Err(Error::data(cause).at(path.display()));
     }
-    let mut saved: Saved<_> = serde_json::from_str(&text).map_err(foreign)?;
-    let sha256 = fingerprint(&text);
-    // Format 1 does not say what it holds, but can itself be recognised.
-    if format == 1 {
-        saved.holds.push(sha256.clone());
-    }
-    Ok((
-        saved,
-        Source {
-            name: path.display().to_string(),
-            sha256,
-        },
-    ))
+    serde_json::from_str(text).map_err(foreign)
 }
 
 pub fn fingerprint(text: &str) -> String {

@@ -2,14 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use conjugate_study::values::NoiseKind;
+use conjugate_study::values::{InputValue, NoiseKind, Parsed};
 use conjugate_study::{BasisKind, values};
-use conjugate_table::{Column, Kind};
+use conjugate_table::{Column, Format, Kind};
 use conjugate_world::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Plan;
 use crate::rows::Role;
+
+/// The value of `--time` that means the rows' own order.
+pub const TIME_BY_ROW: &str = "row";
+/// The models that have noise in time, or a check for it.
+pub const TIMED_MODELS: [&str; 3] = ["regression", "normal", "log-normal"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,12 +35,21 @@ pub struct Setup {
     /// With every `.` written out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formula: Option<String>,
-    /// The inputs that hold dates.
+    /// The columns that hold dates.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dates: Vec<String>,
+    /// The zone of the first date that names one, in seconds east of UTC. Dates are shown in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub utc_offset: Option<i32>,
     /// The inputs that hold labels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
+    /// Whether a factor's labels are in the order of their bytes, and not a dictionary's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sorts_by_bytes: bool,
+    /// The inputs whose kind rests on the first rows alone, so that the later rows must bear it out.
+    #[serde(skip)]
+    pub(crate) presumed: BTreeMap<String, Kind>,
     /// Under `--pool` without `--group`. The groups are then named by their rows' numbers.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rows_are_groups: bool,
@@ -121,10 +135,20 @@ impl Setup {
             features: None,
             noise: None,
             formula: None,
-            dates: Vec::new(),
-            labels: Vec::new(),
+            dates: saved.map_or(Vec::new(), |saved| saved.dates.clone()),
+            utc_offset: saved.and_then(|saved| saved.utc_offset),
+            labels: saved.map_or(Vec::new(), |saved| saved.labels.clone()),
+            sorts_by_bytes: false,
+            presumed: BTreeMap::new(),
             rows_are_groups: false,
         };
+        if !TIMED_MODELS.contains(&setup.model.as_str()) {
+            let cause = format!("only {} use a time", TIMED_MODELS.join(", "));
+            plan.refuse(&["time"], &cause)?;
+        }
+        if let Some(time) = plan.time.as_ref().filter(|time| *time != TIME_BY_ROW) {
+            setup.columns.insert(Role::Time, vec![time.clone()]);
+        }
         setup.rows_are_groups = plan.pool && !setup.has(Role::Group);
         if setup.rows_are_groups {
             plan.refuse(
@@ -152,7 +176,49 @@ impl Setup {
         self.names(Role::X).iter().map(column).collect()
     }
 
-    pub(crate) fn input_kind(&self, name: &String) -> Kind {
+    /// Every column with the way to read it, in the order of [`Setup::roles`].
+    pub(crate) fn columns_to_read(&self, y_kind: Kind) -> Vec<Column> {
+        let column = |role, name: &String| Column {
+            name: name.clone(),
+            kind: match role {
+                Role::X if self.presumed.contains_key(name) => self.presumed[name],
+                Role::X | Role::Time => self.input_kind(name),
+                Role::Y if self.dates.contains(name) => Kind::Date,
+                Role::Y => y_kind,
+                Role::Censored => Kind::Outcome,
+                Role::Trials | Role::Weight => Kind::Count,
+                Role::Group => Kind::Label,
+                Role::Exposure | Role::Sigma | Role::Precision => Kind::Number,
+            },
+        };
+        let columns = self.columns.iter();
+        columns
+            .flat_map(|(&role, names)| names.iter().map(move |name| column(role, name)))
+            .collect()
+    }
+
+    /// The `given` reading options, with what the first table or the saved fit has settled.
+    pub(crate) fn format(&self, given: &Format) -> Format {
+        Format {
+            success: self.success.clone(),
+            utc_offset: self.utc_offset.unwrap_or(0),
+            ..given.clone()
+        }
+    }
+
+    /// A typed value of an input. For dates, a plain number counts the days since 1970.
+    pub(crate) fn input_value(
+        &self,
+        plan: &Plan<'_>,
+        InputValue(text): &InputValue,
+    ) -> Parsed<f64> {
+        let has_dates = (self.names(Role::X).iter()).any(|name| self.dates.contains(name));
+        let date = conjugate_table::read_date(text, &self.format(&plan.format));
+        date.filter(|_| has_dates)
+            .map_or_else(|| values::finite(text), Ok)
+    }
+
+    fn input_kind(&self, name: &String) -> Kind {
         match (self.labels.contains(name), self.dates.contains(name)) {
             (true, _) => Kind::Label,
             (false, true) => Kind::Date,
@@ -176,6 +242,16 @@ impl Setup {
         Some(format!(
             "it was saved with {setting} {then}, so it cannot be resumed with {now}"
         ))
+    }
+
+    /// What orders a series, unless that is the default.
+    fn time_name(&self) -> String {
+        let stated = self.names(Role::Time).first();
+        let is_default = |name: &&String| self.names(Role::X) == std::slice::from_ref(*name);
+        match stated.filter(|name| self.noise == Some(NoiseKind::Ar1) && !is_default(name)) {
+            Some(name) => name.to_lowercase(),
+            None => "by default".to_owned(),
+        }
     }
 
     fn identity(&self) -> Vec<(&'static str, String)> {
@@ -223,6 +299,7 @@ impl Setup {
                     "one column".to_owned()
                 },
             ),
+            ("--time", self.time_name()),
             ("features", self.features.is_some().to_string()),
         ];
         if let Some(features) = &self.features {
@@ -253,6 +330,10 @@ impl Setup {
         }
         settings
     }
+}
+
+pub fn is_response(name: &str) -> String {
+    format!("`{name}` is the response, so it cannot also explain it")
 }
 
 fn known(
@@ -356,6 +437,15 @@ fn columns(
             return Err(plan.blame(if is_event { "event" } else { role.key() }, fault));
         }
         columns.insert(role, names);
+    }
+    for role in [Role::X, Role::Trials, Role::Group] {
+        let is_y = |name: &&String| columns.get(&Role::Y).is_some_and(|y| y.contains(name));
+        let given = columns
+            .get(&role)
+            .filter(|_| !has_formula || role != Role::X);
+        if let Some(name) = given.into_iter().flatten().find(is_y) {
+            return Err(plan.blame(role.key(), is_response(name)));
+        }
     }
     Ok(columns)
 }

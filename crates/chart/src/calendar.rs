@@ -2,7 +2,10 @@
 
 use conjugate_world::date::{self, SECONDS_PER_DAY};
 
-const MINUTES: [u32; 10] = [1, 5, 15, 30, 60, 180, 360, 720, 1440, 2880];
+const SECONDS: [f64; 20] = [
+    0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0, 5.0, 15.0, 30.0, 60.0, 300.0, 900.0, 1800.0, 3600.0,
+    10_800.0, 21_600.0, 43_200.0, 86_400.0, 172_800.0,
+];
 const MONTHS: [i32; 14] = [
     1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 24_000,
 ];
@@ -13,7 +16,7 @@ type Labelled = Vec<(f64, String)>;
 /// Sets of at most about `target` ticks, from fine to coarse.
 pub fn ticks(range: (f64, f64), target: f64) -> Vec<Labelled> {
     let finest = (range.1 - range.0) / target;
-    let days = MINUTES.map(|minutes| f64::from(minutes) * 60.0 / SECONDS_PER_DAY);
+    let days = SECONDS.map(|seconds| seconds / SECONDS_PER_DAY);
     let short = days
         .into_iter()
         .chain([7.0, 14.0])
@@ -32,12 +35,14 @@ fn every_days(step: f64, (low, high): (f64, f64)) -> Labelled {
     let origin = 4.0;
     let counts = ((low - origin) / step).ceil() as i64..=((high - origin) / step).floor() as i64;
     let has_midnight = low.ceil() <= high;
+    // Times of day lie on day 0, and the axis reaches a little past them.
+    let has_dates = low < -0.25 || high > 1.25;
     let label = |(index, count): (usize, i64)| {
         let at = origin + count as f64 * step;
         let is_dated = date::time(at) == "00:00" || index == 0 && !has_midnight;
         (
             at,
-            if is_dated {
+            if is_dated && has_dates {
                 date::show(at)
             } else {
                 date::time(at)

@@ -1,7 +1,7 @@
 //! Studies in, files out.
 
-use conjugate_analysis::{Outcome, analyse};
-use conjugate_study::{Exercise, Output, Study};
+use conjugate_analysis::{Outcome, analyse, exercise};
+use conjugate_study::{Output, Study};
 use conjugate_world::{Error, File, Result, Templates, World};
 use rayon::prelude::*;
 
@@ -100,11 +100,10 @@ pub fn run_all(studies: &[Study], output: &Output, world: &dyn World) -> Result<
         .map(|words| {
             let pages = in_parallel(&analysed, |(study, outcomes)| {
                 let exercise = (has_lab && study.links_to_lab)
-                    .then(|| Exercise::of(&study.analyses[0], world, words.language()))
+                    .then(|| exercise(&study.analyses[0], &outcomes[0], world, words.language()))
                     .flatten();
-                let names = Vec::from_iter(outcomes[0].names());
                 Ok(Page {
-                    lab: exercise.map(|own| own.naming_only(&names).fragment(words.language())),
+                    lab: exercise.map(|own| own.fragment(words.language())),
                     ..present::page(study, outcomes, words, Medium::Page)?
                 })
             })?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use conjugate_world::{Error, Result, World, escape, read_text};
+use conjugate_world::{Error, Result, escape};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
@@ -14,11 +14,8 @@ use crate::shell::shell_line;
 use crate::study::{Analysis, Study};
 use crate::wording::Glossary;
 
-/// The version of a link's fragment.
-const FORMAT: u32 = 1;
-
-/// A table that is larger would make a link too long for mail and course systems.
-const LARGEST_TABLE: u64 = 16_000;
+/// The version of a link's fragment. Version 2 ends with a mark, so that a link cut short shows.
+const FORMAT: u32 = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,8 +34,8 @@ impl Exercise {
         all.filter(|spec| spec.name != "save")
     }
 
-    /// `None` if the analysis needs more than one small table of text.
-    pub fn of(analysis: &Analysis, world: &dyn World, language: &str) -> Option<Self> {
+    /// The model and the options alone. `None` if an option names a file.
+    pub fn without_data(analysis: &Analysis, language: &str) -> Option<Self> {
         let mut options = BTreeMap::new();
         for spec in Self::specs().filter(|spec| analysis.options.has(spec.name)) {
             let values = analysis.options.written(spec).iter().map(|value| {
@@ -64,15 +61,10 @@ impl Exercise {
         options.insert("label".to_owned(), flags(&analysis.wording.label));
         options.insert("unit".to_owned(), flags(&analysis.wording.unit));
         options.retain(|_, values| !values.is_empty());
-        let data = match &analysis.data[..] {
-            [] => None,
-            [table] => Some(read_text(world, &analysis.path(table), LARGEST_TABLE).ok()?),
-            _ => return None,
-        };
         Some(Self {
             model: analysis.model.clone(),
             options,
-            data,
+            data: None,
         })
     }
 
@@ -104,7 +96,7 @@ impl Exercise {
             .chain(options);
         let pairs = pairs.chain(self.data.as_deref().map(|data| ("data", data)));
         format!(
-            "v={FORMAT}{}",
+            "v={FORMAT}{}&end=1",
             String::from_iter(pairs.map(|(name, value)| format!("&{name}={}", escape::url(value))))
         )
     }

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::key::{Count, Key, Notation, Spec, keys};
-use crate::values::{self, BasisKind, Best, Mark, NoiseKind, Row, Ruler, Settings, Truth};
+use crate::values::{
+    self, BasisKind, Best, InputValue, Mark, NoiseKind, Row, Ruler, Settings, Truth,
+};
 
 pub fn all() -> impl Iterator<Item = &'static Spec> {
     ANALYSIS.iter().chain(WORDING).chain(OUTPUT).copied()
@@ -40,6 +42,9 @@ keys! {
         WEIGHT: Option<String> = One("weight", "COL", values::parse);
         /// Fit each of this column's labels on its own, and compare them
         GROUP: Option<String> = One("group", "COL", values::parse);
+        /// What orders the rows, for --noise ar1 and its check; `row` is their position [default:
+        /// the single input if it lies on a regular step, or else `row`]
+        TIME: Option<String> = One("time", "COL", values::parse);
         /// A typed row in place of DATA, such as y=437,trials=980 or n=66,mean=26.2,sd=10.8. Repeat
         /// it for more
         GIVEN: Vec<Row> = Many("given", "KEY=VALUE[,…]", values::parse);
@@ -54,7 +59,9 @@ keys! {
         PRIOR: Vec<Settings> = Many("prior", "PRIOR", values::parse);
         /// Draw the groups from one population, which is learned too. Without --group, each row is a group
         POOL: bool = Switch("pool", "", values::parse);
-        /// Learn noise that grows with x, or that carries over from each row to the next
+        /// On resuming a fit that was saved with --pool, fit each group on its own
+        NO_POOL: bool = Switch("no-pool", "", values::parse);
+        /// Learn noise that grows with x, or that carries over in time
         NOISE: Option<NoiseKind> = One("noise", "KIND", values::parse, choices = &NoiseKind::NAMES);
     }
     "Questions" {
@@ -84,11 +91,11 @@ keys! {
         /// The functions of x that are weighted [default: polynomial]
         BASIS: Option<BasisKind> = One("basis", "BASIS", values::parse, choices = &BasisKind::NAMES);
         /// A polynomial's features are ((x − C)/S)^k [default: 0]
-        CENTER: Option<f64> = One("center", "C", values::number_or_date);
+        CENTER: Option<InputValue> = One("center", "C", values::parse);
         /// See --center [default: 1]
         SCALE: Option<f64> = One("scale", "S", values::positive);
         /// The span of a radial, Fourier or spline basis, for each input [default: the data's]
-        RANGE: Vec<(f64, f64)> = List("range", "LOW..HIGH", values::span);
+        RANGE: Vec<[InputValue; 2]> = List("range", "LOW..HIGH", values::input_span);
         /// Leave out the constant feature
         NO_INTERCEPT: bool = Switch("no-intercept", "", values::parse);
         /// Keep a prior with alpha=, or an empirical one, from shrinking the intercept
@@ -98,7 +105,7 @@ keys! {
         /// Weigh every subset of up to 20 terms, to find which matter
         SELECT: bool = Switch("select", "", values::parse);
         /// Predict at these values of a single input
-        PREDICT_AT: Vec<f64> = List("predict-at", "X[,X…]", values::number_or_date);
+        PREDICT_AT: Vec<InputValue> = List("predict-at", "X[,X…]", values::parse);
         /// Predict at each row of this table
         PREDICT: Option<PathBuf> = One("predict", "FILE", values::path);
         /// Find the x behind each of these measured y
@@ -119,8 +126,13 @@ keys! {
         DECIMAL: Option<String> = One("decimal", "NAME", values::parse);
         /// The label that means yes in a column of outcomes, --censored or --event
         SUCCESS: Option<String> = One("success", "LABEL", values::parse);
-        /// More marks for a missing cell, such as -999
+        /// More marks for a missing cell, such as -999; `none` if a number like that is a real value
         MISSING: Vec<String> = List("missing", "MARK[,MARK…]", values::parse);
+        /// The form of dates that are ambiguous or unusual, such as %d/%m/%Y; `none` if they are no dates
+        DATE_FORMAT: Option<String> = One("date-format", "FORMAT", values::date_format);
+        /// What parts several labels in one cell, as a form's checkboxes give them, so that each gets
+        /// its own proportion; `none` if a cell is one label
+        SPLIT: Option<String> = One("split", "SEPARATOR", values::separator);
         /// The table has no header, so its columns are named 1, 2, …
         NO_HEADER: bool = Switch("no-header", "", values::parse);
         /// The first line or row of data, when other rows follow the header

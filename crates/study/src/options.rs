@@ -74,10 +74,6 @@ impl Options {
         self.given.get(spec.name).map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn remove(&mut self, name: &str) {
-        self.given.remove(name);
-    }
-
     pub fn has(&self, name: &str) -> bool {
         debug_assert!(keys::find(name).is_some(), "`{name}` is no key");
         self.given.contains_key(name)

@@ -45,8 +45,43 @@ pub fn finite(text: &str) -> Parsed<f64> {
 }
 
 /// A number, or a date as its days since 1970.
-pub fn number_or_date(text: &str) -> Parsed<f64> {
+fn number_or_date(text: &str) -> Parsed<f64> {
     conjugate_world::date::parse(text.trim()).map_or_else(|| finite(text), Ok)
+}
+
+/// A strftime pattern, or `none`.
+pub fn date_format(text: &str) -> Parsed<String> {
+    if !text.eq_ignore_ascii_case("none") {
+        conjugate_world::date::check_pattern(text)?;
+    }
+    Ok(text.to_owned())
+}
+
+pub fn separator(text: &str) -> Parsed<String> {
+    Some(text.to_owned())
+        .filter(|text| !text.is_empty())
+        .ok_or_else(|| "a separator cannot be empty".to_owned())
+}
+
+/// A value of a regression's input. Only the table shows whether `2024.01` is a number or a month.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InputValue(pub String);
+
+impl FromStr for InputValue {
+    type Err = String;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        if !text.contains(|letter: char| letter.is_ascii_digit()) {
+            finite(text)?;
+        }
+        Ok(Self(text.trim().to_owned()))
+    }
+}
+
+/// `LOW..HIGH` of an input.
+pub fn input_span(text: &str) -> Parsed<[InputValue; 2]> {
+    let (low, high) = text.split_once("..").ok_or("expected LOW..HIGH")?;
+    Ok([low.parse()?, high.parse()?])
 }
 
 pub fn positive(text: &str) -> Parsed<f64> {
@@ -272,7 +307,10 @@ pub fn degrees(text: &str) -> Parsed<RangeInclusive<usize>> {
 /// `LOW..HIGH`.
 pub fn span(text: &str) -> Parsed<(f64, f64)> {
     let (low, high) = text.split_once("..").ok_or("expected LOW..HIGH")?;
-    let (low, high) = (number_or_date(low)?, number_or_date(high)?);
+    range(number_or_date(low)?, number_or_date(high)?)
+}
+
+pub fn range(low: f64, high: f64) -> Parsed<(f64, f64)> {
     if low < high && (high - low).is_finite() {
         Ok((low, high))
     } else {

@@ -4,15 +4,13 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use conjugate_world::date;
-
 use crate::caption::{Caption, caption};
 use crate::cell::{Cell, Row, is_formula_error, quoted, tidy, trim};
+use crate::dates::{self, looks_like_date};
 use crate::decimal::{Decimal, is_number};
 use crate::layout::{Field, Layout, Reader, Shape};
 use crate::limits::NAME_BYTES;
-use crate::request::Kind;
-use crate::survey::explain_date;
+use crate::request::{Kind, Skipped};
 
 /// What stopped a batch.
 pub enum Fault {
@@ -52,7 +50,7 @@ pub struct Batch {
     pub labels: Vec<Labels>,
     /// The spot of each usable row.
     pub spots: Vec<usize>,
-    pub skipped: u64,
+    pub skipped: Vec<Skipped>,
     pub first_skipped: Option<usize>,
     /// The usable rows that start with a word such as "Mean", which may also be a category.
     pub statistics: Vec<(usize, String)>,
@@ -67,7 +65,7 @@ impl Batch {
             columns: vec![Vec::new(); layout.fields.len()],
             labels: layout.fields.iter().map(|_| Labels::default()).collect(),
             spots: Vec::new(),
-            skipped: 0,
+            skipped: Vec::new(),
             first_skipped: None,
             statistics: Vec::new(),
             unnamed: (0, None),
@@ -100,7 +98,16 @@ impl Batch {
                 return self.spots.push(spot);
             }
             Ok(false) => {
-                self.skipped += 1;
+                let fields = layout.fields.iter().enumerate();
+                let labels = fields
+                    .filter(|(_, field)| field.reader == Reader::Label)
+                    .filter_map(|(index, field)| {
+                        Some((index, tidy(&label(row.cell(field.position))?).into_owned()))
+                    });
+                self.skipped.push(Skipped {
+                    after: self.spots.len(),
+                    labels: labels.collect(),
+                });
                 self.first_skipped.get_or_insert(spot);
             }
             Err(fault) => self.fault = Some((spot, fault)),
@@ -113,7 +120,7 @@ impl Batch {
     /// Whether the row is usable. If not, some of its cells may have been pushed.
     fn push_cells(&mut self, layout: &Layout<'_>, row: &impl Row) -> Result<bool, Fault> {
         let missing = &layout.request.missing;
-        let is_missing = |field: &Field| match field.reader {
+        let is_missing = |field: &Field<'_>| match field.reader {
             Reader::Label | Reader::Success => missing.is_label(row.cell(field.position)),
             _ => {
                 missing.is_value(row.cell(field.position))
@@ -126,8 +133,15 @@ impl Batch {
         for (index, field) in layout.fields.iter().enumerate() {
             let cell = row.cell(field.position);
             let value = match (field.reader, cell) {
-                (Reader::Date, _) => date::parse(&cell.text()).filter(|_| !missing.is_own(cell)),
+                (Reader::Date(spelling), _) => spelling
+                    .read(&cell.text())
+                    .filter(|_| !missing.is_own(cell))
+                    .map(|moment| moment.in_utc(layout.request.utc_offset)),
+                (Reader::Duration, _) => dates::duration(&cell.text()),
                 (Reader::Number(_), _) => {
+                    if field.kind == Kind::Code {
+                        self.labels[index].number(&cell.text());
+                    }
                     number(field, cell).filter(|&value| !missing.is_number(value))
                 }
                 (Reader::YesOrNo, _) => cell
@@ -147,7 +161,7 @@ impl Batch {
                 Some(value) => self.columns[index].push(value),
                 None if is_missing(field) || (is_incomplete() && is_note(row)) => usable = false,
                 None if is_prose(row)
-                    && (matches!(field.reader, Reader::Number(_) | Reader::Date)
+                    && (matches!(field.reader, Reader::Number(_) | Reader::Date(_))
                         || cell.text().split(' ').count() > 2) =>
                 {
                     return Err(Fault::Prose {
@@ -168,7 +182,7 @@ impl Batch {
 }
 
 #[inline]
-fn number(field: &Field, cell: Cell<'_>) -> Option<f64> {
+fn number(field: &Field<'_>, cell: Cell<'_>) -> Option<f64> {
     let value = match (field.reader, cell) {
         (_, Cell::Number(number)) => number,
         (Reader::Number(decimal), Cell::Text(text)) => decimal.parse(trim(text))?,
@@ -228,21 +242,33 @@ fn is_note(row: &impl Row) -> bool {
     is_prose(row) && row.filled().count() == 1
 }
 
-fn explain(field: &Field, cell: Cell<'_>) -> String {
+/// Why this text is not read as a number.
+pub fn explain_number(text: &str) -> String {
+    if looks_like_date(text) {
+        format!(
+            "{} is a date or a time, not a number; use a column of numbers, such as the days since the start",
+            quoted(text)
+        )
+    } else if !text.contains(|c: char| c.is_numeric()) && text.len() <= 16 {
+        format!(
+            "{}; if it marks a missing value, name it with --missing",
+            Decimal::explain(text)
+        )
+    } else {
+        Decimal::explain(text)
+    }
+}
+
+fn explain(field: &Field<'_>, cell: Cell<'_>) -> String {
     let text = cell.text();
     let shown = quoted(&text);
     match field.reader {
         _ if is_formula_error(&text) => {
             format!("{shown} is a spreadsheet error; mend the formula or empty the cell")
         }
-        Reader::Date => explain_date(&text),
-        Reader::Number(_) if !text.contains(|c: char| c.is_numeric()) && text.len() <= 16 => {
-            format!(
-                "{}; if it marks a missing value, name it with --missing",
-                Decimal::explain(&text)
-            )
-        }
-        Reader::Number(_) => Decimal::explain(&text),
+        Reader::Date(spelling) => spelling.explain(&text),
+        Reader::Duration => format!("{shown} is not a length of time such as 36:00:00"),
+        Reader::Number(_) => explain_number(&text),
         Reader::YesOrNo => {
             format!(
                 "{shown} is not yes/no, true/false or 1/0; name the label that counts as a success with --success"

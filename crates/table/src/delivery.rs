@@ -4,12 +4,15 @@ use std::collections::HashSet;
 
 use conjugate_world::{Error, Result};
 
-use crate::batch::{Batch, Fault, Labels};
-use crate::cell::{fold, listed, quoted};
-use crate::layout::{Layout, Reader};
+use crate::batch::{Batch, Fault, Labels, explain_number};
+use crate::cell::{Cell, fold, listed, quoted};
+use crate::dates::{DateFormat, looks_like_date};
+use crate::decimal::is_number;
+use crate::layout::{Layout, Reader, SAMPLE_ROWS};
 use crate::limits::LABELS;
 use crate::number::{self, Mark};
-use crate::request::{Block, Consumer, Receipt};
+use crate::request::{Block, Consumer, Kind, Receipt, Refusal, Skipped};
+use crate::sentinels::{self, Sentinels};
 use crate::totals::{self, Watch};
 
 pub struct Delivery<'a, 'c> {
@@ -18,7 +21,12 @@ pub struct Delivery<'a, 'c> {
     labels: Vec<Labels>,
     /// The labels as the caller sees them, which is not at all for `--success`.
     shown: Vec<Vec<String>>,
+    /// The line of the first usable row.
+    first_line: Option<u64>,
+    /// The rows left out of batches that had none to hand on.
+    skipped: Vec<Skipped>,
     watch: Watch,
+    sentinels: Sentinels,
     receipt: Receipt,
 }
 
@@ -29,7 +37,10 @@ impl<'a, 'c> Delivery<'a, 'c> {
             consume,
             labels: layout.fields.iter().map(|_| Labels::default()).collect(),
             shown: vec![Vec::new(); layout.fields.len()],
+            first_line: None,
+            skipped: Vec::new(),
             watch: Watch::default(),
+            sentinels: Sentinels::new(layout),
             receipt: Receipt::default(),
         }
     }
@@ -41,17 +52,21 @@ impl<'a, 'c> Delivery<'a, 'c> {
         lines: &[u64],
         line: impl Fn(usize) -> u64,
     ) -> Result<()> {
+        self.receipt.skipped += batch.skipped.len() as u64;
+        self.skipped.append(&mut batch.skipped);
         if !batch.spots.is_empty() {
-            self.renumber(&mut batch)?;
-            (self.consume)(Block {
-                columns: &batch.columns,
-                labels: &self.shown,
-                lines,
-            })
-            .map_err(|refusal| {
-                let line = refusal.row.and_then(|row| lines.get(row));
-                self.error(line.copied(), &refusal.columns, refusal.cause)
-            })?;
+            self.first_line.get_or_insert(lines[0]);
+            let handed = self.renumber(&mut batch).and_then(|()| {
+                let block = Block {
+                    columns: &batch.columns,
+                    labels: &self.shown,
+                    lines,
+                    skipped: &std::mem::take(&mut self.skipped),
+                };
+                (self.consume)(block).map_err(|refusal| self.refused(refusal, &batch, lines))
+            });
+            // Numbers that were taken for labels would be the true cause of there being too many.
+            handed.map_err(|error| self.stray_word().unwrap_or(error))?;
         }
         if let Some((spot, fault)) = batch.fault {
             return Err(self.explain(
@@ -61,8 +76,10 @@ impl<'a, 'c> Delivery<'a, 'c> {
             ));
         }
         self.watch.observe(self.layout, &batch, &line);
+        if !self.layout.request.missing.trusts_numbers {
+            self.sentinels.observe(self.layout, &batch, lines);
+        }
         self.receipt.rows += batch.spots.len() as u64;
-        self.receipt.skipped += batch.skipped;
         self.receipt.first_skipped = self
             .receipt
             .first_skipped
@@ -79,6 +96,12 @@ impl<'a, 'c> Delivery<'a, 'c> {
         }
         if let (None, Some((line, sign))) = (self.layout.request.last_line, self.watch.suspect()) {
             return Err(self.error(Some(line), &[], totals::refusal(line, &sign)));
+        }
+        if let Some((field, line, cause)) = self.sentinels.suspect() {
+            return Err(self.error(Some(line), &[field], cause));
+        }
+        if let Some(error) = self.stray_word().or_else(|| self.merged_codes()) {
+            return Err(error);
         }
         for (index, labels) in self.labels.iter().enumerate() {
             // One other label alone is a run of failures; several suggest a mistyped success.
@@ -102,7 +125,59 @@ impl<'a, 'c> Delivery<'a, 'c> {
                 self.receipt.failures = failures.cloned().collect();
             }
         }
+        let fields = self.layout.fields.iter();
+        let durations = fields.filter(|field| field.reader == Reader::Duration);
+        self.receipt.durations = durations.map(|field| field.name.clone()).collect();
         Ok(self.receipt)
+    }
+
+    /// The caller's refusal at its place. A sentinel such as −999 may be all that is wrong there.
+    fn refused(&self, refusal: Refusal, batch: &Batch, lines: &[u64]) -> Error {
+        let Refusal {
+            row,
+            columns,
+            mut cause,
+        } = refusal;
+        let mut values = columns
+            .iter()
+            .filter_map(|&column| batch.columns.get(column)?.get(row?).copied());
+        if let Some(value) = values.find(|&value| value < 0.0 && sentinels::is_sentinel(value)) {
+            cause += &format!("; if it stands for no value, pass --missing {value}");
+        }
+        self.error(row.and_then(|row| lines.get(row)).copied(), &columns, cause)
+    }
+
+    /// The error for a column that starts with words, and then turns out to hold numbers or dates.
+    fn stray_word(&self) -> Option<Error> {
+        let mut columns = self.layout.fields.iter().zip(&self.labels).enumerate();
+        columns.find_map(|(index, (field, labels))| {
+            let names = labels.names.iter().filter(|_| field.kind == Kind::Word);
+            let has_dates = self.layout.request.date_format != DateFormat::None;
+            let (values, words): (Vec<_>, Vec<_>) = names.partition(|name| {
+                is_number(Cell::Text(name)) || has_dates && looks_like_date(name)
+            });
+            // Labels such as the seasons 2011-12 and 2012-13 look like dates in part.
+            let word = words.first().filter(|word| {
+                values.len() > words.len() && !word.contains(|letter: char| letter.is_numeric())
+            })?;
+            let line = self.first_line.filter(|_| labels.names[0] == **word);
+            Some(self.error(line, &[index], explain_number(word)))
+        })
+    }
+
+    /// The error for two codes that are one number, if the first rows did not show both.
+    fn merged_codes(&self) -> Option<Error> {
+        let mut columns = self.layout.fields.iter().zip(&self.labels).enumerate();
+        columns.find_map(|(index, (field, labels))| {
+            let names = labels.names.iter().filter(|_| field.kind == Kind::Code);
+            let [first, second] = number::are_different_codes(names.map(String::as_str))?;
+            let cause = format!(
+                "{} and {} are one number; spell them alike if they are one label, or else move a row of each into the first {SAMPLE_ROWS}",
+                quoted(first),
+                quoted(second)
+            );
+            Some(self.error(None, &[index], cause))
+        })
     }
 
     /// Replaces the batch's own numbering of labels by the table's.
@@ -130,6 +205,10 @@ impl<'a, 'c> Delivery<'a, 'c> {
                 } else {
                     f64::from(self.is_success(name))
                 });
+            }
+            // A code keeps its number, and its spelling is only remembered.
+            if self.layout.fields[index].kind == Kind::Code {
+                continue;
             }
             batch.columns[index]
                 .iter_mut()

@@ -128,9 +128,9 @@ impl<'a> Top<'a> {
         } else if names.is_unclosed {
             return refuse(UNCLOSED.to_owned());
         }
-        header
-            .check(&rows, self.request, line + 1)
-            .map_err(|error| error.at(format_args!("line {line}")))?;
+        header.check(&rows, self.request, "line", |row| {
+            self.heading().line_at(rows[row].span.start)
+        })?;
 
         let start = if self.above.is_some() {
             0

@@ -131,8 +131,14 @@ impl Header {
     }
 
     /// Refuses a row of data that only happens to hold the numbers asked for, such as `--y 1`.
-    /// `rows` are those that were searched, and `below` is the line after this one.
-    pub fn check(&self, rows: &[impl Row], request: &Request<'_>, below: u64) -> Result<()> {
+    /// `rows` are those that were searched, and `line` gives the line of each, which `unit` names.
+    pub fn check(
+        &self,
+        rows: &[impl Row],
+        request: &Request<'_>,
+        unit: &str,
+        line: impl Fn(usize) -> u64,
+    ) -> Result<()> {
         let (own, sample) = (&rows[self.row], &rows[self.row + 1..]);
         let could_be_position = |column: &Column| {
             column
@@ -149,9 +155,16 @@ impl Header {
         if request.first_line.is_some() || self.matched == 0 || !(follows_numbers || is_doubtful) {
             return Ok(());
         }
-        Err(Error::data(format!(
-            "this looks like data, not a header; pass --no-header to name the columns 1, 2, …, or --first-line {below} if it is a header"
-        )))
+        // If this is a row of data, so are the rows like it that stand just above.
+        let is_alike = |row: &&_| Row::width(*row) == own.width();
+        let above = rows[..self.row].iter().rev().take_while(is_alike).count();
+        let mut cause =
+            "this looks like data, not a header; pass --no-header to name the columns 1, 2, …"
+                .to_owned();
+        if above == 0 {
+            cause += &format!(", or --first-line {} if it is a header", line(self.row) + 1);
+        }
+        Err(Error::data(cause).at(format_args!("{unit} {}", line(self.row - above))))
     }
 
     /// Whether it has a word over a column of numbers, or counts 1, 2, 3 over columns of fractions or beside a word that never recurs.

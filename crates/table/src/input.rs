@@ -31,12 +31,22 @@ impl<'a> Input<'a> {
     pub fn container(&mut self) -> Result<Container> {
         let mut magic = Vec::new();
         (&mut self.reader)
-            .take(4)
+            .take(12)
             .read_to_end(&mut magic)
             .map_err(Error::data)?;
         let container = match magic.as_slice() {
-            b"PK\x03\x04" => Container::Zip,
-            b"\xD0\xCF\x11\xE0" => {
+            [b'P', b'K', 3, 4, ..] => Container::Zip,
+            magic if is_picture(magic) => {
+                return Err(Error::data(
+                    "this is a picture, not a table; save the numbers as CSV or .xlsx",
+                ));
+            }
+            [b'%', b'P', b'D', b'F', b'-', ..] => {
+                return Err(Error::data(
+                    "this is a PDF document, not a table; save the numbers as CSV or .xlsx",
+                ));
+            }
+            [0xD0, 0xCF, 0x11, 0xE0, ..] => {
                 return Err(Error::data(
                     "this is an old .xls workbook, or one with a password; save it as plain .xlsx or as CSV",
                 ));
@@ -75,4 +85,20 @@ impl<'a> Input<'a> {
             .map(|byte| format!("{byte:02x}"))
             .collect())
     }
+}
+
+/// Whether a file starts as a PNG, JPEG, GIF, TIFF, WebP, HEIC or AVIF file does.
+fn is_picture(magic: &[u8]) -> bool {
+    let starts: [&[u8]; 6] = [
+        b"\x89PNG",
+        b"\xFF\xD8\xFF",
+        b"GIF87a",
+        b"GIF89a",
+        b"II*\0",
+        b"MM\0*",
+    ];
+    let brands: [&[u8]; 4] = [b"WEBP", b"ftypheic", b"ftypmif1", b"ftypavif"];
+    let is_boxed = magic.starts_with(b"RIFF") || magic.starts_with(b"\0");
+    starts.iter().any(|start| magic.starts_with(start))
+        || is_boxed && brands.iter().any(|brand| magic.ends_with(brand))
 }

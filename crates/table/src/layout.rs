@@ -3,6 +3,7 @@
 use conjugate_world::Result;
 
 use crate::cell::{Row, quoted};
+use crate::dates::{self, Spelling};
 use crate::decimal::{Decimal, Evidence};
 use crate::header::Header;
 use crate::request::{Kind, Request};
@@ -21,25 +22,27 @@ pub enum Shape {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
+pub enum Reader<'a> {
     Number(Decimal),
-    Date,
+    /// A length of time such as 36:00:00, in days.
+    Duration,
+    Date(Spelling<'a>),
     YesOrNo,
     Label,
     /// Read as labels, which become 1 for `--success` and 0 otherwise.
     Success,
 }
 
-pub struct Field {
+pub struct Field<'a> {
     pub name: String,
     pub position: usize,
     pub kind: Kind,
-    pub reader: Reader,
+    pub reader: Reader<'a>,
 }
 
 pub struct Layout<'a> {
     pub request: &'a Request<'a>,
-    pub fields: Vec<Field>,
+    pub fields: Vec<Field<'a>>,
     pub shape: Shape,
     /// Empty unless the request is for this.
     pub survey: Survey,
@@ -70,14 +73,17 @@ impl<'a> Layout<'a> {
         for column in request.columns {
             let (position, name) = header.locate(&column.name)?;
             let inferred = || Decimal::infer(sample, position, &everywhere, delimiter);
+            let cells = sample.iter().map(|row| row.cell(position));
+            let given = Vec::from_iter(cells.filter(|&cell| !request.missing.is_value(cell)));
             let reader = match column.kind {
-                Kind::Number | Kind::Count => {
+                Kind::Number | Kind::Code if dates::are_durations(&given) => Reader::Duration,
+                Kind::Number | Kind::Count | Kind::Code => {
                     Reader::Number(request.decimal.map_or_else(inferred, Decimal::Known))
                 }
                 Kind::Outcome if request.success.is_some() => Reader::Success,
                 Kind::Outcome => Reader::YesOrNo,
-                Kind::Label => Reader::Label,
-                Kind::Date => Reader::Date,
+                Kind::Label | Kind::Word => Reader::Label,
+                Kind::Date => Reader::Date(dates::spelling(&given, request.date_format)),
             };
             fields.push(Field {
                 name,

@@ -14,11 +14,16 @@ pub struct Missing {
     /// Those of them that are numbers, which a file may spell in another way.
     numbers: Vec<f64>,
     success: Option<String>,
+    /// Under `--missing none`: even −999 is a value.
+    pub trusts_numbers: bool,
 }
 
 impl Missing {
     pub fn new(marks: &[String], success: Option<&str>) -> Self {
+        // Only in lower case, so that `None` can still name Python's mark.
+        let (keywords, marks): (Vec<_>, Vec<_>) = marks.iter().partition(|mark| *mark == "none");
         Self {
+            trusts_numbers: !keywords.is_empty(),
             marks: marks.iter().map(|mark| fold(mark).into_owned()).collect(),
             numbers: marks
                 .iter()

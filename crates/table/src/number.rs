@@ -1,5 +1,7 @@
 //! Numbers as people write them, once the decimal mark is known.
 
+use std::collections::HashMap;
+
 use conjugate_world::{Error, Result};
 
 use crate::cell::quoted;
@@ -163,37 +165,21 @@ pub fn diagnose(text: &str) -> &'static str {
         "is not a finite number"
     } else if text.parse::<f64>().is_ok() {
         "is too large for a number"
-    } else if is_date(&lower) {
-        "is a date or a time, not a number; use a column of numbers, such as the days since the start"
     } else {
         "is not a number"
     }
 }
 
-fn is_date(lower: &str) -> bool {
-    const MONTHS: [&str; 12] = [
-        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
-    ];
-    let runs = Vec::from_iter(
-        lower
-            .split(|c: char| !c.is_ascii_digit())
-            .filter(|run| !run.is_empty()),
-    );
-    let names_month =
-        lower.contains(['년', '월']) || MONTHS.iter().any(|month| lower.contains(month));
-    let twice = |separator| lower.matches(separator).count() >= 2;
-    match runs.as_slice() {
-        [] => false,
-        _ if runs[0].len() > 4 => false,
-        [_] => names_month,
-        [first, second] => {
-            names_month
-                || lower.contains(':')
-                || (first.len() == 4 && second.len() == 2 && lower.contains(['-', '/']))
-        }
-        [_, second, ..] => {
-            names_month
-                || (second.len() <= 2 && (twice('-') || twice('/') || twice('.') || twice(':')))
-        }
-    }
+/// Two of `texts` that are one number, and yet differ by more than a fraction of zeros, as 1.1 and 1.10 do.
+pub fn are_different_codes<'a>(texts: impl Iterator<Item = &'a str>) -> Option<[&'a str; 2]> {
+    let bare = |text: &'a str| match text.split_once('.') {
+        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole,
+        _ => text,
+    };
+    let mut spellings = HashMap::new();
+    let mut numbers = texts.filter_map(|text| Some((text, parse(text, Mark::Point)?)));
+    numbers.find_map(|(text, number)| {
+        let first = *spellings.entry(number.to_bits()).or_insert(text);
+        (bare(first) != bare(text)).then_some([first, text])
+    })
 }

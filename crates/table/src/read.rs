@@ -4,9 +4,11 @@ use std::path::Path;
 
 use conjugate_world::{Error, Result, World, is_standard_input};
 
+use crate::dates::DateFormat;
+use crate::format::Format;
 use crate::input::{Container, Input};
 use crate::missing::Missing;
-use crate::request::{Column, Consumer, Format, Kind, Receipt, Request};
+use crate::request::{Column, Consumer, Kind, Receipt, Request};
 use crate::survey::Survey;
 use crate::{delimited, dialect, number, text, workbook};
 
@@ -77,6 +79,8 @@ fn request<'a>(format: &'a Format, columns: &'a [Column]) -> Result<Request<'a>>
         decimal: format.decimal.as_deref().map(number::mark).transpose()?,
         success: format.success.as_deref(),
         missing: Missing::new(&format.missing, format.success.as_deref()),
+        date_format: DateFormat::new(format.date_format.as_deref()),
+        utc_offset: format.utc_offset,
         no_header: format.no_header,
         first_line: format.first_line,
         last_line: format.last_line,

@@ -1,22 +1,8 @@
 //! What the caller asks for, and what it gets.
 
+use crate::dates::DateFormat;
 use crate::missing::Missing;
 use crate::number;
-
-/// The options that settle what a file leaves open, by the same names.
-#[derive(Debug, Clone, Default, PartialEq, serde::Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-pub struct Format {
-    pub encoding: Option<String>,
-    pub sheet: Option<String>,
-    pub delimiter: Option<String>,
-    pub decimal: Option<String>,
-    pub success: Option<String>,
-    pub missing: Vec<String>,
-    pub no_header: bool,
-    pub first_line: Option<u64>,
-    pub last_line: Option<u64>,
-}
 
 /// How a column's cells become numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,8 +15,13 @@ pub enum Kind {
     Outcome,
     /// Text, as its position in [`Block::labels`].
     Label,
-    /// A date that starts with its year, as days since 1970.
+    /// A date or a time, as days since 1970.
     Date,
+    /// A label of a column that only its first rows have shown to hold labels. If numbers outnumber
+    /// the words in the end, those words are slips, and the table is refused.
+    Word,
+    /// A number that stands for a label, so that 1.1 and 1.10 must not become one.
+    Code,
 }
 
 /// A column to read.
@@ -49,6 +40,17 @@ pub struct Block<'a> {
     pub labels: &'a [Vec<String>],
     /// Each row's line in the file, or its row in the sheet.
     pub lines: &'a [u64],
+    /// The rows that were left out since the block before, in order.
+    pub skipped: &'a [Skipped],
+}
+
+/// A row that was left out for a missing cell. It still took its turn among the rows.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Skipped {
+    /// How many of the block's rows come before it.
+    pub after: usize,
+    /// Each label that it has, with the position of its column among those asked for.
+    pub labels: Vec<(usize, String)>,
 }
 
 /// A row that the model cannot take. The reader adds the file, the line and the column's name.
@@ -74,6 +76,8 @@ pub struct Receipt {
     pub first_skipped: Option<u64>,
     /// The labels that `--success` made a no, in order of appearance.
     pub failures: Vec<String>,
+    /// The columns of numbers whose cells were lengths of time, which are counted in days.
+    pub durations: Vec<String>,
 }
 
 pub type Consumer<'a> = dyn FnMut(Block<'_>) -> std::result::Result<(), Refusal> + 'a;
@@ -89,6 +93,8 @@ pub struct Request<'a> {
     pub decimal: Option<number::Mark>,
     pub success: Option<&'a str>,
     pub missing: Missing,
+    pub date_format: DateFormat<'a>,
+    pub utc_offset: i32,
     pub no_header: bool,
     pub first_line: Option<u64>,
     pub last_line: Option<u64>,

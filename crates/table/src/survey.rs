@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use conjugate_world::{Result, date};
+use conjugate_world::Result;
 
-use crate::cell::{Cell, Row, quoted};
+use crate::cell::{Cell, Row};
+use crate::dates::{self, Verdict};
 use crate::decimal::is_number;
 use crate::header::Header;
+use crate::number::are_different_codes;
 use crate::request::{Kind, Request};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -15,6 +17,12 @@ pub struct Profile {
     pub name: String,
     /// A number, a date or a label.
     pub kind: Kind,
+    /// Set if it could hold dates as well as something else. It names the options that settle that.
+    pub doubt: Option<String>,
+    /// For dates that name their zone: the first one's seconds east of UTC.
+    pub utc_offset: Option<i32>,
+    /// Whether it would lose a label if its cells were read as numbers.
+    pub needs_spelling: bool,
     /// How many different cells the first rows have.
     pub distinct: usize,
     /// Those cells as text, a missing one being empty.
@@ -39,18 +47,7 @@ impl Survey {
         let taken = HashSet::<_>::from_iter(found.iter().flatten().map(|(position, _)| *position));
         let profile = |(position, name)| {
             let cells = sample.iter().map(|row| row.cell(position));
-            let is_given = |&cell: &Cell<'_>| !request.missing.is_value(cell);
-            let text = |cell: Cell<'_>| {
-                if is_given(&cell) {
-                    cell.text().to_string()
-                } else {
-                    String::new()
-                }
-            };
-            Profile {
-                cells: cells.clone().map(text).collect(),
-                ..profile(name, cells.filter(is_given))
-            }
+            Profile::new(name, &Vec::from_iter(cells), request)
         };
         let others = header
             .columns()
@@ -62,73 +59,51 @@ impl Survey {
     }
 }
 
-/// Stray words must not make labels of numbers, which would hide the slip. So words have to
-/// outnumber the rest, both as cells and as different values.
-fn profile<'a>(name: String, cells: impl Iterator<Item = Cell<'a>>) -> Profile {
-    let mut seen = HashSet::new();
-    let [mut numbers, mut dates, mut words] = [(0, 0); 3];
-    for cell in cells {
-        let text = cell.text();
-        let (cells, values) = if is_number(cell) {
-            &mut numbers
-        } else if date::parse(&text).is_some() || year_last(&text).is_some() {
-            &mut dates
-        } else {
-            &mut words
+impl Profile {
+    fn new(name: String, cells: &[Cell<'_>], request: &Request<'_>) -> Self {
+        let is_given = |cell: &Cell<'_>| !request.missing.is_value(*cell);
+        let given = Vec::from_iter(cells.iter().copied().filter(is_given));
+        let (mut numbers, mut words) = (Vec::new(), Vec::new());
+        for &cell in &given {
+            match is_number(cell) {
+                true => numbers.push(cell.text()),
+                false => words.push(cell.text()),
+            }
+        }
+        let [different_numbers, different_words] = [&numbers, &words]
+            .map(|texts| HashSet::<&str>::from_iter(texts.iter().map(|text| &**text)));
+        // Stray words must not make labels of numbers, which would hide the slip. So words have to
+        // outnumber the rest, both as cells and as different values.
+        let are_words =
+            words.len() > numbers.len() && different_words.len() > different_numbers.len();
+        let verdict = dates::judge(&given, request.date_format);
+        let (kind, doubt, spelling) = match verdict {
+            _ if dates::are_durations(&given) => (Kind::Number, None, None),
+            Verdict::Dates(spelling) => (Kind::Date, None, Some(spelling)),
+            Verdict::Doubtful(doubt, _) if !are_words => (Kind::Number, Some(doubt), None),
+            Verdict::Doubtful(doubt, _) => (Kind::Date, Some(doubt), None),
+            Verdict::Other if are_words => (Kind::Label, None, None),
+            Verdict::Other => (Kind::Number, None, None),
         };
-        *cells += 1;
-        *values += usize::from(seen.insert(text));
-    }
-    let kind = if words.0 > numbers.0 + dates.0 && words.1 > numbers.1 + dates.1 {
-        Kind::Label
-    } else if dates.0 > numbers.0 {
-        Kind::Date
-    } else {
-        Kind::Number
-    };
-    Profile {
-        name,
-        kind,
-        distinct: seen.len(),
-        cells: Vec::new(),
-    }
-}
-
-/// The first two numbers of a date such as `3/4/2024`.
-fn year_last(text: &str) -> Option<(u32, u32)> {
-    let date = text.split(' ').next()?;
-    let separator = date
-        .chars()
-        .find(|letter| matches!(letter, '/' | '.' | '-'))?;
-    let [first, second, year] = Vec::from_iter(date.splitn(4, separator))[..] else {
-        return None;
-    };
-    let day = |part: &str| {
-        part.parse::<u32>()
-            .ok()
-            .filter(|day| (1..=31).contains(day))
-    };
-    // With two digits and points, it is as likely a version or a section.
-    let is_year =
-        year.parse::<u32>().is_ok() && (year.len() == 4 || year.len() == 2 && separator == '/');
-    day(first)
-        .zip(day(second))
-        .filter(|&(first, second)| is_year && first.min(second) <= 12)
-}
-
-/// Why this text is not read as a date.
-pub fn explain_date(text: &str) -> String {
-    let cause = match year_last(text) {
-        Some((first, second)) if first != second && first.max(second) <= 12 => {
-            format!("is ambiguous: its month could be {first} or {second}")
+        let utc_offset = spelling.and_then(|spelling| {
+            given
+                .iter()
+                .find_map(|cell| spelling.read(&cell.text())?.offset)
+        });
+        let text = |cell: &Cell<'_>| match is_given(cell) {
+            true => cell.text().into_owned(),
+            false => String::new(),
+        };
+        Self {
+            name,
+            kind,
+            doubt,
+            utc_offset,
+            needs_spelling: kind == Kind::Number
+                && (!words.is_empty()
+                    || are_different_codes(numbers.iter().map(|text| &**text)).is_some()),
+            distinct: different_numbers.len() + different_words.len(),
+            cells: cells.iter().map(text).collect(),
         }
-        Some(_) => {
-            "has its year last, which leaves the order of day and month ambiguous".to_owned()
-        }
-        None => "is not a date".to_owned(),
-    };
-    format!(
-        "{} {cause}; write dates with the year first, as in 2024-03-04",
-        quoted(text)
-    )
+    }
 }

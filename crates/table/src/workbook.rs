@@ -1,20 +1,23 @@
 //! Excel workbooks. A sheet is streamed, so a stray cell far from the table costs nothing.
 
-use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
 use conjugate_world::{Error, Progress, Result};
 
 use crate::archive::{self, check_unpacked_size, damaged, too_large};
 use crate::batch::Batch;
-use crate::cell::{Cell, Row, fold, listed, quoted};
+use crate::cell::{Row, fold, listed, quoted};
+use crate::decimal::is_number;
 use crate::delivery::Delivery;
 use crate::header::{self, Header};
 use crate::input::Input;
-use crate::layout::{Layout, SAMPLE_ROWS, Shape};
+use crate::layout::{self, Field, Layout, SAMPLE_ROWS, Shape};
 use crate::limits::{COLUMNS, HEADER_ROWS, SHEETS, WORKBOOK_BYTES};
+use crate::merged::Merged;
 use crate::request::{Consumer, Receipt, Request};
+use crate::sheet_row::{SheetRow, Value};
 use crate::survey::Survey;
 use crate::uncalculated::Formulas;
 
@@ -29,13 +32,13 @@ pub fn read(
     request: &Request<'_>,
     consume: &mut Consumer<'_>,
 ) -> Result<Receipt> {
-    with_sheet(input, request, |rows, progress| {
-        read_sheet(rows, request, progress, consume)
+    with_sheet(input, request, |rows, merged, progress| {
+        read_sheet(rows, Merged::new(merged), request, progress, consume)
     })
 }
 
 pub fn survey(input: &mut Input<'_>, request: &Request<'_>) -> Result<Survey> {
-    with_sheet(input, request, |mut rows, _| {
+    with_sheet(input, request, |mut rows, _, _| {
         Ok(read_head(&mut rows, request)?.0.survey)
     })
 }
@@ -43,7 +46,7 @@ pub fn survey(input: &mut Input<'_>, request: &Request<'_>) -> Result<Survey> {
 fn with_sheet<T>(
     input: &mut Input<'_>,
     request: &Request<'_>,
-    work: impl FnOnce(Rows<'_>, &dyn Progress) -> Result<T>,
+    work: impl FnOnce(Rows<'_>, Vec<Dimensions>, &dyn Progress) -> Result<T>,
 ) -> Result<T> {
     let mut bytes = Vec::new();
     input.take(WORKBOOK_BYTES + 1, &mut bytes)?;
@@ -55,9 +58,16 @@ fn with_sheet<T>(
     let mut workbook =
         Xlsx::new(Cursor::new(archive::with_general_in_english(bytes)?)).map_err(damaged)?;
     let sheet = choose_sheet(&mut workbook, request)?;
+    // They are listed after the sheet's last row, which a survey need not wait for.
+    let merged = match request.is_survey {
+        true => Vec::new(),
+        false => workbook
+            .merge_cells_by_sheet_name(&sheet)
+            .map_err(damaged)?,
+    };
     input.progress.count_rows();
     Rows::of(&mut workbook, &sheet, request, is_stale)
-        .and_then(|rows| work(rows, &*input.progress))
+        .and_then(|rows| work(rows, merged, &*input.progress))
         .map_err(|error| error.at(format_args!("sheet {}", quoted(&sheet))))
 }
 
@@ -75,9 +85,7 @@ fn read_head<'r, 'a>(
     let number = head[header.row].number;
     let at_header = |error: Error| error.at(format_args!("row {number}"));
     if !request.no_header {
-        header
-            .check(&head, request, number as u64 + 1)
-            .map_err(at_header)?;
+        header.check(&head, request, "row", |row| head[row].number as u64)?;
         head.retain(|row| row.number > number && row.number >= first);
     }
     if head.is_empty() {
@@ -88,14 +96,15 @@ fn read_head<'r, 'a>(
     Ok((layout, head))
 }
 
-fn read_sheet(
-    mut rows: Rows<'_>,
+fn read_sheet<'a>(
+    mut rows: Rows<'a>,
+    merged: Merged<'a>,
     request: &Request<'_>,
     progress: &dyn Progress,
     consume: &mut Consumer<'_>,
 ) -> Result<Receipt> {
     let (layout, head) = read_head(&mut rows, request)?;
-    let receipt = deliver(head, &mut rows, &layout, progress, consume);
+    let receipt = deliver(head, &mut rows, merged, &layout, progress, consume);
     // It would be the true cause of any other fault too.
     for (index, field) in layout.fields.iter().enumerate() {
         if let Some(row) = rows.formulas.first_uncalculated(field.position) {
@@ -103,7 +112,16 @@ fn read_sheet(
             return Err(Error::data(cause).at(layout.place(Some(row as u64), &[index])));
         }
     }
+    let mut receipt = receipt?;
+    let is_duration = |field: &&Field<'_>| {
+        matches!(field.reader, layout::Reader::Number(_))
+            && rows.durations.contains(&field.position)
+    };
+    let durations = layout.fields.iter().filter(is_duration);
     receipt
+        .durations
+        .extend(durations.map(|field| field.name.clone()));
+    Ok(receipt)
 }
 
 fn find_header(head: &[SheetRow<'_>], request: &Request<'_>) -> Option<Header> {
@@ -124,6 +142,7 @@ fn find_header(head: &[SheetRow<'_>], request: &Request<'_>) -> Option<Header> {
 fn deliver<'a>(
     sample: Vec<SheetRow<'a>>,
     rows: &mut Rows<'a>,
+    mut merged: Merged<'a>,
     layout: &Layout<'_>,
     progress: &dyn Progress,
     consume: &mut Consumer<'_>,
@@ -137,7 +156,8 @@ fn deliver<'a>(
     while rows.peek().is_some() {
         let mut batch = Batch::new(layout);
         for row in rows.by_ref().take(BATCH_ROWS) {
-            let row = row?;
+            let mut row = row?;
+            merged.fill(&mut row, &layout.fields);
             batch.push(layout, &row, row.number);
             if batch.fault.is_some() {
                 break;
@@ -179,98 +199,43 @@ fn choose_sheet(workbook: &mut Xlsx<Bytes>, request: &Request<'_>) -> Result<Str
         .filter(|sheet| sheet.visible == SheetVisible::Visible)
     {
         let head = Rows::of(workbook, &sheet.name, request, false)?.head(HEADER_ROWS, 0)?;
-        headers.extend(find_header(&head, request).map(|header| (header, sheet.name)));
+        let Some(header) = find_header(&head, request) else {
+            continue;
+        };
+        let below = &head[header.row + usize::from(!request.no_header)..];
+        let has_numbers = below
+            .iter()
+            .flat_map(Row::filled)
+            .any(|(_, cell)| is_number(cell));
+        // Where no column is named, every sheet has them all, and only its numbers tell a table from notes.
+        let likeness = (
+            header.names_all(request.columns),
+            !below.is_empty(),
+            has_numbers && request.columns.is_empty(),
+        );
+        headers.push((likeness, header, sheet.name));
     }
+    let best = headers.iter().map(|(likeness, ..)| *likeness).max();
+    headers.retain(|(likeness, ..)| Some(*likeness) == best);
     let fitting = Vec::from_iter(
         headers
             .iter()
-            .filter(|(header, _)| header.names_all(request.columns)),
+            .filter(|((has_columns, ..), ..)| *has_columns),
     );
     if fitting.len() > 1 {
-        let names = listed(fitting.iter().map(|(_, name)| name));
+        let names = listed(fitting.iter().map(|(.., name)| name));
         return Err(Error::data(format!(
-            "the sheets {names} all have these columns; choose one with --sheet"
+            "the sheets {names} all have {}; choose one with --sheet",
+            if request.columns.is_empty() {
+                "a table"
+            } else {
+                "these columns"
+            }
         )));
     }
-    let (_, name) = header::likeliest(headers.into_iter(), |(header, _)| header)
+    let (.., name) = header::likeliest(headers.into_iter(), |(_, header, _)| header)
         .ok_or_else(|| header::absent(request))?;
     Ok(name)
-}
-
-enum Value<'a> {
-    Text(Cow<'a, str>),
-    Number(f64),
-}
-
-impl<'a> Value<'a> {
-    fn of(data: &DataRef<'a>) -> Option<Self> {
-        Some(Self::Text(match data {
-            DataRef::Empty => return None,
-            DataRef::Int(number) => return Some(Self::Number(*number as f64)),
-            DataRef::Float(number) if number.is_finite() => return Some(Self::Number(*number)),
-            DataRef::Float(number) => number.to_string().into(),
-            DataRef::SharedString(text) => (*text).into(),
-            DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-                text.clone().into()
-            }
-            DataRef::Bool(true) => "TRUE".into(),
-            DataRef::Bool(false) => "FALSE".into(),
-            DataRef::DateTime(moment) => spell(moment).into(),
-            DataRef::Error(error) => error.to_string().into(),
-        }))
-    }
-
-    fn as_cell(&self) -> Cell<'_> {
-        match self {
-            Self::Text(text) => Cell::Text(text),
-            Self::Number(number) => Cell::Number(*number),
-        }
-    }
-}
-
-/// A date or a time as text, so that it can be a label but never a serial number.
-fn spell(moment: &ExcelDateTime) -> String {
-    /// 31 December 9999, after which a spreadsheet shows no date either.
-    const LAST_DAY: f64 = 2_958_465.0;
-    let days = moment.as_f64();
-    if moment.is_duration() || !(1.0..=LAST_DAY).contains(&days) {
-        let seconds = (days * 86_400.0).round().abs() as u64;
-        return format!(
-            "{}:{:02}:{:02}",
-            seconds / 3600,
-            seconds / 60 % 60,
-            seconds % 60
-        );
-    }
-    match moment.to_ymd_hms_milli() {
-        (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-        (year, month, day, hour, minute, second, _) => {
-            format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-        }
-    }
-}
-
-struct SheetRow<'a> {
-    /// As the spreadsheet shows it, from 1.
-    number: usize,
-    values: Vec<(usize, Value<'a>)>,
-}
-
-impl Row for SheetRow<'_> {
-    fn cells(&self) -> impl Iterator<Item = (usize, Cell<'_>)> {
-        self.values
-            .iter()
-            .map(|(position, value)| (*position, value.as_cell()))
-    }
-
-    fn cell(&self, position: usize) -> Cell<'_> {
-        let found = self.values.binary_search_by_key(&position, |(own, _)| *own);
-        found.map_or(Cell::Text(""), |index| self.values[index].1.as_cell())
-    }
-
-    fn width(&self) -> usize {
-        self.values.last().map_or(0, |(position, _)| position + 1)
-    }
 }
 
 /// Gathers a sheet's cells into rows.
@@ -278,6 +243,8 @@ struct Rows<'a> {
     cells: XlsxCellReader<'a, Bytes>,
     last_row: u64,
     formulas: Formulas,
+    /// The positions of the columns that have held a length of time.
+    durations: BTreeSet<usize>,
     current: Option<SheetRow<'a>>,
     ended: bool,
 }
@@ -294,6 +261,7 @@ impl<'a> Rows<'a> {
             cells,
             last_row: request.last_line.unwrap_or(u64::MAX),
             formulas: Formulas::new(is_stale),
+            durations: BTreeSet::new(),
             current: None,
             ended: false,
         })
@@ -321,6 +289,12 @@ impl<'a> Rows<'a> {
             let Some(value) = Value::of(&cell.value) else {
                 continue;
             };
+            if matches!(
+                (&cell.value, &value),
+                (DataRef::DateTime(_), Value::Number(_))
+            ) {
+                self.durations.insert(position);
+            }
             match &mut self.current {
                 Some(row) if row.number == number && row.width() <= position => {
                     row.values.push((position, value))

@@ -44,7 +44,8 @@ impl Error {
 
     /// Puts a place, such as a file and a line, in front of the message.
     pub fn at(mut self, place: impl Display) -> Self {
-        self.place.insert(0, place.to_string());
+        let place = Some(place.to_string()).filter(|place| !place.is_empty());
+        self.place.splice(..0, place);
         self
     }
 

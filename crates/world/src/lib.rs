@@ -12,4 +12,4 @@ mod world;
 pub use error::{Error, ErrorKind, Result};
 pub use memory::Memory;
 pub use templates::Templates;
-pub use world::{File, Png, Progress, Stream, World, is_standard_input, read_text};
+pub use world::{File, Png, Progress, Stream, World, is_standard_input, peek_text, read_text};

@@ -8,6 +8,8 @@ move-cycle = Within a cycle of { $amount }, at the peak ({ $x } = { $to }) again
 move-at = { $movement }, at { $held }
 effect-higher = { $movement }, { $y } is about { $size } higher ({ $level } interval { $low } to { $high }).
 effect-lower = { $movement }, { $y } is about { $size } lower ({ $level } interval { $low } to { $high }).
+effect-higher-or-lower = { $movement }, { $y } is about { $size } higher ({ $level } interval { $low } lower to { $high } higher).
+effect-lower-or-higher = { $movement }, { $y } is about { $size } lower ({ $level } interval { $low } lower to { $high } higher).
 effect-own-units = At typical values, that takes { $y } from { $from } to { $to }.
 effects-rest = Those are the { $shown } surest of { $all } effects; a table has them all.
 effects-held = Each comparison holds the other inputs fixed, and need not be a cause.

@@ -8,6 +8,8 @@ move-cycle = 한 주기({ $amount }) 안에서 최저점({ $x } = { $from })에 
 move-at = { $held } 조건에서 { $movement }
 effect-higher = { $movement } { $y } 값은 약 { $size } 높다({ $level } 신용구간 { $low } ~ { $high }).
 effect-lower = { $movement } { $y } 값은 약 { $size } 낮다({ $level } 신용구간 { $low } ~ { $high }).
+effect-higher-or-lower = { $movement } { $y } 값은 약 { $size } 높다({ $level } 신용구간 { $low } 낮음 ~ { $high } 높음).
+effect-lower-or-higher = { $movement } { $y } 값은 약 { $size } 낮다({ $level } 신용구간 { $low } 낮음 ~ { $high } 높음).
 effect-own-units = 입력이 대표값일 때 { $y } 값으로는 { $from }에서 { $to }까지 변하는 셈이다.
 effects-rest = 효과 { $all }개 가운데 가장 확실한 { $shown }개만 적었다. 전체는 표에 있다.
 effects-held = 각 비교는 나머지 입력을 고정한 것이며, 인과관계라는 뜻은 아니다.

@@ -12,7 +12,7 @@ method-hierarchical = 계층 사전분포
 answer-sigma-growing = { $column } = 0에서 관측 잡음의 표준편차는 약 { $estimate }이다({ $level } 신용구간 { $low } ~ { $high }).
 answer-noise-ratio = { $column } = { $far }에서는 잡음이 약 { $estimate }배로 커진다({ $low } ~ { $high }).
 answer-rho = 이웃한 행의 잡음 사이의 자기상관은 약 { $estimate }이며({ $level } 신용구간 { $low } ~ { $high }), 모든 구간에 이를 반영했다.
-answer-sigma-ar1 = 행마다 새로 더해지는 잡음의 표준편차는 약 { $estimate }이다({ $low } ~ { $high }).
+answer-sigma-ar1 = 단계마다 새로 더해지는 잡음의 표준편차는 약 { $estimate }이다({ $low } ~ { $high }).
 answer-sigma-precision = { $column } = 1인 행에서 관측 잡음의 표준편차는 약 { $estimate }이다({ $level } 신용구간 { $low } ~ { $high }).
 answer-curve = { $inputs }에서 { $y }의 평균은 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
 answer-any-row = 마지막 행에서 충분히 멀어지면 { $y } 값은 약 { $estimate }이고, { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
@@ -24,7 +24,7 @@ note-noise-unknown = 새 관측의 “{ $column }” 값을 알 수 없으므로
 forecast = 예측
 row-order = 행
 scaled-residual = 조정한 잔차
-column-step = 몇 행 뒤
+column-step = 몇 단계 뒤
 formula-weights = 사전분포
 formula-averaged = 사후분포
 caption-curve = { $y }의 곡선과 그 { $level } 신용구간.

@@ -96,13 +96,9 @@ impl Coding {
         let is_factor = |part: &usize| baselines[*part].is_some();
         let mut features = self.features.clone();
         for (index, term) in formula.terms.iter().enumerate() {
-            // A factor's indicators sum to one, so a term spans itself less any of its factors.
             let is_spanned = |margin: &Term| {
-                let spans = |earlier: &Term| {
-                    margin.is_subset(earlier) && earlier.difference(margin).all(is_factor)
-                };
                 margin.is_empty() && formula.has_intercept
-                    || formula.terms[..index].iter().any(spans)
+                    || formula.spanning(margin, index).is_some()
             };
             let is_contrast =
                 |part: &usize| is_factor(part) && is_spanned(&(term - &Term::from([*part])));

@@ -234,6 +234,31 @@ impl Quantity {
         }
     }
 
+    /// Whether it uses the variables that `are_dates` marks only through differences between them,
+    /// so that it does not depend on the day from which dates are counted.
+    pub fn is_difference_of(&self, are_dates: &[bool]) -> bool {
+        let variables = self.expression.variables();
+        if !variables
+            .iter()
+            .any(|&variable| are_dates.get(variable) == Some(&true))
+        {
+            return false;
+        }
+        // Either date may be the later one, and a logarithm has a value for only one of the orders.
+        let is_unmoved = |sign: f64| {
+            let value = |variable: usize| 1000.0 + sign * (3.0 + variable as f64).powi(2);
+            let shift = |is_date: bool| if is_date { 512.0 } else { 0.0 };
+            let pairs = are_dates.iter().enumerate();
+            let columns = Vec::from_iter(
+                pairs.map(|(own, &is_date)| [value(own), value(own) + shift(is_date)]),
+            );
+            let values =
+                (self.expression).values(&Vec::from_iter(columns.iter().map(|pair| &pair[..])), 2);
+            (values[0] - values[1]).abs() <= 1e-9 * values[0].abs()
+        };
+        is_unmoved(1.0) || is_unmoved(-1.0)
+    }
+
     /// At each row of the variables' `columns`.
     pub fn values(&self, columns: &[&[f64]]) -> Result<Vec<f64>, Undefined> {
         let values = self.expression.values(columns, columns[0].len());

@@ -41,6 +41,24 @@ pub enum Form {
 }
 
 impl Node {
+    /// Each mention of a column, in the order of the text.
+    pub fn names(&self) -> Vec<(&str, Range<usize>)> {
+        match &self.form {
+            Form::Name(name) => vec![(name, self.span.clone())],
+            Form::Number(_) | Form::Text(_) | Form::Dot => Vec::new(),
+            // An argument with a key is a setting, as in `raw = TRUE`.
+            Form::Call(_, arguments) => (arguments.iter())
+                .filter(|(key, _)| key.is_none())
+                .flat_map(|(_, argument)| argument.names())
+                .collect(),
+            Form::Brackets(inner) | Form::Negative(inner) => inner.names(),
+            Form::Chain(first, others) => std::iter::once(&**first)
+                .chain(others.iter().map(|(_, other)| other))
+                .flat_map(Self::names)
+                .collect(),
+        }
+    }
+
     pub fn fault(&self, cause: impl Display) -> Fault {
         Fault {
             span: self.span.clone(),

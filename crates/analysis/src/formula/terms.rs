@@ -51,6 +51,9 @@ pub struct Formula {
     pub has_intercept: bool,
     /// Where `.` stands, which must be replaced before the formula is of use.
     pub dots: Vec<Range<usize>>,
+    /// Each mention of a column with its place, even one that only takes a term out.
+    pub mentions: Vec<(String, Range<usize>)>,
+    pub response_span: Range<usize>,
 }
 
 impl Formula {
@@ -73,6 +76,10 @@ impl Formula {
             terms: Vec::new(),
             has_intercept: true,
             dots: Vec::new(),
+            mentions: ([&left, &right].into_iter().flat_map(Node::names))
+                .map(|(name, span)| (name.to_owned(), span))
+                .collect(),
+            response_span: left.span.clone(),
         };
         formula.terms = formula.expand(&right, true)?;
         formula.terms.sort_by_key(Term::len);
@@ -83,11 +90,58 @@ impl Formula {
             return Err(right.fault("there are no terms, and no intercept"));
         }
         formula.forget_removed();
-        let is_response = |one: &&Component| one.name == formula.response.name;
+        // A change such as `after - before` may depend on `before`, but no column on itself.
+        let is_response = |one: &&Component| match &formula.outputs.names[..] {
+            [only] => (one.variables().iter()).any(|&own| formula.inputs.names[own] == *only),
+            _ => one.name == formula.response.name,
+        };
         match formula.components.iter().find(is_response) {
             Some(same) => Err(same.fault("this is the response")),
             None => Ok(formula),
         }
+    }
+
+    /// The `text` that this was parsed from, as a plain sum of its terms. `replace` may give a
+    /// component, by its name, other words.
+    pub fn restated(&self, text: &str, replace: impl Fn(&str) -> Option<String>) -> String {
+        let words =
+            |part: &Component| replace(&part.name).unwrap_or(text[part.span.clone()].to_owned());
+        let terms = self.terms.iter();
+        let terms = terms.map(|term| Vec::from_iter(self.parts(term).map(words)).join(":"));
+        let sum = Some(Vec::from_iter(terms).join(" + ")).filter(|sum| !sum.is_empty());
+        format!(
+            "{} ~ {}{}",
+            &text[self.response_span.clone()],
+            sum.as_deref().unwrap_or("1"),
+            if self.has_intercept { "" } else { " - 1" }
+        )
+    }
+
+    /// The `text` that this was parsed from, without any column that it names only to take out.
+    pub fn without_removed(&self, text: &str) -> String {
+        let is_read = |(name, _): &(String, _)| {
+            self.inputs.names.contains(name) || self.outputs.names.contains(name)
+        };
+        match self.mentions.iter().all(is_read) {
+            true => text.to_owned(),
+            false => self.restated(text, |_| None),
+        }
+    }
+
+    /// The first of the terms `before` this position that spans `margin`. A factor's indicators sum to
+    /// one, so a term spans itself less any of its factors.
+    pub fn spanning(&self, margin: &Term, before: usize) -> Option<usize> {
+        let is_factor = |part: &usize| self.components[*part].factor().is_some();
+        let spans =
+            |earlier: &Term| margin.is_subset(earlier) && earlier.difference(margin).all(is_factor);
+        self.terms[..before].iter().position(spans)
+    }
+
+    /// Whether a term is one factor alone, whose indicators can stand in for the intercept.
+    pub fn has_main_factor(&self) -> bool {
+        let is_factor =
+            |term: &Term| term.len() == 1 && self.parts(term).all(|part| part.factor().is_some());
+        self.terms.iter().any(is_factor)
     }
 
     pub fn term_name(&self, term: &Term) -> String {

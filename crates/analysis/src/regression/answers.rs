@@ -17,8 +17,9 @@ use super::inputs::{self, Input, round_to};
 use super::lab::Lab;
 use super::prior::Weights;
 use super::problem::Regression;
+use super::series::End;
 use super::sets::Ground;
-use super::{calibration, checks, effects, grid, parameters, series};
+use super::{calibration, checks, effects, grid, numbered_labels, parameters, series};
 use crate::alarm::ALARM;
 use crate::fit::{Fit, Fitted};
 use crate::questions;
@@ -28,12 +29,12 @@ use crate::results::{
 };
 use crate::rows::{Role, Rows, Sample};
 
-/// `last` is the last row's inputs, if the rows are a series.
+/// `end` is set if the rows are a series.
 pub fn answer(
     model: &Regression<'_>,
     candidates: Candidates,
     sample: Sample,
-    last: Option<&[f64]>,
+    end: Option<&End>,
 ) -> Result<Fitted> {
     let (plan, request, level) = (model.plan, model.request, model.plan.level);
     let (whole, basis) = (&candidates.whole, candidates.summary().basis());
@@ -123,9 +124,10 @@ pub fn answer(
 
     let results = RegressionResults {
         point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?,
-        ..results(model, &fit, last)?
+        ..results(model, &fit, end)?
     };
     let mut warnings = super::faults::find(model, &fit, &sample, &parameters.estimates)?;
+    warnings.extend(numbered_labels::find(model, &fit));
     warnings.extend(checks::all(&fit, &results, &parameters.estimates)?);
     let inference = Inference {
         prior: model.assumptions.belief(),
@@ -147,30 +149,15 @@ pub fn answer(
 fn results(
     model: &Regression<'_>,
     fit: &RegressionFit,
-    last: Option<&[f64]>,
+    end: Option<&End>,
 ) -> Result<RegressionResults> {
     let (plan, request, asked, candidates) =
         (model.plan, model.request, &model.asked, &fit.candidates);
     let is_range = model.features.degrees.0 < model.features.degrees.1;
-    let (mut predictions, predictive) = match (&candidates.weighed, last.zip(request.next)) {
-        (Weighed::Learned(average, _), Some((last, next))) => {
-            let gaps = (candidates.whole.weight() - 1.0).max(1.0);
-            // A last row at the low end means that the input falls.
-            let spacing = fit.spans.first().map_or(0.0, |&(low, high)| {
-                if last[0] == low {
-                    low - high
-                } else {
-                    high - low
-                }
-            });
-            let (each, furthest) = series::forecasts(
-                model,
-                average,
-                candidates.design(),
-                last,
-                spacing / gaps,
-                next as u32,
-            )?;
+    let (mut predictions, predictive) = match (&candidates.weighed, end.zip(request.next)) {
+        (Weighed::Learned(average, _), Some((end, next))) => {
+            let fitted = (&**average, candidates.design());
+            let (each, furthest) = series::forecasts(model, fitted, &fit.inputs, end, next as u32)?;
             (each, Some(furthest))
         }
         _ => {
@@ -250,6 +237,7 @@ fn results(
             [] => None,
             _ => calibration::limits(fit, request.replicates.map_or(1, u64::from))?,
         },
+        time: end.map(End::timing),
         predictive,
         sensitivity: if request.alphas.is_empty() {
             Vec::new()

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use conjugate_blr::ndarray::Array2;
+use conjugate_study::values::Parsed;
 use conjugate_table::{Block, Column, Kind, Refusal};
 use conjugate_world::{Error, Result, is_standard_input};
 
@@ -43,10 +44,11 @@ impl Asked {
     pub fn read(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<Self> {
         let inputs = setup.inputs();
         let mut labels = vec![Vec::new(); inputs.len()];
-        let (mut values, mut sigmas) = (
-            request.predict_at.clone(),
-            vec![None; request.predict_at.len()],
-        );
+        let typed = request.predict_at.iter();
+        let mut values = (typed.map(|x| setup.input_value(plan, x)))
+            .collect::<Parsed<Vec<_>>>()
+            .map_err(|cause| plan.blame("predict-at", cause))?;
+        let mut sigmas = vec![None; values.len()];
         if let Some(path) = &request.predict {
             let own = NoiseColumn::find(plan, path, setup);
             let own_column = own.map(|own| Column {
@@ -54,7 +56,7 @@ impl Asked {
                 kind: Kind::Number,
             });
             let columns = Vec::from_iter(inputs.iter().cloned().chain(own_column));
-            read_inputs(plan, path, &columns, |row, met| {
+            read_inputs(plan, setup, path, &columns, |row, met| {
                 for (known, met) in labels.iter_mut().zip(met) {
                     known.extend_from_slice(&met[known.len()..]);
                 }
@@ -194,7 +196,7 @@ fn unknowns(plan: &Plan<'_>, path: &Path, setup: &Setup, replicates: u64) -> Res
         }
         Ok(())
     };
-    let receipt = plan.read(path, &columns, &mut |block| {
+    let receipt = plan.read(path, &plan.format, &columns, &mut |block| {
         (0..block.columns[0].len()).try_for_each(|row| {
             take(&block, row).map_err(|cause| Refusal {
                 row: Some(row),

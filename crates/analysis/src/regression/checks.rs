@@ -227,9 +227,14 @@ fn extrapolation(fit: &RegressionFit, results: &RegressionResults) -> Result<Vec
         .into_iter()
         .filter_map(|(topic, points)| {
             let (first, _) = points.first()?;
+            let values = fit
+                .inputs
+                .iter()
+                .zip(first)
+                .map(|(input, &x)| input.value(x));
             Some(
                 Warning::new("extrapolation", topic, Quantity::Count(points.len() as u64))
-                    .with("x", Quantity::Point(first.clone())),
+                    .with("x", Quantity::Point(values.collect())),
             )
         });
     Ok(warnings.collect())

@@ -20,10 +20,12 @@ use crate::job::Model;
 use crate::pass::Summarize;
 use crate::regression::prior::Weights;
 use crate::rows::{Role, Rows, Sample};
+use crate::time::timeline::{self, Clock};
 
 /// A block is coded in pieces of about this many cells, so that many features take no more memory.
 const CELLS: usize = 1 << 19;
 
+#[derive(Clone, Copy)]
 pub struct Coded<'a> {
     pub model: &'a Regression<'a>,
     pub formula: &'a Arc<Formula>,
@@ -91,6 +93,115 @@ impl Coded<'_> {
         Ok((coding, statistics.rows.insert(store)))
     }
 
+    /// `gaps` has the steps before each row of a series, and is otherwise empty.
+    fn add_rows(
+        &self,
+        statistics: &mut Statistics,
+        rows: &Rows,
+        gaps: &[u64],
+    ) -> std::result::Result<(), Refusal> {
+        let columns = rows.all(Role::X).zip(&self.model.inputs).enumerate();
+        let seen = columns.map(|(variable, (values, column))| {
+            let name = |value: f64| match column.kind {
+                Kind::Label => rows.categories[value as usize].clone(),
+                Kind::Date => date::show(value),
+                _ => value.to_string(),
+            };
+            Seen::of(
+                values,
+                rows.column(Role::Weight),
+                self.formula.is_factor(variable).then_some(name),
+            )
+        });
+        let (coding, store) = self
+            .widen(statistics, &Vec::from_iter(seen), &rows.categories)
+            .map_err(|error| Refusal {
+                row: None,
+                columns: Vec::new(),
+                cause: error.to_string(),
+            })?;
+        let size = (CELLS / coding.features.len()).max(1024);
+        (0..rows.len()).step_by(size).try_for_each(|start| {
+            let piece =
+                (rows.len() > size).then(|| rows.select(start..rows.len().min(start + size)));
+            let gaps = gaps
+                .get(start..rows.len().min(start + size))
+                .unwrap_or_default();
+            let added = add(store, &coding, piece.as_ref().unwrap_or(rows), gaps);
+            added.map_err(|refusal| Refusal {
+                row: refusal.row.map(|row| start + row),
+                ..refusal
+            })
+        })
+    }
+
+    /// In a series, the `later` rows start `gap` steps after the last.
+    fn join(&self, statistics: &mut Statistics, later: &Statistics, gap: u64) -> Result<()> {
+        let is_sound = |(variable, seen): (usize, &Seen)| {
+            seen.levels.is_empty() != self.formula.is_factor(variable)
+        };
+        let Some(theirs) = &later.rows else {
+            return Ok(());
+        };
+        if later.variables.len() != statistics.variables.len()
+            || !later.variables.iter().enumerate().all(is_sound)
+        {
+            return Err(damaged());
+        }
+        let (coding, store) = self.widen(statistics, &later.variables, &[])?;
+        match (
+            store,
+            theirs.recoded(&self.full_coding(&later.variables, &[])?, &coding)?,
+        ) {
+            (Store::Summary(own), Store::Summary(theirs)) => Ok(own.merge(&theirs)?),
+            (Store::Series(own), Store::Series(theirs)) => Ok(own.append_after(&theirs, gap)?),
+            _ => Err(damaged()),
+        }
+    }
+
+    /// `clock` is set for a series.
+    fn fit_coded(
+        &self,
+        statistics: &Statistics,
+        mut sample: Sample,
+        clock: Option<Clock>,
+    ) -> Result<Fitted> {
+        let (variables, columns) = (&statistics.variables, &self.model.inputs);
+        let store = statistics
+            .rows
+            .as_ref()
+            .ok_or_else(|| Error::data("there are no rows"))?;
+        let levels = variables
+            .iter()
+            .zip(columns)
+            .map(|(seen, column)| seen.sorted_levels(column.kind, self.model.sorts_by_bytes));
+        let coding = Coding::full(self.formula, levels.collect())?.treatment()?;
+        for rows in [&mut sample.rows, &mut sample.extremes, &mut sample.opening] {
+            renumber(rows, columns, &coding.levels);
+        }
+        let full = self.full_coding(variables, &[])?;
+        let own = store.recoded(&full, &coding)?;
+        let model = self.model.coded(coding, variables.clone())?;
+        if model.assumptions.weights == Weights::Hierarchical || self.is_series {
+            learned::check_learned(&model)?;
+        }
+        let fitted = match (&own, clock) {
+            (Store::Summary(summary), None) => model.fit(&vec![summary.clone()], sample),
+            (Store::Series(series), Some(clock)) => {
+                learned::fit_series(&model, series, sample, clock)
+            }
+            _ => Err(damaged()),
+        };
+        fitted.or_else(|error| {
+            let summary = match store {
+                _ if !error.is_about_data() || self.formula.curve().is_some() => return Err(error),
+                Store::Summary(summary) => summary.clone(),
+                Store::Series(series) => series.summary(0.0)?,
+            };
+            Err(self.explain(error, &full, &summary))
+        })
+    }
+
     /// Says in the formula's terms why its weights cannot be told apart, where that is plain.
     fn explain(&self, error: Error, full: &Coding, summary: &Summary) -> Error {
         let is_empty = |index: &usize| summary.range(*index) == Some((0.0, 0.0));
@@ -126,7 +237,7 @@ impl Summarize for Coded<'_> {
     }
 
     fn prepare(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
-        self.model.respond(rows)
+        self.model.prepare_rows(rows)
     }
 
     fn empty(&self) -> Result<Statistics> {
@@ -137,106 +248,38 @@ impl Summarize for Coded<'_> {
     }
 
     fn add(&self, statistics: &mut Statistics, rows: &Rows) -> std::result::Result<(), Refusal> {
-        let columns = rows.all(Role::X).zip(&self.model.inputs).enumerate();
-        let seen = columns.map(|(variable, (values, column))| {
-            let name = |value: f64| match column.kind {
-                Kind::Label => rows.categories[value as usize].clone(),
-                Kind::Date => date::show(value),
-                _ => value.to_string(),
-            };
-            Seen::of(
-                values,
-                rows.column(Role::Weight),
-                self.formula.is_factor(variable).then_some(name),
-            )
-        });
-        let (coding, store) = self
-            .widen(statistics, &Vec::from_iter(seen), &rows.categories)
-            .map_err(|error| Refusal {
-                row: None,
-                columns: Vec::new(),
-                cause: error.to_string(),
-            })?;
-        let size = (CELLS / coding.features.len()).max(1024);
-        (0..rows.len()).step_by(size).try_for_each(|start| {
-            let piece =
-                (rows.len() > size).then(|| rows.select(start..rows.len().min(start + size)));
-            let added = add(store, &coding, piece.as_ref().unwrap_or(rows));
-            added.map_err(|refusal| Refusal {
-                row: refusal.row.map(|row| start + row),
-                ..refusal
-            })
-        })
+        self.add_rows(statistics, rows, &[])
     }
 
     fn merge(&self, statistics: &mut Statistics, later: &Statistics) -> Result<()> {
-        let damaged = || Error::data("the saved fit is damaged: it does not match its formula");
-        let is_sound = |(variable, seen): (usize, &Seen)| {
-            seen.levels.is_empty() != self.formula.is_factor(variable)
-        };
-        let Some(theirs) = &later.rows else {
-            return Ok(());
-        };
-        if later.variables.len() != statistics.variables.len()
-            || !later.variables.iter().enumerate().all(is_sound)
-        {
-            return Err(damaged());
-        }
-        let (coding, store) = self.widen(statistics, &later.variables, &[])?;
-        match (
-            store,
-            theirs.recoded(&self.full_coding(&later.variables, &[])?, &coding)?,
-        ) {
-            (Store::Summary(own), Store::Summary(theirs)) => Ok(own.merge(&theirs)?),
-            (Store::Series(own), Store::Series(theirs)) => Ok(own.append(&theirs)?),
-            _ => Err(damaged()),
-        }
+        self.join(statistics, later, 1)
     }
 }
 
-fn add(store: &mut Store, coding: &Coding, rows: &Rows) -> std::result::Result<(), Refusal> {
+fn damaged() -> Error {
+    Error::data("the saved fit is damaged: it does not match its formula")
+}
+
+fn add(
+    store: &mut Store,
+    coding: &Coding,
+    rows: &Rows,
+    gaps: &[u64],
+) -> std::result::Result<(), Refusal> {
     let inputs = coding.evaluate_columns(&Vec::from_iter(rows.all(Role::X)));
     let inputs: Array2<f64> = inputs.map_err(|fault| undefined(fault, rows, Role::X))?;
     match store {
         Store::Summary(summary) => with_inputs(rows, &inputs, |block| summary.add_rows(block)),
-        Store::Series(series) => series.add(&inputs, rows.column(Role::Y).unwrap_or_default()),
+        Store::Series(series) => {
+            series.add_with_gaps(&inputs, rows.column(Role::Y).unwrap_or_default(), gaps)
+        }
     }
     .map_err(|error| refusal(&error, rows))
 }
 
 impl Model for Coded<'_> {
-    fn fit(&self, statistics: &Statistics, mut sample: Sample) -> Result<Fitted> {
-        let (variables, columns) = (&statistics.variables, &self.model.inputs);
-        let store = statistics
-            .rows
-            .as_ref()
-            .ok_or_else(|| Error::data("there are no rows"))?;
-        let levels = variables
-            .iter()
-            .zip(columns)
-            .map(|(seen, column)| seen.sorted_levels(column.kind));
-        let coding = Coding::full(self.formula, levels.collect())?.treatment()?;
-        for rows in [&mut sample.rows, &mut sample.extremes, &mut sample.opening] {
-            renumber(rows, columns, &coding.levels);
-        }
-        let full = self.full_coding(variables, &[])?;
-        let own = store.recoded(&full, &coding)?;
-        let model = self.model.coded(coding, variables.clone())?;
-        if model.assumptions.weights == Weights::Hierarchical || self.is_series {
-            learned::check_learned(&model)?;
-        }
-        let fitted = match &own {
-            Store::Summary(summary) => model.fit(&vec![summary.clone()], sample),
-            Store::Series(series) => learned::fit_series(&model, series, sample),
-        };
-        fitted.or_else(|error| {
-            let summary = match store {
-                _ if !error.is_about_data() || self.formula.curve().is_some() => return Err(error),
-                Store::Summary(summary) => summary.clone(),
-                Store::Series(series) => series.summary(0.0)?,
-            };
-            Err(self.explain(error, &full, &summary))
-        })
+    fn fit(&self, statistics: &Statistics, sample: Sample) -> Result<Fitted> {
+        self.fit_coded(statistics, sample, None)
     }
 
     fn answers_per_group(&self) -> usize {
@@ -248,6 +291,34 @@ impl Model for Coded<'_> {
     }
 }
 
+impl timeline::Serial for Coded<'_> {
+    type Series = Statistics;
+
+    fn unordered(&self) -> impl Model {
+        Self {
+            is_series: false,
+            ..*self
+        }
+    }
+
+    fn empty(&self) -> Result<Statistics> {
+        Summarize::empty(self)
+    }
+
+    fn add(&self, series: &mut Statistics, rows: &Rows, gaps: &[u64]) -> Result<()> {
+        let added = self.add_rows(series, rows, gaps);
+        added.map_err(|refusal| Error::data(refusal.cause))
+    }
+
+    fn append(&self, series: &mut Statistics, later: &Statistics, gap: u64) -> Result<()> {
+        self.join(series, later, gap)
+    }
+
+    fn fit(&self, series: &Statistics, sample: Sample, clock: Clock) -> Result<Fitted> {
+        self.fit_coded(series, sample, Some(clock))
+    }
+}
+
 /// Gives each label its level's value, in place of the number that the pass gave it.
 fn renumber(rows: &mut Rows, columns: &[Column], levels: &[Vec<Level>]) {
     let inputs = rows
@@ -256,9 +327,10 @@ fn renumber(rows: &mut Rows, columns: &[Column], levels: &[Vec<Level>]) {
         .zip(columns)
         .zip(levels);
     for ((position, _), levels) in inputs.filter(|((_, column), _)| column.kind == Kind::Label) {
+        let values =
+            HashMap::<_, _>::from_iter(levels.iter().map(|level| (&level.name, level.value)));
         for cell in &mut rows.columns[position] {
-            let label = &rows.categories[*cell as usize];
-            *cell = levels.partition_point(|level| level.name < *label) as f64;
+            *cell = values[&rows.categories[*cell as usize]];
         }
     }
 }

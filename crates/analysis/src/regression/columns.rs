@@ -1,19 +1,21 @@
 //! Settles what a regression reads: its formula, if it has one, and what each input holds.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use conjugate_table::{Kind, Profile, Survey};
-use conjugate_world::{Error, Result, is_standard_input};
+use conjugate_table::{Kind, Profile};
+use conjugate_world::{Error, Result, date, is_standard_input};
 use unicode_width::UnicodeWidthStr;
 
 use super::request::Request;
 use super::seen::{MOST_LEVELS, identifier};
+use crate::column_kinds::{note_dates, survey};
 use crate::formula::syntax::{Fault, quoted};
 use crate::formula::terms::{Formula, Shape};
 use crate::plan::Plan;
 use crate::rows::Role;
-use crate::setup::{Features, Setup};
+use crate::setup::{Features, Setup, is_response};
 
 /// Fills in `setup`, with `saved`'s settings wherever the options are silent.
 pub fn settle(
@@ -26,64 +28,65 @@ pub fn settle(
         .iter()
         .all(|role| plan.columns[role].is_empty());
     let stored = saved.and_then(|saved| saved.formula.as_ref());
-    let (key, text) = match request.formula.as_ref().or(stored.filter(|_| is_silent)) {
+    let (key, mut text) = match request.formula.as_ref().or(stored.filter(|_| is_silent)) {
         Some(text) => {
             plan.refuse(&["x", "y"], "`formula` names the columns")?;
             plan.refuse(
                 &["degree", "basis", "center", "scale", "no-intercept"],
                 "say this in the formula, with poly(), spline(), fourier(), I() or `- 1`",
             )?;
-            ("formula", without_dots(plan, text, setup, saved)?)
-        }
-        None => {
-            // Whatever is wrong with the table is reported when it is read.
-            if setup.names(Role::X).is_empty() {
-                return Ok(None);
+            // A misspelt name is shown in the user's own text, before `.` is written out.
+            with_names_settled(plan, text)?;
+            let whole = without_dots(plan, text, setup, saved)?;
+            match Some(&whole) == stored {
+                true => ("formula", whole),
+                false => ("formula", with_names_settled(plan, &whole)?),
             }
-            let names = [setup.names(Role::X), setup.names(Role::Y)].concat();
-            let survey = survey(plan, &names, saved).unwrap_or_default();
-            note_kinds(plan, "x", setup, &survey.asked, saved)?;
+        }
+        None if setup.names(Role::X).is_empty() => return Ok(None),
+        None => {
+            let (inputs, y) = (setup.names(Role::X).to_vec(), setup.names(Role::Y));
+            // Whatever is wrong with the table is reported when it is read.
+            let profiles = survey(plan, &[&inputs, y].concat())
+                .unwrap_or_default()
+                .asked;
+            let response = profiles.last().and_then(|profile| profile.as_ref().ok());
+            for (name, profile) in inputs.iter().zip(&profiles) {
+                let Ok(profile) = profile else { continue };
+                if response.is_some_and(|response| response.name == profile.name) {
+                    return Err(plan.blame("x", is_response(name)));
+                }
+                note_input(plan, "x", setup, name, profile)?;
+            }
             if setup.labels.is_empty() {
                 return Ok(None);
             }
             ("x", of_options(plan, request, setup)?)
         }
     };
-    let blame = |fault| blame(plan, key, &text, fault);
-    let mut formula = Formula::parse(&text).map_err(blame)?;
-    let is_stored =
-        |stored: &&String| Formula::parse(stored).is_ok_and(|own| own.is_same(&formula));
+    let mut formula = Formula::parse(&text).map_err(|fault| blame(plan, key, &text, fault))?;
+    if key == "formula" {
+        note_formula_kinds(plan, setup, &formula, &text)?;
+    }
+    for (variable, name) in formula.inputs.names.clone().iter().enumerate() {
+        if setup.labels.contains(name) {
+            let taken = formula.take_as_labels(variable);
+            taken.map_err(|fault| blame(plan, key, &text, fault))?;
+        }
+    }
+    // A factor's indicators are an intercept in all but name. Were it not in every subset, a factor
+    // would be chosen for standing in for it, and the others would be weighed against their baselines.
+    if request.select && !formula.has_intercept && formula.has_main_factor() {
+        formula.has_intercept = true;
+        text += " + 1";
+    }
+    let is_stored = |stored: &&String| {
+        let pair = Formula::parse(stored).ok().zip(Formula::parse(&text).ok());
+        pair.is_some_and(|(then, now)| then.is_same(&now))
+    };
     setup.formula = Some(stored.filter(is_stored).unwrap_or(&text).clone());
     setup.columns.insert(Role::Y, formula.outputs.names.clone());
     setup.columns.insert(Role::X, formula.inputs.names.clone());
-
-    let (inputs, outputs) = (&formula.inputs, &formula.outputs);
-    let survey = survey(plan, &[&inputs.names[..], &outputs.names].concat(), saved)?;
-    let spans = inputs.spans.iter().chain(&outputs.spans);
-    for (index, (profile, span)) in survey.asked.iter().zip(spans).enumerate() {
-        let cause = match profile {
-            Err(missing) => missing.to_string(),
-            Ok(Profile {
-                name,
-                kind: Kind::Label,
-                ..
-            }) if index >= inputs.names.len() => {
-                format!("the response must be a number, and `{name}` holds labels")
-            }
-            Ok(_) => continue,
-        };
-        let fault = Fault {
-            span: span.clone(),
-            cause,
-        };
-        return Err(self::blame(plan, key, &text, fault).about_data());
-    }
-    note_kinds(plan, key, setup, &survey.asked, saved)?;
-    for (variable, name) in setup.names(Role::X).iter().enumerate() {
-        if setup.labels.contains(name) {
-            formula.take_as_labels(variable).map_err(blame)?;
-        }
-    }
     let ranges = span_splines(plan, request, setup, &mut formula, saved)?;
     setup.features = Some(Features {
         intercept: formula.has_intercept,
@@ -98,39 +101,118 @@ pub fn settle(
     Ok(Some(Arc::new(formula)))
 }
 
-/// The first table's columns. A saved fit has settled what they hold already.
-fn survey(plan: &Plan<'_>, names: &[String], saved: Option<&Setup>) -> Result<Survey> {
-    match plan.analysis.data.first().filter(|_| saved.is_none()) {
-        Some(table) => plan.survey(table, names),
-        None => Ok(Survey::default()),
-    }
-}
-
-/// `profiles` starts with the inputs'.
-fn note_kinds(
-    plan: &Plan<'_>,
-    key: &str,
-    setup: &mut Setup,
-    profiles: &[Result<Profile>],
-    saved: Option<&Setup>,
-) -> Result<()> {
-    (setup.dates, setup.labels) = saved.map_or_else(Default::default, |saved| {
-        (saved.dates.clone(), saved.labels.clone())
-    });
-    let inputs = setup.names(Role::X).to_vec();
-    for (name, profile) in inputs.into_iter().zip(profiles) {
-        match profile
-            .as_ref()
-            .map(|profile| (profile.kind, profile.distinct))
-        {
-            Ok((Kind::Label, distinct)) if distinct > MOST_LEVELS => {
-                return Err(plan.blame(key, identifier(&name)).about_data());
+/// The formula with one spelling for each column, since a table's names match in any letter case.
+/// Every name must be a column, even one that is only taken out.
+fn with_names_settled(plan: &Plan<'_>, text: &str) -> Result<String> {
+    let blame = |fault| blame(plan, "formula", text, fault);
+    let mentions = Formula::parse(text).map_err(blame)?.mentions;
+    let Some(table) = plan.analysis.data.first() else {
+        return Ok(text.to_owned());
+    };
+    let names = BTreeSet::from_iter(mentions.iter().map(|(name, _)| name.clone()));
+    let names = Vec::from_iter(names);
+    let profiles = plan.survey(table, &names)?.asked;
+    let profiles = BTreeMap::from_iter(names.iter().zip(&profiles));
+    let (mut spellings, mut settled, mut end) = (BTreeMap::new(), String::new(), 0);
+    for (name, span) in &mentions {
+        match profiles[name] {
+            Ok(column) if *spellings.entry(&column.name).or_insert(name) != name => {
+                settled += &text[end..span.start];
+                settled += &quoted(spellings[&column.name]);
+                end = span.end;
             }
-            Ok((Kind::Label, _)) => setup.labels.push(name),
-            Ok((Kind::Date, _)) => setup.dates.push(name),
+            // A later part need not have the columns that the first left out.
+            Err(missing) if plan.resume.is_empty() => {
+                let (span, cause) = (span.clone(), missing.to_string());
+                return Err(blame(Fault { span, cause }).about_data());
+            }
             _ => {}
         }
     }
+    Ok(settled + &text[end..])
+}
+
+/// Records what each of a formula's columns holds.
+fn note_formula_kinds(
+    plan: &Plan<'_>,
+    setup: &mut Setup,
+    formula: &Formula,
+    text: &str,
+) -> Result<()> {
+    let (inputs, outputs) = (&formula.inputs, &formula.outputs);
+    let profiles = survey(plan, &[&inputs.names[..], &outputs.names].concat())?.asked;
+    let profiles = profiles.into_iter().collect::<Result<Vec<_>>>()?;
+    for (variable, (name, profile)) in inputs.names.iter().zip(&profiles).enumerate() {
+        match formula.is_factor(variable) {
+            true => note_factor(plan, setup, name, profile)?,
+            false => note_input(plan, "formula", setup, name, profile)?,
+        }
+    }
+    let responses = profiles.get(inputs.names.len()..).unwrap_or_default();
+    let are_dates = Vec::from_iter(responses.iter().map(|profile| profile.kind == Kind::Date));
+    let is_length_of_time = formula.response.is_difference_of(&are_dates);
+    for ((name, span), profile) in outputs.names.iter().zip(&outputs.spans).zip(responses) {
+        if profile.kind == Kind::Label {
+            let cause = format!(
+                "the response must be a number, and `{}` holds labels",
+                profile.name
+            );
+            let span = span.clone();
+            return Err(blame(plan, "formula", text, Fault { span, cause }).about_data());
+        }
+        if is_length_of_time {
+            note_dates(plan, setup, name, profile)?;
+        }
+    }
+    Ok(())
+}
+
+fn note_input(
+    plan: &Plan<'_>,
+    key: &str,
+    setup: &mut Setup,
+    name: &str,
+    profile: &Profile,
+) -> Result<()> {
+    note_dates(plan, setup, name, profile)?;
+    if profile.kind == Kind::Label {
+        note_labels(plan, key, setup, name, profile)?;
+        setup.presumed.insert(name.to_owned(), Kind::Word);
+    }
+    Ok(())
+}
+
+/// Inside `factor()` every cell is a label. Numbers and ISO dates keep their kind, for its order.
+fn note_factor(plan: &Plan<'_>, setup: &mut Setup, name: &str, profile: &Profile) -> Result<()> {
+    let cells = || profile.cells.iter().filter(|cell| !cell.is_empty());
+    let starts_with_year = |cell: &String| {
+        cell.find(|letter: char| !letter.is_ascii_digit()) == Some(4)
+            && cell[4..].starts_with(['-', '/', '.'])
+            && date::read(cell).is_some_and(|moment| moment.offset.is_none())
+    };
+    match profile.kind {
+        Kind::Number if !profile.needs_spelling => {
+            setup.presumed.insert(name.to_owned(), Kind::Code);
+            Ok(())
+        }
+        Kind::Date if profile.doubt.is_none() && cells().all(starts_with_year) => {
+            note_dates(plan, setup, name, profile)
+        }
+        _ => note_labels(plan, "formula", setup, name, profile),
+    }
+}
+
+fn note_labels(
+    plan: &Plan<'_>,
+    key: &str,
+    setup: &mut Setup,
+    name: &str,
+    profile: &Profile,
+) -> Result<()> {
+    if profile.distinct > MOST_LEVELS {
+        return Err(plan.blame(key, identifier(name)).about_data());
+    }
+    setup.labels.push(name.to_owned());
     Ok(())
 }
 
@@ -204,15 +286,9 @@ fn without_dots(
             },
         ));
     }
-    // A column that the formula names in another letter case is still the same one.
-    let spelled = |name: &String| {
-        let is_same =
-            |own: &&String| !others.contains(own) && own.to_lowercase() == name.to_lowercase();
-        quoted(formula.inputs.names.iter().find(is_same).unwrap_or(name))
-    };
     let sum = format!(
         "({})",
-        Vec::from_iter(others.iter().map(spelled)).join(" + ")
+        Vec::from_iter(others.iter().map(|name| quoted(name))).join(" + ")
     );
     let mut text = text.to_owned();
     // A text that grows past the limit is refused when it is parsed.
@@ -242,7 +318,7 @@ fn span_splines(
     let stored = saved.and_then(|saved| saved.features.as_ref());
     let mut ranges = match stored {
         Some(features) if request.range.is_empty() => features.ranges.clone(),
-        _ => request.range.clone(),
+        _ => request.ranges(plan, setup)?,
     };
     if ranges.is_empty() {
         if plan
@@ -258,20 +334,25 @@ fn span_splines(
         }
         ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); splines.len()];
         for path in &plan.analysis.data {
-            plan.read(path, &setup.inputs(), &mut |block| {
-                let columns = Vec::from_iter(block.columns.iter().map(Vec::as_slice));
-                for (spline, (low, high)) in splines.iter().zip(&mut ranges) {
-                    // A row that has no value is reported by the pass that fits it.
-                    let values = spline
-                        .quantity
-                        .expression
-                        .values(&columns, block.lines.len());
-                    for value in values.into_iter().filter(|value| value.is_finite()) {
-                        (*low, *high) = (low.min(value), high.max(value));
+            plan.read(
+                path,
+                &setup.format(&plan.format),
+                &setup.inputs(),
+                &mut |block| {
+                    let columns = Vec::from_iter(block.columns.iter().map(Vec::as_slice));
+                    for (spline, (low, high)) in splines.iter().zip(&mut ranges) {
+                        // A row that has no value is reported by the pass that fits it.
+                        let values = spline
+                            .quantity
+                            .expression
+                            .values(&columns, block.lines.len());
+                        for value in values.into_iter().filter(|value| value.is_finite()) {
+                            (*low, *high) = (low.min(value), high.max(value));
+                        }
                     }
-                }
-                Ok(())
-            })?;
+                    Ok(())
+                },
+            )?;
         }
     }
     let is_sound = |(low, high): &(f64, f64)| low < high && (high - low).is_finite();

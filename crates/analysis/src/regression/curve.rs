@@ -230,6 +230,7 @@ impl Curve {
                 truth: None,
                 noise: None,
                 step: None,
+                time: None,
                 at: NamedValues::default(),
                 own_units: None,
             });
@@ -310,6 +311,7 @@ pub fn describe(
         truth: None,
         noise: None,
         step: None,
+        time: None,
         at: NamedValues::default(),
         own_units: None,
     })

@@ -8,8 +8,11 @@ use rayon::prelude::*;
 use super::fit::RegressionFit;
 use super::inputs::{Entry, Input};
 use super::slice::{Setting, Slice};
+use crate::formula::expression::Quantity;
+use crate::formula::terms::{Component, Shape};
 use crate::formula::transform::Transform;
-use crate::results::{Band, Change, Effect, NamedValues, Period};
+use crate::results::{Band, Change, Effect, NamedValues, Period, Value};
+use crate::rows::Role;
 
 /// Past this many inputs, nobody reads a sentence about each.
 const MOST_INPUTS: usize = 100;
@@ -25,6 +28,20 @@ pub fn all(fit: &RegressionFit, level: f64) -> Result<Vec<Effect>> {
     let average = fit.candidates.predictor().average()?;
     let slices = Slice::all(&fit.inputs, fit.candidates.design(), &average);
     let of_slice = |slice: &Slice<'_>| {
+        if let Some(compound) = compound_of(fit, slice.moving) {
+            let measure = Measure {
+                slice,
+                setting: &Setting::new(),
+                transform: fit.transform(),
+                level,
+            };
+            let is_first = compound.expression.variables()[0] == slice.moving;
+            return Vec::from_iter(
+                is_first
+                    .then(|| measure.of_compound(compound, fit))
+                    .flatten(),
+            );
+        }
         let mut effects = Vec::new();
         for setting in settings(slice) {
             let measure = Measure {
@@ -44,6 +61,28 @@ pub fn all(fit: &RegressionFit, level: f64) -> Result<Vec<Effect>> {
         effects
     };
     Ok(Vec::from_par_iter(slices.par_iter().map(of_slice)).concat())
+}
+
+/// The quantity of several columns, such as `I(end - start)`, through which alone this input enters.
+/// It must be a term by itself, and the only one to use any of its columns.
+fn compound_of(fit: &RegressionFit, input: usize) -> Option<&Quantity> {
+    let formula = fit.formula.as_deref()?;
+    let users = |variable: usize| {
+        let uses = move |part: &&Component| part.variables().contains(&variable);
+        formula
+            .terms
+            .iter()
+            .filter(move |term| formula.parts(term).any(|part| uses(&part)))
+    };
+    let term = users(input).next().filter(|term| term.len() == 1)?;
+    let component = formula.parts(term).next()?;
+    let variables = component.variables();
+    let is_compound = component.shape == Shape::Itself
+        && variables.iter().any(|&variable| variable != input)
+        && variables
+            .iter()
+            .all(|&variable| users(variable).count() == 1);
+    is_compound.then_some(&component.quantity)
 }
 
 fn settings(slice: &Slice<'_>) -> Vec<Setting> {
@@ -137,7 +176,41 @@ impl Measure<'_> {
         }
     }
 
-    /// `None` if the model does not tell the two points apart, as when `--select` dropped the input.
+    /// The effect of one step in a `compound` quantity. Moving its first column shows the slope.
+    fn of_compound(&self, compound: &Quantity, fit: &RegressionFit) -> Option<Effect> {
+        let (slice, input) = (self.slice, self.slice.input());
+        let sampled = Vec::from_iter(fit.sample.all(Role::X));
+        let values = compound.expression.values(&sampled, fit.sample.len());
+        let width = values.iter().copied().fold(f64::MIN, f64::max)
+            - values.iter().copied().fold(f64::MAX, f64::min);
+        let step = round_step(width);
+        let at = |x: f64| {
+            let mut point = Vec::from_iter(slice.inputs.iter().map(|input| [input.typical]));
+            point[slice.moving] = [x];
+            let columns = Vec::from_iter(point.iter().map(|cell| &cell[..]));
+            compound.expression.values(&columns, 1)[0]
+        };
+        let from = at(input.typical);
+        let other = [input.span.0, input.span.1]
+            .into_iter()
+            .filter(|&x| at(x).is_finite());
+        let other = other.max_by(|&a, &b| (at(a) - from).abs().total_cmp(&(at(b) - from).abs()))?;
+        let share = Some(step / (at(other) - from)).filter(|share| share.is_finite())?;
+        let are_dates = Vec::from_iter(slice.inputs.iter().map(Input::is_date));
+        let counts_days = compound.is_difference_of(&are_dates)
+            && ((at(other) - from) / (other - input.typical)).abs() == 1.0;
+        let period = (counts_days && step == 1.0).then_some(Period::Day);
+        let number = |number| Value { number, text: None };
+        let change = Change::Step { step, period };
+        let effect = self.between([input.typical, other], share, change).ok()??;
+        Some(Effect {
+            input: compound.name.clone(),
+            from: number(from),
+            to: number(from + step),
+            ..effect
+        })
+    }
+
     fn effect(&self, Move { change, from, to }: Move) -> Result<Option<Effect>> {
         let (slice, input) = (self.slice, self.slice.input());
         let (low, high) = input.span;
@@ -146,6 +219,28 @@ impl Measure<'_> {
             Change::Step { step, .. } if high - low > step => ([low, high], step / (high - low)),
             _ => ([from, to], 1.0),
         };
+        let Some(effect) = self.between(ends, share, change)? else {
+            return Ok(None);
+        };
+        let own_units = match self.transform {
+            Some(transform) => {
+                let heights = slice.heights(self.setting, &[from, to])?;
+                Some([0, 1].map(|end| transform.undo(heights[end])))
+            }
+            None => None,
+        };
+        Ok(Some(Effect {
+            from: input.value(from),
+            to: input.value(to),
+            own_units,
+            ..effect
+        }))
+    }
+
+    /// This `share` of the difference between the curve at two values of the input. `None` if the model
+    /// does not tell them apart, as when `--select` dropped the input.
+    fn between(&self, ends: [f64; 2], share: f64, change: Change) -> Result<Option<Effect>> {
+        let (slice, input) = (self.slice, self.slice.input());
         let rows = slice.rows(self.setting, &ends)?;
         if rows.row(0) == rows.row(1) {
             return Ok(None);
@@ -160,13 +255,6 @@ impl Measure<'_> {
             }
         };
         let log_factor = self.transform.and_then(Transform::log_factor);
-        let own_units = match self.transform {
-            Some(transform) => {
-                let heights = slice.heights(self.setting, &[from, to])?;
-                Some([0, 1].map(|end| transform.undo(heights[end])))
-            }
-            None => None,
-        };
         let held = self.setting.iter().map(|&(other, value)| {
             let other = &slice.inputs[other];
             (other.name.clone(), other.value(value))
@@ -174,13 +262,17 @@ impl Measure<'_> {
         Ok(Some(Effect {
             input: input.name.clone(),
             change,
-            from: input.value(from),
-            to: input.value(to),
+            from: input.value(ends[0]),
+            to: input.value(ends[1]),
             at: NamedValues(held.collect()),
             difference: band(&|difference| difference),
-            probability_positive: difference.survival(0.0),
+            probability_positive: if share > 0.0 {
+                difference.survival(0.0)
+            } else {
+                difference.cdf(0.0)
+            },
             ratio: log_factor.map(|factor| band(&|difference| (difference / factor).exp())),
-            own_units,
+            own_units: None,
         }))
     }
 }
@@ -195,14 +287,19 @@ fn step(input: &Input) -> (f64, Option<Period>) {
         let period = period.unwrap_or(Period::Second);
         return (period.days(), Some(period));
     }
+    (round_step(width), None)
+}
+
+/// One unit, or a power of ten that suits values this far apart.
+fn round_step(width: f64) -> f64 {
     let decade = |width: f64| {
         format!("1e{}", width.log10().floor())
             .parse()
             .unwrap_or(1.0)
     };
     match width {
-        1000.0.. => (decade(width / 10.0), None),
-        ..1.0 if width > 0.0 => (decade(width), None),
-        _ => (1.0, None),
+        1000.0.. => decade(width / 10.0),
+        ..1.0 if width > 0.0 => decade(width),
+        _ => 1.0,
     }
 }

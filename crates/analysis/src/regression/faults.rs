@@ -14,6 +14,9 @@ use crate::diagnosis::{self, Evidence, Fault, Finding, Suspect};
 use crate::formula::syntax::quoted;
 use crate::results::{Estimate, Quantity, Remedy, Warning};
 use crate::rows::{Role, Rows, Sample};
+use crate::setup::TIME_BY_ROW;
+use crate::time::column::TimeColumn;
+use crate::time::step::TimeStep;
 
 /// With more features, testing the residuals would take longer than the fit.
 const MOST_FEATURES: usize = 200;
@@ -197,10 +200,28 @@ impl Checked<'_> {
         )
     }
 
+    /// Looks along the time that `--noise ar1` would follow, and then down the table if that differs.
     fn order(&self, evidence: &Evidence, basis: &Basis) -> Option<Finding> {
-        let check = self.residuals(basis, &evidence.in_order)?.check_order()?;
-        let (fault, warning) = diagnosis::autocorrelation(check, evidence)?;
-        Some((fault, warning.advising(self.learning(NoiseKind::Ar1))))
+        let find = |rows: &Rows, remedy: Option<Remedy>| {
+            let check = self.residuals(basis, rows)?.check_order()?;
+            let (fault, warning) = diagnosis::autocorrelation(check, evidence)?;
+            Some((fault, warning.advising(remedy)))
+        };
+        let (rows, remedy) = (&evidence.in_order, self.learning(NoiseKind::Ar1));
+        let reorders = |time: &&TimeColumn| {
+            let values = time.values(rows);
+            !values.is_sorted() && !values.iter().rev().is_sorted()
+        };
+        let Some(time) = self.model.time.as_ref().filter(reorders) else {
+            return find(rows, remedy);
+        };
+        let by_time = time.sorted(rows);
+        let has_step = TimeStep::find(&[time.values(&by_time).to_vec()], time).is_some();
+        match has_step || time.utc_offset.is_some() {
+            true => find(&by_time, remedy.clone())
+                .or_else(|| find(rows, remedy.map(|own| own.with("time", TIME_BY_ROW)))),
+            false => find(rows, remedy),
+        }
     }
 
     fn pattern(&self, evidence: &Evidence, persists: bool) -> Option<Finding> {

@@ -9,7 +9,7 @@ use conjugate_world::{Result, is_standard_input};
 
 use super::request::Request;
 use crate::plan::Plan;
-use crate::setup::Features;
+use crate::setup::{Features, Setup};
 
 /// What the options say, with `saved`'s settings wherever they are silent.
 /// A basis other than the polynomial must know its range before it meets the first row.
@@ -17,22 +17,29 @@ pub fn settle(
     plan: &Plan<'_>,
     given: &Request,
     saved: Option<Features>,
-    inputs: &[Column],
+    setup: &Setup,
 ) -> Result<Features> {
-    let fallback = saved.unwrap_or_default();
+    let (fallback, inputs) = (saved.unwrap_or_default(), &setup.inputs());
+    let center = given
+        .center
+        .as_ref()
+        .map(|center| setup.input_value(plan, center));
+    let center = center
+        .transpose()
+        .map_err(|cause| plan.blame("center", cause))?;
     let mut features = Features {
         basis: given.basis.unwrap_or(fallback.basis),
         degrees: given
             .degree
             .clone()
             .map_or(fallback.degrees, RangeInclusive::into_inner),
-        center: given.center.unwrap_or(fallback.center),
+        center: center.unwrap_or(fallback.center),
         scale: given.scale.unwrap_or(fallback.scale),
         intercept: !given.no_intercept && fallback.intercept,
         ranges: if given.range.is_empty() {
             fallback.ranges
         } else {
-            given.range.clone()
+            given.ranges(plan, setup)?
         },
     };
     if features.degrees.0 == 0 && !features.intercept {
@@ -61,7 +68,7 @@ pub fn settle(
                     "standard input can be read only once, so this basis needs its range given",
                 ));
             }
-            read_inputs(plan, path, inputs, |row, _| {
+            read_inputs(plan, setup, path, inputs, |row, _| {
                 features
                     .ranges
                     .iter_mut()
@@ -111,6 +118,7 @@ pub fn basis(
 /// Hands `take` each row of a table's input columns, with the labels that its numbers stand for.
 pub fn read_inputs(
     plan: &Plan<'_>,
+    setup: &Setup,
     path: &std::path::Path,
     inputs: &[Column],
     mut take: impl FnMut(&[f64], &[Vec<String>]) -> std::result::Result<(), String>,
@@ -128,5 +136,6 @@ pub fn read_inputs(
             })
         })
     };
-    plan.read(path, inputs, &mut consume).map(drop)
+    plan.read(path, &setup.format(&plan.format), inputs, &mut consume)
+        .map(drop)
 }

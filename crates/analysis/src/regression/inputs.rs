@@ -17,6 +17,8 @@ pub struct Input {
     pub name: String,
     pub kind: Kind,
     pub span: (f64, f64),
+    /// The zone that its dates are shown in, in seconds east of UTC.
+    pub utc_offset: i32,
     /// Where it is held while another input moves: near its mean, or at its commonest level.
     pub typical: f64,
     /// In order. Empty unless it is a factor.
@@ -69,10 +71,19 @@ impl Input {
                 .levels
                 .get(number as usize)
                 .map(|level| level.name.clone()),
-            Kind::Date => Some(date::show(number)),
+            // Times of day lie on day 0.
+            Kind::Date if self.span.0 >= 0.0 && self.span.1 < 1.0 => {
+                Some(date::time(number + self.zone()))
+            }
+            Kind::Date => Some(date::show_in(number, self.utc_offset)),
             _ => None,
         };
         Value { number, text }
+    }
+
+    /// The days by which the clock of its zone is ahead of UTC.
+    pub fn zone(&self) -> f64 {
+        f64::from(self.utc_offset) / date::SECONDS_PER_DAY
     }
 
     /// How many of its fastest waves its span holds.
@@ -98,7 +109,7 @@ impl Input {
         let (low, high) = self.span;
         let rounded = match self.kind {
             _ if value == low || value == high => value,
-            Kind::Date if high - low >= 20.0 => value.round(),
+            Kind::Date if high - low >= 20.0 => (value + self.zone()).round() - self.zone(),
             Kind::Date => (value * 1440.0).round() / 1440.0,
             _ if self.is_logarithmic => round_to((high - low).min(value) / 10.0, value),
             _ => round_to((high - low) / 20.0, value),
@@ -142,6 +153,11 @@ pub fn describe(model: &Regression<'_>, sample: &Rows, candidates: &Candidates) 
             name: column.name.clone(),
             kind: column.kind,
             span,
+            utc_offset: if column.kind == Kind::Date {
+                model.utc_offset
+            } else {
+                0
+            },
             typical: mean,
             levels: Vec::new(),
             is_logarithmic: false,

@@ -6,8 +6,10 @@ use conjugate_world::Result;
 use super::answers::answer;
 use super::candidates::Candidates;
 use super::problem::Regression;
+use super::series::End;
 use crate::fit::Fitted;
 use crate::rows::Sample;
+use crate::time::timeline::Clock;
 
 /// Refuses what only a conjugate model can do.
 pub fn check_learned(model: &Regression<'_>) -> Result<()> {
@@ -31,12 +33,15 @@ pub fn check_learned(model: &Regression<'_>) -> Result<()> {
     )
 }
 
-pub fn fit_series(model: &Regression<'_>, series: &Series, sample: Sample) -> Result<Fitted> {
+pub fn fit_series(
+    model: &Regression<'_>,
+    series: &Series,
+    sample: Sample,
+    clock: Clock,
+) -> Result<Fitted> {
     let average = Average::ar1(series, &model.assumptions.prior()?)?;
-    let candidates = Candidates::learned(model, series.summary(0.0)?, average, "rho");
-    let last = match model.coding {
-        Some(_) => Some(model.seen.iter().map(|seen| seen.last).collect()),
-        None => series.last().map(|(x, _)| x.to_vec()),
-    };
-    answer(model, candidates, sample, last.as_deref())
+    let plain = series.summary(0.0)?;
+    let end = End::new(model, series, clock, plain.weight());
+    let candidates = Candidates::learned(model, plain, average, "rho");
+    answer(model, candidates, sample, Some(&end))
 }

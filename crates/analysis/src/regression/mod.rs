@@ -20,6 +20,7 @@ mod learned;
 pub mod mean;
 pub mod model;
 mod noise;
+mod numbered_labels;
 pub mod panel;
 pub mod panels;
 mod parameters;

@@ -26,7 +26,8 @@ use crate::plan::Plan;
 use crate::regression::coded::Coded;
 use crate::results::Layout;
 use crate::rows::{Role, Rows, Sample};
-use crate::setup::{Setup, Signature};
+use crate::setup::{Setup, Signature, TIME_BY_ROW};
+use crate::time::column::TimeColumn;
 
 pub fn listing() -> Listing {
     Listing {
@@ -60,8 +61,7 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
             "this needs a prior on the weights as they are",
         )?;
     }
-    let saved_noise = job.resumed.first().and_then(|(saved, _)| saved.setup.noise);
-    job.setup.noise = request.noise.or(saved_noise);
+    job.setup.noise = request.noise;
     let saved = job.resumed.first().map(|(saved, _)| saved.setup.clone());
     let formula = columns::settle(plan, request, &mut job.setup, saved.as_ref())?;
     let inputs = job.setup.inputs();
@@ -75,7 +75,7 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
             plan,
             request,
             saved.and_then(|saved| saved.features),
-            &inputs,
+            &job.setup,
         )?,
     };
     job.setup.features = Some(features.clone());
@@ -116,7 +116,11 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
         asked,
         terms,
         inputs,
+        utc_offset: job.setup.utc_offset.unwrap_or(0),
+        time: TimeColumn::of(&job.setup).filter(|_| plan.time.as_deref() != Some(TIME_BY_ROW)),
+        sorts_by_bytes: job.setup.sorts_by_bytes,
         formula,
+        formula_text: job.setup.formula.clone(),
         coding: None,
         seen: Vec::new(),
     };
@@ -198,7 +202,7 @@ impl Summarize for Regression<'_> {
     }
 
     fn prepare(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
-        self.respond(rows)
+        self.prepare_rows(rows)
     }
 
     fn empty(&self) -> Result<Self::Statistics> {

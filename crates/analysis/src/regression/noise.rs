@@ -19,6 +19,7 @@ use crate::outcome::Outcome;
 use crate::pass::Summarize;
 use crate::regression::coded::Coded;
 use crate::rows::{Role, Rows, Sample};
+use crate::time::timeline::{Clock, Serial, Timeline};
 
 /// Refuses what the noise model cannot take, and runs it.
 /// `coding` is that of a formula with terms, before any level is known.
@@ -46,21 +47,32 @@ pub fn run(
     check_learned(model)?;
     match noise {
         NoiseKind::Growing if model.inputs.len() != 1 || !coding.iter().all(is_plain_curve) => {
-Err(plan.blame("noise", "growing noise needs a single input, with no transform; for other noise, give `precision`")) }
+            let cause = "growing noise needs a single input, with no transform; for other noise, give `precision`";
+            Err(plan.blame("noise", cause))
+        }
         NoiseKind::Growing => {
-            let keeper = Keeper::new(&job, "growing noise", "give larger tables a `precision` column")?;
-let coded = coding.map(|coding| model.coded(coding, Vec::new())).transpose()?;
-let model = coded.as_ref().unwrap_or(model);
-            job.run(&Growing {
-                model, keeper,
-            })
+            let way_out = "give larger tables a `precision` column";
+            let keeper = Keeper::new(&job, "growing noise", way_out)?;
+            let coded = coding
+                .map(|coding| model.coded(coding, Vec::new()))
+                .transpose()?;
+            let model = coded.as_ref().unwrap_or(model);
+            job.run(&Growing { model, keeper })
         }
         NoiseKind::Ar1 => {
-            plan.refuse(&["weight"], "AR(1) noise needs each row once, in order")?;
-            match coding {
-Some(Coding { formula, .. }) => job.run(&Coded { model, formula: &formula, is_series: true }),
-None => job.run(&Serial(model)),
-}
+            plan.refuse(&["weight"], "AR(1) noise needs each row once")?;
+            let time = model.time.clone();
+            match &coding {
+                Some(Coding { formula, .. }) => {
+                    let coded = Coded {
+                        model,
+                        formula,
+                        is_series: true,
+                    };
+                    job.run(&Timeline::new(coded, time))
+                }
+                None => job.run(&Timeline::new(model, time)),
+            }
         }
     }
 }
@@ -72,46 +84,28 @@ fn is_plain_curve(coding: &Coding) -> bool {
         .is_some_and(|(quantity, _)| quantity.variable().is_some())
 }
 
-struct Serial<'a>(&'a Regression<'a>);
+impl Serial for &Regression<'_> {
+    type Series = Series;
 
-impl Summarize for Serial<'_> {
-    type Statistics = Series;
-
-    fn y_kind(&self) -> Kind {
-        Kind::Number
-    }
-
-    fn prepare(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
-        self.0.respond(rows)
+    fn unordered(&self) -> impl Model {
+        Regression::clone(self)
     }
 
     fn empty(&self) -> Result<Series> {
-        Ok(Series::new(self.0.bases[0].clone())?)
+        Ok(Series::new(self.bases[0].clone())?)
     }
 
-    fn add(&self, series: &mut Series, rows: &Rows) -> std::result::Result<(), Refusal> {
+    fn add(&self, series: &mut Series, rows: &Rows, gaps: &[u64]) -> Result<()> {
         let y = rows.column(Role::Y).unwrap_or_default();
-        series
-            .add(&inputs(rows), y)
-            .map_err(|error| refusal(&error, rows))
+        Ok(series.add_with_gaps(&inputs(rows), y, gaps)?)
     }
 
-    fn merge(&self, series: &mut Series, later: &Series) -> Result<()> {
-        Ok(series.append(later)?)
-    }
-}
-
-impl Model for Serial<'_> {
-    fn fit(&self, series: &Series, sample: Sample) -> Result<Fitted> {
-        fit_series(self.0, series, sample)
+    fn append(&self, series: &mut Series, later: &Series, gap: u64) -> Result<()> {
+        Ok(series.append_after(later, gap)?)
     }
 
-    fn answers_per_group(&self) -> usize {
-        self.0.answers_per_group()
-    }
-
-    fn commensurate(&self, y: &str) -> Vec<String> {
-        self.0.commensurate(y)
+    fn fit(&self, series: &Series, sample: Sample, clock: Clock) -> Result<Fitted> {
+        fit_series(self, series, sample, clock)
     }
 }
 
@@ -128,7 +122,7 @@ impl Summarize for Growing<'_> {
     }
 
     fn prepare(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
-        self.model.respond(rows)
+        self.model.prepare_rows(rows)
     }
 
     fn empty(&self) -> Result<Self::Statistics> {

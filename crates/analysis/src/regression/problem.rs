@@ -11,12 +11,13 @@ use super::prior::Assumptions;
 use super::request::Request;
 use super::select::Terms;
 use crate::formula::coding::Coding;
-use crate::formula::terms::Formula;
+use crate::formula::terms::{Formula, Shape};
 use crate::plan::Plan;
 use crate::regression::rows::undefined;
 use crate::regression::seen::Seen;
 use crate::rows::{Role, Rows};
 use crate::setup::Features;
+use crate::time::column::TimeColumn;
 
 #[derive(Clone)]
 pub struct Regression<'a> {
@@ -32,7 +33,13 @@ pub struct Regression<'a> {
     /// Set under `--select`.
     pub terms: Option<Terms>,
     pub inputs: Vec<Column>,
+    /// The zone that dates are shown in, in seconds east of UTC.
+    pub utc_offset: i32,
+    /// The column that may order the rows. `None` under `--time row`.
+    pub time: Option<TimeColumn>,
+    pub sorts_by_bytes: bool,
     pub formula: Option<Arc<Formula>>,
+    pub formula_text: Option<String>,
     /// Set once a formula's levels are known, which is when it gets its basis.
     pub coding: Option<Arc<Coding>>,
     /// What the rows showed of each of a formula's inputs.
@@ -55,8 +62,51 @@ impl Regression<'_> {
         })
     }
 
+    /// Turns rows as they were read into rows as they are modelled.
+    pub fn prepare_rows(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
+        self.check_saved_ranges(rows)?;
+        self.respond(rows)
+    }
+
+    /// A saved basis spans the rows that it was made for. One fit of all the rows would have spanned
+    /// any beyond those too, so the two could not agree.
+    fn check_saved_ranges(&self, rows: &Rows) -> std::result::Result<(), Refusal> {
+        let ranges = &self.features.ranges;
+        if self.plan.resume.is_empty() || !self.request.range.is_empty() || ranges.is_empty() {
+            return Ok(());
+        }
+        let inputs = Vec::from_iter(rows.all(Role::X));
+        let spanned: Vec<Vec<f64>> = match &self.formula {
+            Some(formula) => (formula.components.iter())
+                .filter(|component| matches!(component.shape, Shape::Spline(..)))
+                .map(|spline| spline.quantity.expression.values(&inputs, rows.len()))
+                .collect(),
+            None => inputs.iter().map(|values| values.to_vec()).collect(),
+        };
+        let beyond = |(values, &(low, high)): (&Vec<f64>, &(f64, f64))| {
+            let row = values
+                .iter()
+                .position(|&value| value < low || value > high)?;
+            let all = Vec::from_iter(ranges.iter().map(|(low, high)| format!("{low}..{high}")));
+            Some(Refusal {
+                row: Some(row),
+                columns: Vec::new(),
+                cause: format!(
+                    "{} lies beyond the saved fit's basis, which spans {low} to {high}, so the result would not be the fit of all the rows; fit every part with one --range that covers them all, or pass --range={} to keep this basis",
+                    values[row],
+                    all.join(",")
+                ),
+            })
+        };
+        spanned
+            .iter()
+            .zip(ranges)
+            .find_map(beyond)
+            .map_or(Ok(()), Err)
+    }
+
     /// Puts the formula's response in the first `y` column.
-    pub fn respond(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
+    fn respond(&self, rows: &mut Rows) -> std::result::Result<(), Refusal> {
         let Some(formula) = self
             .formula
             .as_ref()

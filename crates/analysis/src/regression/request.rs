@@ -3,11 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use conjugate_study::values::{Mark, NoiseKind, Ruler, Truth};
+use conjugate_study::values::{self, InputValue, Mark, NoiseKind, Ruler, Truth};
 use conjugate_study::{BasisKind, Options, keys};
 use conjugate_world::Result;
 
+use crate::plan::Plan;
 use crate::results::Layout;
+use crate::setup::Setup;
 
 #[derive(Default)]
 pub struct Request {
@@ -15,11 +17,11 @@ pub struct Request {
     pub equals: Option<Mark>,
     pub degree: Option<RangeInclusive<usize>>,
     pub basis: Option<BasisKind>,
-    pub center: Option<f64>,
+    pub center: Option<InputValue>,
     pub scale: Option<f64>,
-    pub range: Vec<(f64, f64)>,
+    pub range: Vec<[InputValue; 2]>,
     pub no_intercept: bool,
-    pub predict_at: Vec<f64>,
+    pub predict_at: Vec<InputValue>,
     pub predict: Option<PathBuf>,
     pub invert: Vec<f64>,
     pub replicates: Option<u32>,
@@ -46,6 +48,18 @@ impl Request {
         } else {
             "predict-at"
         }
+    }
+
+    /// The spans of `--range`, once it is known whether they are dates.
+    pub fn ranges(&self, plan: &Plan<'_>, setup: &Setup) -> Result<Vec<(f64, f64)>> {
+        let range = |[low, high]: &[InputValue; 2]| {
+            values::range(
+                setup.input_value(plan, low)?,
+                setup.input_value(plan, high)?,
+            )
+        };
+        let ranges = self.range.iter().map(range).collect::<values::Parsed<_>>();
+        ranges.map_err(|cause| plan.blame("range", cause))
     }
 
     pub fn take(options: &mut Options) -> Result<Self> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use conjugate_table::Kind;
+use conjugate_table::{Kind, dictionary_order};
 use conjugate_world::date;
 use serde::{Deserialize, Serialize};
 
@@ -99,12 +99,13 @@ impl Seen {
     }
 
     /// In sorted order. A label's value is its position.
-    pub fn sorted_levels(&self, kind: Kind) -> Vec<Level> {
+    pub fn sorted_levels(&self, kind: Kind, by_bytes: bool) -> Vec<Level> {
+        let order = if by_bytes { str::cmp } else { dictionary_order };
         let mut levels = self.levels(kind, &HashMap::new());
         levels.sort_by(|a, b| {
             a.value
                 .total_cmp(&b.value)
-                .then_with(|| a.name.cmp(&b.name))
+                .then_with(|| order(&a.name, &b.name))
         });
         if kind == Kind::Label {
             (levels.iter_mut().zip(0..))

@@ -1,17 +1,79 @@
-//! Forecasts under AR(1) noise.
+//! Regressions with AR(1) noise, and their forecasts.
 
-use conjugate_blr::Average;
 use conjugate_blr::ndarray::{Axis, aview1};
+use conjugate_blr::{Average, Series};
 use conjugate_study::values::NoiseKind;
-use conjugate_world::{Error, Result};
+use conjugate_world::{Error, Result, date};
 use rayon::prelude::*;
 
 use super::curve::describe;
 use super::design::Design;
+use super::inputs::Input;
 use super::problem::Regression;
-use crate::results::{Forecast, Prediction, Predictive};
+use crate::results::{Forecast, Prediction, Predictive, Timing, Value};
+use crate::time::step::TimeStep;
+use crate::time::timeline::Clock;
 
 const MOST_STEPS: f64 = 1000.0;
+
+/// Where a fitted series ends.
+pub struct End {
+    pub clock: Clock,
+    /// The inputs of its last row.
+    pub inputs: Vec<f64>,
+    pub rows: f64,
+}
+
+impl End {
+    pub fn new(model: &Regression<'_>, series: &Series, clock: Clock, rows: f64) -> Self {
+        let inputs = match model.coding {
+            Some(_) => model.seen.iter().map(|seen| seen.last).collect(),
+            None => series.last().map_or(Vec::new(), |(x, _)| x.to_vec()),
+        };
+        Self {
+            clock,
+            inputs,
+            rows,
+        }
+    }
+
+    pub fn timing(&self) -> Timing {
+        let column = self.clock.column.as_ref();
+        Timing {
+            column: column.map(|column| column.name.clone()),
+            is_date: column.is_some_and(|column| column.utc_offset.is_some()),
+            step: self.clock.step,
+        }
+    }
+
+    /// The time `steps` after the last row's.
+    fn time(&self, steps: u32) -> Option<Value> {
+        let column = self.clock.column.as_ref()?;
+        let number = self.clock.step.after(self.clock.latest, steps, column)?;
+        let text = column
+            .utc_offset
+            .map(|offset| date::show_in(number, offset));
+        Some(Value { number, text })
+    }
+
+    /// The position among the inputs of the time, if it has a step to go on by.
+    fn timed_input(&self) -> Option<usize> {
+        let column = self.clock.column.as_ref()?;
+        column.input.filter(|_| self.clock.step != TimeStep::Date)
+    }
+
+    /// An input that has no step of its own goes on by the rows' mean spacing.
+    fn spaced(&self, input: &Input, steps: u32) -> f64 {
+        let (last, (low, high)) = (self.inputs[0], input.span);
+        // A last row at the low end means that the input falls.
+        let width = if last == low { low - high } else { high - low };
+        let ahead = f64::from(steps) * width / (self.rows - 1.0).max(1.0);
+        match input.is_date() && low.fract() == 0.0 && high.fract() == 0.0 {
+            true => last + ahead.round(),
+            false => last + ahead,
+        }
+    }
+}
 
 /// Refuses a `--next` that cannot be answered, before any row is read.
 pub fn check_next(model: &Regression<'_>, noise: Option<NoiseKind>) -> Result<()> {
@@ -19,11 +81,13 @@ pub fn check_next(model: &Regression<'_>, noise: Option<NoiseKind>) -> Result<()
         return Ok(());
     };
     let (points, inputs) = model.asked.points.dim();
+    let has_other_time = (model.time.as_ref()).is_some_and(|time| time.input.is_none());
+    let can_go_on = inputs == 0 || inputs == 1 && !has_other_time;
     let cause = if noise != Some(NoiseKind::Ar1) {
         "a regression has no use for this option without --noise ar1".to_owned()
     } else if next.fract() != 0.0 || next > MOST_STEPS {
         format!("this must be a whole number of rows, at most {MOST_STEPS}")
-    } else if points as f64 != next && (points > 0 || inputs > 1) {
+    } else if points as f64 != next && (points > 0 || !can_go_on) {
         format!(
             "the next {next} rows need one prediction each, in order, and {points} are asked for"
         )
@@ -33,50 +97,85 @@ pub fn check_next(model: &Regression<'_>, noise: Option<NoiseKind>) -> Result<()
     Err(model.plan.blame("next", cause))
 }
 
-/// Each of the `count` rows after the `last`, and the last of them again as a family would give it.
-/// Unless its values were asked for, a single input goes on by the rows' mean `spacing`.
+/// The inputs of each of the `count` rows to forecast, and how many steps after the end it comes.
+fn future_rows(
+    model: &Regression<'_>,
+    inputs: &[Input],
+    end: &End,
+    count: u32,
+) -> Result<Vec<(Vec<f64>, u32)>> {
+    let (
+        asked,
+        Clock {
+            column,
+            step,
+            latest,
+        },
+    ) = (&model.asked.points, &end.clock);
+    let row =
+        |turn: u32| match (asked.nrows(), end.timed_input().zip(column.as_ref())) {
+            (0, Some(_)) => {
+                let time = end
+                    .time(turn)
+                    .ok_or("the forecast lies past the calendar's end")?;
+                Ok((vec![time.number], turn))
+            }
+            (0, None) => Ok((
+                Vec::from_iter(inputs.iter().map(|input| end.spaced(input, turn))),
+                turn,
+            )),
+            (_, Some((input, column))) => {
+                let x = asked.row(turn as usize - 1).to_vec();
+                let steps = step.between(*latest, x[input], column);
+                let steps = steps.and_then(|steps| u32::try_from(steps).ok()).ok_or_else(|| {
+                let [time, latest] = [x[input], *latest].map(|time| inputs[input].value(time));
+                format!(
+                    "{time} is no whole number of steps of {} after the latest time, {latest}",
+                    step.name(Some(column))
+                )
+            })?;
+                Ok((x, steps))
+            }
+            (_, None) => Ok((asked.row(turn as usize - 1).to_vec(), turn)),
+        };
+    let rows = (1..=count)
+        .map(row)
+        .collect::<std::result::Result<_, String>>();
+    rows.map_err(|cause| model.plan.blame("next", cause))
+}
+
+/// Each of the `count` rows after the `end`, and the last of them again as a family would give it.
 pub fn forecasts(
     model: &Regression<'_>,
-    average: &Average,
-    design: &Design,
-    last: &[f64],
-    spacing: f64,
+    (average, design): (&Average, &Design),
+    inputs: &[Input],
+    end: &End,
     count: u32,
 ) -> Result<(Vec<Prediction>, Predictive)> {
-    let (asked, level) = (&model.asked.points, model.plan.level);
-    let point = |step: u32| match asked.nrows() {
-        0 => last.iter().map(|x| x + f64::from(step) * spacing).collect(),
-        _ => asked.row(step as usize - 1).to_vec(),
-    };
+    let (rows, level) = (future_rows(model, inputs, end, count)?, model.plan.level);
     let coded = |x: &[f64]| {
-        Ok::<_, Error>(
-            design
-                .inputs(aview1(x).insert_axis(Axis(0)))?
-                .row(0)
-                .to_vec(),
-        )
+        let own = design.inputs(aview1(x).insert_axis(Axis(0)))?;
+        Ok::<_, Error>(own.row(0).to_vec())
     };
-    let one = |step: u32| {
-        let x: Vec<f64> = point(step);
+    let (x, steps) = &rows[rows.len() - 1];
+    let predictive = Predictive {
+        next: f64::from(*steps),
+        total: Some(Forecast::new(
+            &average.forecast(&coded(x)?, *steps)?,
+            level,
+            None,
+        )?),
+        categories: Vec::new(),
+    };
+    let one = |(x, steps): (Vec<f64>, u32)| {
         let own = coded(&x)?;
-        let (curve, next) = (average.curve(&own)?, average.forecast(&own, step)?);
+        let (curve, next) = (average.curve(&own)?, average.forecast(&own, steps)?);
         Ok(Prediction {
-            step: Some(step),
+            step: Some(steps),
+            time: end.time(steps),
             ..describe(x, &curve, Some(&next), level)?
         })
     };
-    let furthest = average.forecast(&coded(&point(count))?, count)?;
-    let total = Forecast::new(&furthest, level, None)?;
-    let predictive = Predictive {
-        next: f64::from(count),
-        total: Some(total),
-        categories: Vec::new(),
-    };
-    Ok((
-        (1..=count)
-            .into_par_iter()
-            .map(one)
-            .collect::<Result<_>>()?,
-        predictive,
-    ))
+    let each = rows.into_par_iter().map(one).collect::<Result<_>>()?;
+    Ok((each, predictive))
 }

@@ -162,6 +162,6 @@ pub fn read(plan: &Plan<'_>, path: &Path) -> Result<Vec<Set>> {
         }
         Ok(())
     };
-    plan.read(path, &columns, &mut consume)?;
+    plan.read(path, &plan.format, &columns, &mut consume)?;
     Ok(sets.into_values().collect())
 }

@@ -64,7 +64,8 @@ impl<'a> Slice<'a> {
             _ if is_date && period == 7.0 => Some(4.0),
             _ => None,
         }
-        .unwrap_or(0.0);
+        .unwrap_or(0.0)
+            - input.zone();
         let start = origin + ((input.typical - origin) / period).floor() * period;
         (start, start + period)
     }

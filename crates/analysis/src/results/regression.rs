@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use conjugate_distributions::Interval;
 use serde::Serialize;
 
-use super::effect::{Band, Effect, NamedValues};
+use super::effect::{Band, Effect, NamedValues, Value};
 use super::family::PointHypothesis;
 use crate::formula::transform::Transform;
+use crate::time::step::TimeStep;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct RegressionResults {
@@ -37,6 +38,9 @@ pub struct RegressionResults {
     pub inversions: Vec<Inversion>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limits: Option<DetectionLimits>,
+    /// Set under AR(1) noise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Timing>,
     /// The last of the rows that were forecast.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub predictive: Option<super::family::Predictive>,
@@ -48,6 +52,16 @@ pub struct RegressionResults {
     pub empirical_bayes_on_grid: Option<Optimum>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
+}
+
+/// What orders a series, and how long the step is that ρ belongs to.
+#[derive(Debug, Clone, Serialize)]
+pub struct Timing {
+    /// `None` if it is the rows' position.
+    pub column: Option<String>,
+    #[serde(skip)]
+    pub is_date: bool,
+    pub step: TimeStep,
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -139,9 +153,12 @@ pub struct Prediction {
     pub truth: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub noise: Option<NoiseSource>,
-    /// In a forecast, how many rows after the last one it comes.
+    /// In a forecast, how many steps after the last row it comes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<u32>,
+    /// In a forecast, its time, unless that is only the row's position.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Value>,
     /// The inputs by name, where some are labels or dates.
     #[serde(skip_serializing_if = "NamedValues::is_empty")]
     pub at: NamedValues,

@@ -2,6 +2,8 @@
 
 use conjugate_study::{Analysis, keys};
 
+use crate::plan::DEFAULT_PRIOR;
+
 /// What says where the rows are and how to read them, and so means the same to every model.
 const HEADINGS_OF_DATA: [&str; 2] = ["Columns", "Reading the table"];
 
@@ -66,6 +68,10 @@ impl Remedy {
                     || spec.name == "level");
             let change = self.changes.iter().rfind(|(key, _)| *key == spec.name);
             let values: Vec<String> = match change {
+                // Left unsaid, the prior would be the saved fit's again.
+                Some(("prior", values)) if values.is_empty() && analysis.options.has("resume") => {
+                    vec![DEFAULT_PRIOR.to_owned()]
+                }
                 Some((_, values)) => values.clone(),
                 None if is_kept => (analysis.options.written(spec).iter())
                     .map(|value| match spec.is_path() {

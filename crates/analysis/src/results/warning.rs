@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::effect::Value;
 use super::estimate::Belief;
 use super::remedy::Remedy;
 
@@ -59,7 +60,7 @@ pub enum Quantity {
     Group(String),
     Text(String),
     /// A value of each input.
-    Point(Vec<f64>),
+    Point(Vec<Value>),
     Belief(Belief),
 }
 

@@ -8,7 +8,7 @@ use super::{Average, Member, Point, Scatter, learn};
 use crate::error::{Error, Result};
 use crate::marginal::Marginal;
 use crate::prior::Prior;
-use crate::summary::series::{Series, stationary_sigma};
+use crate::summary::series::{Series, carried};
 
 /// Two values of ρ so near 1 that the noise's sd is ten times larger at the second.
 const BRINK: [f64; 2] = [1.0 - 1e-10, 1.0 - 1e-12];
@@ -81,14 +81,12 @@ impl Average {
                  value: rho,
                  posterior,
              }| {
-                let (kept, steps) = (rho.powf(f64::from(steps)), f64::from(steps));
+                let (kept, fresh) = carried(*rho, f64::from(steps));
                 let mut row = point.features(posterior)?;
                 let before = last.features(posterior)?;
                 row.iter_mut()
                     .zip(before)
                     .for_each(|(now, before)| *now -= kept * before);
-                let fresh =
-                    (-(2.0 * steps * rho.abs().ln()).exp_m1()).sqrt() * stationary_sigma(*rho);
                 let change = posterior.at(row, fresh)?;
                 Marginal::new(
                     change.location() + kept * last_y,

@@ -1,12 +1,15 @@
 //! Rows in order, summarized for every autocorrelation of their noise at once.
 
-use ndarray::{Array2, ArrayView2, Axis, aview1, concatenate, s};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use ndarray::{Array2, ArrayView2, Axis, aview1, concatenate};
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
 use super::inputs::moved;
-use crate::basis::Basis;
-use crate::error::{Error, Result};
+use crate::basis::{Basis, check_size};
+use crate::error::{Error, Result, same_count};
 use crate::format::{Format, damaged};
 use crate::frame::Frame;
 use crate::rows::{Columns, Rows, one_row};
@@ -17,6 +20,9 @@ use crate::triangle::Triangle;
 /// The noise of each row is ρ times that of the row before, plus an innovation with sd σ. A summary of
 /// each row beside the one before, and the first row, serve every ρ. [`Average::ar1`](crate::Average::ar1)
 /// learns ρ from it. A call that fails leaves it unchanged.
+///
+/// A series may have [gaps](Self::add_with_gaps): rows that are k steps apart have the correlation ρᵏ.
+/// Each size of gap has a summary of its own.
 ///
 /// ```
 /// use conjugate_blr::{Basis, Prior, Series};
@@ -32,8 +38,9 @@ use crate::triangle::Triangle;
 #[serde(try_from = "Saved", into = "Saved")]
 pub struct Series {
     basis: Basis,
-    /// Its inputs are a row's and then the previous row's, and so are its outputs.
-    pairs: Summary,
+    /// By the steps between the two rows of a pair, and always with an entry for one step. A summary's
+    /// inputs are a row's and then the previous row's, and so are its outputs.
+    pairs: BTreeMap<u64, Summary>,
     /// The first and the last row: the inputs, then y.
     ends: Option<[Vec<f64>; 2]>,
 }
@@ -43,14 +50,27 @@ pub(crate) fn stationary_sigma(rho: f64) -> f64 {
     ((1.0 - rho) * (1.0 + rho)).sqrt().recip()
 }
 
+/// The share of its noise that a row hands on to the row `steps` later, and the sd of what is new
+/// there, in units of the innovations'.
+pub(crate) fn carried(rho: f64, steps: f64) -> (f64, f64) {
+    if steps == 1.0 {
+        return (rho, 1.0);
+    }
+    let renewed = -(2.0 * steps * rho.abs().ln()).exp_m1();
+    (rho.powf(steps), renewed.sqrt() * stationary_sigma(rho))
+}
+
 impl Series {
+    /// The most different sizes of gap.
+    pub const MAX_GAP_SIZES: usize = 1000;
+
     /// A series of no rows.
     ///
     /// # Errors
     /// If the basis has more than half of [`Basis::MAX_FEATURES`].
     pub fn new(basis: Basis) -> Result<Self> {
         Ok(Self {
-            pairs: Summary::with_outputs(basis.doubled()?, 2)?,
+            pairs: BTreeMap::from([(1, Summary::with_outputs(basis.doubled()?, 2)?)]),
             basis,
             ends: None,
         })
@@ -62,20 +82,55 @@ impl Series {
     /// As for [`Summary::add_rows`].
     pub fn add<'a>(&mut self, x: impl Columns<'a>, y: impl Columns<'a>) -> Result<()> {
         let rows = Rows::new(x, y);
+        self.add_rows(rows, &vec![1; rows.len()])
+    }
+
+    /// Adds the next rows, each of which comes its entry of `gaps` steps after the row before it.
+    /// The gap of a series' very first row has no effect.
+    ///
+    /// ```
+    /// use conjugate_blr::{Basis, Prior, Series};
+    ///
+    /// let mut series = Series::new(Basis::polynomial(1)?)?;
+    /// let years = [1900.0, 1901.0, 1902.0, 1942.0, 1943.0];
+    /// series.add_with_gaps(&years, &[3.1, 3.4, 3.2, 7.3, 7.1], &[1, 1, 1, 40, 1])?;
+    /// let slope = series.summary(0.5)?.posterior(&Prior::reference())?.mean()[1];
+    /// assert!((slope - 0.1).abs() < 0.01);
+    /// # Ok::<(), conjugate_blr::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless each row has a gap of at least 1, or past [`Self::MAX_GAP_SIZES`]. Otherwise as for
+    /// [`add`](Self::add).
+    pub fn add_with_gaps<'a>(
+        &mut self,
+        x: impl Columns<'a>,
+        y: impl Columns<'a>,
+        gaps: &[u64],
+    ) -> Result<()> {
+        self.add_rows(Rows::new(x, y), gaps)
+    }
+
+    fn add_rows(&mut self, rows: Rows<'_>, gaps: &[u64]) -> Result<()> {
         rows.check_shape(self.basis.inputs(), 1)?;
         rows.check_values()?;
+        same_count("gaps", rows.len(), gaps.len())?;
         let table = concatenate![Axis(1), rows.x, rows.y];
         let Some(last) = rows.len().checked_sub(1) else {
             return Ok(());
         };
+        let mut by_gap = BTreeMap::<u64, Vec<usize>>::new();
+        for (row, &gap) in gaps.iter().enumerate().skip(1) {
+            by_gap.entry(gap).or_default().push(row);
+        }
         let mut next = Self::new(self.basis.clone())?;
-        add_pairs(
-            &mut next.pairs,
-            table.slice(s![1.., ..]),
-            table.slice(s![..last, ..]),
-        )?;
+        for (gap, now) in by_gap {
+            let before = Vec::from_iter(now.iter().map(|row| row - 1));
+            let [now, before] = [now, before].map(|rows| table.select(Axis(0), &rows));
+            add_pairs(next.pairs_at(gap)?, now.view(), before.view())?;
+        }
         next.ends = Some([0, last].map(|row| table.row(row).to_vec()));
-        self.append(&next)
+        self.append_after(&next, gaps[0])
     }
 
     /// Takes in the series that follows this one, with the result of having added its rows.
@@ -83,6 +138,14 @@ impl Series {
     /// # Errors
     /// If the bases differ, or the sums overflow.
     pub fn append(&mut self, later: &Self) -> Result<()> {
+        self.append_after(later, 1)
+    }
+
+    /// The same for a series whose first row comes `gap` steps after this one's last.
+    ///
+    /// # Errors
+    /// If `gap` is 0, or past [`Self::MAX_GAP_SIZES`]. Otherwise as for [`append`](Self::append).
+    pub fn append_after(&mut self, later: &Self, gap: u64) -> Result<()> {
         self.basis.check_same(&later.basis)?;
         let (Some([first, last]), Some([next, end])) = (&self.ends, &later.ends) else {
             if self.ends.is_none() {
@@ -90,11 +153,26 @@ impl Series {
             }
             return Ok(());
         };
-        let mut pairs = self.pairs.clone();
-        add_pairs(&mut pairs, one_row(next), one_row(last))?;
-        pairs.merge(&later.pairs)?;
-        (self.pairs, self.ends) = (pairs, Some([first.clone(), end.clone()]));
+        let mut joined = self.clone();
+        add_pairs(joined.pairs_at(gap)?, one_row(next), one_row(last))?;
+        for (&gap, pairs) in &later.pairs {
+            joined.pairs_at(gap)?.merge(pairs)?;
+        }
+        joined.ends = Some([first.clone(), end.clone()]);
+        *self = joined;
         Ok(())
+    }
+
+    fn pairs_at(&mut self, gap: u64) -> Result<&mut Summary> {
+        if gap == 0 {
+            return Err(Error::parameter("a gap is at least one step"));
+        }
+        let sizes = self.pairs.len() + usize::from(!self.pairs.contains_key(&gap));
+        check_size("sizes of gap", sizes, Self::MAX_GAP_SIZES)?;
+        Ok(match self.pairs.entry(gap) {
+            Entry::Occupied(pairs) => pairs.into_mut(),
+            Entry::Vacant(place) => place.insert(Summary::with_outputs(self.basis.doubled()?, 2)?),
+        })
     }
 
     /// The series that the same rows would have given to another linear basis.
@@ -108,7 +186,10 @@ impl Series {
             .iter()
             .map(|source| source.map(|input| input.saturating_add(inputs)));
         let both = Vec::from_iter(sources.iter().copied().chain(earlier));
-        let pairs = self.pairs.with_inputs(basis.doubled()?, &both)?;
+        let widen = |(&gap, pairs): (&u64, &Summary)| {
+            Ok((gap, pairs.with_inputs(basis.doubled()?, &both)?))
+        };
+        let pairs = self.pairs.iter().map(widen).collect::<Result<_>>()?;
         let end = |row: &Vec<f64>| [moved(row, sources, 0.0), vec![row[inputs]]].concat();
         let ends = self.ends.as_ref().map(|ends| ends.each_ref().map(end));
         Ok(Self { basis, pairs, ends })
@@ -125,16 +206,24 @@ impl Series {
                 "rho must be between -1 and 1, not {rho:?}"
             )));
         }
-        let (basis, inputs, wide) = (&self.basis, self.basis.inputs(), &self.pairs.basis);
-        let mut summary = Summary::new(basis.clone());
         let Some([first, _]) = &self.ends else {
-            return Ok(summary);
+            return Ok(Summary::new(self.basis.clone()));
         };
-        summary.locations = [
-            &self.pairs.locations[..inputs],
-            &[self.pairs.locations[2 * inputs]],
-        ]
-        .concat();
+        let mut summary = self.innovations(&self.pairs[&1], carried(rho, 1.0));
+        for (&gap, pairs) in self.pairs.range(2..) {
+            summary.merge(&self.innovations(pairs, carried(rho, gap as f64)))?;
+        }
+        let (x, y) = first.split_at(self.basis.inputs());
+        summary.add_rows(Rows::new(one_row(x), y).with_sigmas(aview1(&[stationary_sigma(rho)])))?;
+        Ok(summary)
+    }
+
+    /// The summary of each later row of `pairs` less the share that it `kept` of the earlier one. What
+    /// is left of its noise has the sd `fresh`.
+    fn innovations(&self, pairs: &Summary, (kept, fresh): (f64, f64)) -> Summary {
+        let (basis, inputs, wide) = (&self.basis, self.basis.inputs(), &pairs.basis);
+        let mut summary = Summary::new(basis.clone());
+        summary.locations = [&pairs.locations[..inputs], &[pairs.locations[2 * inputs]]].concat();
         summary.frame = Frame::around(basis, &summary.locations);
         let both = Frame {
             inputs: summary.frame.inputs.repeat(2),
@@ -151,20 +240,18 @@ impl Series {
             }))
             .chain([(wide.features(), wide.features() + 1)])
             .collect();
-        let (pairs, mut factor) = (self.pairs.factor_in(&both), Triangle::zeros(columns.len()));
-        for row in (0..pairs.size()).map(|i| pairs.row(i)) {
+        let (paired, mut factor) = (pairs.factor_in(&both), Triangle::zeros(columns.len()));
+        for row in (0..paired.size()).map(|i| paired.row(i)) {
             let innovation = columns
                 .iter()
-                .map(|&(now, before)| row[now] - rho * row[before]);
+                .map(|&(now, before)| (row[now] - kept * row[before]) / fresh);
             factor.insert(&mut innovation.collect::<Vec<_>>());
         }
-        summary.data = self.pairs.data.with_factor(factor);
+        summary.data = pairs.data.with_factor(factor);
+        summary.data.ln_sigmas = pairs.weight() * fresh.ln();
         summary.data.ranges.truncate(inputs);
-        summary.rows = self.pairs.rows;
-
-        let (x, y) = first.split_at(inputs);
-        summary.add_rows(Rows::new(one_row(x), y).with_sigmas(aview1(&[stationary_sigma(rho)])))?;
-        Ok(summary)
+        summary.rows = pairs.rows;
+        summary
     }
 
     /// The last row's inputs, and its y.
@@ -196,16 +283,22 @@ fn add_pairs(
 struct Saved {
     format: Format,
     basis: Basis,
+    /// Of the rows that are one step apart.
     pairs: Summary,
+    /// Of the others, each with its steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    gaps: Vec<(u64, Summary)>,
     ends: Option<[Vec<f64>; 2]>,
 }
 
 impl From<Series> for Saved {
     fn from(Series { basis, pairs, ends }: Series) -> Self {
+        let mut gaps = Vec::from_iter(pairs);
         Self {
             format: Format,
             basis,
-            pairs,
+            pairs: gaps.remove(0).1,
+            gaps,
             ends,
         }
     }
@@ -214,20 +307,23 @@ impl From<Series> for Saved {
 impl TryFrom<Saved> for Series {
     type Error = Error;
 
-    fn try_from(
-        Saved {
-            basis, pairs, ends, ..
-        }: Saved,
-    ) -> Result<Self> {
-        if pairs.basis != basis.doubled()? || pairs.outputs() != 2 {
+    fn try_from(saved: Saved) -> Result<Self> {
+        let (basis, ends, sizes) = (saved.basis, saved.ends, saved.gaps.len() + 1);
+        let pairs = BTreeMap::from_iter([(1, saved.pairs)].into_iter().chain(saved.gaps));
+        if pairs.len() != sizes || sizes > Self::MAX_GAP_SIZES || pairs.contains_key(&0) {
+            return Err(damaged("gaps"));
+        }
+        let doubled = basis.doubled()?;
+        if (pairs.values()).any(|own| own.basis != doubled || own.outputs() != 2) {
             return Err(damaged("pairs"));
         }
         let is_row = |row: &Vec<f64>| {
             row.len() == basis.inputs() + 1 && row.iter().all(|value| value.is_finite())
         };
+        let is_empty = pairs.values().all(|own| own.rows == 0);
         if !ends
             .as_ref()
-            .map_or(pairs.rows == 0, |ends| ends.iter().all(is_row))
+            .map_or(is_empty, |ends| ends.iter().all(is_row))
         {
             return Err(damaged("ends"));
         }

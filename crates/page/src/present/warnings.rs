@@ -126,7 +126,12 @@ fn details(scene: &Scene<'_>, warning: &Warning) -> Vec<(&'static str, String)> 
         Quantity::Text(text) => text.clone(),
         Quantity::Point(values) => values
             .iter()
-            .map(|&value| digits::significant(value, 6).trimmed().to_string())
+            .map(|value| {
+                value
+                    .text
+                    .clone()
+                    .unwrap_or_else(|| digits::significant(value.number, 6).trimmed().to_string())
+            })
             .collect::<Vec<_>>()
             .join(", "),
         Quantity::Belief(belief) => scene.belief(belief),

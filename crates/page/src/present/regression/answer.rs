@@ -2,6 +2,7 @@
 
 use conjugate_analysis::Role;
 use conjugate_analysis::results::{Coverage, Criterion, Method, Model, Prediction, Value};
+use conjugate_world::date;
 
 use super::{calibration, effects, naming, noise, selection};
 use crate::present::digits;
@@ -46,6 +47,13 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     sentences.extend(calibration::sentences(scene, subject, FEW));
     sentences.extend(noise::sentences(scene, subject));
     sentences.extend(effects::explained(scene, subject).filter(|_| !scene.has_truth()));
+    sentences.extend(scene.outcome.setup.utc_offset.map(|offset| {
+        say!(
+            scene.words,
+            "answer-zone",
+            offset = date::offset_name(offset)
+        )
+    }));
     sentences.extend(exceedances(scene, parameters));
     sentences.extend(
         results
@@ -108,7 +116,7 @@ fn slope(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Option<String> {
     ))
 }
 
-/// Each input of a prediction, with its value.
+/// Each input of a prediction with its value, and a forecast's time if that is no input.
 pub fn inputs<'a>(scene: &Scene<'a>, prediction: &Prediction) -> Vec<(&'a str, Value)> {
     let names = scene.outcome.setup.names(Role::X).iter().enumerate();
     let value = |index: usize| match prediction.at.0.get(index) {
@@ -118,9 +126,19 @@ pub fn inputs<'a>(scene: &Scene<'a>, prediction: &Prediction) -> Vec<(&'a str, V
             text: None,
         },
     };
+    let time = other_time(scene).zip(prediction.time.clone());
     names
         .map(|(index, name)| (name.as_str(), value(index)))
+        .chain(time)
         .collect()
+}
+
+/// The column of `--time`, unless it is one of the inputs.
+pub fn other_time<'a>(scene: &Scene<'a>) -> Option<&'a str> {
+    let setup = &scene.outcome.setup;
+    let time = setup.names(Role::Time).first()?;
+    let is_time = |input: &String| input.to_lowercase() == time.to_lowercase();
+    (!setup.names(Role::X).iter().any(is_time)).then_some(time)
 }
 
 pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
@@ -141,6 +159,7 @@ pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
         scene.words,
         match (prediction.step, prediction.observation) {
             (Some(_), _) if inputs.is_empty() => "answer-forecast",
+            (Some(_), _) if prediction.time.is_some() => "answer-forecast-when",
             (Some(_), _) => "answer-forecast-at",
             (None, _) if inputs.is_empty() => "answer-any-row",
             (None, Some(_)) => "answer-prediction",

@@ -32,7 +32,9 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
             all = effects.len()
         )
     }));
-    let has_others = !effects.is_empty() && subject.fit.inputs.len() > 1;
+    // Several columns may make one quantity, which has no others to hold fixed.
+    let is_one_quantity = effects.len() == 1 && subject.fit.weights() <= 2;
+    let has_others = !effects.is_empty() && subject.fit.inputs.len() > 1 && !is_one_quantity;
     sentences.extend(has_others.then(|| say!(scene.words, "effects-held")));
     sentences
 }
@@ -136,15 +138,18 @@ fn sentence(scene: &Scene<'_>, effect: &Effect) -> String {
     } else {
         scene.modelled()
     };
-    let size = digits.show(band.median).to_string().replace('−', "");
-    let end = |value: f64| digits::signed(format!("{}{sign}", digits.show(value)));
+    // The words give the direction, so no number has a sign.
+    let unsigned = |value: f64| digits.show(value).to_string().replace('−', "");
+    let (size, Interval { lower, upper }) = (unsigned(band.median), band.interval);
+    let (message, [low, high]) = match (band.median < 0.0, lower < 0.0 && upper > 0.0) {
+        (true, false) => ("effect-lower", [upper, lower]),
+        (true, true) => ("effect-lower-or-higher", [lower, upper]),
+        (false, false) => ("effect-higher", [lower, upper]),
+        (false, true) => ("effect-higher-or-lower", [lower, upper]),
+    };
     let sentence = say!(
         words,
-        if band.median < 0.0 {
-            "effect-lower"
-        } else {
-            "effect-higher"
-        },
+        message,
         movement = movement(scene, effect),
         y = scene.label(y),
         size = if sign.is_empty() {
@@ -152,8 +157,8 @@ fn sentence(scene: &Scene<'_>, effect: &Effect) -> String {
         } else {
             size + sign
         },
-        low = end(band.interval.lower),
-        high = end(band.interval.upper),
+        low = unsigned(low) + sign,
+        high = unsigned(high) + sign,
         level = scene.level()
     );
     let Some(ends) = effect.own_units.filter(|_| effect.ratio.is_none()) else {

@@ -1,7 +1,7 @@
 //! What a regression says of its noise.
 
-use conjugate_analysis::Role;
-use conjugate_analysis::results::{Estimate, NoiseSource};
+use conjugate_analysis::results::{Estimate, NoiseSource, Period, Timing};
+use conjugate_analysis::{Role, TimeStep};
 use conjugate_study::values::NoiseKind;
 
 use crate::document::Formula;
@@ -53,7 +53,19 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
             Some(about("answer-noise-ratio", learned, Role::X)),
         ],
         Some(NoiseKind::Ar1) => [
-            Some(about("answer-rho", learned, Role::X)),
+            Some(
+                match subject
+                    .results
+                    .time
+                    .as_ref()
+                    .and_then(|time| steps(scene, time))
+                {
+                    Some(steps) => {
+                        format!("{steps} {}", about("answer-rho-step", learned, Role::X))
+                    }
+                    None => about("answer-rho", learned, Role::X),
+                },
+            ),
             sigma.map(|sigma| about("answer-sigma-ar1", sigma, Role::X)),
         ],
         None if setup.has(Role::Precision) => [
@@ -74,6 +86,42 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
         .into_iter()
         .chain(sentences.into_iter().flatten())
         .collect()
+}
+
+/// What orders a series, and by what step, unless that is only the rows' position.
+fn steps(scene: &Scene<'_>, time: &Timing) -> Option<String> {
+    let (words, column) = (scene.words, time.column.as_deref()?);
+    let counted = |count: f64, period: Period| {
+        let count = digits::significant(count, 4).trimmed();
+        say!(
+            words,
+            &format!("step-{period:?}").to_lowercase(),
+            count = count
+        )
+    };
+    let step = match time.step {
+        TimeStep::Row | TimeStep::Date => say!(words, "step-row"),
+        TimeStep::Weekday => say!(words, "step-weekday"),
+        TimeStep::Month { count, .. } if count % 12 == 0 => {
+            counted(f64::from(count / 12), Period::Year)
+        }
+        TimeStep::Month { count, .. } => counted(f64::from(count), Period::Month),
+        TimeStep::Fixed { length } if time.is_date => {
+            let mut periods = [Period::Day, Period::Hour, Period::Minute].into_iter();
+            let period = periods.find(|period| length > 0.999 * period.days());
+            let period = period.unwrap_or(Period::Second);
+            counted(length / period.days(), period)
+        }
+        TimeStep::Fixed { length } => {
+            scene.with_unit(digits::significant(length, 4).trimmed(), column)
+        }
+    };
+    Some(say!(
+        words,
+        "answer-time",
+        column = scene.label(column),
+        step = step
+    ))
 }
 
 /// Says where new rows' noise came from, unless it was given.

@@ -106,6 +106,8 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .map(|name| scene.column_heading(name))
         .collect();
     let is_forecast = predictions.iter().any(|one| one.step.is_some());
+    let time = super::answer::other_time(scene).filter(|_| is_forecast);
+    header.extend(time.map(|name| scene.column_heading(name)));
     header.extend(is_forecast.then(|| say!(words, "column-step")));
     header.push(say!(words, if has_sds { "mean" } else { "median" }));
     header.extend(

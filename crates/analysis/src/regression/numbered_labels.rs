@@ -1,0 +1,84 @@
+//! Notices an input such as `block`, whose numbers are more likely names than amounts.
+
+use std::collections::BTreeMap;
+
+use super::fit::RegressionFit;
+use super::inputs::{Entry, Input};
+use super::problem::Regression;
+use crate::formula::syntax::quoted;
+use crate::formula::terms::Formula;
+use crate::results::{Quantity, Rank, Remedy, Warning};
+use crate::rows::Role;
+
+/// What people call a column whose numbers only tell things apart.
+const NAMES: &str = "batch block class code cohort farm field group id lab machine operator patient \
+    plot region rep replicate run school site subject treatment trt type variety \
+    개체 그룹 기계 블록 반 지역 집단 처리 품종 학교";
+
+pub fn find(model: &Regression<'_>, fit: &RegressionFit) -> Option<Warning> {
+    let mut inputs = fit.inputs.iter().zip(fit.sample.all(Role::X));
+    let (input, count) =
+        inputs.find_map(|(input, values)| Some((input, labels(input, values)?)))?;
+    let warning = Warning::new(
+        "numbered-labels",
+        "numbered-labels",
+        Quantity::Text(input.name.clone()),
+    );
+    let remedy = as_factor(model, input).map(|formula| {
+        let of_columns = ["x", "y", "degree", "no-intercept", "above", "below"];
+        Remedy::new().without(&of_columns).with("formula", formula)
+    });
+    Some(Warning {
+        rank: Rank::Cause,
+        ..warning
+            .with("count", Quantity::Count(count as u64))
+            .advising(remedy)
+    })
+}
+
+/// How many labels the input would have, if it is named like a factor and holds a few whole numbers
+/// that recur. With two, a slope and a factor are the same model.
+fn labels(input: &Input, values: &[f64]) -> Option<usize> {
+    let name = input.name.to_lowercase();
+    let last_word = name.rsplit(|letter: char| !letter.is_alphabetic()).next()?;
+    let is_named = NAMES.split_whitespace().any(|own| own == last_word);
+    if !is_named || input.entry != Some(Entry::Line) || values.iter().any(|x| x.fract() != 0.0) {
+        return None;
+    }
+    let mut rows = BTreeMap::<i64, usize>::new();
+    for &value in values {
+        *rows.entry(value as i64).or_default() += 1;
+    }
+    (rows.len() > 2 && 2 * rows.len() <= values.len()).then_some(rows.len())
+}
+
+/// The same model with `input` as a factor, where a formula can say that.
+fn as_factor(model: &Regression<'_>, input: &Input) -> Option<String> {
+    let options = &model.plan.analysis.options;
+    let needs_numbers = [
+        "predict-at",
+        "invert",
+        "unknowns",
+        "truth",
+        "simulate",
+        "sets",
+    ];
+    if needs_numbers.iter().any(|key| options.has(key)) {
+        return None;
+    }
+    let factor = format!("factor({})", quoted(&input.name));
+    if let Some(text) = &model.formula_text {
+        let formula = Formula::parse(text).ok()?;
+        return Some(formula.restated(text, |name| (name == input.name).then(|| factor.clone())));
+    }
+    let term = |name: &String| match *name == input.name {
+        true => factor.clone(),
+        false => quoted(name),
+    };
+    let terms = Vec::from_iter(model.inputs.iter().map(|column| term(&column.name)));
+    let intercept = if model.features.intercept { "" } else { " - 1" };
+    let y = quoted(model.plan.columns[&Role::Y].first()?);
+    let is_plain =
+        model.features.degrees == (1, 1) && !options.has("center") && !options.has("scale");
+    is_plain.then(|| format!("{y} ~ {}{intercept}", terms.join(" + ")))
+}
