@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::io::Write;
 use std::path::Path;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -15,8 +15,9 @@ use wasm_bindgen_cli_support::Bindgen;
 const LARGEST: usize = 4_000_000;
 
 /// Each after those that it imports.
-const MODULES: [&str; 9] = [
-    "dom", "state", "runner", "fields", "prior", "table", "points", "answer", "main",
+const MODULES: [&str; 14] = [
+    "dom", "state", "storage", "link", "runner", "notices", "columns", "question", "fields",
+    "prior", "table", "points", "answer", "main",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -31,8 +32,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut packed = GzEncoder::new(Vec::new(), Compression::best());
     packed.write_all(&bound.wasm_mut().emit_wasm())?;
 
-    let template = |name: &str| fs::read_to_string(Path::new("templates").join(name));
-    let web = |name: &str| fs::read_to_string(Path::new("crates/lab/web").join(name));
+    let template = |name: &str| read_text(&Path::new("templates").join(name));
+    let web = |name: &str| read_text(&Path::new("crates/lab/web").join(name));
     let modules = MODULES.iter().map(|name| web(&format!("{name}.js")));
     let (script, slider) = (
         joined(&modules.collect::<Result<String, _>>()?),
@@ -69,6 +70,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     fs::create_dir_all(Path::new(out).parent().unwrap_or(Path::new(".")))?;
     Ok(fs::write(out, page)?)
+}
+
+/// A browser turns every line end into a line feed before it hashes a script, so the hashes in the
+/// content security policy must be of that text, whatever line ends the checkout has.
+fn read_text(path: &Path) -> io::Result<String> {
+    Ok(fs::read_to_string(path)?
+        .replace("\r\n", "\n")
+        .replace('\r', "\n"))
 }
 
 /// The modules share one scope here, so their names must differ, and each import takes one line.

@@ -13,18 +13,24 @@ use crate::desk::Desk;
 /// What a draft leaves to the full run.
 const SLOW: [&str; 5] = ["simulate", "sets", "covered", "gap", "figures"];
 
+/// The same analysis without the options that are slow.
+pub fn as_draft(mut exercise: Exercise) -> Exercise {
+    exercise
+        .options
+        .retain(|name, _| !SLOW.contains(&name.as_str()));
+    exercise
+}
+
 pub fn page(
     mut exercise: Exercise,
     table: Option<&str>,
     language: &str,
     desk: &Desk,
 ) -> Result<Value> {
-    let (study_file, fragment) = (exercise.study_file(table)?, exercise.fragment(language));
+    let study_file = exercise.study_file(table)?;
     let command = exercise.study(table)?.command;
     if desk.is_draft {
-        exercise
-            .options
-            .retain(|name, _| !SLOW.contains(&name.as_str()));
+        exercise = as_draft(exercise);
     }
     let mut study = exercise.study(table)?;
     study.command.clone_from(&command);
@@ -42,7 +48,6 @@ pub fn page(
         "plot": plot(&page),
         "command": command,
         "study": study_file,
-        "fragment": fragment,
     }))
 }
 

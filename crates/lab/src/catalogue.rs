@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 
 use conjugate_analysis::{Listing, models, takes};
 use conjugate_page::words::Words;
-use conjugate_study::{Exercise, FILE_NAME, Spec, Study};
-use conjugate_world::{Memory, Result, World};
+use conjugate_study::{Analysis, Exercise, FILE_NAME, Spec, Study};
+use conjugate_world::{Memory, Result, World, read_text};
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, files};
 
 static COURSE: Dir<'_> = include_dir!("$OUT_DIR/course");
+
+/// A lesson whose table has more bytes would not be one to edit in a box.
+const LARGEST_TABLE: u64 = 16_000;
 
 pub fn all(language: &str, desk: &Desk) -> Result<Value> {
     let templates = desk.templates(None)?;
@@ -86,9 +89,23 @@ fn lessons(language: &str) -> Result<Vec<Value>> {
             .map_or(study.name.as_str(), |title| title.get(language));
         let analyses = study.analyses.iter().filter_map(|analysis| {
             let own = analysis.wording.title.as_ref().map(|title| title.get(language));
-            Some(json!({ "title": own.unwrap_or(title), "exercise": Exercise::of(analysis, &course, language)? }))
+            Some(json!({ "title": own.unwrap_or(title), "exercise": with_whole_table(analysis, &course, language)? }))
         });
         json!({ "title": title, "analyses": Vec::from_iter(analyses) })
     };
     Ok(studies.iter().map(of_study).collect())
+}
+
+/// Unlike a link, this keeps every column: the course's tables are public, and a student may ask
+/// other questions of them. `None` if the analysis needs more than one small table.
+fn with_whole_table(analysis: &Analysis, course: &Memory, language: &str) -> Option<Exercise> {
+    let data = match &analysis.data[..] {
+        [] => None,
+        [table] => Some(read_text(course, &analysis.path(table), LARGEST_TABLE).ok()?),
+        _ => return None,
+    };
+    Some(Exercise {
+        data,
+        ..Exercise::without_data(analysis, language)?
+    })
 }

@@ -5,6 +5,7 @@ mod answer;
 mod browser;
 mod catalogue;
 mod desk;
+mod link;
 mod suggest;
 
 use conjugate_study::Exercise;
@@ -27,12 +28,15 @@ enum Job {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Request {
     job: Job,
     language: String,
     exercise: Exercise,
     /// The name of the file that holds the rows.
     table: Option<String>,
+    /// Whether the user asked for a link that holds the data.
+    shares_data: bool,
 }
 
 /// The reply to `request`. A failure has the one key `error`.
@@ -47,6 +51,7 @@ fn serve(request: &str, desk: &mut Desk) -> Result<Value> {
         language,
         exercise,
         table,
+        shares_data,
     } = serde_json::from_str(request)?;
     let table = table.as_deref();
     desk.is_draft = matches!(job, Job::Draft);
@@ -57,6 +62,13 @@ fn serve(request: &str, desk: &mut Desk) -> Result<Value> {
             conjugate_analysis::listing(&exercise.model).map_err(Error::usage)?;
             exercise.study(table).map(|_| json!({}))
         }
-        Job::Draft | Job::Full => answer::page(exercise, table, &language, desk),
+        Job::Draft | Job::Full => {
+            let mut reply = answer::page(exercise.clone(), table, &language, desk)?;
+            reply["link"] = match shares_data {
+                true => link::with_data(exercise, table, &language, desk)?,
+                false => link::without_data(exercise, &language),
+            };
+            Ok(reply)
+        }
     }
 }

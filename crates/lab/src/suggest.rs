@@ -13,6 +13,77 @@ use crate::desk::Desk;
 const MOST_COLUMNS: usize = 200;
 const ROWS_SHOWN: usize = 5;
 
+/// More columns of counts than this are unlikely to be the parts of one whole.
+const MOST_PARTS: usize = 6;
+
+/// Common names for the counts of an outcome, and for those of its opposite.
+const OPPOSITES: [(&[&str], &[&str]); 7] = [
+    (
+        &["heads", "head", "앞", "앞면"],
+        &["tails", "tail", "뒤", "뒷면"],
+    ),
+    (
+        &["yes", "true", "for", "agree", "예", "찬성"],
+        &[
+            "no",
+            "not",
+            "false",
+            "against",
+            "disagree",
+            "아니오",
+            "아니요",
+            "반대",
+        ],
+    ),
+    (
+        &[
+            "success",
+            "successes",
+            "pass",
+            "passed",
+            "hit",
+            "hits",
+            "성공",
+            "합격",
+        ],
+        &[
+            "failure",
+            "failures",
+            "fail",
+            "failed",
+            "miss",
+            "misses",
+            "실패",
+            "불합격",
+        ],
+    ),
+    (
+        &["win", "wins", "won", "승", "승리"],
+        &["loss", "losses", "lost", "패", "패배"],
+    ),
+    (
+        &["alive", "lived", "survived", "생존"],
+        &["dead", "died", "사망"],
+    ),
+    (
+        &["positive", "correct", "good", "양성", "정답", "양품"],
+        &[
+            "negative",
+            "incorrect",
+            "wrong",
+            "bad",
+            "defective",
+            "음성",
+            "오답",
+            "불량",
+        ],
+    ),
+    (
+        &["male", "males", "men", "boys", "남", "남자"],
+        &["female", "females", "women", "girls", "여", "여자"],
+    ),
+];
+
 /// A question's message, its model, and the option that each column fills.
 type Question<'a> = (&'static str, &'static str, Vec<(&'static str, &'a Profile)>);
 
@@ -38,7 +109,11 @@ pub fn survey(
         labels.dedup();
         let shown = &column.cells[..column.cells.len().min(ROWS_SHOWN)];
         let kind = format!("{:?}", column.kind).to_lowercase();
-        json!({ "name": column.name, "listed": listed(column), "kind": kind, "cells": shown, "labels": labels })
+        let opposite = columns
+            .iter()
+            .find(|other| are_opposites(column, other))
+            .map(|other| &other.name);
+        json!({ "name": column.name, "kind": kind, "cells": shown, "labels": labels, "opposite": opposite })
     };
     let word = |(message, model, roles): Question<'_>| {
         let mut exercise = Exercise {
@@ -46,23 +121,27 @@ pub fn survey(
             ..Exercise::default()
         };
         for (key, column) in &roles {
-            let name = if *key == "x" {
+            let name = if *key == "x" || message == "parts" {
                 listed(column)
             } else {
                 column.name.clone()
             };
-            exercise.options.insert((*key).to_owned(), vec![name]);
+            exercise
+                .options
+                .entry((*key).to_owned())
+                .or_default()
+                .push(name);
         }
         if message == "meta" {
             exercise
                 .options
                 .insert("pool".to_owned(), vec![String::new()]);
         }
-        let names = Vec::from_iter(
-            roles
-                .iter()
-                .map(|(key, column)| (*key, column.name.clone())),
-        );
+        let names = Vec::from_iter(exercise.options.keys().map(|key| {
+            let columns = roles.iter().filter(|(own, _)| own == key);
+            let names = Vec::from_iter(columns.map(|(_, column)| column.name.as_str()));
+            (key.as_str(), names.join(" + "))
+        }));
         let question = words.say(&format!("question-{message}"), &names);
         let by_group = roles
             .iter()
@@ -99,6 +178,15 @@ fn is_called(column: &Profile, names: &[&str]) -> bool {
     let name = column.name.to_lowercase();
     name.split(|letter: char| !letter.is_alphanumeric())
         .any(|word| names.contains(&word))
+}
+
+/// Whether the two names are those of an outcome and its opposite, so that neither is the total.
+fn are_opposites(one: &Profile, other: &Profile) -> bool {
+    one.name != other.name
+        && OPPOSITES.iter().any(|(yes, no)| {
+            is_called(one, yes) && is_called(other, no)
+                || is_called(one, no) && is_called(other, yes)
+        })
 }
 
 /// The likeliest first.
@@ -158,10 +246,21 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
     let mut pairs = counts
         .iter()
         .flat_map(|&y| counts.iter().map(move |&n| (y, n)))
-        .filter(|(y, n)| within(y, n));
+        .filter(|(y, n)| within(y, n) && !are_opposites(y, n));
     let share = |(y, n)| ("share", "beta-binomial", vec![("y", y), ("trials", n)]);
     let named_pair = pairs.clone().find(|(_, n)| Some(*n) == trials);
     found.extend(named_pair.map(share));
+    let parts = |columns: &[_]| {
+        let roles = Vec::from_iter(columns.iter().map(|&column| ("y", column)));
+        ("parts", "dirichlet-multinomial", roles)
+    };
+    // A count of 0 or 1 in a short table looks like a yes or a no, so these are sought among all.
+    let whole = those(&|own| all(own, |value| value >= 0.0 && value.fract() == 0.0));
+    let opposites = whole.iter().find_map(|&one| {
+        let other = whole.iter().find(|other| are_opposites(one, other))?;
+        Some([one, *other])
+    });
+    found.extend(opposites.map(|pair| parts(&pair)));
     if let Some(sigma) = called(&[
         "se",
         "sd",
@@ -218,9 +317,18 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
     let inputs = those(&|own| own.kind != Kind::Label && !is_outcome(own) && Some(own) != y);
     found.extend(
         y.zip(inputs.first())
+            // Two rows fix a line, and leave nothing to tell the noise by.
+            .filter(|(y, _)| y.cells.len() > 2)
             .map(|(y, &x)| ("curve", "regression", vec![("y", y), ("x", x)])),
     );
     found.extend(pairs.next().filter(|_| named_pair.is_none()).map(share));
+    if opposites.is_none()
+        && trials.is_none()
+        && counts.len() == amounts.len()
+        && (2..=MOST_PARTS).contains(&counts.len())
+    {
+        found.push(parts(&counts));
+    }
     found.extend(y.map(|y| ("mean", "normal", vec![("y", y)])));
     found.extend(
         outcomes
@@ -239,7 +347,7 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
     );
 
     for (message, _, roles) in &mut found {
-        let is_summary = matches!(*message, "share" | "meta" | "rate");
+        let is_summary = matches!(*message, "share" | "parts" | "meta" | "rate");
         let groups = |own: &&&Profile| {
             roles.iter().all(|(_, used)| used.name != own.name)
                 && own.distinct > 1

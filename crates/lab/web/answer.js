@@ -2,40 +2,63 @@
 
 import { button, download, fill, keepingFocus, labelled, make, part } from "./dom.js";
 import { choiceName, offers, reveal } from "./fields.js";
+import { warningBox } from "./notices.js";
 import { offerPoints } from "./points.js";
-import { TYPED, adopt, changed, chosenModel, say, setOption, specOf, state } from "./state.js";
+import { followAdvice, setOption } from "./question.js";
+import { READING, TYPED, chosenModel, currentTable, edit, say, specOf, state } from "./state.js";
 
-/** @typedef {{ files: Record<string, string>, remedies: import("./state.js").Exercise[], plot: import("./points.js").Plot | null, command: string, study: string, fragment: string }} Reply */
+/** @typedef {{ fragment: string, data: "held" | "withheld" | "too-large" }} Link */
+/** @typedef {{ files: Record<string, string>, remedies: import("./state.js").Exercise[], plot: import("./points.js").Plot | null, command: string, study: string, link: Link }} Reply */
+
+/** A flag and the word after it, which may be a placeholder, a quoted value, a date pattern, a number or only the sentence going on. */
+const FLAG = /(--[a-z][a-z-]*(?:[ =](?:[A-Za-z]+=VALUE|[A-Z]{2,}\b|'[^']+'|%\S*[A-Za-z]|-?\d+\.\d+|[\w-]+))?)/;
+
+/**
+ * The value that a word after a flag gives it, if it gives one.
+ * @param {import("./state.js").Spec} spec
+ * @param {string} word
+ */
+function valueIn(spec, word) {
+  if (spec.count === "Switch") return null;
+  if (offers(spec).includes(word) || /^-?\d+(\.\d+)?$/.test(word) || (spec.name === "time" && word === "row")) return word;
+  return spec.heading === READING && /^('|%|none$)/.test(word) ? word.replace(/^'(.*)'$/, "$1") : null;
+}
 
 /**
  * The core names options by their flags. Here each becomes a button that sets it or leads to it.
  * @param {string} text
  * @param {boolean} isQuestion whether the text asks for a choice. Otherwise the option is only named
+ * @param {() => void} [prepare] what each button does first
  * @returns {(Node | string)[]}
  */
-function withControls(text, isQuestion) {
-  const pieces = text.split(/(--[a-z][a-z-]*(?: (?:[A-Za-z]+=VALUE|[A-Z]{2,}\b|[\w-]+))?)/);
-  return pieces.flatMap((piece, index) => {
-    const [name, word = ""] = piece.slice(2).split(" ");
+export function withControls(text, isQuestion, prepare) {
+  const control = (/** @type {string} */ label, /** @type {() => void} */ act) =>
+    button(label, () => {
+      prepare?.();
+      act();
+    });
+  return text.split(FLAG).flatMap((piece, index) => {
+    const [, name = "", word = ""] = piece.match(/^--([a-z-]+).?(.*)$/s) ?? [];
     const spec = index % 2 ? specOf(name) : undefined;
     if (!spec) return [piece];
-    const isValue = offers(spec).includes(word) || (/^-?\d+$/.test(word) && spec.count !== "Switch");
-    const rest = !word || isValue || /[A-Z]{2,}/.test(word) ? "" : ` ${word}`;
-    const set = (/** @type {string} */ value) => button(`${spec.label}: ${choiceName(value)}`, () => setOption(name, [value], "form"));
-    if (!isQuestion || (spec.heading !== "reading-the-table" && !chosenModel()?.options.includes(name))) {
-      return [`“${spec.label}${isValue ? `: ${choiceName(word)}` : ""}”${rest}`];
+    const value = valueIn(spec, word);
+    const rest = !word || value || /[A-Z]{2,}/.test(word) ? "" : ` ${word}`;
+    if (!isQuestion || (spec.heading !== READING && !chosenModel()?.options.includes(name))) {
+      return [`“${spec.label}${value ? `: ${choiceName(value)}` : ""}”${rest}`];
     }
-    if (isValue) return [set(word), rest];
-    if (spec.count === "Switch") return [button(spec.label, () => setOption(name, name in state.options ? [] : [""], "form")), rest];
-    const values = spec.heading === "reading-the-table" ? offers(spec) : [];
-    return [...(values.length ? values.map(set) : [button(spec.label, () => reveal(spec))]), rest];
+    // A table can have several marks for a missing cell, and the core names them one at a time.
+    const kept = name === "missing" ? (state.options.missing ?? []) : [];
+    const set = (/** @type {string} */ own) => control(`${spec.label}: ${choiceName(own)}`, () => setOption(name, [...new Set([...kept, own])]));
+    if (value) return [set(value)];
+    if (spec.count === "Switch") return [control(spec.label, () => setOption(name, name in state.options ? [] : [""])), rest];
+    const values = spec.heading === READING ? offers(spec) : [];
+    return [...(values.length ? values.map(set) : [control(spec.label, () => reveal(spec))]), rest];
   });
 }
 
 /** @param {import("./state.js").Fault | null} fault */
 export function showFault(fault) {
-  const excerpt = fault?.excerpt?.length ? make("pre", {}, fault.excerpt.join("\n")) : null;
-  fill(part("fault"), fault && make("div", { className: "warning" }, make("p", {}, make("b", {}, say("fault")), " ", ...withControls(fault.message, true)), excerpt));
+  fill(part("error"), fault && warningBox(say("fault"), withControls(fault.message, true), fault.excerpt));
 }
 
 /**
@@ -91,13 +114,25 @@ function exits(reply, isFull) {
     ["save-results", "results.json", () => reply.files["results.json"]],
     ["save-study", "study.toml", () => reply.study],
   ];
-  if (!state.file && state.text.trim()) files.push(["save-data", TYPED, () => state.text]);
+  const { file, typed } = state.entries;
+  if (!file && typed.text.trim()) files.push(["save-data", TYPED, () => typed.text]);
   const saves = files.map(([key, name, content]) => Object.assign(button(say(key), () => download(name, content()), key), { disabled: !isFull }));
-  const link = make("input", { type: "text", id: "link", readOnly: true, value: `${location.href.split("#")[0]}#${reply.fragment}` });
-  link.onfocus = () => link.select();
-  const holdsData = reply.fragment.includes("&data=") || "given" in state.options;
-  const note = holdsData ? "link-with-data" : state.file || state.text.trim() ? "link-without-data" : "link-alone";
-  return [make("h2", {}, say("exits")), make("p", { className: "saves" }, ...saves), make("p", { className: "hint" }, say("exits-hint")), labelled(say("link"), link), make("p", { className: "hint", id: "link-note" }, say(note))];
+  return [make("h2", {}, say("exits")), make("p", { className: "saves" }, ...saves), make("p", { className: "hint" }, say("exits-hint")), ...linkFields(reply.link)];
+}
+
+/** @param {Link} link */
+function linkFields({ fragment, data }) {
+  const address = make("input", { type: "text", id: "link", readOnly: true, value: `${location.href.split("#")[0]}#${fragment}` });
+  address.onfocus = () => address.select();
+  const box = make("input", { type: "checkbox", id: "share-data", checked: state.entries.sharesData });
+  box.onchange = () => {
+    // The old link must not be copied while the new one is made.
+    address.value = "";
+    edit({ sharesData: box.checked, lesson: state.entries.lesson });
+  };
+  const hasData = currentTable() !== null || "given" in state.options;
+  const note = make("p", { className: "hint", id: "link-note" }, say(hasData ? `link-data-${data}` : "link-alone"));
+  return [labelled(say("link"), address), hasData && make("label", { className: "tick" }, box, say("share-data")), note];
 }
 
 /**
@@ -109,11 +144,7 @@ export function showReply(reply, isFull) {
   if (!page) return;
   offerFiles(page, reply.files);
   page.querySelectorAll(".warning pre").forEach((command, index) => {
-    const follow = () => {
-      adopt(reply.remedies[index]);
-      state.isGuessed = false;
-      changed("form");
-    };
+    const follow = () => followAdvice(reply.remedies[index]);
     command.replaceWith(make("p", {}, Object.assign(button(say("try"), follow, `remedy-${index}`), { className: "remedy" })));
   });
   for (const paragraph of page.querySelectorAll(".warning p, figcaption")) {

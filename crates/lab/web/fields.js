@@ -1,7 +1,9 @@
 /* A control for each of the core's options. */
 
+import { asListed, findColumn, isColumnOption, isSameName, namesIn, takesSeveral } from "./columns.js";
 import { button, labelled, make, menu } from "./dom.js";
-import { adopt, changed, chosenModel, say, setOption, specOf, state } from "./state.js";
+import { askSuggested, chooseModel, isAsked, setFiles, setOption } from "./question.js";
+import { READING, chosenModel, currentTable, say, state } from "./state.js";
 
 /** @typedef {import("./state.js").Spec} Spec */
 
@@ -14,8 +16,8 @@ const USUAL = { decimal: ["point", "comma"], delimiter: ["comma", "semicolon", "
 /** @param {Spec} spec */
 export function offers(spec) {
   const labelsOf = (/** @type {string[]} */ roles) => {
-    const names = roles.flatMap((role) => state.options[role] ?? []).slice(0, 1);
-    return state.survey?.columns.find((column) => names.includes(column.name))?.labels ?? [];
+    const [name = ""] = roles.flatMap((role) => namesIn(state.entries.question, role));
+    return findColumn(state.survey?.columns ?? [], name)?.labels ?? [];
   };
   if (spec.name === "success") return labelsOf(["event", "censored", "y"]);
   if (spec.name === "control") return labelsOf(["group"]);
@@ -31,14 +33,16 @@ export function choiceName(value) {
 /** @param {Spec} spec */
 function severalColumns(spec) {
   const columns = state.survey?.columns ?? [];
-  const given = state.options[spec.name] ?? [];
-  const names = given.flatMap((list) => (columns.some((column) => column.listed === list) ? [list] : list.split(",")));
-  const boxes = columns.map(({ listed }, index) => {
-    const box = make("input", { type: "checkbox", id: `option-${spec.name}${index ? `-${index}` : ""}`, value: listed, checked: names.includes(listed) });
-    box.onchange = () => setOption(spec.name, boxes.filter((one) => one.checked).map((one) => one.value));
-    return box;
+  const [ticked, outcomes] = [spec.name, "y"].map((option) => namesIn(state.entries.question, option).map((name) => findColumn(columns, name)?.name ?? name));
+  // A column that the table lacks is listed too, so that it can be unticked.
+  const names = [...new Set([...columns.map((column) => column.name), ...ticked])];
+  const labels = names.map((name, index) => {
+    const checked = ticked.includes(name);
+    const disabled = spec.name !== "y" && !checked && outcomes.some((outcome) => isSameName(outcome, name));
+    const box = make("input", { type: "checkbox", id: `option-${spec.name}${index ? `-${index}` : ""}`, value: asListed(name), checked, disabled });
+    box.onchange = () => setOption(spec.name, names.filter((own) => (own === name ? box.checked : ticked.includes(own))).map(asListed));
+    return make("label", { className: "tick" }, box, name);
   });
-  const labels = boxes.map((box, index) => make("label", { className: "tick" }, box, columns[index].name));
   return make("fieldset", { className: "field" }, make("legend", {}, spec.label), make("div", { className: "ticks" }, ...labels));
 }
 
@@ -46,42 +50,44 @@ function severalColumns(spec) {
 function fileField(spec) {
   const input = make("input", { type: "file", id: `option-${spec.name}`, multiple: spec.count === "Many" });
   input.onchange = () => {
-    const files = [...(input.files ?? [])];
-    for (const file of files) state.extras.set(file.name, file);
-    setOption(spec.name, files.map((file) => file.name), "form");
+    // The core finds files by name, so none may have the table's.
+    const files = Object.fromEntries([...(input.files ?? [])].map((file) => [file.name === currentTable()?.[0] ? `${spec.name}-${file.name}` : file.name, file]));
+    if (Object.keys(files).length) setFiles(spec.name, files);
   };
   const given = state.options[spec.name];
   if (!given) return labelled(spec.label, input);
-  const remove = button(say("remove", given.join(", ")), () => setOption(spec.name, [], "form"), input.id);
-  return make("div", { className: "field" }, make("span", {}, spec.label), remove);
+  const isHeld = given.every((name) => state.entries.extras[name] instanceof File);
+  const remove = button(say("remove", given.join(", ")), () => setOption(spec.name, []), isHeld ? input.id : `${input.id}-remove`);
+  return isHeld ? make("div", { className: "field" }, make("span", {}, spec.label), remove) : make("div", {}, labelled(spec.label, input), remove);
 }
 
 /** @param {Spec} spec */
 export function field(spec) {
   const [id, values] = [`option-${spec.name}`, state.options[spec.name] ?? []];
-  const choose = (/** @type {string} */ value) => setOption(spec.name, value ? [value] : []);
   if (spec.isPath) return fileField(spec);
   if (spec.count === "Switch") {
     const box = make("input", { type: "checkbox", id, checked: values.length > 0 });
-    box.onchange = () => setOption(spec.name, box.checked ? [""] : [], "form");
+    box.onchange = () => setOption(spec.name, box.checked ? [""] : []);
     return make("label", { className: "tick field" }, box, spec.label);
   }
-  const isColumn = spec.placeholder.startsWith("COL");
-  if (isColumn && (spec.name === "x" || (spec.name === "y" && chosenModel()?.severalY))) return severalColumns(spec);
+  if (takesSeveral(state.model, spec.name)) return severalColumns(spec);
+  const isColumn = isColumnOption(spec.name);
   if (isColumn || spec.choices.length) {
-    const names = new Set([...(isColumn ? (state.survey?.columns ?? []).map((column) => column.name) : spec.choices), ...values]);
-    /** @type {[string, string][]} */
-    const entries = [...names].map((name) => [name, isColumn ? name : choiceName(name)]);
-    return labelled(spec.label, menu(id, [["", "—"], ...entries], values[0] ?? "", choose));
+    const named = (/** @type {string} */ value) => /** @type {[string, string]} */ ([value, choiceName(value)]);
+    const entries = new Map(isColumn ? state.survey?.columns.map(({ name }) => [name, name]) : spec.choices.map(named));
+    if (spec.name === "time" && !entries.has("row")) entries.set(...named("row"));
+    const chosen = values.join(", ");
+    if (chosen && !entries.has(chosen)) entries.set(chosen, chosen);
+    return labelled(spec.label, menu(id, [["", "—"], ...entries], chosen, (value) => setOption(spec.name, value ? [value] : [])));
   }
   const placeholder = state.catalogue.words[`example-${spec.name}`] ?? "";
   if (spec.count === "Many") {
     const lines = make("textarea", { id, rows: 2, placeholder, spellcheck: false, value: values.join("\n") });
-    lines.oninput = () => setOption(spec.name, lines.value.split("\n").map((line) => line.trim()).filter(Boolean));
+    lines.oninput = () => setOption(spec.name, lines.value.split("\n").map((line) => line.trim()).filter(Boolean), id);
     return labelled(spec.label, lines);
   }
   const input = make("input", { type: "text", id, placeholder, autocomplete: "off", spellcheck: false, value: values.join(",") });
-  input.oninput = () => choose(input.value.trim());
+  input.oninput = () => setOption(spec.name, [input.value.trim()].filter(Boolean), id);
   input.setAttribute("list", `${id}-offers`);
   const list = make("datalist", { id: `${id}-offers` }, ...offers(spec).map((value) => make("option", { value })));
   return make("div", {}, labelled(spec.label, input), list);
@@ -95,9 +101,21 @@ const unfolded = new Set();
  * @param {Spec[]} specs
  */
 export function fold(heading, specs) {
-  const details = make("details", { open: unfolded.has(heading) }, make("summary", { id: `fold-${heading}` }, say(`heading-${heading}`)), ...specs.map(field));
-  details.ontoggle = () => unfolded[details.open ? "add" : "delete"](heading);
+  const inForce = make("small", { className: "in-force" });
+  inForce.dataset.options = specs.map((spec) => spec.name).join(" ");
+  const details = make("details", { open: unfolded.has(heading) }, make("summary", { id: `fold-${heading}` }, say(`heading-${heading}`), inForce), ...specs.map(field));
+  details.ontoggle = () => details.isConnected && unfolded[details.open ? "add" : "delete"](heading);
   return specs.length > 0 && details;
+}
+
+/** Lists under each fold's heading the options that are set inside it, so that none applies unseen. */
+export function describeFolds() {
+  const { options } = state;
+  for (const list of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".in-force"))) {
+    const specs = state.catalogue.options.filter(({ name }) => name in options && list.dataset.options?.split(" ").includes(name));
+    const lines = specs.map(({ name, label, count }) => (count === "Switch" ? label : `${label}: ${options[name].map(choiceName).join(", ")}`));
+    list.replaceChildren(...lines.map((line) => make("span", {}, line)));
+  }
 }
 
 /**
@@ -106,38 +124,27 @@ export function fold(heading, specs) {
  */
 export function reveal(spec) {
   const control = document.getElementById(`option-${spec.name}`);
-  control?.closest("details")?.setAttribute("open", "");
+  const details = control?.closest("details");
+  // The toggle event comes too late if the form is about to be drawn again.
+  if (details) unfolded.add(spec.heading);
+  details?.setAttribute("open", "");
   control?.focus();
-}
-
-/** @param {string} name */
-function chooseModel(name) {
-  const taken = state.catalogue.models.find((model) => model.name === name)?.options ?? [];
-  const columns = Object.entries(state.options).filter(([key]) => taken.includes(key) && specOf(key)?.heading === "columns");
-  adopt({ model: name, options: Object.fromEntries(columns), data: null });
-  state.isGuessed = false;
-  changed("form");
 }
 
 /** The suggested questions, the model, and its usual options; then the rest, to be folded away. */
 export function questionFields() {
-  const questions = (state.survey?.questions ?? []).slice(0, 4).map(({ text, exercise }, index) => {
-    const ask = () => {
-      adopt(exercise);
-      state.isGuessed = false;
-      changed("form");
-    };
-    const isAsked = exercise.model === state.model && Object.entries(exercise.options).every(([name, values]) => `${state.options[name]}` === `${values}`);
-    return make("button", { type: "button", id: `question-${index}`, className: "question", ariaPressed: `${isAsked}`, onclick: ask }, text);
-  });
+  const questions = (state.survey?.questions ?? []).slice(0, 4).map(({ text, exercise }, index) =>
+    make("button", { type: "button", id: `question-${index}`, className: "question", ariaPressed: `${isAsked(exercise)}`, onclick: () => askSuggested(exercise) }, text),
+  );
   /** @type {[string, string][]} */
   const models = state.catalogue.models.map(({ name, title }) => [name, `${title} (${name})`]);
-  const taken = state.catalogue.options.filter((spec) => chosenModel()?.options.includes(spec.name) && spec.heading !== "reading-the-table");
+  // A link can set an option that the model does not take. It needs a control too, to be taken away.
+  const taken = state.catalogue.options.filter((spec) => (chosenModel()?.options.includes(spec.name) || spec.name in state.options) && spec.heading !== READING);
   const isUsual = (/** @type {Spec} */ spec) => {
     const isNeedless = spec.heading === "columns" && !state.survey;
     const isRare = state.model === "regression" && ["sigma", "known", "above"].includes(spec.name);
     const isSet = spec.name in state.options && !["prior", "label", "unit"].includes(spec.name) && spec.heading !== "teaching";
-    const isInvited = (spec.name === "pool" && "group" in state.options) || (spec.name === "given" && !state.survey);
+    const isInvited = (spec.name === "pool" && "group" in state.options) || (spec.name === "given" && !state.survey) || (spec.name === "time" && `${state.options.noise}` === "ar1");
     return isSet || isInvited || (COMMON.includes(spec.name) && !isNeedless && !isRare);
   };
   const rest = taken.filter((spec) => !isUsual(spec));

@@ -1,16 +1,19 @@
 /* Builds the form, and keeps the answer in step with it. */
 
-import { markStale, showFault, showReply } from "./answer.js";
+import { markStale, showFault, showReply, withControls } from "./answer.js";
 import { button, fill, keepingFocus, make, menu, part } from "./dom.js";
-import { questionFields } from "./fields.js";
+import { describeFolds, fold, questionFields } from "./fields.js";
+import { parseLink } from "./link.js";
+import { clearNotices, showNotice, showRefusal } from "./notices.js";
 import { priorFields } from "./prior.js";
+import { followTable } from "./question.js";
 import { Runner } from "./runner.js";
-import { adopt, currentTable, load, parseLink, say, specOf, state } from "./state.js";
-import { previewFields, tableFields, takeFile } from "./table.js";
+import { READING, amend, currentTable, hasWork, load, only, redo, say, specOf, state, undo } from "./state.js";
+import { isNewVisit, storeEntries, storedEntries } from "./storage.js";
+import { previewTable, tableFields, takeFile } from "./table.js";
 
 /** A larger table is read only once, so it gets no draft. */
 const LARGEST_DRAFT = 1e6;
-const LONGEST_LINKED = 16_000;
 /** How long the form must rest before the slow checks start, or before waiting is worth showing. */
 const REST_MS = 250;
 
@@ -19,26 +22,52 @@ const [clerk, drafts, fulls] = [new Runner(), new Runner(), new Runner((share) =
 
 /** Each change has a number, so that an old result never replaces a newer one. */
 let [latest, shown] = [0, 0];
-let isTableUnread = false;
+let isTableUnread = true;
 
 /**
  * @param {Runner} runner
  * @param {string} job
- * @param {import("./state.js").Exercise} [exercise]
+ * @param {import("./state.js").Exercise} exercise
+ * @param {[name: string, content: Blob | null] | null} [table]
  */
-async function ask(runner, job, exercise) {
-  const table = currentTable();
-  const data = !state.file && table && table[1].size <= LONGEST_LINKED ? state.text : null;
-  exercise ??= { model: state.model, options: state.options, data };
-  const named = [...state.extras].filter(([name]) => Object.values(state.options).flat().includes(name));
-  const files = table && !["catalogue", "check"].includes(job) ? [...named, table] : named;
-  const reply = await runner.run({ request: JSON.stringify({ job, language: state.language, exercise, table: table?.[0] }), files });
+async function ask(runner, job, exercise, table = null) {
+  const { extras, sharesData } = state.entries;
+  const names = job === "check" ? [] : Object.values(only(exercise.options, (name) => specOf(name)?.isPath)).flat();
+  /** @type {[string, Blob][]} */
+  const files = [];
+  for (const [name, content] of [...names.map((name) => /** @type {const} */ ([name, extras[name]])), ...(table ? [table] : [])]) {
+    if (!(content instanceof Blob)) return { error: { message: say("file-again", name) } };
+    files.push([name, content]);
+  }
+  const reply = await runner.run({ request: JSON.stringify({ job, language: state.language, exercise, table: table?.[0], sharesData }), files });
+  if (reply?.unreadable !== undefined) {
+    forgetFile(files[reply.unreadable][1]);
+    return { error: { message: say("file-changed", files[reply.unreadable][0]) } };
+  }
   return reply?.crash === undefined ? reply : { error: { message: say("crash", reply.crash) } };
 }
 
-/** @param {string} message */
-function refuse(message) {
-  showFault({ message });
+/**
+ * Lets go of a file that the browser can no longer read, and keeps the options that go with it.
+ * @param {Blob} content
+ */
+function forgetFile(content) {
+  const { file, extras } = state.entries;
+  const others = Object.entries(extras).filter(([, extra]) => extra !== content);
+  amend({ file: file?.content === content ? { ...file, content: null } : file, extras: Object.fromEntries(others) });
+  drawForm();
+}
+
+/**
+ * Goes back to the work that a file, link or lesson was to replace, and says why.
+ * @param {import("./state.js").Fault} fault
+ * @param {boolean} isWorthOpening whether the user could get on with it by changing the form
+ */
+function endTrial({ message, excerpt }, isWorthOpening) {
+  // The buttons are made first, since they offer the labels and options of what was tried.
+  const controls = withControls(message, true, redo);
+  undo();
+  showRefusal([...controls, isWorthOpening && button(say("open-anyway"), redo, "open-anyway")], excerpt);
 }
 
 /** @param {"idle" | "working" | "checking" | "cancelled"} phase */
@@ -47,48 +76,61 @@ function showPhase(phase) {
   const cancel = () => {
     shown = ++latest;
     for (const runner of [clerk, drafts, fulls]) runner.cancel();
+    if (state.isOnTrial) return endTrial({ message: say("cancelled") }, true);
     markStale(phase === "working");
     showPhase("cancelled");
   };
   progress.removeAttribute("value");
   progress.ariaLabel = say(phase);
   if (phase === "idle") fill(part("status"));
-  else if (phase === "cancelled") fill(part("status"), make("span", {}, say(phase)), button(say("again"), refresh, "again"));
+  else if (phase === "cancelled") fill(part("status"), make("span", {}, say(phase)), button(say("again"), () => refresh(), "again"));
   else fill(part("status"), make("span", {}, say(phase)), progress, button(say("cancel"), cancel, "cancel"));
 }
 
-function drawForm() {
-  const { usual, folded } = questionFields();
+/**
+ * The part that is being typed in or dragged is left alone, since rebuilding it would break an input method or the drag.
+ * @param {string} [source] the id of that control
+ */
+function drawForm(source = "") {
+  const isFree = (/** @type {string} */ id) => !source || !part(id).contains(document.getElementById(source));
+  const headed = (/** @type {string} */ key, /** @type {import("./dom.js").Child[]} */ fields) => (state.model ? [make("h2", {}, say(key)), ...fields] : []);
   keepingFocus(() => {
-    fill(part("preview"), ...previewFields());
-    fill(part("question"), make("h2", {}, say("question")), ...usual);
-    fill(part("prior"), ...(state.model ? [make("h2", {}, say("prior")), ...priorFields(), make("h2", {}, say("more")), ...folded] : []));
+    const step = (/** @type {string} */ id, /** @type {() => void} */ take, /** @type {unknown[]} */ steps) => Object.assign(button(say(id), take, id), { disabled: !steps.length });
+    fill(part("steps"), step("undo", undo, state.past), step("redo", redo, state.future));
+    if (isFree("reading")) fill(part("reading"), fold(READING, state.catalogue.options.filter((spec) => spec.heading === READING)));
+    if (isFree("prior")) fill(part("prior"), ...headed("prior", priorFields()));
+    // An option moves between these two when it gets a value, so they are drawn together.
+    if (isFree("question") && isFree("more")) {
+      const { usual, folded } = questionFields();
+      fill(part("question"), make("h2", {}, say("question")), ...usual);
+      fill(part("more"), ...headed("more", folded));
+    }
   });
+  describeFolds();
 }
 
 function drawTable() {
-  keepingFocus(() => fill(part("table"), make("h2", {}, say("data")), ...tableFields(refuse)));
+  keepingFocus(() => fill(part("table"), make("h2", {}, say("data")), ...tableFields()));
 }
 
-/** The box is left alone while it is typed in, since rebuilding it would break an input method. */
-function isTyping() {
-  const box = document.activeElement;
-  return box instanceof HTMLTextAreaElement && box.id === "data" && box.value === state.text && !state.file;
-}
-
-/** @returns {Promise<{ error?: import("./state.js").Fault } | null>} `null` if a newer change took over */
-async function readTable() {
-  const reading = Object.entries(state.options).filter(([name]) => specOf(name)?.heading === "reading-the-table");
-  const reply = currentTable() ? await ask(clerk, "survey", { model: "", options: Object.fromEntries(reading), data: null }) : {};
-  if (!reply) return null;
+/**
+ * Shows how the table is read, and suits the question to it.
+ * @param {string} source
+ * @returns {Promise<{ error?: import("./state.js").Fault } | null>} `null` if a newer change took over
+ */
+async function readTable(source) {
+  const [table, turn] = [currentTable(), latest];
+  const reply = table ? await ask(clerk, "survey", { model: "", options: state.reading, data: null }, table) : {};
+  if (!reply || turn !== latest) return null;
   isTableUnread = "error" in reply;
-  const before = JSON.stringify([state.survey, state.model]);
-  if (!reply.error) state.survey = reply.columns ? reply : null;
-  const names = state.survey?.columns.flatMap(({ name, listed }) => [name.toLowerCase(), listed.toLowerCase()]) ?? [];
-  const isAnotherTable = state.options.y?.every((list) => !names.includes(list.toLowerCase()) && !names.includes(list.toLowerCase().split(",")[0]));
-  const guess = state.survey?.questions[0];
-  if (guess && !reply.error && (state.isGuessed || isAnotherTable)) adopt(guess.exercise);
-  if (before !== JSON.stringify([state.survey, state.model]) || !part("question").contains(document.activeElement)) drawForm();
+  const before = JSON.stringify([state.survey, state.entries.question]);
+  state.survey = reply.columns ? reply : null;
+  if (state.survey) followTable(state.survey);
+  if (before !== JSON.stringify([state.survey, state.entries.question])) {
+    fill(part("preview"), previewTable());
+    drawForm(source);
+    storeEntries();
+  }
   return reply;
 }
 
@@ -101,40 +143,58 @@ async function readTable() {
 function show(turn, reply, isFull) {
   if (!reply || turn < shown) return false;
   shown = turn;
+  if (state.isOnTrial && turn === latest && reply.error) {
+    endTrial(reply.error, !isTableUnread || reply.error.message.includes(" --"));
+    return false;
+  }
   showFault(reply.error ?? null);
   if (reply.error) markStale(true);
   else showReply(reply, isFull);
-  if (turn === latest) showPhase(isFull || reply.error ? "idle" : "checking");
-  return turn === latest && !reply.error;
+  if (turn !== latest) return false;
+  passTrial();
+  showPhase(isFull || reply.error ? "idle" : "checking");
+  return !reply.error;
 }
 
-async function refresh() {
+function passTrial() {
+  // A file leaves the typed table where it was. A link or a lesson does not.
+  if (state.isOnTrial && !state.entries.file && !state.past.at(-1)?.lesson) showNotice("replaced");
+  state.isOnTrial = false;
+}
+
+/** @param {string} [source] the id of the control that is being typed in or dragged */
+async function refresh(source = "") {
   const turn = ++latest;
   fulls.cancel();
   if (document.body.dataset.phase !== "working") showPhase("working");
   if (isTableUnread) {
-    const read = await readTable();
+    const reading = readTable(source);
+    // Moving a point changes no column, and a drag must not wait for the preview.
+    const read = source === "points" ? {} : await reading;
     if (!read || turn !== latest || (read.error && !show(turn, read, true))) return;
   }
-  if (!state.model || (!currentTable() && !["prior", "given", "resume"].some((name) => name in state.options))) {
+  const [table, exercise] = [currentTable(), { model: state.model, options: state.options, data: null }];
+  const isWaiting = !table && !["given", "resume"].some((name) => name in exercise.options) && (!exercise.options.prior || "y" in exercise.options || "formula" in exercise.options);
+  if (!state.model || isWaiting) {
     shown = turn;
     showFault(null);
     markStale(false);
     fill(part("exits"));
-    fill(part("answer"), make("h1", {}, say("title")), make("p", { className: "lead" }, say("welcome")));
+    fill(part("answer"), make("h1", {}, say("title")), make("p", { className: "lead" }, say(state.entries.question.isGuessed || table ? "welcome" : "needs-table")));
+    passTrial();
     return showPhase("idle");
   }
-  if ((currentTable()?.[1].size ?? 0) <= LARGEST_DRAFT) {
-    if (!show(turn, await ask(drafts, "draft"), false)) return;
+  if ((table?.[1]?.size ?? 0) <= LARGEST_DRAFT) {
+    if (!show(turn, await ask(drafts, "draft", exercise, table), false)) return;
     await new Promise((wake) => setTimeout(wake, REST_MS));
   }
-  if (turn === latest) show(turn, await ask(fulls, "full"), true);
+  if (turn === latest) show(turn, await ask(fulls, "full", exercise, table), true);
 }
 
 /** @param {string} language */
 async function speak(language) {
   state.language = language;
-  const reply = await ask(clerk, "catalogue");
+  const reply = await ask(clerk, "catalogue", { model: "", options: {}, data: null });
   if (reply?.error) return showFault(reply.error);
   if (!reply) return;
   state.catalogue = reply;
@@ -142,6 +202,8 @@ async function speak(language) {
   document.title = say("title");
   const change = async (/** @type {string} */ other) => {
     await speak(other);
+    clearNotices();
+    storeEntries();
     isTableUnread = true;
     refresh();
   };
@@ -151,36 +213,57 @@ async function speak(language) {
   drawForm();
 }
 
-/** A link replaces what is there only once it is known to be sound. */
-async function followLink() {
-  if (location.hash.length < 2) return;
+/** A link is tried out only once it is known to be whole, and its options to be sound. */
+async function tryLink() {
   const link = parseLink(location.hash.slice(1));
-  if (!link) return refuse(say("bad-link", say("unknown-link")));
+  if (typeof link === "string") return showRefusal([say("bad-link", say(link))]);
   const reply = await ask(clerk, "check", link.exercise);
-  if (reply?.error) return refuse(say("bad-link", reply.error.message));
+  if (!reply) return;
+  if (reply.error) return showRefusal([say("bad-link", reply.error.message)]);
   const language = state.catalogue.languages.find(([code]) => code === link.language)?.[0];
   if (language && language !== state.language) await speak(language);
   load(link.exercise);
 }
 
+async function followLink() {
+  const turn = latest;
+  storeEntries();
+  showPhase("working");
+  if (location.hash.length > 1) await tryLink();
+  if (turn === latest) await refresh();
+}
+
 addEventListener("lab-change", (event) => {
-  const reach = /** @type {CustomEvent<string>} */ (event).detail;
-  if (reach === "table") {
-    isTableUnread = true;
-    if (!isTyping()) drawTable();
-  }
-  if (reach === "form") drawForm();
-  refresh();
+  const { before, source } = /** @type {CustomEvent<{ before: import("./state.js").Entries, source: string }>} */ (event).detail;
+  const { typed, file, lesson } = state.entries;
+  const isOtherTable = typed !== before.typed || file !== before.file;
+  isTableUnread ||= isOtherTable;
+  clearNotices();
+  if (source !== "data" && (isOtherTable || lesson !== before.lesson)) drawTable();
+  drawForm(source);
+  storeEntries();
+  refresh(source);
+});
+addEventListener("keydown", (event) => {
+  // A box of text has the browser's own undo.
+  const isInText = event.target instanceof Element && event.target.matches("textarea, input[type=text]");
+  if (isInText || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+  event.preventDefault();
+  if (event.shiftKey) redo();
+  else undo();
 });
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
-  takeFile(event.dataTransfer.files[0], refuse);
+  takeFile(event.dataTransfer.files[0]);
 });
 addEventListener("hashchange", followLink);
 
-fill(part("form"), ...["table", "preview", "question", "prior"].map((id) => make("section", { id })));
-await speak(/[#&]lang=ko\b/.test(location.hash) ? "ko" : state.language);
-await refresh();
-await followLink();
+fill(part("form"), ...["steps", "table", "preview", "reading", "question", "prior", "more"].map((id) => make("section", { id })));
+const stored = storedEntries();
+if (stored) amend(stored.entries);
+// After a reload, the link in the address is older than the work that was done on it.
+const isLinkNew = !hasWork() || isNewVisit();
+await speak(stored?.language ?? (/[#&]lang=ko\b/.test(location.hash) ? "ko" : state.language));
+await (isLinkNew ? followLink() : refresh());

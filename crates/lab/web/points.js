@@ -1,7 +1,7 @@
 /* Adds, moves and removes the points of a typed regression, on its own figure. */
 
 import { button, make } from "./dom.js";
-import { changed, say, state } from "./state.js";
+import { edit, say, state } from "./state.js";
 
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {{ x: Point, y: Point, wide: number[], narrow: number[] }} Plot */
@@ -10,21 +10,21 @@ const MOST_POINTS = 200;
 
 /** The typed table, if it is only the regression's two columns of plain numbers. */
 function typedPoints() {
-  const [head = "", ...lines] = state.text.trim().split(/\r?\n/);
+  const [head = "", ...lines] = state.entries.typed.text.trim().split(/\r?\n/);
   const separator = head.includes("\t") ? "\t" : ",";
   const names = head.split(separator).map((name) => name.trim());
   const order = [state.options.x, state.options.y].map((given) => names.indexOf(`${given}`));
   const rows = lines.map((line) => line.split(separator).map((cell) => (cell.trim() ? Number(cell) : NaN)));
   const isPlain = names.length === 2 && order[0] + order[1] === 1 && rows.every((row) => row.length === 2 && row.every(Number.isFinite));
-  if (state.file || state.model !== "regression" || !isPlain || rows.length > MOST_POINTS) return null;
+  if (state.entries.file || state.model !== "regression" || !isPlain || rows.length > MOST_POINTS) return null;
   /** @param {number[]} pair */
   const swapped = (pair) => /** @type {Point} */ (order.map((index) => pair[index]));
   /** @param {Point[]} points */
   const write = (points) => {
-    state.text = [head, ...points.map((point) => swapped(point).join(separator))].join("\n") + "\n";
-    const box = document.getElementById("data");
-    if (box instanceof HTMLTextAreaElement) box.value = state.text;
-    changed("value");
+    const { typed, question } = state.entries;
+    const text = [head, ...points.map((point) => swapped(point).join(separator))].join("\n") + "\n";
+    // Other points could suggest another question, but this is the one that the user is working on.
+    edit({ typed: { ...typed, text }, question: { ...question, isGuessed: false } }, "points", points.length !== rows.length);
   };
   return { points: rows.map(swapped), write };
 }

@@ -1,12 +1,15 @@
 /* The prior: one of the model's forms, with a number and a slider for each of its keys. */
 
 import { labelled, make, menu } from "./dom.js";
-import { chosenModel, say, setOption, state } from "./state.js";
+import { setOption } from "./question.js";
+import { chosenModel, say, state } from "./state.js";
 
 /** Where each key starts, unless it is a proportion's. @type {Record<string, number>} */
 const STARTS = { a: 2, b: 2, shape: 2, strength: 10, lower: 1, upper: 5, mass: 0.9, g: 100 };
 /** @type {Record<string, number>} */
 const SHARE_STARTS = { mean: 0.5, mode: 0.5, median: 0.5, sd: 0.1, lower: 0.2, upper: 0.5 };
+
+const NOTCHES = 100;
 
 /** @param {string} form */
 function keysOf(form) {
@@ -31,11 +34,15 @@ function scaleOf(key, start) {
   return [(position) => start * 1000 ** (position - 0.5), 0.5];
 }
 
-/** @param {string[]} prior */
-function setPrior(prior) {
-  const text = document.getElementById("option-prior");
-  if (text instanceof HTMLTextAreaElement) text.value = prior.join("\n");
-  setOption("prior", prior);
+/**
+ * Whether any distribution has these numbers. A slider's own range sees to each number alone.
+ * @param {Map<string, string>} values
+ */
+function isPossible(values) {
+  const [lower, upper, mean, sd] = ["lower", "upper", "mean", "sd"].map((key) => Number(values.get(key)));
+  // The margin keeps rounding from letting the limit itself through.
+  const isTooWide = isShare("sd") && sd ** 2 > 0.999 * mean * (1 - mean);
+  return !(lower >= upper) && !isTooWide;
 }
 
 /**
@@ -44,17 +51,23 @@ function setPrior(prior) {
  */
 function dial(key, values) {
   const number = make("input", { type: "text", inputMode: "decimal", id: `prior-${key}`, value: values.get(key) });
-  const slider = make("input", { type: "range", id: `prior-${key}-slider`, min: "0", max: "1", step: "0.01", ariaLabel: key });
+  const slider = make("input", { type: "range", id: `prior-${key}-slider`, min: "0", max: "1", step: `${1 / NOTCHES}`, ariaLabel: key });
   const store = () => {
     slider.ariaValueText = number.value;
     values.set(key, number.value.trim());
-    setPrior([[...values].map((pair) => pair.join("=")).join(",")]);
+    setOption("prior", [[...values].map((pair) => pair.join("=")).join(",")], number.id);
   };
   const centre = () => {
     const [valueAt, position] = scaleOf(key, Number(number.value) || 0);
-    Object.assign(slider, { value: `${position}`, ariaValueText: number.value });
+    // One slider cannot stand for a list, such as a number for each category.
+    Object.assign(slider, { value: `${position}`, ariaValueText: number.value, disabled: Number.isNaN(Number(number.value)) });
+    const textAt = (/** @type {number} */ notch) => `${Number(valueAt(notch / NOTCHES).toPrecision(3))}`;
     slider.oninput = () => {
-      number.value = `${Number(valueAt(slider.valueAsNumber).toPrecision(3))}`;
+      const wanted = Math.round(slider.valueAsNumber * NOTCHES);
+      const possible = [...Array(NOTCHES + 1).keys()].filter((notch) => isPossible(new Map(values).set(key, textAt(notch))));
+      const [nearest = wanted] = possible.sort((one, other) => Math.abs(one - wanted) - Math.abs(other - wanted));
+      slider.value = `${nearest / NOTCHES}`;
+      number.value = textAt(nearest);
       store();
     };
   };
@@ -69,14 +82,14 @@ function dial(key, values) {
 export function priorFields() {
   const forms = "pool" in state.options ? ["", "spread="] : ["", ...(chosenModel()?.priors.slice(1) ?? [])];
   const given = state.options.prior ?? [];
-  const pairs = given.length === 1 ? given[0].split(/,(?=[a-z-]+=)/).map((pair) => pair.split("=")) : [];
+  const pairs = given.length === 1 ? given[0].toLowerCase().split(/,(?=\s*[a-z-]+\s*=)/).map((pair) => pair.split("=").map((side) => side.trim())) : [];
   const values = new Map(pairs.map(([key, value]) => [key, value]));
   const matches = (/** @type {string} */ form) => form === (given[0] ?? "") || (pairs.length > 0 && `${keysOf(form).sort()}` === `${[...values.keys()].sort()}`);
   const form = given.length > 1 ? undefined : forms.find(matches);
   const choose = (/** @type {string} */ next) => {
     const start = (/** @type {string} */ key) => (isShare(key) && SHARE_STARTS[key]) || STARTS[key] || 1;
     const prior = keysOf(next).map((key) => `${key}=${start(key)}`).join(",") || next;
-    setOption("prior", prior ? [prior] : [], "form");
+    setOption("prior", prior ? [prior] : []);
   };
   /** @type {[string, string][]} */
   const entries = forms.map((one) => [one, one ? keysOf(one).join(", ") || one : say("default-prior")]);

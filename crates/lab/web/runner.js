@@ -78,6 +78,7 @@ export class Runner {
       if (this.#running !== turn) return;
       if ("progress" in data) this.#onProgress?.(data.progress);
       else if ("crash" in data) this.#stop(data);
+      else if ("unreadable" in data) this.#finish(data);
       else this.#finish(JSON.parse(data.reply));
     };
     this.#worker.postMessage({ module, ...turn.task });
