@@ -10,7 +10,7 @@ use fantoccini::actions::{
 };
 pub use fantoccini::key::Key;
 use fantoccini::wd::WebDriverCompatibleCommand;
-use fantoccini::{Client, ClientBuilder};
+use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -222,6 +222,19 @@ impl Browser {
     /// Without the probes, for a page that forbids `eval`.
     pub fn go(&self, address: &str) {
         self.runtime.block_on(self.client.goto(address)).unwrap();
+    }
+
+    pub fn reload(&self) {
+        self.runtime.block_on(self.client.refresh()).unwrap();
+    }
+
+    /// Gives a file chooser a file on the disk, as a user would.
+    pub fn choose_file(&self, selector: &str, file: &Path) {
+        let choose = async {
+            let chooser = self.client.find(Locator::Css(selector)).await?;
+            chooser.send_keys(file.to_str().unwrap()).await
+        };
+        self.runtime.block_on(choose).unwrap();
     }
 
     pub fn enter_frame(&self) {

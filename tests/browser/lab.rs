@@ -11,29 +11,29 @@ use url::Url;
 use crate::driver::{Browser, DESKTOP, Engine, Key, PHONE, in_each_engine};
 use crate::scratch;
 
-const LINE: &str = r#"await enter('#data', 'x,y\n0,1\n1,2.2\n2,2.8\n3,4.4\n8,8.7\n9,10.3\n');"#;
+pub const LINE: &str = r#"await enter('#data', 'x,y\n0,1\n1,2.2\n2,2.8\n3,4.4\n8,8.7\n9,10.3\n');"#;
 
-fn file() -> PathBuf {
+pub fn file() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("target/browser/lab.html")
 }
 
-fn open(browser: &Browser, fragment: &str) {
+pub fn open(browser: &Browser, fragment: &str) {
     browser.go("about:blank");
     browser.go(&format!(
         "{}#{fragment}",
         Url::from_file_path(file()).unwrap()
     ));
-    run::<()>(browser, "await settled(); await settled();");
+    run::<()>(browser, "await settled();");
 }
 
-fn start(engine: Engine) -> Browser {
+pub fn start(engine: Engine) -> Browser {
     let browser = Browser::of(engine, DESKTOP);
     open(&browser, "");
     browser
 }
 
 /// Runs a script that may use `lab.js`.
-fn run<T: DeserializeOwned>(browser: &Browser, script: &str) -> T {
+pub fn run<T: DeserializeOwned>(browser: &Browser, script: &str) -> T {
     browser.value(&format!(
         "(async () => {{ {}\n{script} }})()",
         include_str!("lab.js")
@@ -111,7 +111,6 @@ in_each_engine!(
     every_lesson_gives_the_commands_numbers,
     an_ambiguity_is_a_choice_and_advice_is_a_button,
     points_move_by_mouse_and_by_keyboard,
-    a_link_restores_the_analysis_and_a_damaged_one_changes_nothing,
     users_text_stays_text_and_figures_can_be_saved,
     long_work_can_be_cancelled_and_never_replaces_newer_work,
 );
@@ -122,7 +121,8 @@ fn every_lesson_gives_the_commands_numbers(engine: Engine) {
     assert!(count >= 15);
     // One engine for all is enough, since both run the same module.
     for index in (0..count).step_by(if engine == Engine::Firefox { 6 } else { 1 }) {
-        run::<()>(&browser, &format!("await enter('#lesson', '{index}');"));
+        let script = format!("await enter('#lesson', '{index}'); return one('#lesson').value;");
+        assert_eq!(run::<String>(&browser, &script), index.to_string());
         assert_same_as_the_command(&browser, &folder);
     }
 }
@@ -260,40 +260,13 @@ fn points_move_by_mouse_and_by_keyboard(engine: Engine) {
     assert!(rows()[6][0] > x + 0.1);
     browser.press_again(Key::Delete);
     assert_eq!(rows().len(), 6);
-}
 
-fn a_link_restores_the_analysis_and_a_damaged_one_changes_nothing(engine: Engine) {
-    let browser = start(engine);
-    open(&browser, include_str!("../frozen/link-1.txt").trim());
-    // Beta(2 + 14, 3 + 6) has the mean 0.64.
-    let [answer, link, note]: [String; 3] = run(
-        &browser,
-        "return [text('.answer'), one('#link').value, text('#link-note')];",
+    browser.press("#point-0", Key::Delete);
+    let preview = "await settled(); return [...document.querySelectorAll('.preview td:first-child')].map((cell) => cell.textContent);";
+    assert_eq!(
+        run::<Vec<String>>(&browser, preview),
+        ["1", "2", "3", "8", "9"]
     );
-    assert!(
-        answer.contains("약 0.640") && note.contains("데이터가 들어 있다"),
-        "{answer}"
-    );
-    open(&browser, link.split_once('#').unwrap().1);
-    for damaged in [
-        "v=2&model=normal",
-        "v=1&model=normal&data=%E",
-        "v=1&model=nope",
-        "v=1&model=normal&level=x",
-        "v=1&model=normal&templates=x",
-        "v=1&model=normal&answer={{1}}",
-    ] {
-        let [fault, kept]: [String; 2] = run(
-            &browser,
-            &format!(
-                "location.hash = '{damaged}'; await settled(); await settled(); return [text('#fault'), text('.answer')];"
-            ),
-        );
-        assert!(
-            fault.contains("링크가 손상되어") && kept == answer,
-            "{damaged}: {fault}"
-        );
-    }
 }
 
 fn users_text_stays_text_and_figures_can_be_saved(engine: Engine) {
@@ -309,13 +282,7 @@ fn users_text_stays_text_and_figures_can_be_saved(engine: Engine) {
         "choose('#file', 'old.xls', new Uint8Array([208, 207, 17, 224, 161, 177, 26, 225, 0, 0])); await settled(); return text('#fault');",
     );
     assert!(fault.contains("old.xls"), "{fault}");
-    assert!(
-        run::<String>(
-            &browser,
-            "await press('old.xls'); return one('#data').value;"
-        )
-        .contains("1.5")
-    );
+    assert!(run::<String>(&browser, "return one('#data').value;").contains("1.5"));
 }
 
 fn long_work_can_be_cancelled_and_never_replaces_newer_work(engine: Engine) {
@@ -324,6 +291,9 @@ fn long_work_can_be_cancelled_and_never_replaces_newer_work(engine: Engine) {
         r#"{LINE}
         const large = 'x,y\n' + '1,2\n2,3.5\n3,3\n'.repeat(1e6);
         choose('#file', 'large.csv', large);
+        await pause(100);
+        one('#cancel').click();
+        one('#open-anyway').click();
         await pause(100);
         one('#cancel').click();
         await pause(1500);
@@ -351,7 +321,7 @@ fn it_asks_for_nothing_and_suits_a_phone_a_dark_room_and_a_screen_reader() {
         ("light", LINE),
         (
             "dark",
-            "await enter('#lesson', '0'); await enter('#language', 'ko');",
+            "await enter('#lesson', '0'); await enter('#language', 'ko'); choose('#file', 'photo.png', PICTURE); await settled();",
         ),
     ] {
         browser.emulate("screen", scheme);
@@ -404,4 +374,58 @@ fn a_course_beside_the_lab_links_to_it_and_an_iframe_can_hold_the_link() {
         answer.starts_with("The count rate is about 2.11"),
         "{answer}"
     );
+}
+
+#[test]
+fn the_opposite_of_an_outcome_is_not_taken_for_the_number_of_trials() {
+    let browser = start(Engine::Chromium);
+    for (row, heads) in [("7,13", 7.0), ("13,7", 13.0), ("1,19", 1.0)] {
+        let script = format!(
+            r"await enter('#data', 'heads,tails\n{row}'); return [await mean(), text('#question')];"
+        );
+        let (mean, questions): (f64, String) = run(&browser, &script);
+        // Under Jeffreys' prior, h of 20 gives (h + ½)/21.
+        assert!((mean - (heads + 0.5) / 21.0).abs() < 1e-12, "{row}: {mean}");
+        assert!(!questions.contains("What share of “"), "{questions}");
+    }
+}
+
+#[test]
+fn the_lesson_on_shares_of_a_whole_opens_as_its_own_model() {
+    let script = r#"const lesson = [...one('#lesson').options].find((option) => option.text.startsWith('Dirichlet–Multinomial'));
+        await enter('#lesson', lesson.value);
+        return [one('#model').value, ticked('y'), await mean()];"#;
+    let (model, outcomes, mean): (String, Vec<String>, f64) = run(&start(Engine::Chromium), script);
+    assert_eq!(model, "dirichlet-multinomial");
+    assert_eq!(outcomes, ["walk", "bus", "bicycle"]);
+    // 13 of 43 walk, and the prior adds 2 to each of the three counts.
+    assert!((mean - 15.0 / 49.0).abs() < 1e-12, "{mean}");
+}
+
+#[test]
+fn a_checkout_with_crlf_line_ends_packs_the_same_lab() {
+    let (root, checkout) = (Path::new(env!("CARGO_MANIFEST_DIR")), scratch("lab-crlf"));
+    for folder in ["templates", "crates/lab/web"] {
+        std::fs::create_dir_all(checkout.join(folder)).unwrap();
+        for entry in std::fs::read_dir(root.join(folder)).unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_file() {
+                let text = std::fs::read_to_string(&path).unwrap();
+                let crlf = String::from_iter(text.lines().flat_map(|line| [line, "\r\n"]));
+                std::fs::write(checkout.join(folder).join(path.file_name().unwrap()), crlf)
+                    .unwrap();
+            }
+        }
+    }
+    // `just test` has built both the packer and the module.
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    crate::run(
+        Command::new(target.join("debug/pack"))
+            .arg(target.join("wasm32-unknown-unknown/lab/conjugate_lab.wasm"))
+            .arg("lab.html")
+            .current_dir(&checkout),
+    );
+    let [packed, usual] =
+        [checkout.join("lab.html"), file()].map(|path| std::fs::read(path).unwrap());
+    assert!(packed == usual, "the two labs differ");
 }

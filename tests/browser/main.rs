@@ -7,6 +7,8 @@
 mod driver;
 mod hosts;
 mod lab;
+mod lab_entries;
+mod lab_links;
 mod pages;
 mod sliders;
 
