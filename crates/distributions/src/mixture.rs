@@ -188,6 +188,9 @@ impl<D: Univariate> Univariate for Mixture<D> {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
+        if x.is_nan() {
+            return x;
+        }
         // Where one component ends and another starts, their sum would be a spike at that single
         // point, which a search takes for the mode. The density there is its higher side's.
         let [mut inside, mut starting, mut ending] = [f64::NEG_INFINITY; 3];

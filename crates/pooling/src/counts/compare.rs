@@ -38,7 +38,7 @@ struct Line {
     ln_shift: f64,
     /// ln(1 − shift) for proportions, and zero for rates.
     ln_room: f64,
-    /// ln of how fast ln shift or ln slope moves with the table's own variable.
+    /// For a ratio, ln of how fast ln slope moves with the table's own variable.
     ln_speed: f64,
 }
 
@@ -60,7 +60,6 @@ impl Line {
         Self {
             ln_shift: w + ln_room,
             ln_room,
-            ln_speed: ln_room,
             ..Self::LEVEL
         }
     }
@@ -94,9 +93,9 @@ impl<L: Law> Given<L> {
         }
     }
 
-    /// The log density of the logarithm of a value, given that of its distance from 1 too.
-    fn ln_density(&self, ln_value: f64, ln_rest: f64) -> f64 {
-        self.ln_peak - self.belief.fall(ln_value - ln_rest) - ln_rest
+    /// The log density of the value's link.
+    fn ln_density(&self, link: f64) -> f64 {
+        self.ln_peak - self.belief.fall(link)
     }
 
     fn is_nearly_normal(&self) -> bool {
@@ -113,7 +112,7 @@ fn distance<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
     (upper.mean - slope * lower.mean - shift) / upper.sd.hypot(slope * lower.sd)
 }
 
-/// The density of ln difference or of ln ratio on this `line`.
+/// The density of the table's own variable on this `line`.
 fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
     if distance(upper, lower, line).abs() > NEVER {
         return 0.0;
@@ -122,16 +121,12 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
         ln_slope,
         ln_shift,
         ln_room,
-        ..
+        ln_speed,
     } = line;
     let (is_bounded, is_ratio) = (L::LINK == Link::Logit, ln_shift == f64::NEG_INFINITY);
     // x is its reach times the logistic of z, or else times e^z.
     let ln_reach = ln_room - ln_slope;
-    let ln_unreached = if is_ratio {
-        (-ln_reach.exp_m1()).ln()
-    } else {
-        ln_shift
-    };
+    let ln_unreached = if is_ratio { ln_speed } else { ln_shift };
     let ln_sum = |a: f64, b: f64| a.max(b) + (-(a - b).abs()).exp().ln_1p();
     let integrand = |z: f64| {
         let ln_left = if is_bounded { -softplus(z) } else { 0.0 };
@@ -146,13 +141,14 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
         } else {
             ln_sum(ln_x, ln_shift)
         };
-        let ln_factor = if is_ratio {
-            ln_left
-        } else {
-            ln_left + ln_shift - ln_y
+        // The upper value's distance from 1 cancels out of the Jacobian. It must do so on paper,
+        // since beside a pole at 1 its logarithm dwarfs every other term.
+        let ln_jacobian = match is_ratio {
+            true => ln_speed - ln_rest,
+            false => ln_shift - ln_y - ln_rest,
         };
-        (lower.ln_density(ln_x, ln_rest) + upper.ln_density(ln_y, ln_room + ln_left) + ln_factor)
-            .exp()
+        let links = [ln_x - ln_rest, ln_y - (ln_room + ln_left)];
+        (lower.ln_density(links[0]) + upper.ln_density(links[1]) + ln_jacobian).exp()
     };
 
     // Start where two normal beliefs would meet the line, in the upper one's units.
@@ -233,7 +229,7 @@ fn two_sided<L: Law>(
         let ln_density = |u: f64| {
             let line = line(sign * u);
             let term = |&(weight, a, b): &(f64, _, _)| weight * convolved(a, b, line);
-            pairs.iter().map(term).sum::<f64>().ln() + line.ln_speed
+            pairs.iter().map(term).sum::<f64>().ln()
         };
         // Groups can be so far apart that the other order has less density than a float holds.
         // Were that a mistake, the sum of the sides would show it.

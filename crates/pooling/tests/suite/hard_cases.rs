@@ -81,6 +81,8 @@ consistent! {
     a_huge_proportion_among_tiny_ones: BetaBinomial, [(3e8, 1e9), (1.0, 2.0), (0.0, 3.0), (2.0, 4.0)];
     proportions_of_a_billion: BetaBinomial, [(3e8, 1e9), (3.0001e8, 1e9), (2.9998e8, 1e9)];
     proportions_of_a_billion_far_apart: BetaBinomial, [(1e8, 1e9), (9e8, 1e9), (3.0, 1e9)];
+    no_success_against_no_failure: BetaBinomial, [(0, 43), (91, 91), (6, 87)];
+    rates_worlds_apart: GammaPoisson, [(0, 324.0), (226, 46.0)];
     identical_rates: GammaPoisson, [(5, 2.0); 6];
     two_rates: GammaPoisson, [(3, 1e-6), (9, 2e-6)];
     one_event_in_all: GammaPoisson, [(0, 2.0), (1, 1.0), (0, 3.0)];
