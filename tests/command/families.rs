@@ -1,8 +1,11 @@
 //! Every family through the command line, against its textbook update worked by hand.
 
+use conjugate_chart::Mark;
+use conjugate_page::document::Block;
+use conjugate_world::Memory;
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, assert_holds};
+use crate::support::{Scratch, assert_holds, study, templates};
 
 const DATA: &str = "yes,count,trials,other,label,size,open,noise,copies
 1,2,10,1,b,2,no,1,1
@@ -275,4 +278,37 @@ fn categories_are_sorted_whatever_the_order_of_the_rows() {
         &json!([{"name": "9"}, {"name": "10", "mle": 0.4}, {"name": "a"}, {"name": "b"}]),
         1e-12,
     );
+}
+
+#[test]
+fn a_slider_shades_the_region_that_its_readout_states() {
+    let priors = "--prior a=6,b=14,weight=1 --prior a=14,b=6,weight=1";
+    let line = format!("beta-bernoulli data.csv --y y {priors} --figures sequential");
+    let mut study = study(&line);
+    study.analyses[0].layout.decimals = Some(3);
+    let world = Memory {
+        templates: templates(),
+        ..Memory::default()
+    };
+    let world = world.with_file("data.csv", "y\n1\n0\n0\n1\n0\n0\n0\n0\n0\n");
+    let page = conjugate_page::run(&study, &world).unwrap().pages.remove(0);
+    let slider = page.blocks.iter().find_map(|block| match block {
+        Block::Figure(figure) => Some(figure),
+        _ => None,
+    });
+    let frames = &slider.unwrap().frames;
+    assert!(frames[3].description.contains("several peaks"));
+    for frame in frames {
+        let bands = frame.charts[0]
+            .layers
+            .iter()
+            .filter_map(|layer| match &layer.mark {
+                Mark::Band(band) => Some([band[0].0, band[band.len() - 1].0]),
+                _ => None,
+            });
+        let ends = Vec::from_iter(bands.flatten().map(|end| format!("{end:.3}")));
+        let readout = &frame.description;
+        let is_stated = ends.iter().all(|end| readout.contains(end));
+        assert!(is_stated && !ends.is_empty(), "{ends:?}: {readout}");
+    }
 }

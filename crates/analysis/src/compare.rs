@@ -5,11 +5,13 @@ use std::sync::Arc;
 use conjugate_distributions::{
     Difference, Ratio, Tail, Univariate, probability_greater, standings,
 };
+use conjugate_pooling::Pooled;
 use conjugate_world::Result;
 use rayon::prelude::*;
 
 use crate::family::two_sample::{self, Asked};
 use crate::fit::Fit;
+use crate::memo::Memo;
 use crate::plan::Plan;
 use crate::pool::Pool;
 use crate::questions;
@@ -30,8 +32,17 @@ pub struct Leading {
     pub comparison: usize,
     /// The name of that best group, which is compared with every other unless there is a control.
     pub foremost: String,
-    /// The higher minus the lower.
-    pub difference: Box<dyn Univariate>,
+    /// The higher and then the lower.
+    operands: Operands,
+    difference: Memo<Box<dyn Univariate>>,
+}
+
+impl Leading {
+    /// The higher minus the lower. Only a figure needs it, and for pooled groups it is slow.
+    pub fn difference(&self) -> Result<&dyn Univariate> {
+        let difference = (self.difference).get(|| Ok(self.operands.compared()?.difference))?;
+        Ok(&**difference)
+    }
 }
 
 /// The position of the group that `--control` names.
@@ -236,17 +247,13 @@ pub fn groups(
         !lives.is_empty(),
     );
 
-    let pair = |first: usize, second: usize, measure: Measure| match (pool, measure) {
-        (Some(pool), _) => Ok(pool.pooled.compare(first, second)?).map(|own| Pair {
-            probability_greater: own.probability_greater,
-            difference: own.difference,
-            ratio: own.ratio,
-        }),
+    let operands = |first: usize, second: usize, measure: Measure| match (pool, measure) {
+        (Some(pool), _) => Operands::Pooled(Arc::clone(&pool.pooled), first, second),
         (None, Measure::Parameter(index)) => {
-            Pair::independent(fits[first].posterior(index), fits[second].posterior(index))
+            Operands::Independent(fits[first].posterior(index), fits[second].posterior(index))
         }
         (None, Measure::MedianLife) => {
-            Pair::independent(Arc::clone(&lives[first]), Arc::clone(&lives[second]))
+            Operands::Independent(Arc::clone(&lives[first]), Arc::clone(&lives[second]))
         }
     };
     let compare = |&Contrast {
@@ -254,7 +261,7 @@ pub fn groups(
                        second,
                        measure,
                    }: &Contrast| {
-        let pair = pair(first, second, measure)?;
+        let pair = operands(first, second, measure).compared()?;
         let estimate = |name, of: &dyn Univariate| Estimate::new(name, of, results.level, None);
         let test = test
             .as_ref()
@@ -312,7 +319,8 @@ pub fn groups(
     Ok(Some(Leading {
         comparison,
         foremost: groups[foremost].0.clone(),
-        difference: pair(higher, lower, contrasts[comparison].measure)?.difference,
+        operands: operands(higher, lower, contrasts[comparison].measure),
+        difference: Memo::default(),
     }))
 }
 
@@ -323,15 +331,32 @@ struct Pair {
     ratio: Option<Box<dyn Univariate>>,
 }
 
-impl Pair {
-    fn independent(a: Arc<dyn Univariate>, b: Arc<dyn Univariate>) -> Result<Self> {
-        Ok(Self {
-            probability_greater: probability_greater(&*a, &*b)?,
-            ratio: match a.support().lower >= 0.0 {
-                true => Some(Box::new(Ratio::new(Arc::clone(&a), Arc::clone(&b))?)),
-                false => None,
+/// The two quantities of a comparison.
+enum Operands {
+    Independent(Arc<dyn Univariate>, Arc<dyn Univariate>),
+    /// Two groups by their positions.
+    Pooled(Arc<Pooled>, usize, usize),
+}
+
+impl Operands {
+    fn compared(&self) -> Result<Pair> {
+        Ok(match self {
+            Self::Independent(a, b) => Pair {
+                probability_greater: probability_greater(a, b)?,
+                ratio: match a.support().lower >= 0.0 {
+                    true => Some(Box::new(Ratio::new(Arc::clone(a), Arc::clone(b))?)),
+                    false => None,
+                },
+                difference: Box::new(Difference::new(Arc::clone(a), Arc::clone(b))?),
             },
-            difference: Box::new(Difference::new(a, b)?),
+            Self::Pooled(pooled, first, second) => {
+                let comparison = pooled.compare(*first, *second)?;
+                Pair {
+                    probability_greater: comparison.probability_greater,
+                    difference: comparison.difference,
+                    ratio: comparison.ratio,
+                }
+            }
         })
     }
 }

@@ -124,12 +124,19 @@ pub fn height(points: &[Point]) -> f64 {
     clear.map(|(_, y)| *y).fold(0.0, f64::max)
 }
 
+/// A life of unknown shape has a pole at zero with next to no mass, and its curve starts past that.
 pub fn density(distribution: &dyn Univariate, range: Range) -> Vec<Point> {
-    trace(
-        |x| distribution.density(x),
-        range,
-        &distribution.landmarks(),
-    )
+    const SPECK: f64 = 1e-3;
+    let landmarks = distribution.landmarks();
+    let from = |start: f64| trace(|x| distribution.density(x), (start, range.1), &landmarks);
+    let points = from(range.0);
+    let highest = (0..points.len()).max_by(|&a, &b| points[a].1.total_cmp(&points[b].1));
+    let mut after = points[highest.unwrap_or(0)..].windows(2);
+    let valley = after.find(|pair| pair[1].1 > pair[0].1);
+    match valley.filter(|_| range.0 <= distribution.support().lower) {
+        Some(pair) if distribution.cdf(pair[0].0) < SPECK => from(pair[0].0),
+        _ => points,
+    }
 }
 
 /// Where a density has a local maximum within `between`.
@@ -197,7 +204,7 @@ pub fn density_axis(scene: &Scene<'_>, top: f64) -> Axis {
 
 #[cfg(test)]
 mod tests {
-    use conjugate_distributions::{Beta, Normal};
+    use conjugate_distributions::{Beta, Mixture, Normal};
 
     use super::*;
 
@@ -214,6 +221,14 @@ mod tests {
             points.len()
         );
         assert!((height(&points) * 1e-4 * std::f64::consts::TAU.sqrt() - 1.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_pole_without_mass_is_not_drawn() {
+        let parts = [(1e-6, Beta::new(0.01, 1.0)), (1.0, Beta::new(5.0, 5.0))];
+        let mixture = Mixture::new(parts.map(|(weight, beta)| (weight, beta.unwrap()))).unwrap();
+        let points = density(&mixture, (0.0, 1.0));
+        assert!(points.iter().all(|point| point.1 < 2.5) && points[0].0 < 0.05);
     }
 
     #[test]

@@ -201,7 +201,7 @@ pub fn difference(scene: &Scene<'_>) -> Drawn {
     let (words, comparison, distribution) = (
         scene.words,
         &scene.outcome.results.comparisons[leading.comparison],
-        &*leading.difference,
+        leading.difference()?,
     );
     let (first, second, probability) = ranked(scene, comparison);
     let bulk = curve::bulk(distribution);

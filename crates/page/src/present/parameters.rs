@@ -64,12 +64,12 @@ pub fn tabulate(scene: &Scene<'_>, estimates: &[(Option<&str>, &Estimate)]) -> (
     let words = scene.words;
     let any = |test: fn(&Estimate) -> bool| estimates.iter().any(|(_, estimate)| test(estimate));
     // For a symmetric posterior the median and the densest region repeat the mean and the interval.
-    let has_mle = any(|estimate| estimate.mle.is_some())
+    let has_mle = any(|estimate| estimate.mle.is_some() && estimate.bound.is_none())
         && scene.outcome.fits[0]
             .family()
             .is_some_and(|fit| fit.form != Form::Shaped);
     let is_skewed = scene.outcome.fits[0].family().is_some()
-        && any(|estimate| estimate.mean != Some(estimate.median));
+        && any(|estimate| estimate.mean != estimate.stated_median());
     let has_limit = any(|estimate| estimate.exceedance.is_some());
     let has_floor = any(|estimate| estimate.shortfall.is_some());
 

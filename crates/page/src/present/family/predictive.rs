@@ -23,6 +23,10 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     let (words, Some(predictive)) = (scene.words, subject.results.forecast()) else {
         return Ok(None);
     };
+    // Without events, a forecast's middle is the prior's doing.
+    if subject.inference.parameters[0].bound.is_some() && !scene.analysis.options.has("next") {
+        return Ok(None);
+    }
     let (shown, rest) = foremost(scene, predictive);
     let panels = shown.into_iter().map(|(index, summary)| {
         let outlook = &subject.fit.outlooks[index];

@@ -155,9 +155,14 @@ pub fn forecasts(scene: &Scene<'_>) -> Drawn {
             } else {
                 scene.digits_for(forecast.sd, forecast.interval)
             };
+            // Without events, a forecast's middle is the prior's doing.
+            let median = inference.parameters[0]
+                .bound
+                .is_none()
+                .then_some(forecast.median);
             cells.push((
                 say!(scene.words, "column-median"),
-                number(forecast.median, |value| digits.show(value)),
+                number(median, |value| digits.show(value)),
             ));
             cells.extend(
                 scene
