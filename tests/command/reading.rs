@@ -105,9 +105,10 @@ fn data_that_are_counted_twice_are_named() {
 
 #[test]
 fn a_group_that_cannot_be_fitted_is_named_and_the_others_go_on() {
-    let scratch =
-        Scratch::with_data("g,y,running\nNa,1,0\nNa,2,0\nNa,4,0\nK,3,1\nCa,5,0\nCa,7,1\nCa,8,0\n");
-    for model in ["normal", "gamma-exponential --censored running"] {
+    let scratch = Scratch::with_data(
+        "g,id,y,running\nNa,1,1,0\nNa,2,2,0\nNa,3,4,0\nK,4,3,1\nCa,5,5,0\nCa,6,7,1\nCa,7,8,0\n",
+    );
+    for model in ["normal", "log-normal"] {
         let results = scratch.json(&format!("fit {model} data.csv --y y --group g"));
         let names = Vec::from_iter(
             results["groups"]
@@ -126,7 +127,7 @@ fn a_group_that_cannot_be_fitted_is_named_and_the_others_go_on() {
     }
     scratch.text("fit normal data.csv --y y --group g --save fit.json --out page --lang ko");
     assert!(scratch.read("fit.json").contains("\"K\""));
-    scratch.refuses("fit normal data.csv --y y --group y", 1, &["group `1`"]);
+    scratch.refuses("fit normal data.csv --y y --group id", 1, &["group `1`"]);
 }
 
 #[test]

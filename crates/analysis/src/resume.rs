@@ -7,13 +7,15 @@ use conjugate_world::{Error, Result, World};
 
 use crate::saved::{self, Remembered};
 
-/// The prior, with the options that say what it applies to.
-const PRIOR: [&str; 3] = ["prior", "flat-intercept", "standardized"];
+/// What is remembered besides the prior.
 const OTHERS: [&str; 5] = ["pool", "time", "categories", "range", "split"];
 
 /// The options of `analysis` that a saved fit keeps.
 pub fn remembered(analysis: &Analysis) -> Remembered {
-    let specs = PRIOR.into_iter().chain(OTHERS).filter_map(keys::find);
+    let specs = keys::PRIOR_KEYS
+        .into_iter()
+        .chain(OTHERS)
+        .filter_map(keys::find);
     let written = specs.map(|spec| {
         let values = analysis.options.written(spec).iter();
         let values = values.map(|value| value.to_string_lossy().into_owned());
@@ -54,7 +56,10 @@ pub fn with_saved_options(analysis: &Analysis, world: &dyn World) -> Result<Anal
     let is_pooled = !is_unpooled && (was_pooled || analysis.options.has("pool"));
     // A prior on a population is no prior on one group, nor the other way round.
     let keeps_prior = !analysis.options.has("prior") && is_pooled == was_pooled;
-    let keys = PRIOR.into_iter().filter(|_| keeps_prior).chain(OTHERS);
+    let keys = keys::PRIOR_KEYS
+        .into_iter()
+        .filter(|_| keeps_prior)
+        .chain(OTHERS);
     for key in keys.filter(|&key| !(key == "pool" && is_unpooled || analysis.options.has(key))) {
         let mut values = records.iter().filter_map(|record| record.get(key));
         let Some(first) = values.next() else {

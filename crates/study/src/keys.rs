@@ -8,6 +8,9 @@ use crate::values::{
     self, BasisKind, Best, InputValue, Mark, NoiseKind, Row, Ruler, Settings, Truth,
 };
 
+/// The prior, with the options that say what it applies to.
+pub const PRIOR_KEYS: [&str; 3] = ["prior", "flat-intercept", "standardized"];
+
 pub fn all() -> impl Iterator<Item = &'static Spec> {
     ANALYSIS.iter().chain(WORDING).chain(OUTPUT).copied()
 }

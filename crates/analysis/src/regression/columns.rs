@@ -35,8 +35,6 @@ pub fn settle(
                 &["degree", "basis", "center", "scale", "no-intercept"],
                 "say this in the formula, with poly(), spline(), fourier(), I() or `- 1`",
             )?;
-            // A misspelt name is shown in the user's own text, before `.` is written out.
-            with_names_settled(plan, text)?;
             let whole = without_dots(plan, text, setup, saved)?;
             match Some(&whole) == stored {
                 true => ("formula", whole),
@@ -253,6 +251,8 @@ fn without_dots(
     let Some(first) = formula.dots.first() else {
         return Ok(text.to_owned());
     };
+    // A misspelt name is shown in the user's own text, before `.` is written out.
+    with_names_settled(plan, text)?;
     let roles = setup
         .columns
         .iter()

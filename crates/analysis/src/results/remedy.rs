@@ -43,8 +43,13 @@ impl Remedy {
     /// The whole argument list after `report`. Trying it must not replace a saved fit, so it saves
     /// none. `None` if it would have to resume statistics that were gathered for another model.
     pub(crate) fn arguments(&self, analysis: &Analysis) -> Option<Vec<String>> {
-        let keeps_statistics =
-            self.model.is_none() && self.changes.iter().all(|(key, _)| *key == "prior");
+        let is_harmless = |(key, values): &(&str, Vec<String>)| {
+            let is_question = keys::find(key).is_some_and(|spec| spec.heading == "Questions");
+            is_question
+                || keys::PRIOR_KEYS.contains(key)
+                || values.is_empty() && !analysis.options.has(key)
+        };
+        let keeps_statistics = self.model.is_none() && self.changes.iter().all(is_harmless);
         if analysis.options.has("resume") && !keeps_statistics {
             return None;
         }

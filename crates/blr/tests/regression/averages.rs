@@ -160,6 +160,51 @@ fn ar1_noise_agrees_with_a_grid() -> Outcome {
 }
 
 #[test]
+fn ar1_noise_with_gaps_agrees_with_a_grid_however_the_series_is_put_together() -> Outcome {
+    let times = Vec::from_iter((0..8).chain(9..15).chain(18..24).chain(64..70));
+    let every = autocorrelated(70, 0.6, &mut rng(7));
+    let x = Array1::from_iter(times.iter().map(|&time| time as f64));
+    let y = every.select(Axis(0), &times) + &x * 0.1;
+    let gaps = (0..26).map(|row: usize| (times[row] - times[row.saturating_sub(1)]) as u64);
+    let gaps = Vec::from_iter(gaps);
+    let part = |rows: std::ops::Range<usize>| {
+        let mut series = Series::new(Basis::polynomial(1)?)?;
+        let [x, y] = [&x, &y].map(|all| all.slice_axis(Axis(0), rows.clone().into()));
+        series.add_with_gaps(x, y, &gaps[rows])?;
+        Ok::<_, Error>(series)
+    };
+    let mut joined: Series = serde_json::from_str(&serde_json::to_string(&part(0..14)?)?)?;
+    joined.append_after(&part(14..26)?, 4)?;
+    let before = joined.clone();
+    assert!(
+        joined
+            .add_with_gaps(&[70.0, 70.0], &[1.0, 2.0], &[1, 0])
+            .is_err()
+    );
+    assert_eq!(joined, before);
+
+    let phi =
+        Basis::polynomial(1)?.evaluate(&Array1::from_iter(x.iter().copied().chain([71.0])))?;
+    let time = |i: usize| times.get(i).map_or(71, |&time| time as i32);
+    let kernel = |rho: f64| {
+        Array2::from_shape_fn((27, 27), |(i, j)| {
+            rho.powi((time(i) - time(j)).abs()) / (1.0 - rho * rho)
+        })
+    };
+    for series in [part(0..26)?, joined] {
+        let fit = Average::ar1(&series, &Prior::reference())?;
+        let found = fit.forecast(&[71.0], 2)?;
+        agrees(
+            &fit,
+            &found,
+            |u| 2.0 * u - 1.0,
+            |rho| krige(&phi, &kernel(rho), &y),
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn a_proper_prior_gives_ar1_an_evidence_and_a_level_with_a_variance() -> Outcome {
     let (x, y) = (
         Array1::range(0.0, 12.0, 1.0),
