@@ -51,14 +51,28 @@ impl TimeStep {
         };
         let usual = usual_gap(&gaps);
         let candidates = match column.utc_offset {
-            Some(offset) => vec![
-                calendar_months(series, offset),
-                // Weekly dates lie on weekdays too, but a week is their step.
-                usual.filter(|&length| length > 1.5).map(fixed),
-                Some(Self::Weekday),
-                usual.map(fixed),
-                common_divisor(&gaps, 1000.0 * SECONDS_PER_DAY).map(fixed),
-            ],
+            Some(offset) => {
+                // Summer time makes a day an hour longer or shorter, which must not bend the step.
+                let has_gap = |days: f64| gaps.iter().any(|gap| (gap - days).abs() < 1e-9);
+                let is_daily = |length: f64| {
+                    (length - length.round()).abs() < 1.0 / 23.0 && has_gap(length.round())
+                };
+                let usual = usual.map(|length| {
+                    if is_daily(length) {
+                        length.round()
+                    } else {
+                        length
+                    }
+                });
+                vec![
+                    calendar_months(series, offset),
+                    // Weekly dates lie on weekdays too, but a week is their step.
+                    usual.filter(|&length| length > 1.5).map(fixed),
+                    Some(Self::Weekday),
+                    usual.map(fixed),
+                    common_divisor(&gaps, 1000.0 * SECONDS_PER_DAY).map(fixed),
+                ]
+            }
             None => vec![
                 usual.map(fixed),
                 decimal_unit(&gaps).and_then(|unit| common_divisor(&gaps, unit).map(fixed)),
@@ -93,14 +107,12 @@ impl TimeStep {
             Self::Row | Self::Date => None,
             Self::Fixed { length } => {
                 let later = latest + f64::from(steps) * length;
-                let is_daily = column.utc_offset.is_some() && length > 1.0 - SLACK;
-                Some(
-                    match is_daily && (length >= 2.0 || whole(length) == Some(1)) {
-                        true if local.fract() == 0.0 => latest + (later - latest).round(),
-                        // Fifteen digits drop the rounding error of a step such as 0.1.
-                        _ => format!("{later:.14e}").parse().unwrap_or(later),
-                    },
-                )
+                let has_whole_days = column.utc_offset.is_some() && local.fract() == 0.0;
+                Some(match has_whole_days && length >= 2.0 {
+                    true => latest + (later - latest).round(),
+                    // Fifteen digits drop the rounding error of a step such as 0.1.
+                    false => format!("{later:.14e}").parse().unwrap_or(later),
+                })
             }
             Self::Weekday => {
                 let weekends = (date::weekday(midday(local))? + steps) / 5;
@@ -307,18 +319,13 @@ mod tests {
             (
                 "2024-03-30T00:00+01 2024-03-31T00:00+01 2024-04-01T00:00+02 2024-04-03T00:00+02",
                 [1, 1, 2],
-                "2024-04-04 2024-04-05",
+                // These are midnights in summer, by the winter clock of the first row.
+                "2024-04-03 23:00 2024-04-04 23:00",
             ),
         ] {
             let (found, later) = read(text).unwrap();
             assert_eq!(found, gaps, "{text}");
-            // The hour that summer time adds does not change the day.
-            let later = later.replace("2024-04-03 23:00", "2024-04-04");
-            assert_eq!(
-                later.replace("2024-04-04 23:00", "2024-04-05"),
-                next,
-                "{text}"
-            );
+            assert_eq!(later, next, "{text}");
         }
     }
 

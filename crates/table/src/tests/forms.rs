@@ -38,7 +38,7 @@ fn the_labels_that_count_as_failures_are_listed() {
     let table = read_bytes(text, "y:outcome", "success = 'pass'").unwrap();
     assert_eq!(table.columns[0], [1.0, 1.0, 0.0, 0.0, 0.0]);
     assert_eq!(table.receipt.failures, ["fail", "None"]);
-    let table = read_bytes(text, "y:outcome", "success = 'pass'\nmissing = ['none']").unwrap();
+    let table = read_bytes(text, "y:outcome", "success = 'pass'\nmissing = ['NONE']").unwrap();
     assert_eq!(table.receipt.failures, ["fail"]);
     assert_eq!(
         column("y\n2.0\n1.0\n", "y:outcome", "success = '2'"),
@@ -49,7 +49,7 @@ fn the_labels_that_count_as_failures_are_listed() {
 #[test]
 fn a_row_of_data_is_not_taken_for_the_header() {
     let flips = "0\n1\n1\n0\n0\n0\n1\n0\n";
-    assert_refused(flips, "1:outcome", "", &["line 2", "--no-header"]);
+    assert_refused(flips, "1:outcome", "", &["line 1", "--no-header"]);
     assert_refused(flips, "0:outcome", "", &["--no-header", "--first-line 2"]);
     assert_refused("A,1\nB,0\nA,1\n", "1", "", &["--no-header"]);
     assert_refused(
