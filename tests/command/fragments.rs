@@ -50,6 +50,21 @@ fn the_files_of_a_fit_over_dates_have_dates() {
 }
 
 #[test]
+fn a_figure_tells_the_time_by_the_datas_own_clock() {
+    let rows =
+        (8..17).map(|hour| format!("2024-02-29T{hour:02}:00:00+09:00,{}\n", hour * hour % 7));
+    let scratch = Scratch::with_data(&format!("at,y\n{}", String::from_iter(rows)));
+    scratch.text("fit regression data.csv --x at --y y --figures fit --out page");
+    let rows = records(&scratch, "page/fit.csv");
+    let first = rows.iter().find(|row| &row[3] == "point").unwrap();
+    assert_eq!(&first[4], "2024-02-29 08:00+09:00");
+    let image = scratch.read("page/fit.svg");
+    assert!(
+        image.contains(">15:00<") && image.contains("at (UTC+09:00)") && !image.contains(">03:00<")
+    );
+}
+
+#[test]
 fn every_mark_of_twelve_lines_bears_its_label() {
     let labels = Vec::from_iter(('a'..='l').map(|letter| format!("site {letter}")));
     let rows = (0..96).map(|row| {

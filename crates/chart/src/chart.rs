@@ -29,8 +29,8 @@ pub enum Scale {
     /// Linear, with ticks on whole numbers only.
     Whole,
     Log,
-    /// Days since 1970, labelled as dates.
-    Date,
+    /// Days since 1970, labelled as dates by a clock that is so many seconds east of UTC.
+    Date(i32),
     /// For y only: rows named 0, 1, 2, … from the top, whatever the range. The plot grows to hold them.
     Categories(Vec<String>),
     /// No line, ticks or label. With both axes hidden, a unit is as long on one as on the other.

@@ -67,7 +67,7 @@ fn no_range_or_value_panics_hangs_or_leaks_into_the_markup() {
         Scale::Linear,
         Scale::Whole,
         Scale::Log,
-        Scale::Date,
+        Scale::Date(0),
         Scale::Hidden,
         Scale::Categories(vec!["a".to_owned(); 3]),
     ] {

@@ -27,7 +27,7 @@ pub fn choose(
         Scale::Linear => linear(range, target, i32::MIN),
         Scale::Whole => linear(range, 1.5 * target, 0),
         Scale::Log => logarithmic(range, target),
-        Scale::Date => dates(range, target),
+        Scale::Date(offset) => dates(range, target, *offset),
     };
     if let Some(ticks) = options
         .iter()
@@ -42,8 +42,11 @@ pub fn choose(
     ends
 }
 
-fn dates(range: (f64, f64), target: f64) -> Vec<Ticks> {
-    let sets = calendar::ticks(range, target);
+fn dates(range: (f64, f64), target: f64, offset: i32) -> Vec<Ticks> {
+    // Ticks fall on the round times of the data's own clock.
+    let ahead = f64::from(offset) / conjugate_world::date::SECONDS_PER_DAY;
+    let mut sets = calendar::ticks((range.0 + ahead, range.1 + ahead), target);
+    sets.iter_mut().flatten().for_each(|(at, _)| *at -= ahead);
     if sets.is_empty() {
         return linear(range, target, i32::MIN);
     }

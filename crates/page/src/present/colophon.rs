@@ -1,6 +1,7 @@
 //! What made a page: files and their hashes, rows, model, prior and version.
 
 use conjugate_analysis::Subject;
+use conjugate_study::public_path;
 
 use super::digits;
 use super::regression::naming;
@@ -15,7 +16,11 @@ pub fn block(scenes: &[Scene<'_>], command: &str) -> Block {
         let sources = outcome.sources.iter().map(|source| {
             (
                 "fact-data",
-                format!("{} (SHA-256 {})", source.name, source.sha256),
+                format!(
+                    "{} (SHA-256 {})",
+                    public_path(source.name.as_ref()).display(),
+                    source.sha256
+                ),
             )
         });
         let known = outcome

@@ -154,7 +154,8 @@ fn name_on(scale: &Scale, value: f64) -> Option<String> {
     match scale {
         // Marks that share a category are set a little to each side of it.
         Scale::Categories(names) if value > -0.5 => names.get(value.round() as usize).cloned(),
-        Scale::Date if value.is_finite() => Some(date::show(value)),
+        Scale::Date(0) if value.is_finite() => Some(date::show(value)),
+        Scale::Date(offset) if value.is_finite() => Some(date::show_with_zone(value, *offset)),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use conjugate_analysis::{Fit, Input, Line, Panel, RegressionFit, Role as Column};
 use conjugate_chart::{Axis, Chart, Layer, Mark, Marker, Role, Scale};
-use conjugate_world::Result;
+use conjugate_world::{Result, date};
 
 use super::effects;
 use crate::present::curve::{Range, layer};
@@ -14,12 +14,16 @@ use crate::words::say;
 /// An axis for an input that is not a factor.
 pub fn input_axis(scene: &Scene<'_>, input: &Input, range: Range) -> Axis {
     let scale = match input {
-        _ if input.is_date() => Scale::Date,
+        _ if input.is_date() => Scale::Date(input.utc_offset),
         _ if input.is_logarithmic && range.0 > 0.0 => Scale::Log,
         _ => Scale::Linear,
     };
+    let mut label = scene.column_heading(&input.name);
+    if input.is_date() && input.utc_offset != 0 {
+        label += &format!(" (UTC{})", date::offset_name(input.utc_offset));
+    }
     Axis {
-        label: scene.column_heading(&input.name),
+        label,
         range,
         scale,
     }
