@@ -2,6 +2,8 @@
 
 use std::f64::consts::LN_2;
 
+use conjugate_chart::Mark;
+use conjugate_page::document::Block;
 use serde_json::json;
 
 use crate::support::{Scratch, assert_holds, warning_codes};
@@ -34,6 +36,28 @@ fn a_pole_without_mass_is_no_piece_of_the_densest_region() {
             assert_eq!(estimate["hdr"].as_array().unwrap().len(), 1, "{estimate}");
         }
     }
+}
+
+#[test]
+fn a_pole_without_mass_is_not_drawn() {
+    let line = format!("{} --figures posterior", &BY_ARM["fit ".len()..]);
+    let page = Scratch::with_data(TRIAL)
+        .fit(&line)
+        .unwrap()
+        .pages
+        .remove(0);
+    let figure = page.blocks.iter().find_map(|block| match block {
+        Block::Figure(figure) => Some(figure),
+        _ => None,
+    });
+    let layers = &figure.unwrap().frames[0].charts[0].layers;
+    let curves = Vec::from_iter(layers.iter().filter_map(|layer| match &layer.mark {
+        Mark::Line(points) => Some(points),
+        _ => None,
+    }));
+    assert_eq!(curves.len(), 2);
+    // Neither median life is known to within a few weeks, so no density comes near 1.
+    assert!(curves.into_iter().flatten().all(|point| point.1 < 0.2));
 }
 
 #[test]

@@ -204,7 +204,7 @@ pub fn density_axis(scene: &Scene<'_>, top: f64) -> Axis {
 
 #[cfg(test)]
 mod tests {
-    use conjugate_distributions::{Beta, Mixture, Normal};
+    use conjugate_distributions::{Beta, Normal};
 
     use super::*;
 
@@ -221,14 +221,6 @@ mod tests {
             points.len()
         );
         assert!((height(&points) * 1e-4 * std::f64::consts::TAU.sqrt() - 1.0).abs() < 1e-9);
-    }
-
-    #[test]
-    fn a_pole_without_mass_is_not_drawn() {
-        let parts = [(1e-6, Beta::new(0.01, 1.0)), (1.0, Beta::new(5.0, 5.0))];
-        let mixture = Mixture::new(parts.map(|(weight, beta)| (weight, beta.unwrap()))).unwrap();
-        let points = density(&mixture, (0.0, 1.0));
-        assert!(points.iter().all(|point| point.1 < 2.5) && points[0].0 < 0.05);
     }
 
     #[test]
