@@ -5,9 +5,7 @@ use std::path::Path;
 
 const INSTALL: &str = "Install OpenBLAS, a Fortran runtime and pkg-config:
   Debian, Ubuntu: apt-get install libopenblas-dev gfortran pkg-config
-  macOS:          brew install openblas pkg-config
-                  export PKG_CONFIG_PATH=\"$(brew --prefix openblas)/lib/pkgconfig\"
-Or turn off the default features and choose `portable`, which needs no system library:
+On macOS, on Windows, or to do without them, turn off the default features and choose `portable`, which needs no system library:
   --no-default-features --features portable
 The other choices are `openblas-dynamic`, `openblas-source`, or none of them
 to link a BLAS and LAPACK of your own.";

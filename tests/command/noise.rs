@@ -150,7 +150,10 @@ fn a_series_can_be_saved_and_continued_and_forecast() {
     let whole = scratch.json(&format!("{FIT} --noise ar1 --next 2"));
     scratch.text("fit regression first.csv --x x --y y --noise ar1 --save fit.json");
     scratch.write("frozen.json", include_str!("../frozen/ar1.json"));
-    for saved in ["fit.json", "frozen.json"] {
+    // A fit of format 2 knows no time, so its rows go on in the order given.
+    let by_row = scratch.json(&format!("{FIT} --noise ar1 --next 2 --time row"));
+    assert_holds(&whole["predictions"], &by_row["predictions"], 1e-7);
+    for (saved, whole) in [("fit.json", &whole), ("frozen.json", &by_row)] {
         let resumed = scratch.json(&format!(
             "fit regression rest.csv --resume {saved} --next 2"
         ));

@@ -225,3 +225,28 @@ fn rows_beyond_a_saved_basis_are_refused_unless_its_range_was_chosen() {
         );
     }
 }
+
+#[test]
+fn a_part_that_cannot_be_fitted_alone_is_saved_for_later() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "clay.csv",
+        "soil,x,y\nclay,1,2.1\nclay,2,2.9\nclay,3,4.2\nclay,4,4.8\n",
+    );
+    scratch.write("loam.csv", "soil,x,y\nloam,2,5.2\n");
+    let fit = |data: &str| format!("fit regression {data} --formula 'y ~ soil + x'");
+    scratch.refuses(&fit("clay.csv"), 1, &["two labels"]);
+    for part in ["clay", "loam"] {
+        let results = scratch.json(&fit(&format!("{part}.csv --save {part}.json")));
+        assert_holds(
+            &results,
+            &json!({"warnings": [{"code": "not-fitted"}]}),
+            0.0,
+        );
+    }
+    assert_holds(
+        &scratch.json("fit regression --resume loam.json --resume clay.json")["parameters"],
+        &scratch.json(&fit("clay.csv loam.csv"))["parameters"],
+        1e-7,
+    );
+}

@@ -1,13 +1,14 @@
 //! The steps that every model goes through, from a plan to an outcome.
 
 use conjugate_pooling::Pooled;
+use conjugate_study::public_path;
 use conjugate_world::{Error, Result};
 use rayon::prelude::*;
 
 use crate::fit::Fitted;
 use crate::outcome::Outcome;
 use crate::pass::{Pass, Summarize};
-use crate::plan::{Plan, source_name};
+use crate::plan::Plan;
 use crate::pool::{self, Pool};
 use crate::results::{FORMAT, Quantity, Remedy, Results, Source, Warning};
 use crate::rows::{Role, Sample};
@@ -70,7 +71,13 @@ impl<'a> Job<'a> {
         let resumed = plan
             .resume
             .iter()
-            .map(|path| saved::load(plan.world, &analysis.path(path), source_name(path)))
+            .map(|path| {
+                saved::load(
+                    plan.world,
+                    &analysis.path(path),
+                    public_path(path).display().to_string(),
+                )
+            })
             .collect::<Result<Vec<_>>>()?;
         if let Some((saved, source)) = resumed
             .iter()
@@ -144,9 +151,28 @@ impl<'a> Job<'a> {
             (0..sample.rows.len()).any(|row| sample.rows.weight(row).fract() != 0.0)
         };
         let has_fractional_weights = totals.samples.iter().any(has_fractions);
+        let to_save = match &plan.save {
+            Some(path) => {
+                let (options, holds) = (
+                    resume::remembered(plan.analysis),
+                    totals.ledger.fingerprints(),
+                );
+                let text = saved::to_text(&setup, options, &totals.tallies, holds)?;
+                Some((plan.analysis.path(path), text.into_bytes()))
+            }
+            None => None,
+        };
+        // More rows may mend a fit that fails for its data, so its statistics can still be saved.
+        let has_rows = totals.tallies.iter().any(|tally| tally.rows > 0);
+        let unfitted = |error: Error, place: String| match error.is_about_data() {
+            true => error
+                .at(place)
+                .with_salvage(to_save.clone().filter(|_| has_rows)),
+            false => error,
+        };
         let (fitted, pool) = model
             .fit_all(&totals.tallies, totals.samples)
-            .map_err(|error| error.in_data(|| sources.clone()))?;
+            .map_err(|error| unfitted(error, sources.clone()))?;
         let has_any = fitted.iter().any(Result::is_ok);
 
         let blank = Results {
@@ -188,7 +214,7 @@ impl<'a> Job<'a> {
                 (Err(error), name) => {
                     let group = name.iter().map(|name| format!("group `{name}`"));
                     let places = [sources].into_iter().chain(group);
-                    return Err(error.in_data(|| Vec::from_iter(places).join(", ")));
+                    return Err(unfitted(error, Vec::from_iter(places).join(", ")));
                 }
             };
             if plan.has_no_data() {
@@ -227,21 +253,6 @@ impl<'a> Job<'a> {
         let leading = compare::groups(plan, &mut results, &fits, pool.as_ref())?;
         results.ln_bayes_factor_same = ln_bayes_factor_same(model, &totals.tallies);
 
-        let save = plan.save.as_ref();
-        let to_save = save
-            .map(|path| {
-                Ok::<_, Error>((
-                    plan.analysis.path(path),
-                    saved::to_text(
-                        &setup,
-                        resume::remembered(plan.analysis),
-                        &totals.tallies,
-                        totals.ledger.fingerprints(),
-                    )?
-                    .into_bytes(),
-                ))
-            })
-            .transpose()?;
         let commensurate =
             model.commensurate(setup.names(Role::Y).first().map_or("", String::as_str));
         Ok(Outcome {

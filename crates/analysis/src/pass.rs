@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use conjugate_study::public_path;
 use conjugate_table::{Block, Kind, Refusal};
 use conjugate_world::{Error, Result};
 use serde::Serialize;
@@ -11,7 +12,7 @@ use crate::census::Census;
 use crate::extremes::Extremes;
 use crate::ledger::Ledger;
 use crate::moments::Moments;
-use crate::plan::{Plan, source_name};
+use crate::plan::Plan;
 use crate::results::Source;
 use crate::rows::{Place, Reservoir, Role, Rows, Sample};
 use crate::saved::{Saved, Tally};
@@ -189,8 +190,12 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         let format = self.setup.format(&plan.format);
         let mut take = |block: Block<'_>| self.take(block, &mut renumbering);
         let receipt = plan.read(path, &format, &columns, &mut take)?;
-        self.ledger
-            .enter_table(source_name(path), &columns, &format, receipt);
+        self.ledger.enter_table(
+            public_path(path).display().to_string(),
+            &columns,
+            &format,
+            receipt,
+        );
         Ok(())
     }
 

@@ -160,9 +160,3 @@ pub fn format(options: &mut Options) -> Format {
         last_line: options.take(keys::LAST_LINE),
     }
 }
-
-/// What results call a file. A path from the root would publish whose machine it was read on.
-pub fn source_name(path: &Path) -> String {
-    let name = path.file_name().filter(|_| path.has_root());
-    name.map_or(path, Path::new).display().to_string()
-}

@@ -34,7 +34,19 @@ pub fn run(study: &Study, world: &dyn World) -> Result<Report> {
             ));
         }
     };
-    let outcomes = analyse_all(study, world)?;
+    let outcomes = match analyse_all(study, world) {
+        // A page was not asked for, so the saved fit alone is a result.
+        Err(mut error) if output.out.is_none() => {
+            let saved = error.take_salvage().ok_or_else(|| error.clone())?;
+            return Ok(Report {
+                pages: vec![present::unfitted(study, &error, &words)?],
+                files: Vec::new(),
+                notices: Vec::new(),
+                saves: Ok(vec![saved]),
+            });
+        }
+        outcomes => outcomes?,
+    };
     let text = present::page(study, &outcomes, &words, Medium::Terminal)?;
     let Rendered { files, notices } = match output.out {
         Some(_) => alone(study, &outcomes, &words, &templates, world)?.1,

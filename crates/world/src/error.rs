@@ -1,6 +1,7 @@
 //! Why a run stopped, and where.
 
 use std::fmt::{self, Display};
+use std::path::PathBuf;
 
 /// A result whose error is ready to show to the user.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -15,6 +16,8 @@ pub struct Error {
     place: Vec<String>,
     cause: String,
     excerpt: Vec<String>,
+    /// A file that is still worth writing, with its bytes.
+    salvage: Option<Box<(PathBuf, Vec<u8>)>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +35,7 @@ impl Error {
             place: Vec::new(),
             cause: cause.to_string(),
             excerpt: Vec::new(),
+            salvage: None,
         }
     }
 
@@ -74,6 +78,16 @@ impl Error {
     /// Adds lines that quote the user's text and mark the place, for a font of fixed width.
     pub fn with_excerpt(self, excerpt: Vec<String>) -> Self {
         Self { excerpt, ..self }
+    }
+
+    /// Adds the saved fit of rows that are sound, but too few to be fitted by themselves.
+    pub fn with_salvage(self, file: Option<(PathBuf, Vec<u8>)>) -> Self {
+        let salvage = file.map(Box::new);
+        Self { salvage, ..self }
+    }
+
+    pub fn take_salvage(&mut self) -> Option<(PathBuf, Vec<u8>)> {
+        self.salvage.take().map(|file| *file)
     }
 
     pub fn excerpt(&self) -> &[String] {

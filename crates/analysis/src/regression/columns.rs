@@ -44,13 +44,24 @@ pub fn settle(
         None if setup.names(Role::X).is_empty() => return Ok(None),
         None => {
             let (inputs, y) = (setup.names(Role::X).to_vec(), setup.names(Role::Y));
-            // Whatever is wrong with the table is reported when it is read.
-            let profiles = survey(plan, &[&inputs, y].concat())
-                .unwrap_or_default()
-                .asked;
+            // Whatever is wrong with the table is reported when it is read, unless a typed value
+            // would be misread before that for want of knowing that its column holds dates.
+            let has_values = ["predict-at", "center", "range"]
+                .iter()
+                .any(|key| plan.analysis.options.has(key));
+            let profiles = match survey(plan, &[&inputs, y].concat()) {
+                Err(error) if has_values => return Err(error),
+                found => found.unwrap_or_default().asked,
+            };
             let response = profiles.last().and_then(|profile| profile.as_ref().ok());
             for (name, profile) in inputs.iter().zip(&profiles) {
-                let Ok(profile) = profile else { continue };
+                let profile = match profile {
+                    Ok(profile) => profile,
+                    Err(missing) if has_values => {
+                        return Err(plan.blame("x", missing).about_data());
+                    }
+                    Err(_) => continue,
+                };
                 if response.is_some_and(|response| response.name == profile.name) {
                     return Err(plan.blame("x", is_response(name)));
                 }

@@ -21,6 +21,7 @@ mod regression;
 mod scene;
 mod sentence;
 mod stale;
+mod unfitted;
 mod warnings;
 
 use conjugate_analysis::Outcome;
@@ -33,6 +34,7 @@ use self::folders::PrivatePaths;
 use self::prose::{Context, Piece};
 pub use self::registry::{Medium, names as exhibit_names};
 use self::scene::Scene;
+pub use self::unfitted::unfitted;
 use crate::document::{self, Block, Console, Page};
 use crate::words::Words;
 

@@ -308,39 +308,40 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     )
 }
 
-/// With no input, the rows in their order, with the mean and the forecasts.
+/// With no input, the rows along their time or in their order, with the mean and the forecasts.
 fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let (words, fit, mean) = (scene.words, subject.fit, &subject.inference.parameters[0]);
-    // The extreme rows come after the sample, and go back to their places among it.
     let shown = fit.plotted();
-    let mut rows = Vec::from_iter(
-        shown
-            .column(Column::Y)
-            .unwrap_or_default()
-            .iter()
-            .enumerate(),
-    );
-    if !fit.extremes.is_empty() {
-        rows.sort_by_key(|(row, _)| shown.places.get(*row));
-    }
-    let points: Vec<Point> = (1..)
-        .map(f64::from)
-        .zip(rows.into_iter().map(|(_, y)| *y))
-        .collect();
-    if points.is_empty() {
+    let time = subject.results.time.as_ref();
+    let time =
+        time.and_then(|time| Some((time, time.column.as_deref()?, shown.column(Column::Time)?)));
+    let xs = match time {
+        Some((.., times)) => times.to_vec(),
+        None => Vec::from_iter(shown.places.iter().map(|place| place.turn() as f64 + 1.0)),
+    };
+    let ys = shown.column(Column::Y).unwrap_or_default().iter().copied();
+    let mut points: Vec<Point> = xs.into_iter().zip(ys).collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let Some(&(latest, last)) = points.last() else {
         return Ok(None);
-    }
-    let is_whole = fit.is_whole;
-    let ahead = subject
-        .results
-        .predictions
-        .iter()
-        .filter(|_| is_whole)
-        .zip(points.len() + 1..);
-    let ahead = Vec::from_iter(
-        ahead.map(|(one, row)| (row as f64, one.interval.lower, one.interval.upper)),
-    );
-    let x_range = curve::padded((1.0, (points.len() + ahead.len()) as f64), 0.03);
+    };
+    let forecasts = subject.results.predictions.iter().filter(|_| fit.is_whole);
+    let ahead = Vec::from_iter(forecasts.zip(1..).map(|(one, step)| {
+        let x = (one.time.as_ref()).map_or(latest + f64::from(step), |time| time.number);
+        (x, one.interval.lower, one.interval.upper)
+    }));
+    let end = ahead.last().map_or(latest, |one| one.0);
+    let x_range = curve::padded(curve::extent([points[0].0, end]), 0.03);
+    let x = match time {
+        Some((time, column, _)) if time.is_date => panels::date_axis(
+            scene,
+            column,
+            scene.outcome.setup.utc_offset.unwrap_or(0),
+            x_range,
+        ),
+        Some((_, column, _)) => axis(scene.column_heading(column), x_range),
+        None => axis(say!(words, "row-order"), x_range),
+    };
     let (low, high) = (mean.interval.lower, mean.interval.upper);
     let heights = points
         .iter()
@@ -351,8 +352,11 @@ fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         curve::padded(curve::extent(heights), 0.08),
     );
     // The forecasts fan out from the last row.
-    let (row, last) = points[points.len() - 1];
-    let fan = Vec::from_iter([(row, last, last)].into_iter().chain(ahead.iter().copied()));
+    let fan = Vec::from_iter(
+        [(latest, last, last)]
+            .into_iter()
+            .chain(ahead.iter().copied()),
+    );
     let mut layers = vec![
         layer(
             Role::Epistemic,
@@ -376,7 +380,7 @@ fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     );
     let chart = Chart {
         title: None,
-        x: axis(say!(words, "row-order"), x_range),
+        x,
         y,
         layers,
     };

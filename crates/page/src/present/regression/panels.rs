@@ -13,19 +13,27 @@ use crate::words::say;
 
 /// An axis for an input that is not a factor.
 pub fn input_axis(scene: &Scene<'_>, input: &Input, range: Range) -> Axis {
-    let scale = match input {
-        _ if input.is_date() => Scale::Date(input.utc_offset),
-        _ if input.is_logarithmic && range.0 > 0.0 => Scale::Log,
-        _ => Scale::Linear,
-    };
-    let mut label = scene.column_heading(&input.name);
-    if input.is_date() && input.utc_offset != 0 {
-        label += &format!(" (UTC{})", date::offset_name(input.utc_offset));
+    if input.is_date() {
+        return date_axis(scene, &input.name, input.utc_offset, range);
+    }
+    let is_log = input.is_logarithmic && range.0 > 0.0;
+    Axis {
+        label: scene.column_heading(&input.name),
+        range,
+        scale: if is_log { Scale::Log } else { Scale::Linear },
+    }
+}
+
+/// An axis for a column of dates, by the clock that is `utc_offset` seconds east of UTC.
+pub fn date_axis(scene: &Scene<'_>, column: &str, utc_offset: i32, range: Range) -> Axis {
+    let mut label = scene.column_heading(column);
+    if utc_offset != 0 {
+        label += &format!(" (UTC{})", date::offset_name(utc_offset));
     }
     Axis {
         label,
         range,
-        scale,
+        scale: Scale::Date(utc_offset),
     }
 }
 
