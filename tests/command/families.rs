@@ -312,3 +312,12 @@ fn a_slider_shades_the_region_that_its_readout_states() {
         assert!(is_stated && !ends.is_empty(), "{ends:?}: {readout}");
     }
 }
+
+#[test]
+fn steps_past_the_end_of_the_table_stop_at_its_last_row() {
+    let results =
+        Scratch::with_data("y\n1\n0\n1\n").json("fit beta-bernoulli data.csv --y y --steps 2,5,10");
+    let expected =
+        json!([{"rows": 2, "posterior": {"a": 1.5}}, {"rows": 3, "posterior": {"a": 2.5}}]);
+    assert_holds(&results["steps"], &expected, 0.0);
+}

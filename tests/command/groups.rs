@@ -181,3 +181,15 @@ fn the_table_of_many_groups_has_only_the_pairs_with_the_best() {
     assert!(shown.len() == 11 && shown.iter().all(|row| row.contains("g12")));
     assert_eq!(pairs("--figures comparisons").len(), 66);
 }
+
+#[test]
+fn a_groups_own_image_names_its_group() {
+    let scratch = Scratch::with_data(
+        "g,x,y\nnorth,1,2\nnorth,2,3.5\nnorth,3,4\nsouth,1,1\nsouth,2,3\nsouth,3,2\n",
+    );
+    scratch.text("fit regression data.csv --x x --y y --group g --figures fit --out page");
+    for (file, group) in [("fit-1", "north"), ("fit-2", "south")] {
+        let image = scratch.read(&format!("page/{file}.svg"));
+        assert!(image.contains(&format!(">{group}</text>")), "{file}");
+    }
+}

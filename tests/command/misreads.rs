@@ -308,3 +308,40 @@ fn a_workbook_keeps_its_milliseconds_and_the_signs_of_its_durations() {
         );
     }
 }
+
+#[test]
+fn each_ticked_choice_gets_its_own_proportion() {
+    let rows = [
+        ("R, Python", 5),
+        ("Python, Excel", 3),
+        ("R, Excel", 5),
+        ("Excel", 6),
+        ("Python", 1),
+    ];
+    let rows = rows.map(|(cell, count)| format!("\"{cell}\"\n").repeat(count));
+    let scratch = Scratch::with_data(&format!("tool\n{}", rows.concat()));
+    let fit = "fit dirichlet-categorical data.csv --y tool";
+    scratch.refuses(fit, 1, &["--split ','", "--split none"]);
+    assert_eq!(
+        names(&scratch.json(&format!("{fit} --split none"))).len(),
+        5
+    );
+
+    // Under Jeffreys' prior, k of 20 has the mean (k + ½)/21.
+    let shares = |copies: f64| {
+        let share = |(name, ticks): (&str, f64)| json!({"name": name, "mean": (copies * ticks + 0.5) / (copies * 20.0 + 1.0)});
+        json!([("Excel", 14.0), ("Python", 9.0), ("R", 10.0)].map(share))
+    };
+    let results = scratch.json(&format!("{fit} --split , --save fit.json --out page"));
+    assert_holds(&results["parameters"], &shares(1.0), 1e-12);
+    let resumed = scratch.json("fit dirichlet-categorical data.csv --resume fit.json");
+    assert_holds(&resumed["parameters"], &shares(2.0), 1e-12);
+    scratch.refuses(
+        "fit dirichlet-categorical --resume fit.json --split none",
+        1,
+        &["--split a separator"],
+    );
+
+    let phrases = Scratch::with_data("tool\n\"Yes, often\"\n\"Yes, rarely\"\nNo\n");
+    assert_eq!(names(&phrases.json(fit)).len(), 3);
+}

@@ -129,7 +129,7 @@ fn options_that_cannot_work_are_usage_errors() {
             "gamma-poisson --prior shape=1,rate=1 --prior shape=2,rate=1",
             "weight=",
         ),
-        ("gamma-poisson --steps 3,9", "the 4 there are"),
+        ("gamma-poisson --steps 3,2", "rising numbers of rows"),
         ("gamma-poisson --figures simplex", "three categories"),
         ("regression", "--x"),
         ("regression --x x --known sigma=0", "sigma"),

@@ -20,11 +20,8 @@ const MOST_ANSWERS: usize = 2_000_000;
 
 /// A model that can answer a study's questions from its statistics.
 pub trait Model: Summarize<Statistics: Send + Sync> + Sync {
-    /// Makes the groups' statistics comparable, once all rows are in.
-    fn align(&self, _groups: &mut [&mut Self::Statistics]) {}
-
-    /// Completes statistics that had to wait for the last row.
-    fn finish(&self, _groups: &mut [&mut Self::Statistics]) -> Result<()> {
+    /// Completes the groups' statistics and makes them comparable, once all rows are in.
+    fn align(&self, _groups: &mut [&mut Self::Statistics]) -> Result<()> {
         Ok(())
     }
 
@@ -134,9 +131,8 @@ impl<'a> Job<'a> {
         let groups = totals.tallies.iter_mut().map(|tally| &mut tally.statistics);
         let mut groups = Vec::from_iter(groups);
         model
-            .finish(&mut groups)
+            .align(&mut groups)
             .map_err(|error| error.in_data(|| sources.clone()))?;
-        model.align(&mut groups);
 
         let answers = model.answers_per_group() * totals.tallies.len();
         if answers > MOST_ANSWERS {

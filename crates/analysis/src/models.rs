@@ -62,7 +62,7 @@ pub fn takes(listing: &Listing, option: &str) -> bool {
     match option {
         "event" => has(Role::Censored),
         "known" => !signature.constants.is_empty(),
-        "categories" => listing.y_kind == Kind::Label,
+        "categories" | "split" => listing.y_kind == Kind::Label,
         "time" => TIMED_MODELS.contains(&listing.name),
         "pool" | "no-pool" => Pooled::PAIRS.contains(&listing.name),
         "noise" | "formula" if listing.name == "normal" => true,

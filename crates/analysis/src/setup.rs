@@ -27,6 +27,9 @@ pub struct Setup {
     /// Whether the column for `censored` says the opposite.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_events: bool,
+    /// Under `--split`, where a cell of `y` is a list of labels.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_lists: bool,
     /// The label that means yes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub success: Option<String>,
@@ -133,6 +136,7 @@ impl Setup {
             known: known(plan, signature, saved)?,
             columns: columns(plan, signature, saved)?,
             features: None,
+            has_lists: false,
             noise: None,
             formula: None,
             dates: saved.map_or(Vec::new(), |saved| saved.dates.clone()),
@@ -298,6 +302,15 @@ impl Setup {
                 } else {
                     "one column".to_owned()
                 },
+            ),
+            (
+                "--split",
+                if self.has_lists {
+                    "a separator"
+                } else {
+                    "none"
+                }
+                .to_owned(),
             ),
             ("--time", self.time_name()),
             ("features", self.features.is_some().to_string()),

@@ -78,7 +78,8 @@ keys! {
         BEST: Option<Best> = One("best", "END", values::parse, choices = &Best::NAMES);
         /// Compare each group with this one only, so that a ratio is a lift
         CONTROL: Option<String> = One("control", "NAME", values::parse);
-        /// The Bayes factor of the hypothesis that a parameter equals VALUE, against the prior
+        /// The Bayes factor of the hypothesis that a parameter equals VALUE, against the prior. With
+        /// groups, difference=0 is the two-sample t-test
         EQUALS: Option<Mark> = One("equals", "[NAME=]VALUE", values::parse);
         /// Predict the next N trials, units of exposure or observations [default: 1]
         NEXT: Option<f64> = One("next", "N", values::positive);

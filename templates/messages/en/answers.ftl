@@ -6,6 +6,7 @@ span = { $low } to{ "\u00A0" }{ $high }
 ## Families
 
 answer-estimate = The { $name } is about { $estimate }, and lies between { $low } and { $high } with { $level } probability.
+answer-choices = Each share is of the rows that have that choice, so the shares need not add up to one.
 answer-largest-share = The largest is the { $name }: about { $estimate }, and between { $low } and { $high } with { $level } probability.
 answer-pieces = The belief about the { $name } has several peaks. Its densest { $level } lies in pieces: { $pieces }.
 answer-above = The chance that the { $name } exceeds { $limit } is { $probability }.

@@ -6,6 +6,7 @@ model-beta-geometric = A probability, from failures before the first success
 model-beta-negative-binomial = A probability, from failures before a set number of successes
 model-gamma-poisson = A rate, from counts
 model-dirichlet-categorical = Shares, from labels
+model-choices = Shares, from lists of choices
 model-dirichlet-multinomial = Shares, from counts by category
 model-gamma-exponential = A rate, from waiting times
 model-gamma-weibull = A rate, from Weibull lifetimes

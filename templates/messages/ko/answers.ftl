@@ -6,6 +6,7 @@ span = { $low } ~{ "\u00A0" }{ $high }
 ## Families
 
 answer-estimate = { $name }의 추정값은 약 { $estimate }이고, 참값은 { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
+answer-choices = 각 비율은 그 항목을 고른 행의 비율이므로 합이 1이 아닐 수 있다.
 answer-largest-share = 가장 큰 것은 { $name }이다. 추정값은 약 { $estimate }이고, 참값은 { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
 answer-pieces = { $name }의 분포는 봉우리가 여럿이어서 { $level } 최고밀도 영역이 여러 구간으로 나뉜다({ $pieces }).
 answer-above = { $name }의 참값이 { $limit }보다 클 확률은 { $probability }이다.

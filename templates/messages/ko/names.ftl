@@ -6,6 +6,7 @@ model-beta-geometric = 첫 성공까지의 실패 횟수로 추정한 확률
 model-beta-negative-binomial = 정해진 성공 횟수까지의 실패 횟수로 추정한 확률
 model-gamma-poisson = 계수 데이터로 추정한 발생률
 model-dirichlet-categorical = 범주 데이터로 추정한 비율
+model-choices = 복수 응답의 선택 비율
 model-dirichlet-multinomial = 범주별 도수로 추정한 비율
 model-gamma-exponential = 대기 시간으로 추정한 발생률
 model-gamma-weibull = Weibull 수명 데이터로 추정한 발생률

@@ -6,12 +6,11 @@ use conjugate_distributions::{AnyPair, ErrorKind};
 use conjugate_study::values::Mark;
 use conjugate_world::Result;
 
-use super::any_model::AnyModel;
+use super::any_model::{AnyModel, FAILED_BY_SCALE};
 use super::datum::Next;
 use super::entry::Entry;
 use super::fit::{FamilyFit, Outlook};
 use super::request::Request;
-use super::shape::FAILED_BY_SCALE;
 use super::two_sample::{self, NormalSample};
 use super::view::{Asked, View};
 use super::{checks, grid};
@@ -93,7 +92,7 @@ pub fn answer(
     let view = View::new(Arc::clone(&model), &asked)?;
     let (grid, overlays) = match form {
         _ if plan.world.is_draft() => (None, Vec::new()),
-        Form::Pooled => (None, Vec::new()),
+        Form::Pooled | Form::Choices => (None, Vec::new()),
         Form::Conjugate | Form::Shaped => grid::check(
             plan,
             request.grid,
@@ -291,12 +290,13 @@ fn steps(plan: &Plan<'_>, request: &Request, fit: &FamilyFit) -> Result<Vec<Step
     if !fit.is_whole {
         return Err(plan.blame("steps", "this needs every row at hand: no resumed fit, and a table small enough not to be sampled"));
     }
-    if counts.len() > MOST_STEPS
-        || !counts.is_sorted_by(|a, b| a < b)
-        || counts.last().is_some_and(|&last| last > available)
-    {
-        return Err(plan.blame("steps", format!("expected up to {MOST_STEPS} rising numbers of rows, none above the {available} there are")));
+    if counts.len() > MOST_STEPS || !counts.is_sorted_by(|a, b| a < b) {
+        let cause = format!("expected up to {MOST_STEPS} rising numbers of rows");
+        return Err(plan.blame("steps", cause));
     }
+    // A study keeps its steps when its table changes, so those past the end stop at the last row.
+    let mut counts = Vec::from_iter(counts.iter().map(|&rows| rows.min(available)));
+    counts.dedup();
     let mut earlier = (0, fit.view.model.on(&fit.sample.first(0))?.into());
     let step = |&rows: &usize| {
         let model: Arc<dyn AnyModel> = fit.view.model.on(&fit.sample.first(rows))?.into();

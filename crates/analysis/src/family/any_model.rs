@@ -15,6 +15,9 @@ use crate::rows::Rows;
 type Result<T> = std::result::Result<T, distributions::Error>;
 pub type LnDensity<'a> = Box<dyn Fn(&[f64]) -> f64 + 'a>;
 
+/// The share of Weibull lifetimes that are shorter than their scale, whatever their shape.
+pub const FAILED_BY_SCALE: f64 = 1.0 - 1.0 / std::f64::consts::E;
+
 /// The defaults are for models that are not conjugate, and so lack most closed forms.
 pub trait AnyModel: Send + Sync {
     fn prior(&self) -> Belief;

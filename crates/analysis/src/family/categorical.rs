@@ -7,7 +7,9 @@ use conjugate_study::Analysis;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result, World};
 
+use super::choices::{Choices, NO_SPLIT, refuse_lists};
 use super::entry::Entry;
+use super::labels::{MOST_CATEGORIES, in_order};
 use super::model::Family;
 use super::register;
 use super::request::Request;
@@ -19,8 +21,6 @@ use crate::plan::Plan;
 use crate::rows::{Role, Rows, Sample};
 use crate::setup::Signature;
 
-const MOST_CATEGORIES: usize = 1000;
-
 pub fn listing(entry: Entry) -> Listing {
     let run = move |analysis: &Analysis, world: &dyn World, signature: &Signature| {
         let (plan, request) = &Plan::new(analysis, world, Request::take)?;
@@ -28,10 +28,20 @@ pub fn listing(entry: Entry) -> Listing {
             &["simulate"],
             "dirichlet-categorical has no use for this option",
         )?;
-        let job = Job::new(plan, signature)?;
+        let mut job = Job::new(plan, signature)?;
         let declared = request.categories.clone();
         if BTreeSet::from_iter(&declared).len() < declared.len() {
             return Err(plan.blame("categories", "a category is named twice"));
+        }
+        if let Some(separator) = request.split.as_deref().filter(|&own| own != NO_SPLIT) {
+            plan.refuse(&["steps", "grid"], "this cannot be combined with `split`")?;
+            job.setup.has_lists = true;
+            return job.run(&Choices {
+                plan,
+                request,
+                separator,
+                entry,
+            });
         }
         job.run(&Categorical {
             plan,
@@ -64,16 +74,7 @@ impl Categorical<'_> {
         &self,
         totals: &Totals,
     ) -> Result<(Family<'_, DirichletCategorical>, Vec<String>, CategoryStats)> {
-        let mut names = self.declared.clone();
-        if names.is_empty() {
-            // Sorted, so that the order of the rows does not matter, and with 10 after 9.
-            names.extend(totals.keys().cloned());
-            names.sort_by(|a, b| {
-                a.parse()
-                    .unwrap_or(f64::INFINITY)
-                    .total_cmp(&b.parse().unwrap_or(f64::INFINITY))
-            });
-        }
+        let names = in_order(&self.declared, totals.keys());
         if !(2..=MOST_CATEGORIES).contains(&names.len()) {
             return Err(Error::data(format!(
                 "there must be 2 to {MOST_CATEGORIES} categories, not {}; `categories` can name those not seen",
@@ -152,7 +153,7 @@ impl Summarize for Categorical<'_> {
 }
 
 impl Model for Categorical<'_> {
-    fn align(&self, groups: &mut [&mut Totals]) {
+    fn align(&self, groups: &mut [&mut Totals]) -> Result<()> {
         let labels: BTreeSet<_> = groups
             .iter()
             .flat_map(|totals| totals.keys().cloned())
@@ -161,6 +162,14 @@ impl Model for Categorical<'_> {
             labels
                 .iter()
                 .for_each(|label| *totals.entry(label.clone()).or_default() += 0.0);
+        }
+        // The user has said what the labels are, now or when the fit was saved.
+        let is_settled = self.request.split.is_some()
+            || !self.declared.is_empty()
+            || !self.plan.resume.is_empty();
+        match is_settled {
+            true => Ok(()),
+            false => refuse_lists(&Vec::from_iter(&labels)),
         }
     }
 

@@ -23,6 +23,8 @@ pub enum Form {
     Shaped,
     /// It is one of a population of groups.
     Pooled,
+    /// Each label has a proportion of its own, since a row may have several.
+    Choices,
 }
 
 pub struct FamilyFit {

@@ -55,7 +55,10 @@ pub fn register<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
         let (plan, request) = &Plan::new(analysis, world, Request::take)?;
         let job = Job::new(plan, signature)?;
         let setup = &job.setup;
-        plan.refuse(&["categories"], "only dirichlet-categorical takes this")?;
+        plan.refuse(
+            &["categories", "split"],
+            "only dirichlet-categorical takes this",
+        )?;
         if !plan.pool {
             plan.refuse(
                 &["simulate"],

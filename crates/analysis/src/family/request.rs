@@ -12,6 +12,7 @@ pub struct Request {
     pub steps: Vec<usize>,
     pub grid: Option<Ruler>,
     pub categories: Vec<String>,
+    pub split: Option<String>,
 }
 
 impl Request {
@@ -23,6 +24,7 @@ impl Request {
             equals: options.take(keys::EQUALS),
             steps: options.take(keys::STEPS),
             grid: options.take(keys::GRID),
+            split: options.take(keys::SPLIT),
             categories: options
                 .take(keys::CATEGORIES)
                 .iter()

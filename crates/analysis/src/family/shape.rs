@@ -12,7 +12,7 @@ use conjugate_world::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::answers::{self, Facts};
-use super::any_model::{AnyModel, LnDensity, not_conjugate, summarize};
+use super::any_model::{AnyModel, FAILED_BY_SCALE, LnDensity, not_conjugate, summarize};
 use super::datum::{Next, weighted};
 use super::entry::Entry;
 use super::fit::Form;
@@ -32,9 +32,6 @@ type Found<T> = std::result::Result<T, distributions::Error>;
 
 /// Gamma data are summed up under this shape. Any but 1 keeps their logarithms.
 const SUMMED_AT: f64 = 2.0;
-
-/// The share of Weibull lifetimes that are shorter than their scale, whatever their shape.
-pub const FAILED_BY_SCALE: f64 = 1.0 - 1.0 / std::f64::consts::E;
 
 #[derive(Clone, Copy)]
 pub enum Kind {

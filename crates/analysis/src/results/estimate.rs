@@ -4,8 +4,6 @@ use conjugate_distributions::{Interval, Tail, Univariate};
 use conjugate_world::Result;
 use serde::Serialize;
 
-use super::family::PointHypothesis;
-
 /// A prior or a posterior, under the keys of `--prior`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Belief {
@@ -261,4 +259,15 @@ impl Estimate {
             .filter(|&mean| self.sd.is_some() && self.interval.contains(mean))
             .unwrap_or(self.median)
     }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct PointHypothesis {
+    pub parameter: String,
+    pub value: f64,
+    /// For that value, against the prior.
+    pub ln_bayes_factor: f64,
+    /// Set where the prior is improper, and a Cauchy effect in units of σ stands in for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cauchy_scale: Option<f64>,
 }

@@ -4,7 +4,7 @@ use conjugate_distributions::{Interval, Univariate};
 use conjugate_world::Result;
 use serde::Serialize;
 
-use super::estimate::{Belief, Estimate};
+use super::estimate::{Belief, Estimate, PointHypothesis};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct FamilyResults {
@@ -88,17 +88,6 @@ pub struct Component {
     pub prior: Belief,
     pub posterior: Belief,
     pub ln_evidence: f64,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct PointHypothesis {
-    pub parameter: String,
-    pub value: f64,
-    /// For that value, against the prior.
-    pub ln_bayes_factor: f64,
-    /// Set where the prior is improper, and a Cauchy effect in units of σ stands in for it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cauchy_scale: Option<f64>,
 }
 
 /// The posterior after the first `rows` rows.

@@ -6,7 +6,7 @@ use conjugate_distributions::Interval;
 use serde::Serialize;
 
 use super::effect::{Band, Effect, NamedValues, Value};
-use super::family::PointHypothesis;
+use super::estimate::PointHypothesis;
 use crate::formula::transform::Transform;
 use crate::time::step::TimeStep;
 

@@ -302,7 +302,7 @@ impl<S: Serial> Summarize for Timeline<S> {
 }
 
 impl<S: Serial> Model for Timeline<S> {
-    fn finish(&self, groups: &mut [&mut Self::Statistics]) -> Result<()> {
+    fn align(&self, groups: &mut [&mut Self::Statistics]) -> Result<()> {
         let waiting = groups.iter().filter_map(|all| all.waiting.as_ref());
         let step = self.settle_step(&Vec::from_iter(waiting))?;
         groups

@@ -60,7 +60,10 @@ pub fn prior(scene: &Scene<'_>) -> String {
             prior = scene.belief(&pool.prior)
         );
     }
-    match scene.outcome.subjects().next().map(|(_, subject)| subject) {
+    // A group without events has a prior of its own, which is not the analysis's.
+    let is_stand_in = |subject: &Subject<'_>| matches!(subject, Subject::Family(family) if family.inference.parameters[0].bound.is_some());
+    let subjects = scene.outcome.subjects().map(|(_, subject)| subject);
+    match subjects.min_by_key(is_stand_in) {
         None => String::new(),
         Some(Subject::Family(family)) if !family.results.components.is_empty() => {
             let terms = family.results.components.iter().map(|one| {

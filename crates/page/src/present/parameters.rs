@@ -30,7 +30,8 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             .family
             .as_ref()
             .is_some_and(|family| family.components.is_empty())
-            && !inference.posterior.values.is_empty();
+            && !inference.posterior.values.is_empty()
+            && !scene.outcome.setup.has_lists;
         caption.extend(has_one_form.then(|| {
             say!(
                 words,

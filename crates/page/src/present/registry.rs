@@ -437,6 +437,15 @@ fn draw_one(
         let stem = parts.into_iter().flatten().collect::<Vec<_>>().join("-");
         let group = group.map(|(_, name)| name);
         let mut block = block?;
+        // An image travels without its caption, so it names its group itself.
+        if let (Block::Figure(figure), Some(group)) = (&mut block, group) {
+            for chart in figure.frames.iter_mut().flat_map(|frame| &mut frame.charts) {
+                chart.title = Some(match chart.title.take() {
+                    Some(title) => scene.for_group(Some(group), title),
+                    None => scene.label(group),
+                });
+            }
+        }
         match &mut block {
             Block::Figure(Figure {
                 name: own, caption, ..

@@ -56,6 +56,7 @@ impl<'a> Scene<'a> {
             Some(fit) if fit.form == Form::Shaped => {
                 say!(self.words, &format!("model-{}-shape", self.analysis.model))
             }
+            Some(fit) if fit.form == Form::Choices => say!(self.words, "model-choices"),
             Some(fit) if fit.form == Form::Pooled => say!(self.words, "model-pooled"),
             _ => say!(self.words, &format!("model-{}", self.analysis.model)),
         }

@@ -29,6 +29,8 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
                 .map(|share| estimate(scene, "answer-largest-share", share)),
         )
     };
+    sentences
+        .extend((subject.fit.form == Form::Choices).then(|| say!(scene.words, "answer-choices")));
     sentences.extend(counted::rate(scene, &parameters[0]));
     let derived = &subject.inference.derived;
     // Under a known shape the lives are multiples of each other, so one of them says all.

@@ -15,7 +15,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     if subject.fit.form == Form::Shaped {
         return Ok(Some(shaped(scene, subject)));
     }
-    if !subject.results.components.is_empty() || subject.fit.form == Form::Pooled {
+    if !subject.results.components.is_empty() || subject.fit.form != Form::Conjugate {
         return Ok(None);
     }
     let (entry, inference) = (subject.fit.entry, subject.inference);
