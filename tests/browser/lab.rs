@@ -182,13 +182,9 @@ fn every_reference_case_gives_the_commands_numbers() {
                     .push(value.to_owned());
             }
         }
-        run::<()>(
-            &browser,
-            &format!(
-                "location.hash = {}; await settled(); await settled(); {script}",
-                json!(exercise.fragment("en"))
-            ),
-        );
+        // A new page has no work to go back to, should the link fail for want of its files.
+        open(&browser, &exercise.fragment("en"));
+        run::<()>(&browser, &script);
         assert_eq!(
             run::<String>(&browser, "return one('#model').value;"),
             exercise.model
@@ -387,6 +383,13 @@ fn the_opposite_of_an_outcome_is_not_taken_for_the_number_of_trials() {
         // Under Jeffreys' prior, h of 20 gives (h + ½)/21.
         assert!((mean - (heads + 0.5) / 21.0).abs() < 1e-12, "{row}: {mean}");
         assert!(!questions.contains("What share of “"), "{questions}");
+    }
+    for table in [r"red,blue\n7,13", r"heads,flips\n7,20"] {
+        let mean: f64 = run(
+            &browser,
+            &format!("await enter('#data', '{table}'); return mean();"),
+        );
+        assert!((mean - 7.5 / 21.0).abs() < 1e-12, "{table}: {mean}");
     }
 }
 

@@ -209,7 +209,7 @@ fn a_workbook_with_a_note_on_another_sheet_is_read() {
 }
 
 #[test]
-fn a_doubt_about_dates_marks_or_several_labels_is_a_choice_of_buttons() {
+fn a_doubt_about_a_mark_for_missing_cells_is_a_choice_of_buttons() {
     let browser = start(Engine::Chromium);
     run::<()>(&browser, LINE);
     let marked = r"drop('marked.csv', 'x,y\n' + Array.from({ length: 20 }, (_, x) => `${x},${x === 7 ? -999 : 20 + (x * 7) % 5 / 4}\n`).join('')); await settled();";
@@ -219,25 +219,26 @@ fn a_doubt_about_dates_marks_or_several_labels_is_a_choice_of_buttons() {
         );
         assert_eq!(run::<u32>(&browser, &script), rows);
     }
+}
 
-    let script = r"await press('marked.csv');
-        await enter('#data', 'tool\n' + 'R\nPython\n\x22R, Python\x22\nJulia\n\x22Julia, R\x22\n'.repeat(4));
+#[test]
+fn a_doubt_about_several_labels_in_a_cell_is_a_choice_of_buttons() {
+    let script = r"await enter('#data', 'tool\n' + 'R\nPython\n\x22R, Python\x22\nJulia\n\x22Julia, R\x22\n'.repeat(4));
         await press('one cell: ,', '#fault');
-        return text('#fault') + text('.answer');";
-    let answer: String = run(&browser, script);
+        return [text('#fault'), text('.answer')];";
+    let [fault, answer]: [String; 2] = run(&start(Engine::Chromium), script);
+    assert_eq!(fault, "");
     assert!(
-        answer.contains("Python") && !answer.contains("R, Python") && !answer.contains("Cannot"),
+        answer.contains("Python") && !answer.contains("R, Python"),
         "{answer}"
     );
+}
 
+#[test]
+fn a_doubt_about_dates_is_a_choice_of_buttons() {
     let script = r"await enter('#data', 'day,y\n01/02/2024,1.5\n02/02/2024,2.25\n03/02/2024,2.5\n05/02/2024,4.5\n');
-        const fault = text('#fault');
-        await enter('#option-date-format', '%d/%m/%Y');
-        return [fault, text('.preview th'), await rowsFitted()];";
-    let (fault, heading, rows): (String, String, u32) = run(&browser, script);
-    assert!(
-        fault.contains("How dates are written") && !fault.contains("--"),
-        "{fault}"
-    );
-    assert!(heading.contains("dates") && rows == 4, "{heading}");
+        await press('written: %d/%m/%Y', '#fault');
+        return [one('#option-date-format').value, text('.preview th small'), await rowsFitted()];";
+    let seen: (String, String, u32) = run(&start(Engine::Chromium), script);
+    assert_eq!(seen, ("%d/%m/%Y".into(), "dates".into(), 4));
 }

@@ -208,10 +208,12 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
                 .filter(|own| own.distinct > 0 && !is_index(own) && holds(own)),
         )
     };
+    // In a row or two of totals, such as 1 of 20, a 0 or a 1 is a count and not a yes or a no.
+    let are_totals = columns.len() > 1 && columns[0].cells.len() <= 2;
     let is_outcome = |own: &Profile| {
         own.distinct <= 2
             && (own.kind == Kind::Label && own.cells.len() > 2
-                || all(own, |value| value == 0.0 || value == 1.0))
+                || !are_totals && all(own, |value| value == 0.0 || value == 1.0))
     };
     let (outcomes, labels) = (those(&is_outcome), those(&|own| own.kind == Kind::Label));
     let amounts = those(&|own| own.kind == Kind::Number && !is_outcome(own));
@@ -232,10 +234,19 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
         "attempts",
         "tested",
         "treated",
+        "flips",
+        "tosses",
+        "throws",
+        "rolls",
+        "shots",
+        "asked",
+        "sampled",
+        "planted",
         "ab",
         "시행",
         "방문자",
         "전체",
+        "합계",
     ]);
     let within = |y: &Profile, n: &Profile| {
         y.name != n.name
@@ -254,7 +265,7 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
         let roles = Vec::from_iter(columns.iter().map(|&column| ("y", column)));
         ("parts", "dirichlet-multinomial", roles)
     };
-    // A count of 0 or 1 in a short table looks like a yes or a no, so these are sought among all.
+    // A rare outcome's counts may all be 0 or 1, so opposites are sought among yes-or-no columns too.
     let whole = those(&|own| all(own, |value| value >= 0.0 && value.fract() == 0.0));
     let opposites = whole.iter().find_map(|&one| {
         let other = whole.iter().find(|other| are_opposites(one, other))?;
@@ -321,7 +332,6 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
             .filter(|(y, _)| y.cells.len() > 2)
             .map(|(y, &x)| ("curve", "regression", vec![("y", y), ("x", x)])),
     );
-    found.extend(pairs.next().filter(|_| named_pair.is_none()).map(share));
     if opposites.is_none()
         && trials.is_none()
         && counts.len() == amounts.len()
@@ -329,6 +339,8 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
     {
         found.push(parts(&counts));
     }
+    // Being the larger count is little sign of being the total, so this reading comes second.
+    found.extend(pairs.next().filter(|_| named_pair.is_none()).map(share));
     found.extend(y.map(|y| ("mean", "normal", vec![("y", y)])));
     found.extend(
         outcomes
