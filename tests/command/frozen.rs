@@ -50,4 +50,5 @@ fn a_study_file_with_every_key_gives_the_same_results_under_the_same_names() {
 fn a_saved_fit_of_every_kind_resumes_to_the_same_results() {
     assert_unchanged(1, "resume");
     assert_unchanged(2, "resume");
+    assert_unchanged(3, "resume");
 }
