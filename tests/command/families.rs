@@ -321,3 +321,10 @@ fn steps_past_the_end_of_the_table_stop_at_its_last_row() {
         json!([{"rows": 2, "posterior": {"a": 1.5}}, {"rows": 3, "posterior": {"a": 2.5}}]);
     assert_holds(&results["steps"], &expected, 0.0);
 }
+
+#[test]
+fn counts_by_category_are_said_as_a_part_of_their_whole() {
+    let text = Scratch::with_data("heads,tails\n7,13\n")
+        .text("fit dirichlet-multinomial data.csv --y heads,tails");
+    assert!(text.contains("In all, 7 of 20 were “heads”."), "{text}");
+}

@@ -2,11 +2,14 @@
 
 use crate::rows::{Role, Rows};
 
-/// Sums over the rows of a model with one `y` and no inputs, each row by its weight.
+/// Sums over the rows of a model with no inputs, each row by its weight.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Census {
     pub rows: f64,
+    /// Of the first `y` column.
     pub y: f64,
+    /// Of all of them, where each is a category.
+    pub categories: f64,
     pub trials: f64,
     pub exposure: f64,
     pub censored: f64,
@@ -15,8 +18,8 @@ pub struct Census {
 impl Census {
     pub(crate) fn add(&mut self, rows: &Rows) {
         let weights = rows.column(Role::Weight);
-        let total = |role| {
-            let cells = rows.column(role).unwrap_or_default().iter();
+        let sum = |column: &[f64]| {
+            let cells = column.iter();
             match weights {
                 Some(weights) => cells
                     .zip(weights)
@@ -25,6 +28,8 @@ impl Census {
                 None => cells.sum(),
             }
         };
+        let total = |role| sum(rows.column(role).unwrap_or_default());
+        self.categories += rows.all(Role::Y).map(sum).sum::<f64>();
         self.rows += weights.map_or(rows.len() as f64, |weights| weights.iter().sum());
         self.y += total(Role::Y);
         self.trials += total(Role::Trials);

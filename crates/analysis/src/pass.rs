@@ -67,7 +67,7 @@ pub struct Totals<Statistics> {
     pub tallies: Vec<Tally<Statistics>>,
     /// One for each tally.
     pub samples: Vec<Sample>,
-    /// Set if every row was read now, for a model with one `y` and no inputs.
+    /// Set if every row was read now, for a model with no inputs.
     pub census: Option<Census>,
     pub ledger: Ledger,
 }
@@ -94,7 +94,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             turns: Vec::new(),
             census: (resumed.is_empty() && !plan.analysis.data.is_empty())
                 .then(Census::default)
-                .filter(|_| setup.features.is_none() && setup.names(Role::Y).len() == 1),
+                .filter(|_| setup.features.is_none()),
             ledger: Ledger::default(),
         };
         if !setup.has(Role::Group) {

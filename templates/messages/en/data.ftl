@@ -24,6 +24,7 @@ counted-lifetimes = In all, { $events } had the event and { $censored } had not 
 counted-events = In all, “{ $y }” adds up to { $events } and “{ $exposure }” to { $total }.
 counted-trials = In all, { $successes } of { $trials } trials were successes.
 counted-outcomes = In all, { $successes } of { $trials } outcomes were counted as “{ $label }”.
+counted-categories = In all, { $count } of { $total } were “{ $label }”.
 counted-yes = yes
 rate-per-unit = The rate is per unit of “{ $exposure }”{ $unit }.
 rate-per-amount = Per { $amount } of “{ $exposure }”, that is about { $estimate } ({ $level } interval { $low } to { $high }).

@@ -131,6 +131,7 @@ option-known = Known constant
 option-categories = Possible categories
 option-prior = Prior as text; several lines are a mixture
 option-pool = Pool the groups
+option-no-pool = Fit each group on its own, though the saved fit was pooled
 option-noise = Noise
 option-level = Mass of the intervals
 option-above = Chance of being above

@@ -53,7 +53,6 @@ doubt-similar-labels = But “{ $value }” and “{ $other }” were taken as t
 warning-numbered-labels = { $value } holds { $count } whole numbers that recur, and was fitted as an amount with one slope.
 advice-numbered-labels = If the numbers are only names, make it a factor, so that each has its own level.
 doubt-numbered-labels = But { $value } was taken as an amount, and its numbers may be only names.
-option-no-pool = Fit each group on its own, though the saved fit was pooled
 
 answer-not-fitted = These rows were saved, but give no answer by themselves.
 warning-not-fitted = The rows could not be fitted: { $cause }.

@@ -21,6 +21,7 @@ counted-lifetimes = 사건은 모두 { $events }건, 중도절단은 { $censored
 counted-events = ‘{ $y }’의 합계는 { $events }, ‘{ $exposure }’의 합계는 { $total }이다.
 counted-trials = 모두 { $trials }번의 시행 가운데 성공은 { $successes }번이다.
 counted-outcomes = 모두 { $trials }건 가운데 ‘{ $label }’에 해당하는 것은 { $successes }건이다.
+counted-categories = 모두 { $total }건 가운데 ‘{ $label }’에 해당하는 것은 { $count }건이다.
 counted-yes = 예
 rate-per-unit = 이 값은 ‘{ $exposure }’{ $unit } 한 단위당 횟수이다.
 rate-per-amount = ‘{ $exposure }’ { $amount }당으로는 약 { $estimate }이다({ $level } 신용구간 { $low } ~ { $high }).

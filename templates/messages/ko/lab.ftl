@@ -131,6 +131,7 @@ option-known = 알려진 상수
 option-categories = 가능한 범주
 option-prior = 사전분포 직접 입력(여러 줄이면 혼합)
 option-pool = 부분 풀링
+option-no-pool = 저장된 적합의 풀링을 풀고 그룹마다 따로 적합
 option-noise = 잡음
 option-level = 구간의 확률
 option-above = 이 값보다 클 확률

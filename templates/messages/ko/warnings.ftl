@@ -50,7 +50,6 @@ doubt-similar-labels = 다만 서로 다른 범주로 읽은 두 값(‘{ $value
 warning-numbered-labels = { $value } 열에는 정수 { $count }가지가 되풀이되는데, 이를 양으로 보고 기울기 하나로 적합했다.
 advice-numbered-labels = 숫자가 이름표일 뿐이라면 요인으로 바꾸어 번호마다 수준을 따로 둔다.
 doubt-numbered-labels = 다만 { $value } 열을 양으로 보았는데, 그 숫자는 이름표일 뿐일 수 있다.
-option-no-pool = 저장된 적합의 풀링을 풀고 그룹마다 따로 적합
 
 answer-not-fitted = 이 행들은 저장했지만, 이것만으로는 답을 낼 수 없다.
 warning-not-fitted = 이 행들을 적합하지 못했다: { $cause }.

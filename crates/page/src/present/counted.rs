@@ -42,6 +42,14 @@ pub fn sentence(scene: &Scene<'_>) -> Option<String> {
             successes = total(census.y),
             trials = total(census.trials)
         )
+    } else if setup.names(Role::Y).len() > 1 {
+        say!(
+            words,
+            "counted-categories",
+            label = y,
+            count = total(census.y),
+            total = total(census.categories)
+        )
     } else if scene.outcome.fits.iter().all(is_outcome) && scene.analysis.model == "beta-bernoulli"
     {
         let label = setup.success.clone();
