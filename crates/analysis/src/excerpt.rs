@@ -1,11 +1,11 @@
 //! An analysis that can travel in a link, with no more of its table than it uses.
 
+use conjugate_formula::Formula;
 use conjugate_study::values::NoiseKind;
 use conjugate_study::{Analysis, Exercise, keys};
 use conjugate_table::{Block, Column, Format, Kind, Refusal};
 use conjugate_world::{World, date, is_standard_input};
 
-use crate::formula::terms::Formula;
 use crate::models::listing;
 use crate::outcome::Outcome;
 use crate::plan::format;
@@ -71,7 +71,7 @@ pub fn exercise(
     }
     // A formula may name a column only to leave it out.
     if let (Some(written), Some(whole)) = (exercise.options.get_mut("formula"), &setup.formula) {
-        *written = vec![Formula::parse(whole).ok()?.without_removed(whole)];
+        *written = vec![Formula::parse(whole).ok()?.without_removed()];
     }
     Some(Exercise {
         data: Some(text),

@@ -11,7 +11,6 @@ mod excerpt;
 mod extremes;
 mod family;
 mod fit;
-mod formula;
 mod given;
 mod grid;
 mod job;

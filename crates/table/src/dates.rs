@@ -172,7 +172,7 @@ fn of_numbers(texts: &BTreeSet<&str>) -> Verdict<'static> {
             _ => "%Y%m%d%H%M%S",
         };
         let spelling = Spelling::Pattern(pattern);
-        let is_compact = length % 2 == 0
+        let is_compact = length.is_multiple_of(2)
             && texts
                 .iter()
                 .all(|text| text.bytes().all(|byte| byte.is_ascii_digit()));

@@ -11,7 +11,6 @@ mod archive;
 mod batch;
 mod caption;
 mod cell;
-mod collation;
 mod dates;
 mod decimal;
 mod delimited;
@@ -38,7 +37,6 @@ mod totals;
 mod uncalculated;
 mod workbook;
 
-pub use collation::dictionary_order;
 pub use dates::read_date;
 pub use format::Format;
 pub use read::{read, survey};

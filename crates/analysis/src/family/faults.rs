@@ -69,7 +69,7 @@ impl Checked<'_> {
                 (y.to_vec(), remedy.without(&["exceeds", "next", "pool"]))
             }
             AnyPair::LogNormal(_) => {
-                let formula = format!("log({}) ~ 1", crate::formula::syntax::quoted(&self.y()?));
+                let formula = format!("log({}) ~ 1", conjugate_formula::quoted(&self.y()?));
                 let remedy = Remedy::model("regression")
                     .without(&["y"])
                     .with("formula", formula);

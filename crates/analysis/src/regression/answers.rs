@@ -46,7 +46,7 @@ pub fn answer(
     let transform = model
         .formula
         .as_ref()
-        .and_then(|formula| formula.transform.clone());
+        .and_then(|formula| formula.transform().cloned());
     let curve = curve.transformed(transform.filter(|transform| !transform.is_identity()));
     let inputs = inputs::describe(model, &sample.rows, &candidates);
     let spans = Vec::from_iter(inputs.iter().map(|input| input.span));

@@ -4,14 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use conjugate_blr::ndarray::Array2;
+use conjugate_formula::{Coding, Level};
 use conjugate_study::values::Parsed;
 use conjugate_table::{Block, Column, Kind, Refusal};
 use conjugate_world::{Error, Result, is_standard_input};
 
 use super::features::read_inputs;
 use super::request::Request;
-use crate::formula::coding::{Coding, unseen};
-use crate::formula::expression::Undefined;
 use crate::plan::Plan;
 use crate::rows::Role;
 use crate::setup::Setup;
@@ -103,14 +102,18 @@ impl Asked {
             .enumerate()
             .filter(|(_, labels)| !labels.is_empty())
         {
-            let (levels, name) = (&coding.levels[input], &coding.formula.inputs.names[input]);
+            let (levels, name) = (&coding.levels()[input], &coding.formula().inputs()[input]);
             for cell in points.column_mut(input) {
                 let label = &labels[*cell as usize];
                 let level = levels.iter().find(|level| level.name == *label);
-                *cell = level.ok_or_else(|| unseen(name, label, levels))?.value;
+                *cell = level
+                    .ok_or_else(|| Level::unseen(name, label, levels))?
+                    .value;
             }
         }
-        let place = |fault: Undefined| format!("prediction {}: {}", fault.row + 1, fault.cause);
+        let place = |error: conjugate_formula::Error| {
+            format!("prediction {}: {error}", error.row().unwrap_or(0) + 1)
+        };
         coding.evaluate(points.view()).map_err(place)?;
         Ok(Self {
             points,

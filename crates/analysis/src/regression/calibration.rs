@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use conjugate_blr::{Calibration, Interval};
+use conjugate_formula::Transform;
 use conjugate_world::{Error, Result};
 use rayon::prelude::*;
 
 use super::asked::Reading;
 use super::fit::RegressionFit;
-use crate::formula::transform::Transform;
 use crate::results::{DetectionLimits, Inversion};
 
 pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inversion>> {
@@ -69,14 +69,18 @@ fn modelled(fit: &RegressionFit, y: f64) -> Result<f64> {
     let Some(formula) = &fit.formula else {
         return Ok(y);
     };
-    let values = formula.response.values(&[&[y]]);
-    Ok(values
-        .map_err(|fault| Error::data(format!("a reading cannot be inverted: {}", fault.cause)))?[0])
+    let values = formula.response().values(&[&[y]]);
+    Ok(values.map_err(|fault| Error::data(format!("a reading cannot be inverted: {fault}")))?[0])
 }
 
 /// What the formula does to the input before the curve is drawn in it.
 fn input_transform(fit: &RegressionFit) -> Option<Transform> {
-    Transform::of(&fit.formula.as_ref()?.curve()?.0.expression).filter(|own| !own.is_identity())
+    fit.formula
+        .as_ref()?
+        .curve()?
+        .0
+        .transform()
+        .filter(|own| !own.is_identity())
 }
 
 /// For a reading that is the mean of `replicates`.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use conjugate_blr::ndarray::Array2;
 use conjugate_blr::{Series, Summary};
+use conjugate_formula::{Coding, Formula, Level};
 use conjugate_table::{Column, Kind, Refusal};
 use conjugate_world::{Error, Result, date};
 use serde::{Deserialize, Serialize};
@@ -14,8 +15,6 @@ use super::problem::Regression;
 use super::rows::{refusal, undefined, with_inputs};
 use super::seen::{MOST_LEVELS, Seen, identifier};
 use crate::fit::Fitted;
-use crate::formula::coding::{Coding, Level};
-use crate::formula::terms::Formula;
 use crate::job::Model;
 use crate::pass::Summarize;
 use crate::regression::prior::Weights;
@@ -51,7 +50,7 @@ impl Store {
     fn recoded(&self, from: &Coding, to: &Coding) -> Result<Self> {
         let (basis, sources) = (to.basis()?, to.sources(from));
         Ok(match self {
-            _ if to.formula.curve().is_some() => self.clone(),
+            _ if to.formula().curve().is_some() => self.clone(),
             Self::Summary(summary) => Self::Summary(summary.with_inputs(basis, &sources)?),
             Self::Series(series) => Self::Series(series.with_inputs(basis, &sources)?),
         })
@@ -63,7 +62,7 @@ impl Coded<'_> {
         let codes = HashMap::from_iter(categories.iter().map(String::as_str).zip(0..));
         let pairs = variables.iter().zip(&self.model.inputs);
         let levels = pairs.map(|(seen, column)| seen.levels(column.kind, &codes));
-        Coding::full(self.formula, levels.collect())
+        Ok(Coding::full(self.formula, levels.collect())?)
     }
 
     /// Takes in what `later` rows show, and makes room for their new levels.
@@ -87,7 +86,7 @@ impl Coded<'_> {
         let store = match statistics.rows.take() {
             None if self.is_series => Store::Series(Series::new(coding.basis()?)?),
             None => Store::Summary(Summary::new(coding.basis()?)),
-            Some(store) if before.features.len() == coding.features.len() => store,
+            Some(store) if before.features().len() == coding.features().len() => store,
             Some(store) => store.recoded(&before, &coding)?,
         };
         Ok((coding, statistics.rows.insert(store)))
@@ -120,7 +119,7 @@ impl Coded<'_> {
                 columns: Vec::new(),
                 cause: error.to_string(),
             })?;
-        let size = (CELLS / coding.features.len()).max(1024);
+        let size = (CELLS / coding.features().len()).max(1024);
         (0..rows.len()).step_by(size).try_for_each(|start| {
             let piece =
                 (rows.len() > size).then(|| rows.select(start..rows.len().min(start + size)));
@@ -177,7 +176,7 @@ impl Coded<'_> {
             .map(|(seen, column)| seen.sorted_levels(column.kind, self.model.sorts_by_bytes));
         let coding = Coding::full(self.formula, levels.collect())?.treatment()?;
         for rows in [&mut sample.rows, &mut sample.extremes, &mut sample.opening] {
-            renumber(rows, columns, &coding.levels);
+            renumber(rows, columns, coding.levels());
         }
         let full = self.full_coding(variables, &[])?;
         let own = store.recoded(&full, &coding)?;
@@ -205,10 +204,10 @@ impl Coded<'_> {
     /// Says in the formula's terms why its weights cannot be told apart, where that is plain.
     fn explain(&self, error: Error, full: &Coding, summary: &Summary) -> Error {
         let is_empty = |index: &usize| summary.range(*index) == Some((0.0, 0.0));
-        let empty = (0..full.features.len())
+        let empty = (0..full.features().len())
             .filter(is_empty)
-            .map(|index| &full.features[index]);
-        let counts = full.levels.iter().map(Vec::len).zip(&self.model.inputs);
+            .map(|index| &full.features()[index]);
+        let counts = full.levels().iter().map(Vec::len).zip(&self.model.inputs);
         let mut identifiers = counts.filter(|(count, _)| *count as u64 >= summary.rows());
         if let Some((count, Column { name, .. })) = identifiers.next() {
             return Error::data(format!(
@@ -221,7 +220,8 @@ impl Coded<'_> {
         {
             Some(feature) => Error::data(format!(
                 "no row informs the term {} at {}; drop the term, or merge some labels",
-                full.formula.term_name(&full.formula.terms[feature.term]),
+                full.formula()
+                    .term_name(&full.formula().terms()[feature.term()]),
                 full.cell(feature).join(" with ")
             )),
             None => error,

@@ -1,9 +1,11 @@
 //! Settles what a regression reads: its formula, if it has one, and what each input holds.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
+use conjugate_formula::{Formula, quoted};
 use conjugate_table::{Kind, Profile};
 use conjugate_world::{Error, Result, date, is_standard_input};
 use unicode_width::UnicodeWidthStr;
@@ -11,8 +13,6 @@ use unicode_width::UnicodeWidthStr;
 use super::request::Request;
 use super::seen::{MOST_LEVELS, identifier};
 use crate::column_kinds::{note_dates, survey};
-use crate::formula::syntax::{Fault, quoted};
-use crate::formula::terms::{Formula, Shape};
 use crate::plan::Plan;
 use crate::rows::Role;
 use crate::setup::{Features, Setup, is_response};
@@ -28,18 +28,20 @@ pub fn settle(
         .iter()
         .all(|role| plan.columns[role].is_empty());
     let stored = saved.and_then(|saved| saved.formula.as_ref());
-    let (key, mut text) = match request.formula.as_ref().or(stored.filter(|_| is_silent)) {
+    let (key, mut formula) = match request.formula.as_ref().or(stored.filter(|_| is_silent)) {
         Some(text) => {
             plan.refuse(&["x", "y"], "`formula` names the columns")?;
             plan.refuse(
                 &["degree", "basis", "center", "scale", "no-intercept"],
                 "say this in the formula, with poly(), spline(), fourier(), I() or `- 1`",
             )?;
-            let whole = without_dots(plan, text, setup, saved)?;
-            match Some(&whole) == stored {
-                true => ("formula", whole),
-                false => ("formula", with_names_settled(plan, &whole)?),
-            }
+            let whole = without_dots(plan, parse(plan, "formula", text)?, setup, saved)?;
+            let formula = match stored.is_some_and(|stored| stored == whole.text()) {
+                true => whole,
+                false => with_names_settled(plan, &whole)?,
+            };
+            note_formula_kinds(plan, setup, &formula)?;
+            ("formula", formula)
         }
         None if setup.names(Role::X).is_empty() => return Ok(None),
         None => {
@@ -70,36 +72,38 @@ pub fn settle(
             if setup.labels.is_empty() {
                 return Ok(None);
             }
-            ("x", of_options(plan, request, setup)?)
+            ("x", parse(plan, "x", &of_options(plan, request, setup)?)?)
         }
     };
-    let mut formula = Formula::parse(&text).map_err(|fault| blame(plan, key, &text, fault))?;
-    if key == "formula" {
-        note_formula_kinds(plan, setup, &formula, &text)?;
-    }
-    for (variable, name) in formula.inputs.names.clone().iter().enumerate() {
+    for (variable, name) in formula.inputs().to_vec().iter().enumerate() {
         if setup.labels.contains(name) {
             let taken = formula.take_as_labels(variable);
-            taken.map_err(|fault| blame(plan, key, &text, fault))?;
+            taken.map_err(|error| blame(plan, key, formula.text(), error.span(), error))?;
         }
     }
     // A factor's indicators are an intercept in all but name. Were it not in every subset, a factor
     // would be chosen for standing in for it, and the others would be weighed against their baselines.
-    if request.select && !formula.has_intercept && formula.has_main_factor() {
-        formula.has_intercept = true;
-        text += " + 1";
+    if request.select && formula.has_main_factor() {
+        formula = formula.with_intercept();
     }
     let is_stored = |stored: &&String| {
-        let pair = Formula::parse(stored).ok().zip(Formula::parse(&text).ok());
+        let pair = Formula::parse(stored)
+            .ok()
+            .zip(Formula::parse(formula.text()).ok());
         pair.is_some_and(|(then, now)| then.is_same(&now))
     };
-    setup.formula = Some(stored.filter(is_stored).unwrap_or(&text).clone());
-    setup.columns.insert(Role::Y, formula.outputs.names.clone());
-    setup.columns.insert(Role::X, formula.inputs.names.clone());
+    setup.formula = Some(
+        stored
+            .filter(is_stored)
+            .map_or(formula.text(), String::as_str)
+            .to_owned(),
+    );
+    setup.columns.insert(Role::Y, formula.outputs().to_vec());
+    setup.columns.insert(Role::X, formula.inputs().to_vec());
     let ranges = span_splines(plan, request, setup, &mut formula, saved)?;
     setup.features = Some(Features {
-        intercept: formula.has_intercept,
-        degrees: if formula.terms.is_empty() {
+        intercept: formula.has_intercept(),
+        degrees: if formula.terms().is_empty() {
             (0, 0)
         } else {
             (1, 1)
@@ -112,18 +116,17 @@ pub fn settle(
 
 /// The formula with one spelling for each column, since a table's names match in any letter case.
 /// Every name must be a column, even one that is only taken out.
-fn with_names_settled(plan: &Plan<'_>, text: &str) -> Result<String> {
-    let blame = |fault| blame(plan, "formula", text, fault);
-    let mentions = Formula::parse(text).map_err(blame)?.mentions;
+fn with_names_settled(plan: &Plan<'_>, formula: &Formula) -> Result<Formula> {
+    let (text, mentions) = (formula.text(), formula.mentions());
     let Some(table) = plan.analysis.data.first() else {
-        return Ok(text.to_owned());
+        return Ok(formula.clone());
     };
     let names = BTreeSet::from_iter(mentions.iter().map(|(name, _)| name.clone()));
     let names = Vec::from_iter(names);
     let profiles = plan.survey(table, &names)?.asked;
     let profiles = BTreeMap::from_iter(names.iter().zip(&profiles));
     let (mut spellings, mut settled, mut end) = (BTreeMap::new(), String::new(), 0);
-    for (name, span) in &mentions {
+    for (name, span) in mentions {
         match profiles[name] {
             Ok(column) if *spellings.entry(&column.name).or_insert(name) != name => {
                 settled += &text[end..span.start];
@@ -132,42 +135,37 @@ fn with_names_settled(plan: &Plan<'_>, text: &str) -> Result<String> {
             }
             // A later part need not have the columns that the first left out.
             Err(missing) if plan.resume.is_empty() => {
-                let (span, cause) = (span.clone(), missing.to_string());
-                return Err(blame(Fault { span, cause }).about_data());
+                return Err(blame(plan, "formula", text, Some(span.clone()), missing).about_data());
             }
             _ => {}
         }
     }
-    Ok(settled + &text[end..])
+    parse(plan, "formula", &(settled + &text[end..]))
 }
 
 /// Records what each of a formula's columns holds.
-fn note_formula_kinds(
-    plan: &Plan<'_>,
-    setup: &mut Setup,
-    formula: &Formula,
-    text: &str,
-) -> Result<()> {
-    let (inputs, outputs) = (&formula.inputs, &formula.outputs);
-    let profiles = survey(plan, &[&inputs.names[..], &outputs.names].concat())?.asked;
+fn note_formula_kinds(plan: &Plan<'_>, setup: &mut Setup, formula: &Formula) -> Result<()> {
+    let (inputs, outputs) = (formula.inputs(), formula.outputs());
+    let profiles = survey(plan, &[inputs, outputs].concat())?.asked;
     let profiles = profiles.into_iter().collect::<Result<Vec<_>>>()?;
-    for (variable, (name, profile)) in inputs.names.iter().zip(&profiles).enumerate() {
+    for (variable, (name, profile)) in inputs.iter().zip(&profiles).enumerate() {
         match formula.is_factor(variable) {
             true => note_factor(plan, setup, name, profile)?,
             false => note_input(plan, "formula", setup, name, profile)?,
         }
     }
-    let responses = profiles.get(inputs.names.len()..).unwrap_or_default();
+    let responses = profiles.get(inputs.len()..).unwrap_or_default();
     let are_dates = Vec::from_iter(responses.iter().map(|profile| profile.kind == Kind::Date));
-    let is_length_of_time = formula.response.is_difference_of(&are_dates);
-    for ((name, span), profile) in outputs.names.iter().zip(&outputs.spans).zip(responses) {
+    let is_length_of_time = formula.response().is_difference_of(&are_dates);
+    for (name, profile) in outputs.iter().zip(responses) {
         if profile.kind == Kind::Label {
             let cause = format!(
                 "the response must be a number, and `{}` holds labels",
                 profile.name
             );
-            let span = span.clone();
-            return Err(blame(plan, "formula", text, Fault { span, cause }).about_data());
+            let mention = formula.mentions().iter().find(|(own, _)| own == name);
+            let span = mention.map(|(_, span)| span.clone());
+            return Err(blame(plan, "formula", formula.text(), span, cause).about_data());
         }
         if is_length_of_time {
             note_dates(plan, setup, name, profile)?;
@@ -254,24 +252,22 @@ fn of_options(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<Strin
 /// Replaces each `.` by the columns that have no other part in the analysis.
 fn without_dots(
     plan: &Plan<'_>,
-    text: &str,
+    formula: Formula,
     setup: &Setup,
     saved: Option<&Setup>,
-) -> Result<String> {
-    let formula = Formula::parse(text).map_err(|fault| blame(plan, "formula", text, fault))?;
-    let Some(first) = formula.dots.first() else {
-        return Ok(text.to_owned());
-    };
+) -> Result<Formula> {
+    if !formula.has_dot() {
+        return Ok(formula);
+    }
     // A misspelt name is shown in the user's own text, before `.` is written out.
-    with_names_settled(plan, text)?;
+    with_names_settled(plan, &formula)?;
     let roles = setup
         .columns
         .iter()
         .filter(|(role, _)| ![Role::Y, Role::X].contains(role));
     let taken = Vec::from_iter(
         formula
-            .outputs
-            .names
+            .outputs()
             .iter()
             .chain(roles.flat_map(|(_, names)| names))
             .cloned(),
@@ -285,31 +281,8 @@ fn without_dots(
         ),
         None => saved.map_or(Vec::new(), |saved| saved.names(Role::X).to_vec()),
     };
-    if others.is_empty() {
-        let cause = "the table has no other columns".to_owned();
-        return Err(blame(
-            plan,
-            "formula",
-            text,
-            Fault {
-                span: first.clone(),
-                cause,
-            },
-        ));
-    }
-    let sum = format!(
-        "({})",
-        Vec::from_iter(others.iter().map(|name| quoted(name))).join(" + ")
-    );
-    let mut text = text.to_owned();
-    // A text that grows past the limit is refused when it is parsed.
-    for dot in formula.dots.iter().rev().take(100) {
-        text.replace_range(dot.clone(), &sum);
-    }
-    if formula.dots.len() > 100 {
-        return Err(plan.blame("formula", "`.` stands more than 100 times"));
-    }
-    Ok(text)
+    let whole = formula.with_dot_as(&others);
+    whole.map_err(|error| blame(plan, "formula", formula.text(), error.span(), error))
 }
 
 /// A spline must know its range before it meets the first row.
@@ -320,8 +293,7 @@ fn span_splines(
     formula: &mut Formula,
     saved: Option<&Setup>,
 ) -> Result<Vec<(f64, f64)>> {
-    let components = formula.components.iter_mut();
-    let splines = Vec::from_iter(components.filter(|one| matches!(one.shape, Shape::Spline(..))));
+    let splines = Vec::from_iter(formula.splines());
     if splines.is_empty() {
         plan.refuse(&["range"], "only a formula's spline() has a range")?;
         return Ok(Vec::new());
@@ -353,10 +325,7 @@ fn span_splines(
                     let columns = Vec::from_iter(block.columns.iter().map(Vec::as_slice));
                     for (spline, (low, high)) in splines.iter().zip(&mut ranges) {
                         // A row that has no value is reported by the pass that fits it.
-                        let values = spline
-                            .quantity
-                            .expression
-                            .values(&columns, block.lines.len());
+                        let values = spline.quantity().raw_values(&columns).unwrap_or_default();
                         for value in values.into_iter().filter(|value| value.is_finite()) {
                             (*low, *high) = (low.min(value), high.max(value));
                         }
@@ -366,30 +335,27 @@ fn span_splines(
             )?;
         }
     }
-    let is_sound = |(low, high): &(f64, f64)| low < high && (high - low).is_finite();
-    if ranges.len() != splines.len() || !ranges.iter().all(is_sound) {
-        let names = Vec::from_iter(splines.iter().map(|spline| spline.name.as_str()));
-        return Err(plan.blame(
-            "range",
-            format!(
-                "each of {} needs one range of some width",
-                names.join(" and ")
-            ),
-        ));
-    }
-    for (spline, &range) in splines.into_iter().zip(&ranges) {
-        if let Shape::Spline(_, own) = &mut spline.shape {
-            *own = range;
-        }
-    }
+    let spanned = formula.set_spline_ranges(&ranges);
+    spanned.map_err(|error| plan.blame("range", error))?;
     Ok(ranges)
 }
 
-/// The fault with its place, and the formula with that place marked.
-fn blame(plan: &Plan<'_>, key: &str, text: &str, Fault { span, cause }: Fault) -> Error {
-    if key != "formula" {
+/// `key` is the option that the text came from.
+fn parse(plan: &Plan<'_>, key: &str, text: &str) -> Result<Formula> {
+    Formula::parse(text).map_err(|error| blame(plan, key, text, error.span(), error))
+}
+
+/// The cause with its place, and the formula with that place marked if the user wrote it.
+fn blame(
+    plan: &Plan<'_>,
+    key: &str,
+    text: &str,
+    span: Option<Range<usize>>,
+    cause: impl Display,
+) -> Error {
+    let Some(span) = span.filter(|_| key == "formula") else {
         return plan.blame(key, cause);
-    }
+    };
     let place = match span.start < text.len() {
         true => format!("at character {}", text[..span.start].chars().count() + 1),
         false => "at the end".to_owned(),

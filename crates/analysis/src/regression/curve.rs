@@ -7,13 +7,13 @@ use conjugate_blr::{
     Average, Calibration, MixedMarginal, NoiseProfile, Posterior, Predictions, Selection, Summary,
     Univariate,
 };
+use conjugate_formula::Transform;
 use conjugate_world::{Error, Result};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rayon::prelude::*;
 
 use super::design::Design;
-use crate::formula::transform::Transform;
 use crate::results::{NamedValues, NoiseSource, Prediction};
 use crate::rows::{Role, Sample};
 

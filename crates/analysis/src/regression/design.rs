@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use conjugate_blr::ndarray::{ArrayView2, Axis, CowArray, Ix2};
 use conjugate_blr::{Basis, Summary};
-use conjugate_world::{Error, Result};
+use conjugate_formula::Coding;
+use conjugate_world::Result;
 
 use super::rows::inputs;
-use crate::formula::coding::Coding;
 use crate::rows::{Role, Rows};
 
 /// How the analysis's inputs become those of a model's summary.
@@ -64,9 +64,7 @@ impl Design {
         Ok(match self {
             Self::Whole => inputs.into(),
             Self::Coded(coding, part) => {
-                let coded = coding
-                    .evaluate(inputs)
-                    .map_err(|fault| Error::data(fault.cause))?;
+                let coded = coding.evaluate(inputs)?;
                 match **part {
                     Self::Whole => coded.into(),
                     _ => part.inputs(coded.view())?.into_owned().into(),

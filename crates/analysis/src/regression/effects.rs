@@ -1,6 +1,7 @@
 //! Each input's effect: a difference between two points of the curve.
 
 use conjugate_blr::{Interval, Univariate};
+use conjugate_formula::{Component, Quantity, Shape, Transform};
 use conjugate_table::Kind;
 use conjugate_world::Result;
 use rayon::prelude::*;
@@ -8,9 +9,6 @@ use rayon::prelude::*;
 use super::fit::RegressionFit;
 use super::inputs::{Entry, Input};
 use super::slice::{Setting, Slice};
-use crate::formula::expression::Quantity;
-use crate::formula::terms::{Component, Shape};
-use crate::formula::transform::Transform;
 use crate::results::{Band, Change, Effect, NamedValues, Period, Value};
 use crate::rows::Role;
 
@@ -35,7 +33,7 @@ pub fn all(fit: &RegressionFit, level: f64) -> Result<Vec<Effect>> {
                 transform: fit.transform(),
                 level,
             };
-            let is_first = compound.expression.variables()[0] == slice.moving;
+            let is_first = compound.variables()[0] == slice.moving;
             return Vec::from_iter(
                 is_first
                     .then(|| measure.of_compound(compound, fit))
@@ -70,19 +68,19 @@ fn compound_of(fit: &RegressionFit, input: usize) -> Option<&Quantity> {
     let users = |variable: usize| {
         let uses = move |part: &&Component| part.variables().contains(&variable);
         formula
-            .terms
+            .terms()
             .iter()
             .filter(move |term| formula.parts(term).any(|part| uses(&part)))
     };
     let term = users(input).next().filter(|term| term.len() == 1)?;
     let component = formula.parts(term).next()?;
     let variables = component.variables();
-    let is_compound = component.shape == Shape::Itself
+    let is_compound = *component.shape() == Shape::Itself
         && variables.iter().any(|&variable| variable != input)
         && variables
             .iter()
             .all(|&variable| users(variable).count() == 1);
-    is_compound.then_some(&component.quantity)
+    is_compound.then_some(component.quantity())
 }
 
 fn settings(slice: &Slice<'_>) -> Vec<Setting> {
@@ -180,7 +178,7 @@ impl Measure<'_> {
     fn of_compound(&self, compound: &Quantity, fit: &RegressionFit) -> Option<Effect> {
         let (slice, input) = (self.slice, self.slice.input());
         let sampled = Vec::from_iter(fit.sample.all(Role::X));
-        let values = compound.expression.values(&sampled, fit.sample.len());
+        let values = compound.raw_values(&sampled).ok()?;
         let width = values.iter().copied().fold(f64::MIN, f64::max)
             - values.iter().copied().fold(f64::MAX, f64::min);
         let step = round_step(width);
@@ -188,7 +186,9 @@ impl Measure<'_> {
             let mut point = Vec::from_iter(slice.inputs.iter().map(|input| [input.typical]));
             point[slice.moving] = [x];
             let columns = Vec::from_iter(point.iter().map(|cell| &cell[..]));
-            compound.expression.values(&columns, 1)[0]
+            compound
+                .raw_values(&columns)
+                .map_or(f64::NAN, |values| values[0])
         };
         let from = at(input.typical);
         let other = [input.span.0, input.span.1]
@@ -204,7 +204,7 @@ impl Measure<'_> {
         let change = Change::Step { step, period };
         let effect = self.between([input.typical, other], share, change).ok()??;
         Some(Effect {
-            input: compound.name.clone(),
+            input: compound.name().to_owned(),
             from: number(from),
             to: number(from + step),
             ..effect

@@ -2,6 +2,7 @@
 
 use conjugate_blr::{Average, Basis, FitCheck, Posterior, Residuals};
 use conjugate_distributions::{Outlier, Univariate};
+use conjugate_formula::quoted;
 use conjugate_study::values::NoiseKind;
 use conjugate_world::Result;
 
@@ -11,7 +12,6 @@ use super::problem::Regression;
 use super::rows::{summarize, with_rows};
 use crate::alarm::{ALARM, noise_mismatch};
 use crate::diagnosis::{self, Evidence, Fault, Finding, Suspect};
-use crate::formula::syntax::quoted;
 use crate::results::{Estimate, Quantity, Remedy, Warning};
 use crate::rows::{Role, Rows, Sample};
 use crate::setup::TIME_BY_ROW;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use conjugate_blr::{Comparison, EvidenceSurface, Univariate};
+use conjugate_formula::{Formula, Transform};
 use conjugate_study::values::{Ruler, Truth};
 use conjugate_world::{Error, Result};
 
@@ -12,8 +13,6 @@ use super::inputs::Input;
 use super::lab::Lab;
 use super::prior::Weights;
 use super::rows::{inputs, summarize};
-use crate::formula::terms::Formula;
-use crate::formula::transform::Transform;
 use crate::grid::Overlay;
 use crate::memo::Memo;
 use crate::regression::panel::Panels;
@@ -87,8 +86,8 @@ impl RegressionFit {
 
     /// What is modelled, where that is more than a column.
     pub fn response(&self) -> Option<&str> {
-        let response = &self.formula.as_ref()?.response;
-        response.variable().is_none().then_some(&response.name)
+        let response = self.formula.as_ref()?.response();
+        response.variable().is_none().then_some(response.name())
     }
 
     /// Whether answers can return from the response to one column's units.

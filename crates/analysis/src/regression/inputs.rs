@@ -1,13 +1,10 @@
 //! A fitted regression's inputs: what each holds, and how it enters the model.
 
+use conjugate_formula::{Coding, Component, Level, Shape, Transform};
 use conjugate_table::Kind;
 use conjugate_world::date;
 
 use super::problem::Regression;
-use crate::formula::coding::{Coding, Level};
-use crate::formula::expression::{Expression, Function};
-use crate::formula::terms::{Component, Shape};
-use crate::formula::transform::Transform;
 use crate::regression::candidates::Candidates;
 use crate::results::Value;
 use crate::rows::{Role, Rows};
@@ -195,12 +192,12 @@ pub fn describe(model: &Regression<'_>, sample: &Rows, candidates: &Candidates) 
 impl Input {
     /// Finds how the variable with this index enters the formula.
     fn read(&mut self, coding: &Coding, index: usize) {
-        let formula = &coding.formula;
+        let formula = coding.formula();
         let has_it = |component: &&Component| component.variables().contains(&index);
         let others_in = |terms: &[usize]| {
             let parts = terms
                 .iter()
-                .flat_map(|&term| formula.parts(&formula.terms[term]));
+                .flat_map(|&term| formula.parts(&formula.terms()[term]));
             let mut others = Vec::from_iter(
                 parts
                     .flat_map(Component::variables)
@@ -211,50 +208,51 @@ impl Input {
             others
         };
         for (part, component) in formula
-            .components
+            .components()
             .iter()
             .enumerate()
             .filter(|(_, one)| has_it(one))
         {
             if let (Some((_, period)), Shape::Fourier(harmonics, _)) =
-                (component.cycle(), &component.shape)
+                (component.cycle(), component.shape())
             {
                 let terms = Vec::from_iter(
-                    (0..formula.terms.len()).filter(|&term| formula.terms[term].contains(&part)),
+                    (0..formula.terms().len())
+                        .filter(|&term| formula.terms()[term].contains(&part)),
                 );
-                let features = 0..coding.features.len();
+                let features = 0..coding.features().len();
                 self.cycles.push(Cycle {
                     period,
                     harmonics: *harmonics,
                     features: features
-                        .filter(|&own| terms.contains(&coding.features[own].term))
+                        .filter(|&own| terms.contains(&coding.features()[own].term()))
                         .collect(),
                     moderators: others_in(&terms),
                 });
             }
         }
-        let steady = Vec::from_iter((0..formula.terms.len()).filter(|&term| {
-            let mut parts = formula.parts(&formula.terms[term]);
+        let steady = Vec::from_iter((0..formula.terms().len()).filter(|&term| {
+            let mut parts = formula.parts(&formula.terms()[term]);
             parts.clone().all(|part| part.cycle().is_none()) && parts.any(|part| has_it(&part))
         }));
         let is_always = |holds: fn(&Transform) -> bool| {
             steady.iter().all(|&term| {
-                match Vec::from_iter(formula.parts(&formula.terms[term]).filter(has_it))[..] {
-                    [only] if matches!(only.shape, Shape::Itself | Shape::Powers(1)) => {
-                        Transform::of(&only.quantity.expression).is_some_and(|own| holds(&own))
+                match Vec::from_iter(formula.parts(&formula.terms()[term]).filter(has_it))[..] {
+                    [only] if matches!(only.shape(), Shape::Itself | Shape::Powers(1)) => {
+                        only.quantity().transform().is_some_and(|own| holds(&own))
                     }
                     _ => false,
                 }
             })
         };
         self.moderators = others_in(&steady);
-        self.levels.clone_from(&coding.levels[index]);
-        let mut own = formula.components.iter().filter(has_it);
+        self.levels.clone_from(&coding.levels()[index]);
+        let mut own = formula.components().iter().filter(has_it);
         self.is_logarithmic = self.span.0 > 0.0
             && self.kind == Kind::Number
             && own
                 .clone()
-                .all(|one| is_under_logarithm(&one.quantity.expression, index));
+                .all(|one| one.quantity().is_under_logarithm(index));
         let baseline = own.find_map(|one| coding.baseline(one).ok()?);
         if let (Some(first), Some(last)) = (self.levels.first(), self.levels.last()) {
             self.span = (first.value, last.value);
@@ -266,20 +264,5 @@ impl Input {
             None if is_always(|own| own.log_factor().is_some()) => Some(Entry::Logarithm),
             None => Some(Entry::Curve),
         };
-    }
-}
-
-fn is_under_logarithm(expression: &Expression, variable: usize) -> bool {
-    match expression {
-        Expression::Number(_)
-        | Expression::Apply(Function::Log | Function::Log10 | Function::Log2, _) => true,
-        Expression::Variable(own) => *own != variable,
-        Expression::Apply(_, argument) => is_under_logarithm(argument, variable),
-        Expression::Chain(first, others) => {
-            is_under_logarithm(first, variable)
-                && others
-                    .iter()
-                    .all(|(_, other)| is_under_logarithm(other, variable))
-        }
     }
 }

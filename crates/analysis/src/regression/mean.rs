@@ -1,11 +1,11 @@
 //! `normal` with a noise model or a formula, which is a regression on no input.
 
+use conjugate_formula::Formula;
 use conjugate_study::values::NoiseKind;
 use conjugate_study::{Analysis, keys};
 use conjugate_world::{Result, World};
 
 use super::request::Request;
-use crate::formula::terms::Formula;
 use crate::job::Job;
 use crate::outcome::Outcome;
 use crate::plan::Plan;
@@ -44,7 +44,7 @@ pub fn run(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
         .formula
         .as_deref()
         .and_then(|text| Formula::parse(text).ok());
-    if formula.is_some_and(|formula| !formula.terms.is_empty() || !formula.dots.is_empty()) {
+    if formula.is_some_and(|formula| !formula.terms().is_empty() || formula.has_dot()) {
         return Err(plan.blame(
             "formula",
             "normal has only a mean, as in `I(after - before) ~ 1`; for terms, fit `regression`",

@@ -1,6 +1,7 @@
 //! `regression` as a model: rows to summaries, and summaries to answers.
 
 use conjugate_blr::Summary;
+use conjugate_formula::{Coding, Formula};
 use conjugate_study::Analysis;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result, World};
@@ -15,9 +16,6 @@ use super::rows::{refusal, with_rows};
 use super::select::Terms;
 use super::{answers, columns, noise, series};
 use crate::fit::Fitted;
-use crate::formula::coding::Coding;
-use crate::formula::terms::Formula;
-use crate::formula::transform::Transform;
 use crate::job::{Job, Model};
 use crate::listing::Listing;
 use crate::outcome::Outcome;
@@ -68,7 +66,9 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
     refuse_questions(plan, &job.setup, formula.as_deref())?;
 
     // A formula of no terms is a polynomial of degree 0 in no input.
-    let with_terms = formula.clone().filter(|formula| !formula.terms.is_empty());
+    let with_terms = formula
+        .clone()
+        .filter(|formula| !formula.terms().is_empty());
     let features = match job.setup.features.clone() {
         Some(features) => features,
         None => features::settle(
@@ -120,7 +120,6 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
         time: TimeColumn::of(&job.setup).filter(|_| plan.time.as_deref() != Some(TIME_BY_ROW)),
         sorts_by_bytes: job.setup.sorts_by_bytes,
         formula,
-        formula_text: job.setup.formula.clone(),
         coding: None,
         seen: Vec::new(),
     };
@@ -185,8 +184,8 @@ fn refuse_questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Formula>) -
     let has_noise_column = setup.has(Role::Sigma) || setup.has(Role::Precision);
     let input = formula
         .curve()
-        .and_then(|(quantity, _)| Transform::of(&quantity.expression));
-    if formula.transform.is_none()
+        .and_then(|(quantity, _)| quantity.transform());
+    if formula.transform().is_none()
         || input.is_none_or(|input| has_noise_column && !input.is_identity())
     {
         plan.refuse(&["invert", "unknowns"], "this needs a line, poly() or spline() in one input; each side may have a transform that can be undone, but an input with `sigma` or `precision` may not")?;
@@ -246,7 +245,7 @@ impl Model for Regression<'_> {
 
     fn commensurate(&self, y: &str) -> Vec<String> {
         let mut formula = self.formula.iter();
-        if formula.any(|formula| formula.response.variable().is_none()) {
+        if formula.any(|formula| formula.response().variable().is_none()) {
             return vec![y.to_owned()];
         }
         match self.plan.analysis.model.as_str() {

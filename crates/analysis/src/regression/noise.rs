@@ -1,6 +1,7 @@
 //! `--noise`: regressions that learn how their noise behaves.
 
 use conjugate_blr::{Average, Series};
+use conjugate_formula::Coding;
 use conjugate_study::values::NoiseKind;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::Result;
@@ -12,7 +13,6 @@ use super::prior::Weights;
 use super::problem::Regression;
 use super::rows::{inputs, refusal, summarize, with_rows};
 use crate::fit::Fitted;
-use crate::formula::coding::Coding;
 use crate::job::{Job, Model};
 use crate::keeper::{Columns, Keeper};
 use crate::outcome::Outcome;
@@ -63,10 +63,10 @@ pub fn run(
             plan.refuse(&["weight"], "AR(1) noise needs each row once")?;
             let time = model.time.clone();
             match &coding {
-                Some(Coding { formula, .. }) => {
+                Some(coding) => {
                     let coded = Coded {
                         model,
-                        formula,
+                        formula: coding.formula(),
                         is_series: true,
                     };
                     job.run(&Timeline::new(coded, time))
@@ -79,7 +79,7 @@ pub fn run(
 
 fn is_plain_curve(coding: &Coding) -> bool {
     coding
-        .formula
+        .formula()
         .curve()
         .is_some_and(|(quantity, _)| quantity.variable().is_some())
 }

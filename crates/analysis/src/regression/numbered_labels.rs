@@ -1,12 +1,12 @@
 //! Notices an input such as `block`, whose numbers are more likely names than amounts.
 
+use conjugate_formula::quoted;
+
 use std::collections::BTreeMap;
 
 use super::fit::RegressionFit;
 use super::inputs::{Entry, Input};
 use super::problem::Regression;
-use crate::formula::syntax::quoted;
-use crate::formula::terms::Formula;
 use crate::results::{Quantity, Rank, Remedy, Warning};
 use crate::rows::Role;
 
@@ -67,9 +67,8 @@ fn as_factor(model: &Regression<'_>, input: &Input) -> Option<String> {
         return None;
     }
     let factor = format!("factor({})", quoted(&input.name));
-    if let Some(text) = &model.formula_text {
-        let formula = Formula::parse(text).ok()?;
-        return Some(formula.restated(text, |name| (name == input.name).then(|| factor.clone())));
+    if let Some(formula) = &model.formula {
+        return Some(formula.restated(|name| (name == input.name).then(|| factor.clone())));
     }
     let term = |name: &String| match *name == input.name {
         true => factor.clone(),

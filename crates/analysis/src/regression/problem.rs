@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use conjugate_blr::Basis;
+use conjugate_formula::{Coding, Formula};
 use conjugate_table::{Column, Refusal};
 use conjugate_world::Result;
 
@@ -10,8 +11,6 @@ use super::asked::Asked;
 use super::prior::Assumptions;
 use super::request::Request;
 use super::select::Terms;
-use crate::formula::coding::Coding;
-use crate::formula::terms::{Formula, Shape};
 use crate::plan::Plan;
 use crate::regression::rows::undefined;
 use crate::regression::seen::Seen;
@@ -39,7 +38,6 @@ pub struct Regression<'a> {
     pub time: Option<TimeColumn>,
     pub sorts_by_bytes: bool,
     pub formula: Option<Arc<Formula>>,
-    pub formula_text: Option<String>,
     /// Set once a formula's levels are known, which is when it gets its basis.
     pub coding: Option<Arc<Coding>>,
     /// What the rows showed of each of a formula's inputs.
@@ -77,9 +75,8 @@ impl Regression<'_> {
         }
         let inputs = Vec::from_iter(rows.all(Role::X));
         let spanned: Vec<Vec<f64>> = match &self.formula {
-            Some(formula) => (formula.components.iter())
-                .filter(|component| matches!(component.shape, Shape::Spline(..)))
-                .map(|spline| spline.quantity.expression.values(&inputs, rows.len()))
+            Some(formula) => (formula.splines())
+                .map(|spline| spline.quantity().raw_values(&inputs).unwrap_or_default())
                 .collect(),
             None => inputs.iter().map(|values| values.to_vec()).collect(),
         };
@@ -110,22 +107,25 @@ impl Regression<'_> {
         let Some(formula) = self
             .formula
             .as_ref()
-            .filter(|own| own.response.variable().is_none())
+            .filter(|own| own.response().variable().is_none())
         else {
             return Ok(());
         };
-        let (response, outputs) = (&formula.response, Vec::from_iter(rows.all(Role::Y)));
+        let (response, outputs) = (formula.response(), Vec::from_iter(rows.all(Role::Y)));
         let values = response
             .values(&outputs)
             .map_err(|fault| undefined(fault, rows, Role::Y))?;
-        let is_lost = |&y: &f64| formula.transform.as_ref().is_some_and(|own| !own.keeps(y));
+        let is_lost = |&y: &f64| formula.transform().is_some_and(|own| !own.keeps(y));
         if let Some(row) = outputs[0].iter().position(is_lost) {
-            let fault = response.undefined(
-                &outputs,
-                row,
-                "a power of a negative number cannot be turned back",
-            );
-            return Err(undefined(fault, rows, Role::Y));
+            return Err(Refusal {
+                row: Some(row),
+                columns: rows.positions(&[Role::Y]),
+                cause: format!(
+                    "{} has no value at {}: a power of a negative number cannot be turned back",
+                    response.name(),
+                    outputs[0][row]
+                ),
+            });
         }
         rows.columns[0] = values;
         Ok(())

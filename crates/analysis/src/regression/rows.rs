@@ -5,7 +5,6 @@ use conjugate_blr::{Basis, Column as Fault, Summary};
 use conjugate_table::Refusal;
 use conjugate_world::Result;
 
-use crate::formula::expression::Undefined;
 use crate::rows::{Role, Rows};
 
 /// Calls `work` with the rows as the library takes them.
@@ -67,15 +66,15 @@ pub fn refusal(error: &conjugate_blr::Error, rows: &Rows) -> Refusal {
 }
 
 /// A row at which a formula has no value. Its variables are the columns with this `role`.
-pub fn undefined(fault: Undefined, rows: &Rows, role: Role) -> Refusal {
+pub fn undefined(fault: conjugate_formula::Error, rows: &Rows, role: Role) -> Refusal {
     let positions = rows.positions(&[role]);
     Refusal {
-        row: Some(fault.row),
+        row: fault.row(),
         columns: fault
-            .variables
+            .variables()
             .iter()
             .map(|&variable| positions[variable])
             .collect(),
-        cause: fault.cause,
+        cause: fault.to_string(),
     }
 }

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use conjugate_table::{Kind, dictionary_order};
+use conjugate_formula::{Level, dictionary_order};
+use conjugate_table::Kind;
 use conjugate_world::date;
 use serde::{Deserialize, Serialize};
-
-use crate::formula::coding::Level;
 
 pub const MOST_LEVELS: usize = 500;
 
@@ -86,14 +85,13 @@ impl Seen {
 
     /// In order of appearance. A label has the value that `codes` gives it.
     pub fn levels(&self, kind: Kind, codes: &HashMap<&str, usize>) -> Vec<Level> {
-        let level = |(name, _): &(String, f64)| Level {
-            value: match kind {
+        let level = |(name, _): &(String, f64)| {
+            let value = match kind {
                 Kind::Label => codes.get(name.as_str()).map(|&code| code as f64),
                 Kind::Date => date::parse(name),
                 _ => name.parse().ok(),
-            }
-            .unwrap_or(f64::NAN),
-            name: name.clone(),
+            };
+            Level::new(value.unwrap_or(f64::NAN), name)
         };
         self.levels.iter().map(level).collect()
     }

@@ -1,11 +1,10 @@
 //! `--select`: which terms matter.
 
 use conjugate_blr::{Basis, Selection, Term};
+use conjugate_formula::Coding;
 use conjugate_world::Result;
 
 use super::prior::{Assumptions, Weights};
-use crate::formula::coding::Coding;
-use crate::formula::terms;
 use crate::plan::Plan;
 use crate::results;
 
@@ -41,26 +40,29 @@ impl Terms {
     /// A formula's terms. An interaction needs each term that is a part of it. A term that lacks a
     /// baseline's column needs the term that makes up for it, or else the baseline would matter.
     pub fn of_coding(coding: &Coding) -> Self {
-        let (formula, first) = (&coding.formula, usize::from(coding.formula.has_intercept));
-        let term = |(index, own): (usize, &terms::Term)| {
+        let (formula, first) = (
+            coding.formula(),
+            usize::from(coding.formula().has_intercept()),
+        );
+        let term = |(index, own): (usize, &conjugate_formula::Term)| {
             let features = coding
-                .features
+                .features()
                 .iter()
                 .zip(first..)
-                .filter(|(feature, _)| feature.term == index);
-            let parts = (0..index).filter(|&earlier| formula.terms[earlier].is_subset(own));
+                .filter(|(feature, _)| feature.term() == index);
+            let parts = (0..index).filter(|&earlier| formula.terms()[earlier].is_subset(own));
             let factors = own
                 .iter()
-                .filter(|&&part| formula.components[part].factor().is_some());
-            let margins = factors.map(|&part| own - &terms::Term::from([part]));
-            let margins = margins.filter(|margin| !margin.is_empty() || !formula.has_intercept);
+                .filter(|&&part| formula.components()[part].factor().is_some());
+            let margins = factors.map(|&part| own - &conjugate_formula::Term::from([part]));
+            let margins = margins.filter(|margin| !margin.is_empty() || !formula.has_intercept());
             let parts = parts.chain(margins.filter_map(|margin| formula.spanning(&margin, index)));
             (
                 formula.term_name(own),
                 Term::new(features.map(|(_, position)| position)).needing(parts),
             )
         };
-        Self(formula.terms.iter().enumerate().map(term).collect())
+        Self(formula.terms().iter().enumerate().map(term).collect())
     }
 
     /// Refuses what cannot be weighed, before any row is read.

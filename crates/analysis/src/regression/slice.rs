@@ -3,7 +3,7 @@
 use conjugate_blr::Average;
 use conjugate_blr::ndarray::{Array2, Axis};
 use conjugate_table::Kind;
-use conjugate_world::{Error, Result, date};
+use conjugate_world::{Result, date};
 
 use super::design::Design;
 use super::inputs::{Cycle, Input};
@@ -102,10 +102,7 @@ impl<'a> Slice<'a> {
                 .unwrap_or(&held[input])
         });
         let (mut coded, part) = match self.design {
-            Design::Coded(coding, part) => {
-                let coded = coding.evaluate(points.view());
-                (coded.map_err(|fault| Error::data(fault.cause))?, &**part)
-            }
+            Design::Coded(coding, part) => (coding.evaluate(points.view())?, &**part),
             design => (points, design),
         };
         let moving = self.cycle.map(|cycle| &cycle.features);

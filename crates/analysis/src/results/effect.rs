@@ -1,9 +1,8 @@
 //! What a regression's inputs do to its response.
 
 use conjugate_distributions::Interval;
+use conjugate_formula::Transform;
 use serde::{Serialize, Serializer};
-
-use crate::formula::transform::Transform;
 
 /// The difference that one move of one input makes to the curve, with the others held fixed.
 #[derive(Debug, Clone, Serialize)]

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use conjugate_distributions::Interval;
+use conjugate_formula::Transform;
 use serde::Serialize;
 
 use super::effect::{Band, Effect, NamedValues, Value};
 use super::estimate::PointHypothesis;
-use crate::formula::transform::Transform;
 use crate::time::step::TimeStep;
 
 #[derive(Debug, Clone, Default, Serialize)]

@@ -5,69 +5,62 @@ use std::ops::Range;
 
 use conjugate_blr::Basis;
 
-use super::expression::{Expression, Quantity, Variables};
-use super::syntax::{self, Fault, Form, Node};
-use super::transform::Transform;
+use crate::component::{Component, MOST_FUNCTIONS, Shape, count};
+use crate::error::{Error, ErrorKind, Result};
+use crate::expression::{Expression, Variables};
+use crate::quantity::Quantity;
+use crate::syntax::{self, Form, Node, quoted};
+use crate::transform::Transform;
 
 const MOST_TERMS: usize = 1000;
-const MOST_FUNCTIONS: usize = 200;
 const MOST_BYTES: usize = 50_000;
+const MOST_DOTS: usize = 100;
 
-/// One factor of a term, in the arithmetical sense.
-#[derive(Debug, Clone)]
-pub struct Component {
-    pub name: String,
-    pub quantity: Quantity,
-    pub shape: Shape,
-    pub span: Range<usize>,
-}
-
-/// The columns that a component makes of its quantity.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Shape {
-    Itself,
-    /// With the baseline, if one is named.
-    Factor(Option<String>),
-    Powers(usize),
-    /// The count, over a range that the data settle.
-    Spline(usize, (f64, f64)),
-    /// The number of harmonics, and the period.
-    Fourier(usize, f64),
-}
-
-/// Positions among the components.
+/// A product of components, as their positions among the formula's [components](Formula::components).
 pub type Term = BTreeSet<usize>;
 
+/// A formula's meaning: a response, and the terms that explain it.
+///
+/// ```
+/// use conjugate_formula::Formula;
+///
+/// let formula = Formula::parse("log(y) ~ a * b + c - 1")?;
+/// let names = formula.terms().iter().map(|term| formula.term_name(term));
+/// assert_eq!(Vec::from_iter(names), ["a", "b", "c", "a:b"]);
+/// assert!(!formula.has_intercept());
+/// # Ok::<(), conjugate_formula::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Formula {
-    pub response: Quantity,
-    /// `None` if the response cannot be turned back into one column.
-    pub transform: Option<Transform>,
-    pub outputs: Variables,
-    pub inputs: Variables,
-    pub components: Vec<Component>,
-    /// Main effects first, then interactions of two, and so on.
-    pub terms: Vec<Term>,
-    pub has_intercept: bool,
-    /// Where `.` stands, which must be replaced before the formula is of use.
-    pub dots: Vec<Range<usize>>,
-    /// Each mention of a column with its place, even one that only takes a term out.
-    pub mentions: Vec<(String, Range<usize>)>,
-    pub response_span: Range<usize>,
+    text: String,
+    response: Quantity,
+    response_span: Range<usize>,
+    transform: Option<Transform>,
+    outputs: Variables,
+    inputs: Variables,
+    pub(crate) components: Vec<Component>,
+    pub(crate) terms: Vec<Term>,
+    pub(crate) has_intercept: bool,
+    /// Where each `.` stands in the text.
+    dots: Vec<Range<usize>>,
+    mentions: Vec<(String, Range<usize>)>,
 }
 
 impl Formula {
-    pub fn parse(text: &str) -> Result<Self, Fault> {
+    /// Reads R's notation. If it [has a `.`](Self::has_dot), that must be written out before use.
+    ///
+    /// # Errors
+    /// If the text is no formula, is past a limit, or has the response among its terms.
+    pub fn parse(text: &str) -> Result<Self> {
         if text.len() > MOST_BYTES {
-            return Err(Fault {
-                span: 0..0,
-                cause: format!("a formula has at most {MOST_BYTES} bytes"),
-            });
+            let cause = format!("a formula has at most {MOST_BYTES} bytes");
+            return Err(Error::new(ErrorKind::TooLarge, cause).at(0..0));
         }
         let (left, right) = syntax::parse(text)?;
         let mut outputs = Variables::default();
         let response = Quantity::new(&left, &mut outputs)?;
         let mut formula = Self {
+            text: text.to_owned(),
             transform: Transform::of(&response.expression),
             response,
             outputs,
@@ -91,8 +84,8 @@ impl Formula {
         }
         formula.forget_removed();
         // A change such as `after - before` may depend on `before`, but no column on itself.
-        let is_response = |one: &&Component| match &formula.outputs.names[..] {
-            [only] => (one.variables().iter()).any(|&own| formula.inputs.names[own] == *only),
+        let is_response = |one: &&Component| match &formula.outputs.0[..] {
+            [only] => (one.variables().iter()).any(|&own| formula.inputs.0[own] == *only),
             _ => one.name == formula.response.name,
         };
         match formula.components.iter().find(is_response) {
@@ -101,9 +94,121 @@ impl Formula {
         }
     }
 
-    /// The `text` that this was parsed from, as a plain sum of its terms. `replace` may give a
-    /// component, by its name, other words.
-    pub fn restated(&self, text: &str, replace: impl Fn(&str) -> Option<String>) -> String {
+    /// The text that it was parsed from.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The left side.
+    pub fn response(&self) -> &Quantity {
+        &self.response
+    }
+
+    /// The way back from the response to its one column, if there is one.
+    pub fn transform(&self) -> Option<&Transform> {
+        self.transform.as_ref()
+    }
+
+    /// The columns that the response is made of.
+    pub fn outputs(&self) -> &[String] {
+        &self.outputs.0
+    }
+
+    /// The columns that the terms are made of. One that is only taken out is not among them.
+    pub fn inputs(&self) -> &[String] {
+        &self.inputs.0
+    }
+
+    /// Each mention of a column with its bytes in the text, even one that only takes a term out.
+    pub fn mentions(&self) -> &[(String, Range<usize>)] {
+        &self.mentions
+    }
+
+    /// The parts that the terms are products of.
+    pub fn components(&self) -> &[Component] {
+        &self.components
+    }
+
+    /// Main effects first, then interactions of two, and so on. The intercept is not among them.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// It has one unless it says `- 1` or `+ 0`.
+    pub fn has_intercept(&self) -> bool {
+        self.has_intercept
+    }
+
+    /// The same formula with an intercept.
+    #[must_use]
+    pub fn with_intercept(mut self) -> Self {
+        if !self.has_intercept {
+            self.text += " + 1";
+            self.has_intercept = true;
+        }
+        self
+    }
+
+    /// Whether it has a `.`, which stands for every other column.
+    pub fn has_dot(&self) -> bool {
+        !self.dots.is_empty()
+    }
+
+    /// The formula with each `.` written out as the sum of these `columns`.
+    ///
+    /// # Errors
+    /// If it has a `.` and there are no columns, or as for [`parse`](Self::parse).
+    pub fn with_dot_as(&self, columns: &[impl AsRef<str>]) -> Result<Self> {
+        match self.dots.first() {
+            Some(first) if columns.is_empty() => {
+                return Err(Error::data("the table has no other columns").at(first.clone()));
+            }
+            Some(_) if self.dots.len() > MOST_DOTS => {
+                let cause = format!("`.` stands more than {MOST_DOTS} times");
+                return Err(Error::new(ErrorKind::TooLarge, cause));
+            }
+            _ => {}
+        }
+        let names = Vec::from_iter(columns.iter().map(|name| quoted(name.as_ref())));
+        let (sum, mut text) = (format!("({})", names.join(" + ")), self.text.clone());
+        for dot in self.dots.iter().rev() {
+            text.replace_range(dot.clone(), &sum);
+        }
+        // The caller has not seen the longer text, so a place in it would mislead.
+        Self::parse(&text).map_err(|error| Error::new(error.kind(), error))
+    }
+
+    /// The components that are splines, in order.
+    pub fn splines(&self) -> impl Iterator<Item = &Component> {
+        let components = self.components.iter();
+        components.filter(|component| matches!(component.shape, Shape::Spline(..)))
+    }
+
+    /// Gives each of the [splines](Self::splines) the range that its knots span. Until then it is 0 to 1.
+    ///
+    /// # Errors
+    /// Unless there is one finite range of some width for each. The formula is then unchanged.
+    pub fn set_spline_ranges(&mut self, ranges: &[(f64, f64)]) -> Result<()> {
+        let names = Vec::from_iter(self.splines().map(Component::name));
+        let is_sound = |(low, high): &(f64, f64)| low < high && (high - low).is_finite();
+        if ranges.len() != names.len() || !ranges.iter().all(is_sound) {
+            let names = names.join(" and ");
+            return Err(Error::data(format!(
+                "each of {names} needs one range of some width"
+            )));
+        }
+        let shapes = self.components.iter_mut().map(|one| &mut one.shape);
+        let own = shapes.filter_map(|shape| match shape {
+            Shape::Spline(_, range) => Some(range),
+            _ => None,
+        });
+        own.zip(ranges).for_each(|(own, range)| *own = *range);
+        Ok(())
+    }
+
+    /// Its text as a plain sum of its terms. `replace` may give a component, by its name, other words.
+    pub fn restated(&self, replace: impl Fn(&str) -> Option<String>) -> String {
+        let text = &self.text;
         let words =
             |part: &Component| replace(&part.name).unwrap_or(text[part.span.clone()].to_owned());
         let terms = self.terms.iter();
@@ -117,14 +222,13 @@ impl Formula {
         )
     }
 
-    /// The `text` that this was parsed from, without any column that it names only to take out.
-    pub fn without_removed(&self, text: &str) -> String {
-        let is_read = |(name, _): &(String, _)| {
-            self.inputs.names.contains(name) || self.outputs.names.contains(name)
-        };
+    /// Its text without any column that it names only to take out.
+    pub fn without_removed(&self) -> String {
+        let is_read =
+            |(name, _): &(String, _)| self.inputs.0.contains(name) || self.outputs.0.contains(name);
         match self.mentions.iter().all(is_read) {
-            true => text.to_owned(),
-            false => self.restated(text, |_| None),
+            true => self.text.clone(),
+            false => self.restated(|_| None),
         }
     }
 
@@ -134,7 +238,7 @@ impl Formula {
         let is_factor = |part: &usize| self.components[*part].factor().is_some();
         let spans =
             |earlier: &Term| margin.is_subset(earlier) && earlier.difference(margin).all(is_factor);
-        self.terms[..before].iter().position(spans)
+        self.terms.iter().take(before).position(spans)
     }
 
     /// Whether a term is one factor alone, whose indicators can stand in for the intercept.
@@ -144,12 +248,14 @@ impl Formula {
         self.terms.iter().any(is_factor)
     }
 
+    /// As in `soil:water`.
     pub fn term_name(&self, term: &Term) -> String {
         Vec::from_iter(self.parts(term).map(|part| part.name.as_str())).join(":")
     }
 
+    /// The components of one of its terms.
     pub fn parts<'a>(&'a self, term: &'a Term) -> impl Iterator<Item = &'a Component> + Clone {
-        term.iter().map(|&part| &self.components[part])
+        term.iter().filter_map(|&part| self.components.get(part))
     }
 
     /// Whether the two give the same features in the same order.
@@ -168,8 +274,11 @@ impl Formula {
         meaning(self) == meaning(other)
     }
 
-    /// Makes a factor of each term's use of a column of labels.
-    pub fn take_as_labels(&mut self, variable: usize) -> Result<(), Fault> {
+    /// Makes a factor of each term's use of an input that holds labels.
+    ///
+    /// # Errors
+    /// If a term does arithmetic on it.
+    pub fn take_as_labels(&mut self, variable: usize) -> Result<()> {
         for component in &mut self.components {
             match (
                 component.quantity.variable() == Some(variable),
@@ -178,7 +287,7 @@ impl Formula {
                 (true, Shape::Itself) => component.shape = Shape::Factor(None),
                 (true, Shape::Factor(_)) => {}
                 _ if component.variables().contains(&variable) => {
-                    let name = &self.inputs.names[variable];
+                    let name = &self.inputs.0[variable];
                     return Err(
                         component.fault(format!("this needs numbers, and `{name}` holds labels"))
                     );
@@ -189,6 +298,7 @@ impl Formula {
         Ok(())
     }
 
+    /// Whether a component takes this input as labels.
     pub fn is_factor(&self, variable: usize) -> bool {
         self.components
             .iter()
@@ -234,7 +344,7 @@ impl Formula {
     }
 
     /// The terms of `node`. Only the outermost sum may add or remove the intercept.
-    fn expand(&mut self, node: &Node, is_outermost: bool) -> Result<Vec<Term>, Fault> {
+    fn expand(&mut self, node: &Node, is_outermost: bool) -> Result<Vec<Term>> {
         match &node.form {
             Form::Dot => {
                 self.dots.push(node.span.clone());
@@ -285,7 +395,7 @@ impl Formula {
         operator: char,
         other: &Node,
         is_outermost: bool,
-    ) -> Result<Vec<Term>, Fault> {
+    ) -> Result<Vec<Term>> {
         match (operator, &other.form) {
             ('-', Form::Number(number @ (0.0 | 1.0))) if is_outermost => {
                 self.has_intercept = *number == 0.0;
@@ -340,10 +450,10 @@ impl Formula {
             .collect();
         let before = std::mem::take(&mut self.inputs);
         for component in &mut self.components {
-            component.quantity.expression.renumber(&mut |variable| {
-                self.inputs
-                    .position(&before.names[variable], &before.spans[variable])
-            });
+            component
+                .quantity
+                .expression
+                .renumber(&mut |variable| self.inputs.position(&before.0[variable]));
         }
     }
 }
@@ -353,125 +463,13 @@ fn products<'a>(left: &'a [Term], right: &'a [Term]) -> impl Iterator<Item = Ter
         .flat_map(|first| right.iter().map(move |second| first | second))
 }
 
-fn distinct(whole: &Node, terms: impl Iterator<Item = Term>) -> Result<Vec<Term>, Fault> {
+fn distinct(whole: &Node, terms: impl Iterator<Item = Term>) -> Result<Vec<Term>> {
     let mut seen = HashSet::new();
     let terms = terms.filter(|term| seen.insert(term.clone()));
     Some(Vec::from_iter(terms.take(MOST_TERMS + 1)))
         .filter(|terms| terms.len() <= MOST_TERMS)
         .ok_or_else(|| {
-            whole.fault(format!(
-                "this has more terms than the limit of {MOST_TERMS}"
-            ))
+            let cause = format!("this has more terms than the limit of {MOST_TERMS}");
+            Error::new(ErrorKind::TooLarge, cause).at(whole.span.clone())
         })
-}
-
-fn constant(node: &Node) -> Option<f64> {
-    Expression::new(node, &mut Variables::default())
-        .ok()?
-        .constant()
-}
-
-fn count(node: &Node, what: &str, most: usize) -> Result<usize, Fault> {
-    constant(node)
-        .filter(|count| count.fract() == 0.0 && (1.0..=most as f64).contains(count))
-        .map(|count| count as usize)
-        .ok_or_else(|| node.fault(format!("{what} must be a whole number from 1 to {most}")))
-}
-
-impl Component {
-    fn new(node: &Node, variables: &mut Variables) -> Result<Self, Fault> {
-        let (function, named) = match &node.form {
-            Form::Call(function, arguments) => (function.as_str(), &arguments[..]),
-            _ => ("", &[][..]),
-        };
-        let mut arguments = Vec::new();
-        for (key, argument) in named {
-            match (function, key.as_deref(), &argument.form) {
-                (_, None, _) | ("poly", Some("degree"), _) => arguments.push(argument),
-                ("poly", Some("raw"), Form::Name(flag)) if ["TRUE", "T"].contains(&&**flag) => {}
-                _ => return Err(argument.fault("give the arguments in order, without names")),
-            }
-        }
-        let usage = |form: &str| Err(node.fault(format!("write {form}")));
-        let (inner, shape) = match (function, &arguments[..]) {
-            ("factor" | "as.factor", [column, baseline @ ..])
-                if matches!(column.form, Form::Name(_)) =>
-            {
-                let baseline = match baseline {
-                    [] => None,
-                    [
-                        Node {
-                            form: Form::Text(label),
-                            ..
-                        },
-                    ] => Some(label.clone()),
-                    [other] if constant(other).is_some() => Some(other.to_string()),
-                    _ => return usage("the baseline in quotes, as in factor(x, \"control\")"),
-                };
-                (*column, Shape::Factor(baseline))
-            }
-            ("poly", [x, degree]) => (
-                *x,
-                Shape::Powers(count(degree, "the degree", Basis::MAX_DEGREE)?),
-            ),
-            ("spline", [x, size]) => (
-                *x,
-                Shape::Spline(count(size, "the count", MOST_FUNCTIONS)?, (0.0, 1.0)),
-            ),
-            ("fourier", [x, harmonics, period]) => {
-                let length = constant(period).filter(|period| period.is_normal() && *period > 0.0);
-                let length = length.ok_or_else(|| {
-                    period.fault("the period must be a positive number; for dates, in days")
-                })?;
-                (
-                    *x,
-                    Shape::Fourier(count(harmonics, "the count", MOST_FUNCTIONS / 2)?, length),
-                )
-            }
-            ("factor" | "as.factor", _) => {
-                return usage("factor(COLUMN) or factor(COLUMN, \"BASELINE\")");
-            }
-            ("poly", _) => return usage("poly(x, DEGREE)"),
-            ("spline", _) => return usage("spline(x, COUNT)"),
-            ("fourier", _) => return usage("fourier(x, COUNT, PERIOD)"),
-            _ => (node, Shape::Itself),
-        };
-        let name = match &shape {
-            Shape::Factor(_) => format!("{function}({inner})"),
-            Shape::Powers(degree) => format!("poly({inner}, {degree})"),
-            _ => node.to_string(),
-        };
-        Ok(Self {
-            name,
-            quantity: Quantity::new(inner, variables)?,
-            shape,
-            span: node.span.clone(),
-        })
-    }
-
-    pub fn fault(&self, cause: impl ToString) -> Fault {
-        Fault {
-            span: self.span.clone(),
-            cause: cause.to_string(),
-        }
-    }
-
-    pub fn variables(&self) -> Vec<usize> {
-        self.quantity.expression.variables()
-    }
-
-    /// The variable whose levels this has, if it is a factor.
-    pub fn factor(&self) -> Option<usize> {
-        self.quantity
-            .variable()
-            .filter(|_| matches!(self.shape, Shape::Factor(_)))
-    }
-
-    /// The variable that this repeats in, with the period.
-    pub fn cycle(&self) -> Option<(usize, f64)> {
-        match self.shape {
-            Shape::Fourier(_, period) => Some((self.quantity.variable()?, period)),
-            _ => None,
-        }
-    }
 }

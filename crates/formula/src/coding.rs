@@ -1,43 +1,68 @@
 //! A formula's features, once its factors' levels are known.
-//!
-//! Labels are met only as the rows arrive, and the baseline is the first in sorted order. So rows
-//! are summarised under the [full](Coding::full) coding, with an indicator for every level. Its
-//! features include those of the [treatment](Coding::treatment) coding, whichever the baseline is.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use conjugate_blr::Basis;
 use conjugate_blr::ndarray::{Array2, ArrayView2, Axis};
-use conjugate_world::{Error, Result};
 
-use super::expression::Undefined;
-use super::terms::{Component, Formula, Shape, Term};
+use crate::component::{Component, Shape};
+use crate::error::{Error, ErrorKind, Result};
+use crate::quantity::count_rows;
+use crate::terms::{Formula, Term};
 
 const MOST_FEATURES: usize = 2000;
 
+/// One of the values that a factor takes.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Level {
-    /// What stands for it in a column.
+    /// What stands for it in a column of numbers.
     pub value: f64,
+    /// What design columns call it.
     pub name: String,
 }
 
-/// The product of one column from each of a term's components.
+impl Level {
+    /// The level that `value` stands for.
+    pub fn new(value: f64, name: impl Into<String>) -> Self {
+        let name = name.into();
+        Self { value, name }
+    }
+
+    /// The message for a `label` of `column` that is none of its `levels`.
+    pub fn unseen(column: &str, label: &str, levels: &[Self]) -> String {
+        let levels = listed(levels);
+        format!("no row that was fitted has {column} \"{label}\"; the labels are {levels}")
+    }
+}
+
+/// One design column: the product of one column from each of a term's components.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Feature {
-    pub term: usize,
+    term: usize,
     /// For each component, the position of a level or of a function.
     picks: Vec<usize>,
 }
 
+impl Feature {
+    /// The position of its term among the formula's.
+    pub fn term(&self) -> usize {
+        self.term
+    }
+}
+
+/// A formula's design columns, once its factors' levels are known.
+///
+/// A stream meets its labels only as the rows arrive, so it cannot know the baseline at first. It
+/// summarises its rows under the [full](Self::full) coding, with an indicator for every level. Those
+/// features include the [treatment](Self::treatment) coding's, whichever the baseline turns out to be,
+/// and [`sources`](Self::sources) finds them there.
 #[derive(Debug, Clone)]
 pub struct Coding {
-    pub formula: Arc<Formula>,
-    /// Each variable's, if it is a factor.
-    pub levels: Vec<Vec<Level>>,
-    /// All but the intercept.
-    pub features: Vec<Feature>,
+    formula: Arc<Formula>,
+    levels: Vec<Vec<Level>>,
+    features: Vec<Feature>,
 }
 
 /// A component's columns.
@@ -48,7 +73,18 @@ enum Columns {
 }
 
 impl Coding {
+    /// The coding with an indicator for every level. `levels` has a list for each of the formula's
+    /// inputs, which is empty unless that is a factor. A factor's first level is its baseline, unless
+    /// the formula names another.
+    ///
+    /// # Errors
+    /// If the formula still has a `.`, if there is not one list for each input, or past 2,000 features.
     pub fn full(formula: &Arc<Formula>, levels: Vec<Vec<Level>>) -> Result<Self> {
+        if formula.has_dot() || levels.len() != formula.inputs().len() {
+            return Err(Error::data(
+                "a coding needs a formula without `.`, and a list of levels for each input",
+            ));
+        }
         let mut features = Vec::new();
         for (index, term) in formula.terms.iter().enumerate() {
             let mut products = vec![Vec::new()];
@@ -60,10 +96,13 @@ impl Coding {
                     Shape::Fourier(harmonics, _) => 2 * harmonics,
                 };
                 if features.len() + width * products.len() > MOST_FEATURES {
-                    return Err(Error::data(format!(
-                        "with {}, the formula has more columns than the limit of {MOST_FEATURES}",
-                        formula.term_name(term)
-                    )));
+                    return Err(Error::new(
+                        ErrorKind::TooLarge,
+                        format!(
+                            "with {}, the formula has more columns than the limit of {MOST_FEATURES}",
+                            formula.term_name(term)
+                        ),
+                    ));
                 }
                 let longer = |pick| {
                     products
@@ -85,7 +124,25 @@ impl Coding {
         })
     }
 
+    /// The formula that it codes.
+    pub fn formula(&self) -> &Arc<Formula> {
+        &self.formula
+    }
+
+    /// The levels of each of the formula's inputs. Only a factor has any.
+    pub fn levels(&self) -> &[Vec<Level>] {
+        &self.levels
+    }
+
+    /// Every design column but the intercept.
+    pub fn features(&self) -> &[Feature] {
+        &self.features
+    }
+
     /// Leaves out each indicator that the intercept and the earlier terms make redundant.
+    ///
+    /// # Errors
+    /// As for [`baseline`](Self::baseline).
     pub fn treatment(&self) -> Result<Self> {
         let formula = &self.formula;
         let baselines = formula
@@ -120,12 +177,16 @@ impl Coding {
         })
     }
 
-    /// The position of a factor's baseline among its levels.
+    /// The position of a factor's baseline among its levels, or `None` for any other component.
+    ///
+    /// # Errors
+    /// If the factor has fewer than two levels, or lacks the baseline that the formula names.
     pub fn baseline(&self, component: &Component) -> Result<Option<usize>> {
         let (Some(variable), Shape::Factor(named)) = (component.factor(), &component.shape) else {
             return Ok(None);
         };
-        let (levels, column) = (&self.levels[variable], &component.quantity.name);
+        let levels = self.levels.get(variable).map_or(&[][..], Vec::as_slice);
+        let column = &component.quantity.name;
         if levels.len() < 2 {
             return Err(Error::data(format!(
                 "a factor needs two labels, and `{column}` has only {}",
@@ -144,7 +205,8 @@ impl Coding {
         })
     }
 
-    /// Each of these features' position among `other`'s. Levels are matched by name.
+    /// Each of these features' position among those of `other`, a coding of the same formula. Levels
+    /// are matched by name.
     pub fn sources(&self, other: &Self) -> Vec<Option<usize>> {
         let theirs: HashMap<_, _> = other.features.iter().zip(0..).collect();
         let renumbered = self.levels.iter().zip(&other.levels).map(|(own, others)| {
@@ -156,7 +218,7 @@ impl Coding {
             let picks = self
                 .picks(feature)
                 .map(|(component, pick)| match component.factor() {
-                    Some(variable) => renumbered[variable][pick],
+                    Some(variable) => *renumbered.get(variable)?.get(pick)?,
                     None => Some(pick),
                 });
             let same = Feature {
@@ -170,6 +232,9 @@ impl Coding {
 
     /// The basis whose inputs [`evaluate`](Self::evaluate) gives. A curve in one quantity keeps its
     /// own basis, which is more accurate at high degrees and can be inverted.
+    ///
+    /// # Errors
+    /// If there are no features.
     pub fn basis(&self) -> Result<Basis> {
         let basis = match (self.formula.curve(), self.formula.has_intercept) {
             (Some((_, basis)), _) => return Ok(basis),
@@ -179,6 +244,7 @@ impl Coding {
         Ok(basis?.with_names(self.names())?)
     }
 
+    /// The name of each feature, as in `soil[loam]:water`.
     pub fn names(&self) -> Vec<String> {
         let formula = &self.formula;
         let mut taken = HashSet::new();
@@ -215,7 +281,7 @@ impl Coding {
         self.features.iter().map(name).collect()
     }
 
-    /// The levels that a feature is the indicator of, in words.
+    /// The levels that one of its features is the indicator of, in words.
     pub fn cell(&self, feature: &Feature) -> Vec<String> {
         let level = |(component, pick): (&Component, usize)| {
             let level = &self.levels[component.factor()?][pick];
@@ -224,20 +290,22 @@ impl Coding {
         self.picks(feature).filter_map(level).collect()
     }
 
-    /// A row of the basis's inputs for each row of the variables.
-    pub fn evaluate(
-        &self,
-        inputs: ArrayView2<'_, f64>,
-    ) -> std::result::Result<Array2<f64>, Undefined> {
+    /// A row of the [basis](Self::basis)'s inputs for each row of the formula's inputs, in which a
+    /// factor holds its levels' values.
+    ///
+    /// # Errors
+    /// At the first row where the formula has no finite value, or a factor no such level.
+    pub fn evaluate(&self, inputs: ArrayView2<'_, f64>) -> Result<Array2<f64>> {
         let columns = Vec::from_iter(inputs.columns().into_iter().map(|column| column.to_vec()));
         self.evaluate_columns(&Vec::from_iter(columns.iter().map(Vec::as_slice)))
     }
 
-    pub fn evaluate_columns(
-        &self,
-        variables: &[&[f64]],
-    ) -> std::result::Result<Array2<f64>, Undefined> {
-        let (formula, rows) = (&self.formula, variables[0].len());
+    /// The same for a slice for each of the formula's inputs.
+    ///
+    /// # Errors
+    /// As for [`evaluate`](Self::evaluate), or if the slices are too few or differ in length.
+    pub fn evaluate_columns(&self, variables: &[&[f64]]) -> Result<Array2<f64>> {
+        let (formula, rows) = (&self.formula, count_rows(variables, self.levels.len())?);
         if let Some((quantity, _)) = formula.curve() {
             let values = conjugate_blr::ndarray::Array1::from(quantity.values(variables)?);
             return Ok(values.insert_axis(Axis(1)));
@@ -248,7 +316,7 @@ impl Coding {
         if let Some(first) = faults
             .into_iter()
             .filter_map(|fault| fault.err())
-            .min_by_key(|fault| fault.row)
+            .min_by_key(Error::row)
         {
             return Err(first);
         }
@@ -265,11 +333,9 @@ impl Coding {
                 }
             }
             if let Some(row) = column.iter().position(|cell| !cell.is_finite()) {
-                return Err(Undefined {
-                    row,
-                    variables: formula.parts(term).flat_map(Component::variables).collect(),
-                    cause: format!("{} is too large", formula.term_name(term)),
-                });
+                let variables = formula.parts(term).flat_map(Component::variables).collect();
+                let cause = format!("{} is too large", formula.term_name(term));
+                return Err(Error::undefined(row, variables, cause));
             }
         }
         let transposed = Array2::from_shape_vec((self.features.len(), rows), cells);
@@ -278,27 +344,20 @@ impl Coding {
             .reversed_axes())
     }
 
-    fn columns(
-        &self,
-        component: &Component,
-        variables: &[&[f64]],
-    ) -> std::result::Result<Columns, Undefined> {
+    fn columns(&self, component: &Component, variables: &[&[f64]]) -> Result<Columns> {
         if let Some(variable) = component.factor() {
             let levels = &self.levels[variable];
             let mut sorted = Vec::from_iter(levels.iter().map(|level| level.value).zip(0..));
             sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
             let find = |(row, value): (usize, &f64)| {
                 let found = sorted.binary_search_by(|(own, _)| own.total_cmp(&(value + 0.0)));
-                found.map(|place| sorted[place].1).map_err(|_| Undefined {
-                    row,
-                    variables: vec![variable],
-                    cause: unseen(&component.quantity.name, &value.to_string(), levels),
+                found.map(|place| sorted[place].1).map_err(|_| {
+                    let cause = Level::unseen(&component.quantity.name, &value.to_string(), levels);
+                    Error::undefined(row, vec![variable], cause)
                 })
             };
             let found = variables[variable].iter().enumerate().map(find);
-            return found
-                .collect::<std::result::Result<_, _>>()
-                .map(Columns::Levels);
+            return found.collect::<Result<_>>().map(Columns::Levels);
         }
         let values = component.quantity.values(variables)?;
         let Some(basis) = functions(component) else {
@@ -336,13 +395,6 @@ fn functions(component: &Component) -> Option<Basis> {
     };
     let named = basis.and_then(|basis| basis.with_names([&component.quantity.name]));
     Some(named.expect("sizes and ranges are checked when the formula is settled"))
-}
-
-pub fn unseen(column: &str, label: &str, levels: &[Level]) -> String {
-    format!(
-        "no row that was fitted has {column} \"{label}\"; the labels are {}",
-        listed(levels)
-    )
 }
 
 fn listed(levels: &[Level]) -> String {

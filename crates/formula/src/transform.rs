@@ -2,9 +2,9 @@
 
 use std::f64::consts::{LN_2, LN_10};
 
-use conjugate_distributions::Interval;
+use conjugate_blr::Interval;
 
-use super::expression::{Expression, Function, operate};
+use crate::expression::{Expression, Function, operate};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Step {
@@ -16,13 +16,14 @@ enum Step {
     Exp,
 }
 
-/// The steps from the column's value, in order. There are none for the column itself.
+/// What a [`Quantity`](crate::Quantity) does to its one column, in a form that can be undone. So
+/// answers about `log(y)` can be given in the units of `y`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Transform(Vec<Step>);
 
 impl Transform {
     /// `None` unless the expression names one column once, and only rises or only falls.
-    pub fn of(expression: &Expression) -> Option<Self> {
+    pub(crate) fn of(expression: &Expression) -> Option<Self> {
         let is_sound = |step: &Step| match *step {
             Step::Add(term) => term.is_finite(),
             Step::Multiply(factor) | Step::Power(factor) => factor.is_normal(),
@@ -32,10 +33,12 @@ impl Transform {
         steps.iter().all(is_sound).then_some(Self(steps))
     }
 
+    /// Whether it leaves the column as it is.
     pub fn is_identity(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Whether it only shifts and scales the column.
     pub fn is_linear(&self) -> bool {
         are_linear(&self.0)
     }
@@ -75,7 +78,8 @@ impl Transform {
         last_power.is_none_or(|last| self.0[..=last].iter().try_fold(value, apply).is_some())
     }
 
-    /// A value that the transform cannot reach goes to the nearest end of the column's range.
+    /// The column's value that gives this one. A value that the transform cannot reach goes
+    /// to the nearest end of the column's range.
     pub fn undo(&self, value: f64) -> f64 {
         self.0.iter().rev().fold(value, |value, step| match *step {
             Step::Add(term) => value - term,
@@ -86,6 +90,7 @@ impl Transform {
         })
     }
 
+    /// The interval of the column's values that give this one.
     pub fn undo_interval(&self, interval: Interval) -> Interval {
         let (first, second) = (self.undo(interval.lower), self.undo(interval.upper));
         Interval::new(first.min(second), first.max(second))

@@ -1,8 +1,7 @@
 //! Arithmetic on columns, as inside `I()` or `log()`.
 
-use std::ops::Range;
-
-use super::syntax::{Fault, Form, Node};
+use crate::error::Result;
+use crate::syntax::{Form, Node};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Function {
@@ -46,29 +45,25 @@ pub enum Expression {
     Chain(Box<Self>, Vec<(char, Self)>),
 }
 
-/// The columns that one side of a formula names, each with where it is first named.
+/// The columns that one side of a formula names, in the order in which it first names them.
 #[derive(Debug, Clone, Default)]
-pub struct Variables {
-    pub names: Vec<String>,
-    pub spans: Vec<Range<usize>>,
-}
+pub struct Variables(pub Vec<String>);
 
 impl Variables {
-    pub fn position(&mut self, name: &str, span: &Range<usize>) -> usize {
-        let known = self.names.iter().position(|known| known == name);
+    pub fn position(&mut self, name: &str) -> usize {
+        let known = self.0.iter().position(|known| known == name);
         known.unwrap_or_else(|| {
-            self.names.push(name.to_owned());
-            self.spans.push(span.clone());
-            self.names.len() - 1
+            self.0.push(name.to_owned());
+            self.0.len() - 1
         })
     }
 }
 
 impl Expression {
-    pub fn new(node: &Node, variables: &mut Variables) -> Result<Self, Fault> {
+    pub fn new(node: &Node, variables: &mut Variables) -> Result<Self> {
         Ok(match &node.form {
             Form::Number(number) => Self::Number(*number),
-            Form::Name(name) => Self::Variable(variables.position(name, &node.span)),
+            Form::Name(name) => Self::Variable(variables.position(name)),
             Form::Text(_) => {
                 return Err(node.fault("put backticks round a column's name, not quotes"));
             }
@@ -84,7 +79,7 @@ impl Expression {
                     ':' => Err(node.fault("`:` joins terms; to multiply here, write `*`")),
                     _ => Ok((*operator, Self::new(other, variables)?)),
                 });
-                Self::Chain(first, others.collect::<Result<_, _>>()?)
+                Self::Chain(first, others.collect::<Result<_>>()?)
             }
             Form::Call(name, arguments) => {
                 let function = FUNCTIONS.iter().find(|(known, _)| known == name);
@@ -161,8 +156,25 @@ impl Expression {
         }
     }
 
+    /// Whether every use of `variable` is inside a logarithm.
+    pub fn is_under_logarithm(&self, variable: usize) -> bool {
+        match self {
+            Self::Number(_) | Self::Apply(Function::Log | Function::Log10 | Function::Log2, _) => {
+                true
+            }
+            Self::Variable(own) => *own != variable,
+            Self::Apply(_, argument) => argument.is_under_logarithm(variable),
+            Self::Chain(first, others) => {
+                first.is_under_logarithm(variable)
+                    && others
+                        .iter()
+                        .all(|(_, other)| other.is_under_logarithm(variable))
+            }
+        }
+    }
+
     /// Why the one row of `columns` gives no finite value.
-    fn obstacle(&self, columns: &[&[f64]]) -> &'static str {
+    pub fn obstacle(&self, columns: &[&[f64]]) -> &'static str {
         let value = |part: &Self| part.values(columns, 1)[0];
         let parts = match self {
             Self::Number(_) | Self::Variable(_) => Vec::new(),
@@ -194,99 +206,5 @@ pub fn operate(left: f64, operator: char, right: f64) -> f64 {
         '/' => left / right,
         _ if right == 2.0 => left * left,
         _ => left.powf(right),
-    }
-}
-
-/// A row at which a formula has no value.
-#[derive(Debug, Clone)]
-pub struct Undefined {
-    pub row: usize,
-    pub variables: Vec<usize>,
-    pub cause: String,
-}
-
-/// An expression with its name.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Quantity {
-    pub name: String,
-    pub expression: Expression,
-}
-
-impl Quantity {
-    pub fn new(node: &Node, variables: &mut Variables) -> Result<Self, Fault> {
-        let expression = Expression::new(node, variables)?;
-        if expression.constant().is_some() {
-            return Err(
-                node.fault("this names no column; put backticks round a name that is a number")
-            );
-        }
-        Ok(Self {
-            name: node.to_string(),
-            expression,
-        })
-    }
-
-    /// The one variable, if this is no more than that.
-    pub fn variable(&self) -> Option<usize> {
-        match self.expression {
-            Expression::Variable(position) => Some(position),
-            _ => None,
-        }
-    }
-
-    /// Whether it uses the variables that `are_dates` marks only through differences between them,
-    /// so that it does not depend on the day from which dates are counted.
-    pub fn is_difference_of(&self, are_dates: &[bool]) -> bool {
-        let variables = self.expression.variables();
-        if !variables
-            .iter()
-            .any(|&variable| are_dates.get(variable) == Some(&true))
-        {
-            return false;
-        }
-        // Either date may be the later one, and a logarithm has a value for only one of the orders.
-        let is_unmoved = |sign: f64| {
-            let value = |variable: usize| 1000.0 + sign * (3.0 + variable as f64).powi(2);
-            let shift = |is_date: bool| if is_date { 512.0 } else { 0.0 };
-            let pairs = are_dates.iter().enumerate();
-            let columns = Vec::from_iter(
-                pairs.map(|(own, &is_date)| [value(own), value(own) + shift(is_date)]),
-            );
-            let values =
-                (self.expression).values(&Vec::from_iter(columns.iter().map(|pair| &pair[..])), 2);
-            (values[0] - values[1]).abs() <= 1e-9 * values[0].abs()
-        };
-        is_unmoved(1.0) || is_unmoved(-1.0)
-    }
-
-    /// At each row of the variables' `columns`.
-    pub fn values(&self, columns: &[&[f64]]) -> Result<Vec<f64>, Undefined> {
-        let values = self.expression.values(columns, columns[0].len());
-        match values.iter().position(|value| !value.is_finite()) {
-            None => Ok(values),
-            Some(row) => {
-                let cells = Vec::from_iter(columns.iter().map(|column| &column[row..=row]));
-                Err(self.undefined(columns, row, self.expression.obstacle(&cells)))
-            }
-        }
-    }
-
-    pub fn undefined(&self, columns: &[&[f64]], row: usize, obstacle: &str) -> Undefined {
-        let mut variables = self.expression.variables();
-        variables.sort_unstable();
-        variables.dedup();
-        let cells = variables
-            .iter()
-            .map(|&variable| format!("{:?}", columns[variable][row]));
-        let cells = Vec::from_iter(cells.map(|cell| cell.trim_end_matches(".0").to_owned()));
-        Undefined {
-            row,
-            cause: format!(
-                "{} has no value at {}: {obstacle}",
-                self.name,
-                cells.join(" and ")
-            ),
-            variables,
-        }
     }
 }

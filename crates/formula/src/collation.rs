@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// As a dictionary has it, and R's `factor`: signs before digits before letters, whatever their
+/// The order of a factor's labels. It is as a dictionary has it, and R's `factor`: signs before digits before letters, whatever their
 /// case or accents. Only then do accents count, and last of all lower case comes before upper.
 pub fn dictionary_order(first: &str, second: &str) -> Ordering {
     let letters = |label| lower_case(label).filter(|&letter| !is_combining_mark(letter));

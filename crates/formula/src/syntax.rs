@@ -10,14 +10,10 @@ use winnow::stream::Location;
 use winnow::token::{any, one_of, take_till, take_while};
 use winnow::{LocatingSlice, ModalResult, Parser};
 
-const DEEPEST: usize = 20;
+use crate::error::{Error, Result};
 
-/// What is wrong with these bytes of a formula.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fault {
-    pub span: Range<usize>,
-    pub cause: String,
-}
+/// The most brackets, calls and powers inside each other. It bounds every recursion over the tree.
+const DEEPEST: usize = 20;
 
 #[derive(Debug, Clone)]
 pub struct Node {
@@ -59,16 +55,13 @@ impl Node {
         }
     }
 
-    pub fn fault(&self, cause: impl Display) -> Fault {
-        Fault {
-            span: self.span.clone(),
-            cause: cause.to_string(),
-        }
+    pub fn fault(&self, cause: impl Display) -> Error {
+        Error::notation(self.span.clone(), cause)
     }
 }
 
 /// The two sides of the `~`.
-pub fn parse(text: &str) -> Result<(Node, Node), Fault> {
+pub fn parse(text: &str) -> Result<(Node, Node)> {
     let side = |input: &mut Input<'_>| chain(input, 0, 0);
     let tilde = '~'.context(Label(
         "expected `~` between the response and the terms; put backticks round a name with spaces or symbols",
@@ -79,16 +72,16 @@ pub fn parse(text: &str) -> Result<(Node, Node), Fault> {
     let parsed = (side, tilde, side, end).parse(LocatingSlice::new(text));
     parsed
         .map(|(response, _, terms, _)| (response, terms))
-        .map_err(|error| Fault {
-            span: error.char_span(),
-            cause: match error.inner().context().next() {
-                Some(Label(cause)) => (*cause).to_owned(),
-                _ => "this cannot be read".to_owned(),
-            },
+        .map_err(|error| {
+            let cause = match error.inner().context().next() {
+                Some(Label(cause)) => cause,
+                _ => "this cannot be read",
+            };
+            Error::notation(error.char_span(), cause)
         })
 }
 
-/// A column's name as a formula must write it.
+/// A column's name as a formula must write it, which is in backticks if it has spaces or signs.
 pub fn quoted(name: &str) -> String {
     match bare_name.parse(LocatingSlice::new(name)) {
         Ok(bare) if bare != "." => bare.to_owned(),
