@@ -46,12 +46,12 @@ fn rows_are_groups_across_a_saved_fit_too() {
     scratch.text(
         "fit beta-binomial a.csv --y cured --trials treated --pool --control 1 --save fit.json",
     );
-    let resumed = scratch.json("fit beta-binomial b.csv --resume fit.json --pool --control 2");
+    let resumed = scratch.json("fit beta-binomial b.csv --resume fit.json --control 2");
     let whole = scratch.json(&format!("{FIT} --pool --control 2"));
     assert_holds(&resumed["groups"], &whole["groups"], 1e-9);
     assert_eq!(whole["groups"][7]["name"], "8");
     scratch.refuses(
-        "fit beta-binomial --resume fit.json",
+        "fit beta-binomial --resume fit.json --no-pool",
         1,
         &["each row, by --pool"],
     );

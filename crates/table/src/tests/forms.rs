@@ -58,7 +58,7 @@ fn a_row_of_data_is_not_taken_for_the_header() {
         "",
         &["--no-header", "--first-line 2"],
     );
-    assert_refused("5\n7\n9\n8\n", "7", "", &["line 2", "--no-header"]);
+    assert_refused("5\n7\n9\n8\n", "7", "", &["line 1", "--no-header"]);
     assert_eq!(
         column(flips, "1:outcome", "no-header = true"),
         [0.0, 1.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0]
