@@ -3,13 +3,14 @@
 use conjugate_pooling::Pooled;
 use conjugate_study::public_path;
 use conjugate_world::{Error, Result};
-use rayon::prelude::*;
 
+use crate::engine::{self, Engine};
 use crate::fit::Fitted;
+use crate::model::Model;
 use crate::outcome::Outcome;
-use crate::pass::{Pass, Summarize};
+use crate::pass::{Group, Pass};
 use crate::plan::Plan;
-use crate::pool::{self, Pool};
+use crate::pool;
 use crate::results::{FORMAT, Quantity, Remedy, Results, Source, Warning};
 use crate::rows::{Role, Sample};
 use crate::saved::{self, Saved, Tally};
@@ -17,42 +18,6 @@ use crate::setup::{Setup, Signature};
 use crate::{column_kinds, compare, questions, resume};
 
 const MOST_ANSWERS: usize = 2_000_000;
-
-/// A model that can answer a study's questions from its statistics.
-pub trait Model: Summarize<Statistics: Send + Sync> + Sync {
-    /// Completes the groups' statistics and makes them comparable, once all rows are in.
-    fn align(&self, _groups: &mut [&mut Self::Statistics]) -> Result<()> {
-        Ok(())
-    }
-
-    fn fit(&self, statistics: &Self::Statistics, sample: Sample) -> Result<Fitted>;
-
-    /// Each group by itself, unless the groups share a population.
-    fn fit_all(
-        &self,
-        tallies: &[Tally<Self::Statistics>],
-        samples: Vec<Sample>,
-    ) -> Result<(Vec<Result<Fitted>>, Option<Pool>)> {
-        let fitted = tallies
-            .par_iter()
-            .zip(samples)
-            .map(|(tally, sample)| self.fit(&tally.statistics, sample));
-        Ok((fitted.collect(), None))
-    }
-
-    /// The predictions and the like that each group is asked for.
-    fn answers_per_group(&self) -> usize {
-        0
-    }
-
-    /// Under a proper prior that owes nothing to the data, so that groups can be weighed by it.
-    fn ln_evidence(&self, _statistics: &Self::Statistics) -> Option<f64> {
-        None
-    }
-
-    /// See [`Outcome::commensurate`].
-    fn commensurate(&self, y: &str) -> Vec<String>;
-}
 
 /// What every model starts from.
 pub struct Job<'a> {
@@ -115,31 +80,33 @@ impl<'a> Job<'a> {
     }
 
     pub fn run(self, model: &impl Model) -> Result<Outcome> {
+        self.run_engine(&mut engine::of(model))
+    }
+
+    fn run_engine(self, engine: &mut dyn Engine) -> Result<Outcome> {
         let Self {
             plan,
             setup,
             resumed,
         } = self;
 
-        let mut totals = Pass::run(model, plan, &setup, resumed)?;
+        let mut totals = Pass::run(engine, plan, &setup, resumed)?;
         let names = totals.ledger.sources.iter().map(|source| &*source.name);
         let sources = match Vec::from_iter(names).join(", ") {
             names if !names.is_empty() => names,
             _ if plan.has_no_data() => String::new(),
             _ => "--given".to_owned(),
         };
-        let groups = totals.tallies.iter_mut().map(|tally| &mut tally.statistics);
-        let mut groups = Vec::from_iter(groups);
-        model
-            .align(&mut groups)
+        engine
+            .align()
             .map_err(|error| error.in_data(|| sources.clone()))?;
 
-        let answers = model.answers_per_group() * totals.tallies.len();
+        let answers = engine.answers_per_group() * totals.groups.len();
         if answers > MOST_ANSWERS {
             let cause = format!(
                 "{} groups with {} predictions each are over the limit of {MOST_ANSWERS} in all",
-                totals.tallies.len(),
-                model.answers_per_group()
+                totals.groups.len(),
+                engine.answers_per_group()
             );
             return Err(plan.blame("group", cause));
         }
@@ -153,21 +120,29 @@ impl<'a> Job<'a> {
                     resume::remembered(plan.analysis),
                     totals.ledger.fingerprints(),
                 );
-                let text = saved::to_text(&setup, options, &totals.tallies, holds)?;
+                let tally = |(position, group): (usize, &Group)| {
+                    Ok(Tally {
+                        name: group.name.clone(),
+                        rows: group.rows,
+                        statistics: engine.to_saved(position)?,
+                    })
+                };
+                let tallies = totals.groups.iter().enumerate().map(tally);
+                let text = saved::to_text(&setup, options, tallies.collect::<Result<_>>()?, holds)?;
                 Some((plan.analysis.path(path), text.into_bytes()))
             }
             None => None,
         };
         // More rows may mend a fit that fails for its data, so its statistics can still be saved.
-        let has_rows = totals.tallies.iter().any(|tally| tally.rows > 0);
+        let has_rows = totals.groups.iter().any(|group| group.rows > 0);
         let unfitted = |error: Error, place: String| match error.is_about_data() {
             true => error
                 .at(place)
                 .with_salvage(to_save.clone().filter(|_| has_rows)),
             false => error,
         };
-        let (fitted, pool) = model
-            .fit_all(&totals.tallies, totals.samples)
+        let (fitted, pool) = engine
+            .fit_all(totals.samples)
             .map_err(|error| unfitted(error, sources.clone()))?;
         let has_any = fitted.iter().any(Result::is_ok);
 
@@ -182,15 +157,15 @@ impl<'a> Job<'a> {
             ..blank.clone()
         };
         let mut fits = Vec::new();
-        for (tally, fitted) in totals.tallies.iter().zip(fitted) {
+        for (group, fitted) in totals.groups.iter().zip(fitted) {
             let Fitted {
                 fit,
                 inference,
                 mut warnings,
-            } = match (fitted, &tally.name) {
+            } = match (fitted, &group.name) {
                 (Ok(fitted), _) => fitted,
                 (Err(error), Some(name)) if has_any && pool.is_none() && error.is_about_data() => {
-                    results.warnings.push(skipped(name, tally.rows, &error));
+                    results.warnings.push(skipped(name, group.rows, &error));
                     continue;
                 }
                 (Err(error), _) if plan.has_no_data() && error.is_about_data() => {
@@ -208,8 +183,8 @@ impl<'a> Job<'a> {
                     return Err(plan.blame("weight", cause).about_data());
                 }
                 (Err(error), name) => {
-                    let group = name.iter().map(|name| format!("group `{name}`"));
-                    let places = [sources].into_iter().chain(group);
+                    let named = name.iter().map(|name| format!("group `{name}`"));
+                    let places = [sources].into_iter().chain(named);
                     return Err(unfitted(error, Vec::from_iter(places).join(", ")));
                 }
             };
@@ -218,17 +193,17 @@ impl<'a> Job<'a> {
             }
             warnings.extend(questions::impossible_limits(&inference.parameters));
             fits.push(fit);
-            results.rows = results.rows.saturating_add(tally.rows);
+            results.rows = results.rows.saturating_add(group.rows);
             results
                 .warnings
                 .extend(warnings.iter().map(|warning| Warning {
-                    group: tally.name.clone(),
+                    group: group.name.clone(),
                     ..warning.clone()
                 }));
-            match &tally.name {
+            match &group.name {
                 Some(name) => results.groups.push(Results {
                     name: Some(name.clone()),
-                    rows: tally.rows,
+                    rows: group.rows,
                     inference: Some(inference),
                     warnings,
                     ..blank.clone()
@@ -247,10 +222,10 @@ impl<'a> Job<'a> {
                 .flatten(),
         );
         let leading = compare::groups(plan, &mut results, &fits, pool.as_ref())?;
-        results.ln_bayes_factor_same = ln_bayes_factor_same(model, &totals.tallies);
+        results.ln_bayes_factor_same = engine.ln_bayes_factor_same();
 
         let commensurate =
-            model.commensurate(setup.names(Role::Y).first().map_or("", String::as_str));
+            engine.commensurate(setup.names(Role::Y).first().map_or("", String::as_str));
         Ok(Outcome {
             results,
             fits,
@@ -290,15 +265,4 @@ fn skipped(group: &str, rows: u64, cause: &Error) -> Warning {
         group: Some(group.to_owned()),
         ..warning.with("cause", Quantity::Text(cause.to_string()))
     }
-}
-
-/// For one set of parameters in all groups, against one for each.
-fn ln_bayes_factor_same<M: Model>(model: &M, tallies: &[Tally<M::Statistics>]) -> Option<f64> {
-    tallies.get(1)?;
-    let (mut together, mut apart) = (model.empty().ok()?, 0.0);
-    for tally in tallies {
-        apart += model.ln_evidence(&tally.statistics)?;
-        model.merge(&mut together, &tally.statistics).ok()?;
-    }
-    Some(model.ln_evidence(&together)? - apart)
 }

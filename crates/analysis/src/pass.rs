@@ -3,19 +3,18 @@
 use std::collections::HashMap;
 
 use conjugate_study::public_path;
-use conjugate_table::{Block, Kind, Refusal};
+use conjugate_table::{Block, Refusal};
 use conjugate_world::{Error, Result};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::census::Census;
+use crate::engine::Engine;
 use crate::extremes::Extremes;
 use crate::ledger::Ledger;
 use crate::moments::Moments;
 use crate::plan::Plan;
 use crate::results::Source;
 use crate::rows::{Place, Reservoir, Role, Rows, Sample};
-use crate::saved::{Saved, Tally};
+use crate::saved::{Saved, damaged};
 use crate::setup::Setup;
 use crate::time::column::TimeColumn;
 
@@ -23,68 +22,55 @@ const MOST_GROUPS: usize = 1000;
 const MOST_POOLED_GROUPS: usize = 10_000;
 const SAMPLE_ROWS: usize = 10_000;
 
-/// How a model takes in rows.
-pub trait Summarize {
-    type Statistics: Serialize + DeserializeOwned;
-
-    /// How the cells of `y` are read.
-    fn y_kind(&self) -> Kind;
-    /// Turns rows as they were read into rows as they are modelled.
-    fn prepare(&self, _rows: &mut Rows) -> std::result::Result<(), Refusal> {
-        Ok(())
-    }
-
-    fn empty(&self) -> Result<Self::Statistics>;
-    fn add(
-        &self,
-        statistics: &mut Self::Statistics,
-        rows: &Rows,
-    ) -> std::result::Result<(), Refusal>;
-    fn merge(&self, statistics: &mut Self::Statistics, other: &Self::Statistics) -> Result<()>;
+/// One label of `--group`, or all the rows of an analysis without groups.
+pub struct Group {
+    pub name: Option<String>,
+    /// How many rows its statistics hold.
+    pub rows: u64,
 }
 
-pub struct Pass<'a, Model: Summarize> {
-    model: &'a Model,
+pub struct Pass<'a> {
+    engine: &'a mut dyn Engine,
     plan: &'a Plan<'a>,
     setup: &'a Setup,
-    tallies: Vec<Tally<Model::Statistics>>,
+    groups: Vec<Group>,
     group_positions: HashMap<Option<String>, usize>,
     category_positions: HashMap<String, usize>,
     block: Rows,
     reservoir: Reservoir,
     opening: Rows,
-    /// One for each tally.
+    /// One for each group.
     extremes: Vec<Extremes>,
-    /// For each tally, the rows that it has had from tables, the skipped ones included.
+    /// For each group, the rows that it has had from tables, the skipped ones included.
     turns: Vec<u64>,
     census: Option<Census>,
     ledger: Ledger,
 }
 
 /// What the pass found.
-pub struct Totals<Statistics> {
-    /// Each group in order of appearance, or the one tally of an analysis without groups.
-    pub tallies: Vec<Tally<Statistics>>,
-    /// One for each tally.
+pub struct Totals {
+    /// In order of appearance.
+    pub groups: Vec<Group>,
+    /// One for each group.
     pub samples: Vec<Sample>,
     /// Set if every row was read now, for a model with no inputs.
     pub census: Option<Census>,
     pub ledger: Ledger,
 }
 
-impl<'a, Model: Summarize> Pass<'a, Model> {
+impl<'a> Pass<'a> {
     pub fn run(
-        model: &'a Model,
+        engine: &'a mut dyn Engine,
         plan: &'a Plan<'a>,
         setup: &'a Setup,
         resumed: Vec<(Saved<serde_json::Value>, Source)>,
-    ) -> Result<Totals<Model::Statistics>> {
+    ) -> Result<Totals> {
         let is_representative = resumed.is_empty() && plan.moments.is_empty();
         let mut pass = Self {
-            model,
+            engine,
             plan,
             setup,
-            tallies: Vec::new(),
+            groups: Vec::new(),
             group_positions: HashMap::new(),
             category_positions: HashMap::new(),
             block: Rows::new(setup.roles()),
@@ -113,10 +99,10 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             pass.summary(moments)
                 .map_err(|cause| plan.blame("given", cause))?;
         }
-        if pass.tallies.is_empty() {
+        if pass.groups.is_empty() {
             return Err(Error::data("there are no rows, and so no groups"));
         }
-        let groups = pass.tallies.len();
+        let groups = pass.groups.len();
         let split = |rows: Rows| {
             rows.membership(groups)
                 .into_iter()
@@ -128,19 +114,19 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         let kept = split(pass.reservoir.into_rows()).zip(split(pass.opening));
         let samples = kept
             .zip(pass.extremes)
-            .zip(&pass.tallies)
-            .map(|(((rows, opening), extremes), tally)| Sample {
+            .zip(&pass.groups)
+            .map(|(((rows, opening), extremes), group)| Sample {
                 extremes: extremes.beyond(&rows),
                 opening,
-                total: tally.rows,
+                total: group.rows,
                 groups,
-                is_whole: rows.len() as u64 == tally.rows,
+                is_whole: rows.len() as u64 == group.rows,
                 is_representative,
                 rows,
             })
             .collect();
         Ok(Totals {
-            tallies: pass.tallies,
+            groups: pass.groups,
             samples,
             census: pass.census,
             ledger: pass.ledger,
@@ -151,22 +137,17 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         if let Some(conflict) = self.setup.conflict(&saved.setup) {
             return Err(Error::data(conflict));
         }
-        let damaged = |cause: &dyn std::fmt::Display| {
-            Error::data(format!("the saved fit is damaged: {cause}"))
-        };
         for tally in saved.groups {
             if tally.name.is_some() != self.setup.has(Role::Group) {
-                return Err(damaged(&"its groups do not match its columns"));
+                return Err(damaged("its groups do not match its columns"));
             }
-            let statistics =
-                serde_json::from_value(tally.statistics).map_err(|error| damaged(&error))?;
             let position = self.group(tally.name)?;
-            let total = &mut self.tallies[position];
-            self.model.merge(&mut total.statistics, &statistics)?;
+            self.engine.add_saved(position, tally.statistics)?;
+            let total = &mut self.groups[position];
             total.rows = total
                 .rows
                 .checked_add(tally.rows)
-                .ok_or_else(|| damaged(&"too many rows"))?;
+                .ok_or_else(|| damaged("too many rows"))?;
         }
         Ok(())
     }
@@ -175,14 +156,15 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
     fn summary(&mut self, moments: &Moments) -> std::result::Result<(), String> {
         let rows = moments.rows(self.setup.known.get("sigma").copied())?;
         let group = self.group(moments.group.clone());
-        let tally = &mut self.tallies[group.map_err(|error| error.to_string())?];
-        tally.rows = tally.rows.saturating_add(moments.count);
-        let added = self.model.add(&mut tally.statistics, &rows);
+        let position = group.map_err(|error| error.to_string())?;
+        let total = &mut self.groups[position].rows;
+        *total = total.saturating_add(moments.count);
+        let added = self.engine.add_rows(position, &rows);
         added.map_err(|refusal| refusal.cause)
     }
 
     fn read(&mut self, path: &std::path::Path) -> Result<()> {
-        let columns = self.setup.columns_to_read(self.model.y_kind());
+        let columns = self.setup.columns_to_read(self.engine.y_kind());
 
         // Each table numbers its labels in its own order of appearance.
         let mut renumbering = vec![Vec::new(); columns.len()];
@@ -239,7 +221,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
             self.block.columns[renumbering.len()] = groups;
         }
         self.place_rows(&block);
-        self.model.prepare(&mut self.block)?;
+        self.engine.prepare(&mut self.block)?;
         self.reservoir.offer(&self.block);
         if self.opening.len() < SAMPLE_ROWS {
             self.opening
@@ -251,28 +233,25 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         }
 
         if !self.setup.has(Role::Group) {
-            self.tallies[0].rows += self.block.len() as u64;
+            self.groups[0].rows += self.block.len() as u64;
             self.extremes[0].offer(&self.block);
-            return self.model.add(&mut self.tallies[0].statistics, &self.block);
+            return self.engine.add_rows(0, &self.block);
         }
-        let groups = self
-            .block
-            .membership(self.tallies.len())
-            .into_iter()
-            .zip(self.tallies.iter_mut().zip(&mut self.extremes));
-        let refusals =
-            groups
-                .filter(|(rows, _)| !rows.is_empty())
-                .filter_map(|(rows, (tally, extremes))| {
-                    tally.rows += rows.len() as u64;
-                    let own = self.block.select(rows.iter().copied());
-                    extremes.offer(&own);
-                    let refusal = self.model.add(&mut tally.statistics, &own).err()?;
-                    Some(Refusal {
-                        row: refusal.row.map(|row| rows[row]),
-                        ..refusal
-                    })
-                });
+        let members = self.block.membership(self.groups.len());
+        let members = members
+            .iter()
+            .enumerate()
+            .filter(|(_, rows)| !rows.is_empty());
+        let refusals = members.filter_map(|(group, rows)| {
+            self.groups[group].rows += rows.len() as u64;
+            let own = self.block.select(rows.iter().copied());
+            self.extremes[group].offer(&own);
+            let refusal = self.engine.add_rows(group, &own).err()?;
+            Some(Refusal {
+                row: refusal.row.map(|row| rows[row]),
+                ..refusal
+            })
+        });
         refusals
             .min_by_key(|refusal| refusal.row)
             .map_or(Ok(()), Err)
@@ -283,7 +262,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         let table = self.ledger.sources.len();
         let column = self.block.positions(&[Role::Group]).pop();
         let mut skipped = block.skipped.iter().peekable();
-        self.turns.resize(self.tallies.len(), 0);
+        self.turns.resize(self.groups.len(), 0);
         self.block.places.clear();
         for row in 0..=block.lines.len() {
             while let Some(gap) = skipped.next_if(|gap| gap.after == row) {
@@ -306,7 +285,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         let number = self
             .setup
             .rows_are_groups
-            .then(|| (self.tallies.len() + 1).to_string());
+            .then(|| (self.groups.len() + 1).to_string());
         let name = number.or(name);
         if let Some(&position) = self.group_positions.get(&name) {
             return Ok(position);
@@ -316,7 +295,7 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
         } else {
             MOST_GROUPS
         };
-        if self.tallies.len() == most {
+        if self.groups.len() == most {
             let cause = if self.setup.rows_are_groups {
                 "--pool without --group makes each row a group, so "
             } else {
@@ -326,15 +305,11 @@ impl<'a, Model: Summarize> Pass<'a, Model> {
                 "{cause}there are more groups than the limit of {most}"
             )));
         }
-        self.group_positions
-            .insert(name.clone(), self.tallies.len());
+        self.group_positions.insert(name.clone(), self.groups.len());
         self.extremes.push(Extremes::new(self.block.roles.clone()));
-        self.tallies.push(Tally {
-            name,
-            rows: 0,
-            statistics: self.model.empty()?,
-        });
-        Ok(self.tallies.len() - 1)
+        self.engine.add_group()?;
+        self.groups.push(Group { name, rows: 0 });
+        Ok(self.groups.len() - 1)
     }
 
     fn category(&mut self, label: &str) -> usize {

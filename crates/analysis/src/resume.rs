@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use conjugate_study::{Analysis, keys};
-use conjugate_world::{Error, Result, World};
+use conjugate_world::{Result, World};
 
 use crate::saved::{self, Remembered};
 
@@ -47,7 +47,8 @@ pub fn with_saved_options(analysis: &Analysis, world: &dyn World) -> Result<Anal
             .noise
             .map(|noise| ("noise", vec![noise.name().to_owned()])),
     );
-    inherited.extend(setup.rows_are_groups.then(|| ("pool", vec![String::new()])));
+    inherited
+        .extend((setup.rows_are_groups && !is_unpooled).then(|| ("pool", vec![String::new()])));
     if analysis.model == "normal" && !analysis.options.has("y") {
         inherited.extend(setup.formula.clone().map(|text| ("formula", vec![text])));
     }
@@ -81,7 +82,7 @@ pub fn with_saved_options(analysis: &Analysis, world: &dyn World) -> Result<Anal
             let set = own
                 .options
                 .set(spec, values.iter().map(Into::into).collect());
-            set.map_err(|cause| Error::data(format!("the saved fit is damaged: {key}: {cause}")))?;
+            set.map_err(|cause| saved::damaged(format!("{key}: {cause}")))?;
         }
     }
     Ok(own)

@@ -45,20 +45,12 @@ pub struct Tally<Statistics> {
     pub statistics: Statistics,
 }
 
-pub fn to_text<Statistics: Serialize>(
+pub fn to_text(
     setup: &Setup,
     options: Remembered,
-    groups: &[Tally<Statistics>],
+    groups: Vec<Tally<Value>>,
     holds: Vec<String>,
 ) -> Result<String> {
-    let groups = groups
-        .iter()
-        .map(|tally| Tally {
-            name: tally.name.clone(),
-            rows: tally.rows,
-            statistics: &tally.statistics,
-        })
-        .collect();
     let saved = Saved {
         format: FORMAT,
         setup: setup.clone(),
@@ -113,6 +105,10 @@ fn parse<Statistics: DeserializeOwned>(text: &str, path: &Path) -> Result<Saved<
         return Err(Error::data(cause).at(path.display()));
     }
     serde_json::from_str(text).map_err(foreign)
+}
+
+pub fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::data(format!("the saved fit is damaged: {cause}"))
 }
 
 pub fn fingerprint(text: &str) -> String {

@@ -14,9 +14,9 @@ use super::model::Family;
 use super::register;
 use super::request::Request;
 use crate::fit::Fitted;
-use crate::job::{Job, Model};
+use crate::job::Job;
 use crate::listing::Listing;
-use crate::pass::Summarize;
+use crate::model::{Model, Summarize};
 use crate::plan::Plan;
 use crate::rows::{Role, Rows, Sample};
 use crate::setup::Signature;
@@ -153,7 +153,7 @@ impl Summarize for Categorical<'_> {
 }
 
 impl Model for Categorical<'_> {
-    fn align(&self, groups: &mut [&mut Totals]) -> Result<()> {
+    fn align(&self, groups: &mut [Totals]) -> Result<()> {
         let labels: BTreeSet<_> = groups
             .iter()
             .flat_map(|totals| totals.keys().cloned())

@@ -18,8 +18,7 @@ use super::labels::{MOST_CATEGORIES, in_order};
 use super::request::Request;
 use super::{answers, prior};
 use crate::fit::Fitted;
-use crate::job::Model;
-use crate::pass::Summarize;
+use crate::model::{Model, Summarize};
 use crate::plan::Plan;
 use crate::results::{Belief, Hyperparameter};
 use crate::rows::{Role, Rows, Sample};
@@ -140,7 +139,7 @@ impl Summarize for Choices<'_> {
 }
 
 impl Model for Choices<'_> {
-    fn align(&self, groups: &mut [&mut Ticks]) -> Result<()> {
+    fn align(&self, groups: &mut [Ticks]) -> Result<()> {
         let labels = groups.iter().flat_map(|ticks| ticks.labels.keys().cloned());
         let labels = BTreeSet::from_iter(labels);
         for ticks in groups {

@@ -14,8 +14,7 @@ use super::request::Request;
 use super::{answers, any_model, prior};
 use crate::family::fit::Form;
 use crate::fit::Fitted;
-use crate::job::Model;
-use crate::pass::Summarize;
+use crate::model::{Model, Summarize};
 use crate::plan::Plan;
 use crate::rows::{Role, Rows, Sample};
 

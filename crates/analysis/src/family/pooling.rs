@@ -11,7 +11,6 @@ use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
-use rayon::prelude::*;
 
 use super::answers::{self, Facts};
 use super::any_model::{AnyModel, not_conjugate};
@@ -21,14 +20,13 @@ use super::fit::Form;
 use super::model::Family;
 use super::request::Request;
 use crate::fit::Fitted;
-use crate::job::{Job, Model};
+use crate::job::Job;
+use crate::model::{FittedGroups, Model, Summarize, fit_each};
 use crate::outcome::Outcome;
-use crate::pass::Summarize;
 use crate::plan::Plan;
 use crate::pool::Pool;
 use crate::results::{Belief, Estimate, NewGroup, PoolCoverage, PoolResults};
 use crate::rows::{Rows, Sample};
-use crate::saved::Tally;
 
 /// More groups than this get forecasts only when those are asked for.
 const MOST_FORECAST: usize = 6;
@@ -212,17 +210,10 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Pooling<'_, C> {
         self.family.fit(stats, sample)
     }
 
-    fn fit_all(
-        &self,
-        tallies: &[Tally<C::Stats>],
-        samples: Vec<Sample>,
-    ) -> Result<(Vec<Result<Fitted>>, Option<Pool>)> {
+    fn fit_all(&self, groups: &[C::Stats], samples: Vec<Sample>) -> Result<FittedGroups> {
         // A pair that is chosen at run time reads the same statistics from their saved form.
-        let any = |tally: &Tally<C::Stats>| {
-            self.pair
-                .deserialize_stats(serde_json::to_value(&tally.statistics)?)
-        };
-        let stats: Vec<AnyStats> = tallies
+        let any = |stats: &C::Stats| self.pair.deserialize_stats(serde_json::to_value(stats)?);
+        let stats: Vec<AnyStats> = groups
             .iter()
             .map(any)
             .collect::<std::result::Result<_, _>>()
@@ -239,18 +230,16 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Pooling<'_, C> {
             raw: index
                 .and_then(|index| self.pair.mle(&stats[index]))
                 .map(|mle| mle[0]),
-            forecasts: is_asked || index.is_some() && tallies.len() <= MOST_FORECAST,
+            forecasts: is_asked || index.is_some() && groups.len() <= MOST_FORECAST,
             has_lives: self.has_lives(),
         };
         let next = C::Datum::NEXT;
         let (pool, fitted) = rayon::join(
             || self.pool(&pooled, self.answer(member(None), next, Sample::default())?),
             || {
-                samples
-                    .into_par_iter()
-                    .enumerate()
-                    .map(|(index, sample)| self.answer(member(Some(index)), next, sample))
-                    .collect()
+                fit_each(samples, &|index, sample| {
+                    self.answer(member(Some(index)), next, sample)
+                })
             },
         );
         Ok((fitted, Some(pool?)))

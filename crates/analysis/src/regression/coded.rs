@@ -15,10 +15,10 @@ use super::problem::Regression;
 use super::rows::{refusal, undefined, with_inputs};
 use super::seen::{MOST_LEVELS, Seen, identifier};
 use crate::fit::Fitted;
-use crate::job::Model;
-use crate::pass::Summarize;
+use crate::model::{Model, Summarize};
 use crate::regression::prior::Weights;
 use crate::rows::{Role, Rows, Sample};
+use crate::saved;
 use crate::time::timeline::{self, Clock};
 
 /// A block is coded in pieces of about this many cells, so that many features take no more memory.
@@ -257,7 +257,7 @@ impl Summarize for Coded<'_> {
 }
 
 fn damaged() -> Error {
-    Error::data("the saved fit is damaged: it does not match its formula")
+    saved::damaged("it does not match its formula")
 }
 
 fn add(

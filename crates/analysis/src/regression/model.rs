@@ -4,7 +4,7 @@ use conjugate_blr::Summary;
 use conjugate_formula::{Coding, Formula};
 use conjugate_study::Analysis;
 use conjugate_table::{Kind, Refusal};
-use conjugate_world::{Error, Result, World};
+use conjugate_world::{Result, World};
 
 use super::asked::Asked;
 use super::candidates::Candidates;
@@ -16,14 +16,15 @@ use super::rows::{refusal, with_rows};
 use super::select::Terms;
 use super::{answers, columns, noise, series};
 use crate::fit::Fitted;
-use crate::job::{Job, Model};
+use crate::job::Job;
 use crate::listing::Listing;
+use crate::model::{Model, Summarize};
 use crate::outcome::Outcome;
-use crate::pass::Summarize;
 use crate::plan::Plan;
 use crate::regression::coded::Coded;
 use crate::results::Layout;
 use crate::rows::{Role, Rows, Sample};
+use crate::saved::damaged;
 use crate::setup::{Setup, Signature, TIME_BY_ROW};
 use crate::time::column::TimeColumn;
 
@@ -223,9 +224,7 @@ impl Summarize for Regression<'_> {
 
     fn merge(&self, summaries: &mut Self::Statistics, others: &Self::Statistics) -> Result<()> {
         if others.len() != summaries.len() {
-            return Err(Error::data(
-                "the saved fit is damaged: it has the wrong number of summaries",
-            ));
+            return Err(damaged("it has the wrong number of summaries"));
         }
         Ok(summaries
             .iter_mut()

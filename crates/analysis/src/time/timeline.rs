@@ -14,8 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::column::{TimeColumn, rising};
 use super::step::TimeStep;
 use crate::fit::Fitted;
-use crate::job::Model;
-use crate::pass::Summarize;
+use crate::model::{Model, Summarize};
 use crate::rows::{Rows, Sample};
 
 /// The most rows, and the most cells, that wait to be sorted over all groups.
@@ -44,6 +43,23 @@ pub struct Clock {
     pub column: Option<TimeColumn>,
     pub step: TimeStep,
     pub latest: f64,
+}
+
+impl Clock {
+    /// For each of `rows`, which are in order of time, the steps from the row before it.
+    pub fn gaps(&self, rows: &Rows) -> Vec<Option<u64>> {
+        let gap = |row: usize| {
+            let before = row.checked_sub(1)?;
+            match &self.column {
+                Some(column) => {
+                    let times = column.values(rows);
+                    self.step.between(times[before], times[row], column)
+                }
+                None => Some(rows.places[row].turn() - rows.places[before].turn()),
+            }
+        };
+        (0..rows.len()).map(gap).collect()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -302,7 +318,7 @@ impl<S: Serial> Summarize for Timeline<S> {
 }
 
 impl<S: Serial> Model for Timeline<S> {
-    fn align(&self, groups: &mut [&mut Self::Statistics]) -> Result<()> {
+    fn align(&self, groups: &mut [Self::Statistics]) -> Result<()> {
         let waiting = groups.iter().filter_map(|all| all.waiting.as_ref());
         let step = self.settle_step(&Vec::from_iter(waiting))?;
         groups
