@@ -342,3 +342,36 @@ fn the_time_between_two_dates_is_a_number_of_days() {
     let expected = json!([{"input": "I(end - start)", "period": "day", "difference": {"interval": slope["interval"]}}]);
     assert_holds(&results["effects"], &expected, 1e-9);
 }
+
+#[test]
+fn an_outlier_in_a_series_is_named_alone_and_a_sound_series_passes() {
+    use conjugate_distributions::{Normal, Univariate};
+    use rand::SeedableRng;
+
+    let (rng, shock) = (
+        &mut rand::rngs::StdRng::seed_from_u64(3),
+        Normal::new(0.0, 1.0).unwrap(),
+    );
+    let mut noise = vec![0.0];
+    for time in 1..200 {
+        noise.push(0.9 * noise[time - 1] + shock.sample(rng));
+    }
+    let times = Vec::from_iter((0..200).rev().filter(|time| !(50..70).contains(time)));
+    for miss in [0.0, 9.0, 60.0] {
+        let y = |time: usize| noise[time] + if time == 190 { miss } else { 0.0 };
+        let scratch =
+            Scratch::with_data(&table("t,y", &times, |time| format!("{time},{}", y(time))));
+        for model in ["regression --x t", "normal --time t"] {
+            let results = scratch.json(&format!("fit {model} data.csv --y y --noise ar1"));
+            match miss {
+                0.0 => assert_eq!(warning_codes(&results), [""; 0], "{model}"),
+                // Time 199 is on line 2.
+                _ => assert_holds(
+                    &results["warnings"][0],
+                    &json!({"code": "outlier", "lines": [11]}),
+                    0.0,
+                ),
+            }
+        }
+    }
+}

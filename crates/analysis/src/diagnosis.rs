@@ -1,6 +1,6 @@
 //! One diagnosis from all the checks of a model against its rows.
 
-use conjugate_blr::OrderCheck;
+use conjugate_blr::{OrderCheck, SpreadCheck};
 use conjugate_distributions::{Departure, Outlier, ShapeCheck};
 
 use crate::alarm::ALARM;
@@ -53,8 +53,8 @@ pub trait Suspect {
     fn outliers(&self, rows: &Rows, threshold: f64) -> Vec<Outlier>;
     /// The parameters' medians on these rows alone.
     fn medians(&self, rows: &Rows) -> Option<Vec<f64>>;
-    /// A modelled value of y, in the table's own units.
-    fn as_written(&self, y: f64) -> f64 {
+    /// A modelled value of y in one row, in the table's own units.
+    fn as_written(&self, _place: Place, y: f64) -> f64 {
         y
     }
 }
@@ -205,13 +205,14 @@ fn outliers(
     } else {
         "outlier"
     };
-    let ends = [worst.expected.lower, worst.expected.upper].map(|end| suspect.as_written(end));
+    let as_written = |y: f64| suspect.as_written(rows.places[worst.row], y);
+    let ends = [worst.expected.lower, worst.expected.upper].map(as_written);
     let warning = Warning::new("outlier", topic, Quantity::Count(lines.len() as u64))
         .with("lines", Quantity::Lines(lines.clone()))
         .with("line", Quantity::Count(rows.places[worst.row].line()))
         .with(
             "seen",
-            Quantity::Number(suspect.as_written(rows.cell(Role::Y, worst.row)?)),
+            Quantity::Number(as_written(rows.cell(Role::Y, worst.row)?)),
         )
         .with("low", Quantity::Number(ends[0].min(ends[1])))
         .with("high", Quantity::Number(ends[0].max(ends[1])))
@@ -240,6 +241,18 @@ pub fn autocorrelation(check: OrderCheck, evidence: &Evidence) -> Option<Finding
         fault,
         warning.with("p", Quantity::Probability(check.p_value)),
     ))
+}
+
+/// `along` says whether the residuals were ranked by the input or by the fitted value.
+pub fn unequal_noise(check: &SpreadCheck, evidence: &Evidence, along: &str) -> Option<Warning> {
+    let ratio = check.ratio.max(check.ratio.recip());
+    let half = if check.ratio > 1.0 { "upper" } else { "lower" };
+    (check.p_value < evidence.alarm && ratio >= 1.25).then(|| {
+        Warning::new("unequal-noise", "unequal-noise", Quantity::Number(ratio))
+            .with("p", Quantity::Probability(check.p_value))
+            .with("half", Quantity::Text(half.to_owned()))
+            .with("along", Quantity::Text(along.to_owned()))
+    })
 }
 
 pub fn is_misfit(check: &ShapeCheck, evidence: &Evidence) -> bool {

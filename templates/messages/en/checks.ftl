@@ -70,6 +70,7 @@ warning-unequal-noise = The residuals are { $value } times as large in the { $ha
 advice-unequal-noise = { $remedy ->
     [growing] Let the noise grow with the input, with --noise growing.
     [log] Model the logarithm, whose noise is more even.
+    [series] Model a transform of the response, such as its logarithm, whose noise is more even.
    *[none] Give each row’s relative precision with --precision, or transform the response.
 }
 doubt-unequal-noise = But the noise is not the same everywhere. The curve is still a fair estimate, but the intervals are too wide in some places and too narrow in others.

@@ -19,7 +19,7 @@ use super::prior::Weights;
 use super::problem::Regression;
 use super::series::End;
 use super::sets::Ground;
-use super::{calibration, checks, effects, grid, numbered_labels, parameters, series};
+use super::{calibration, checks, effects, grid, innovations, numbered_labels, parameters, series};
 use crate::alarm::ALARM;
 use crate::fit::{Fit, Fitted};
 use crate::questions;
@@ -126,7 +126,10 @@ pub fn answer(
         point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?,
         ..results(model, &fit, end)?
     };
-    let mut warnings = super::faults::find(model, &fit, &sample, &parameters.estimates)?;
+    let mut warnings = match end.zip(parameters.estimates.last()) {
+        Some((end, rho)) => innovations::check(&fit, &sample, &end.clock, rho)?,
+        None => super::faults::find(model, &fit, &sample, &parameters.estimates)?,
+    };
     warnings.extend(numbered_labels::find(model, &fit));
     warnings.extend(checks::all(&fit, &results, &parameters.estimates)?);
     let inference = Inference {

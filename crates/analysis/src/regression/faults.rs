@@ -13,7 +13,7 @@ use super::rows::{summarize, with_rows};
 use crate::alarm::{ALARM, noise_mismatch};
 use crate::diagnosis::{self, Evidence, Fault, Finding, Suspect};
 use crate::results::{Estimate, Quantity, Remedy, Warning};
-use crate::rows::{Role, Rows, Sample};
+use crate::rows::{Place, Role, Rows, Sample};
 use crate::setup::TIME_BY_ROW;
 use crate::time::column::TimeColumn;
 use crate::time::step::TimeStep;
@@ -68,10 +68,6 @@ pub fn find(
             false => warning.remedied("none", None),
         }
     });
-    // Autocorrelated noise leaves patterns of its own, which the checks would take for faults.
-    if noise == Some(NoiseKind::Ar1) {
-        return Ok(Vec::new());
-    }
     if sample.rows.is_empty() {
         return Ok(Vec::from_iter(mismatch));
     }
@@ -268,10 +264,9 @@ impl Checked<'_> {
             .filter(|_| matches!(&self.fit.inputs[..], [only] if !only.is_factor()));
         let fitted = residuals.fitted().to_vec();
         let check = residuals.check_spread(single.unwrap_or(&fitted)).ok()??;
-        let ratio = check.ratio.max(check.ratio.recip());
-        if check.p_value >= evidence.alarm || ratio < 1.25 || self.model.request.noise.is_some() {
-            return None;
-        }
+        let along = if single.is_some() { "input" } else { "fitted" };
+        let warning = diagnosis::unequal_noise(&check, evidence, along)
+            .filter(|_| self.model.request.noise.is_none())?;
         let rises = check.ratio > 1.0;
         // Growing noise follows the distance from zero, so it suits an input that starts near there.
         let grows = single.is_some_and(|_| {
@@ -297,16 +292,6 @@ impl Checked<'_> {
             (_, Some(remedy)) => ("log", Some(remedy)),
             _ => ("none", None),
         };
-        let warning = Warning::new("unequal-noise", "unequal-noise", Quantity::Number(ratio))
-            .with("p", Quantity::Probability(check.p_value))
-            .with(
-                "half",
-                Quantity::Text(if rises { "upper" } else { "lower" }.to_owned()),
-            )
-            .with(
-                "along",
-                Quantity::Text(if single.is_some() { "input" } else { "fitted" }.to_owned()),
-            );
         Some((Fault::UnequalNoise, warning.remedied(name, remedy)))
     }
 
@@ -405,7 +390,7 @@ impl Suspect for Checked<'_> {
         )
     }
 
-    fn as_written(&self, y: f64) -> f64 {
+    fn as_written(&self, _: Place, y: f64) -> f64 {
         self.fit
             .transform()
             .map_or(y, |transform| transform.undo(y))

@@ -14,6 +14,7 @@ mod faults;
 mod features;
 pub mod fit;
 mod grid;
+mod innovations;
 pub mod inputs;
 mod lab;
 mod learned;

@@ -60,6 +60,22 @@ pub(crate) fn carried(rho: f64, steps: f64) -> (f64, f64) {
     (rho.powf(steps), renewed.sqrt() * stationary_sigma(rho))
 }
 
+fn check_gap(steps: u64) -> Result<()> {
+    match steps {
+        0 => Err(Error::parameter("a gap is at least one step")),
+        _ => Ok(()),
+    }
+}
+
+fn check_rho(rho: f64) -> Result<()> {
+    match rho.abs() < 1.0 {
+        true => Ok(()),
+        false => Err(Error::parameter(format!(
+            "rho must be between -1 and 1, not {rho:?}"
+        ))),
+    }
+}
+
 impl Series {
     /// The most different sizes of gap.
     pub const MAX_GAP_SIZES: usize = 1000;
@@ -164,9 +180,7 @@ impl Series {
     }
 
     fn pairs_at(&mut self, gap: u64) -> Result<&mut Summary> {
-        if gap == 0 {
-            return Err(Error::parameter("a gap is at least one step"));
-        }
+        check_gap(gap)?;
         let sizes = self.pairs.len() + usize::from(!self.pairs.contains_key(&gap));
         check_size("sizes of gap", sizes, Self::MAX_GAP_SIZES)?;
         Ok(match self.pairs.entry(gap) {
@@ -201,11 +215,7 @@ impl Series {
     /// # Errors
     /// Unless −1 < `rho` < 1, or if the sums overflow.
     pub fn summary(&self, rho: f64) -> Result<Summary> {
-        if rho.is_nan() || rho.abs() >= 1.0 {
-            return Err(Error::parameter(format!(
-                "rho must be between -1 and 1, not {rho:?}"
-            )));
-        }
+        check_rho(rho)?;
         let Some([first, _]) = &self.ends else {
             return Ok(Summary::new(self.basis.clone()));
         };
@@ -252,6 +262,25 @@ impl Series {
         summary.data.ranges.truncate(inputs);
         summary.rows = pairs.rows;
         summary
+    }
+
+    /// How noise with the autocorrelation `rho` carries over so many `steps`: the share of it that is
+    /// kept, and the sd of what is new, in units of σ.
+    ///
+    /// ```
+    /// use conjugate_blr::Series;
+    ///
+    /// let (kept, sd) = Series::carry_over(0.5, 2)?;
+    /// assert!(kept == 0.25 && (sd * sd - 1.25).abs() < 1e-15);
+    /// # Ok::<(), conjugate_blr::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless −1 < `rho` < 1, and there is at least one step.
+    pub fn carry_over(rho: f64, steps: u64) -> Result<(f64, f64)> {
+        check_rho(rho)?;
+        check_gap(steps)?;
+        Ok(carried(rho, steps as f64))
     }
 
     /// The last row's inputs, and its y.
