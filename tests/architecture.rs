@@ -7,6 +7,7 @@ use std::path::Path;
 
 use support::{ROOT, files};
 
+const LIBRARIES: [&str; 5] = ["blr", "distributions", "formula", "grid", "pooling"];
 const CORE: [&str; 6] = ["analysis", "chart", "page", "study", "table", "world"];
 
 /// Each module's path within its crate, and its code less comments and tests.
@@ -74,12 +75,18 @@ fn imports<'a>(
 
 #[test]
 fn no_module_imports_itself_through_others() {
-    for name in CORE.into_iter().chain(["report"]) {
+    for name in CORE.into_iter().chain(["report", "lab"]).chain(LIBRARIES) {
         let all = modules(name);
         let mut left: BTreeMap<_, _> = all
             .iter()
             .map(|(own, code)| (own, imports(own, code, &all)))
             .collect();
+        if LIBRARIES.contains(&name) {
+            // A library's folder often holds one type, whose files use what the folder declares.
+            for (own, imported) in &mut left {
+                imported.retain(|other| !own.starts_with(other));
+            }
+        }
         assert!(left.values().any(|imported| !imported.is_empty()), "{name}");
         // What imports nothing that is left, or is imported by nothing left, is in no circle.
         while let Some(&free) = left.keys().find(|own| {

@@ -8,24 +8,10 @@
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
+use crate::axis::Axis;
 use crate::basis::Basis;
 use crate::rows::Rows;
 use crate::triangle::Triangle;
-
-/// The map x ↦ (x − center)/scale.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Axis {
-    pub center: f64,
-    pub scale: f64,
-}
-
-impl Axis {
-    pub const IDENTITY: Self = Self {
-        center: 0.0,
-        scale: 1.0,
-    };
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,10 +22,18 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// The frame in which features and outputs are exactly the user's.
+    pub fn of_user(basis: &Basis, outputs: usize) -> Self {
+        Self {
+            inputs: basis.axes().to_vec(),
+            outputs: vec![0.0; outputs],
+        }
+    }
+
     /// The frame that suits columns with these locations: the inputs', then the outputs'.
     pub fn around(basis: &Basis, locations: &[Location]) -> Self {
         let (inputs, outputs) = locations.split_at(basis.inputs());
-        let mut frame = basis.frame(outputs.len());
+        let mut frame = Frame::of_user(basis, outputs.len());
         if basis.functions().is_none() && (basis.has_intercept() || basis.degree() > 1) {
             frame
                 .inputs

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod average;
+mod axis;
 mod basis;
 pub mod blas;
 mod checks;
@@ -14,6 +15,7 @@ mod joint;
 mod marginal;
 mod noise;
 mod outputs;
+mod plug_in;
 mod posterior;
 mod prior;
 mod reduce;

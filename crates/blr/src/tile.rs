@@ -3,8 +3,9 @@
 use ndarray::{Array2, ArrayView2, ArrayViewMut1};
 use pulp::{Arch, Simd};
 
+use crate::axis::Axis;
 use crate::basis::{Basis, Functions};
-use crate::frame::{Axis, Frame};
+use crate::frame::Frame;
 use crate::vector::prefetch;
 
 /// Columns are padded with zeros to a multiple of this, so that vector loops have no remainder.

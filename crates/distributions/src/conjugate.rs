@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Belief;
-use crate::diagnostics::Dispersion;
+use crate::diagnostics::dispersion::Dispersion;
 use crate::error::Error;
 use crate::into_datum::IntoDatum;
 use crate::prior::{self, DefaultPrior, Recipe};

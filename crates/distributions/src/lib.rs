@@ -33,7 +33,8 @@ pub use compare::{
 pub use conjugate::{Conjugate, Natural};
 pub use continuous::{Beta, Gamma, InverseGamma, Normal, Pareto, RootInverseGamma, StudentT};
 pub use data::{Count, Lifetime, Measurement, Trials};
-pub use diagnostics::{Departure, Dispersion, Outlier, ShapeCheck, kaplan_meier};
+pub use diagnostics::dispersion::Dispersion;
+pub use diagnostics::{Departure, Outlier, ShapeCheck, kaplan_meier};
 pub use error::{Error, ErrorKind};
 pub use families::*;
 pub use into_datum::IntoDatum;

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod counts;
+mod fitted;
 mod measurements;
 mod pooled;
 mod prior;
@@ -8,8 +9,8 @@ mod standing;
 
 pub use conjugate_distributions as distributions;
 pub use conjugate_distributions::{Error, ErrorKind};
-pub use measurements::Coverage;
-pub use pooled::{Comparison, Group, Pooled};
+pub use fitted::{Comparison, Coverage};
+pub use pooled::{Group, Pooled};
 pub use prior::PopulationPrior;
 
 type Result<T> = std::result::Result<T, Error>;

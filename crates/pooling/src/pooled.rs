@@ -1,35 +1,14 @@
 //! The fitted model, and what can be asked of it.
 
-use std::fmt::Debug;
-
 use conjugate_distributions::rand::Rng;
 use conjugate_distributions::{
     AnyBelief, AnyPair, AnyStats, Conjugate, Normal, Standing, Tabulated, Tail, Univariate,
 };
 
 use crate::counts::{Counts, Proportion, Rate};
-use crate::measurements::{Coverage, Measurements};
-use crate::{Answer, Error, ErrorKind, PopulationPrior, Result, standing};
-
-/// What each model provides. A group of `None` is a new one, and any other is in range.
-pub(crate) trait Fitted: Debug + Send + Sync {
-    fn names(&self) -> &'static [&'static str];
-    fn population(&self, index: usize) -> Result<Answer>;
-    fn spread(&self) -> &Tabulated;
-    fn posterior(&self, group: Option<usize>) -> Result<Answer>;
-    fn shrinkage(&self, group: usize) -> f64;
-    fn predictive(&self, group: Option<usize>, next: f64) -> Result<Answer>;
-    fn compare(&self, first: usize, second: usize) -> Result<Comparison>;
-    /// Every group's posterior, up to a common shift, given the population at these quantiles of
-    /// its spread, its mean and σ.
-    fn given(&self, quantiles: [f64; 3]) -> Result<Vec<Answer>>;
-    fn with_known_errors(&self) -> Result<&Measurements> {
-        let message = "this needs measurements with known errors";
-        Err(Error::new(ErrorKind::Unsupported, message))
-    }
-    fn ln_evidence(&self) -> Option<f64>;
-    fn error(&self) -> f64;
-}
+use crate::fitted::{Comparison, Coverage, Fitted};
+use crate::measurements::Measurements;
+use crate::{Error, ErrorKind, PopulationPrior, Result, standing};
 
 /// The posterior of groups whose parameters come from one population.
 ///
@@ -60,19 +39,6 @@ pub struct Pooled {
 pub struct Group<'a> {
     model: &'a dyn Fitted,
     index: Option<usize>,
-}
-
-/// Two groups' parameters, side by side.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Comparison {
-    /// The probability that the first's is the greater.
-    pub probability_greater: f64,
-    /// The first's minus the second's.
-    pub difference: Box<dyn Univariate>,
-    /// The first's over the second's, for rates, and for proportions unless neither has a failure:
-    /// much of that ratio would lie nearer to 1 than floats can tell.
-    pub ratio: Option<Box<dyn Univariate>>,
 }
 
 impl Pooled {
@@ -257,17 +223,4 @@ impl Group<'_> {
     pub fn predictive(&self, next: f64) -> Result<Box<dyn Univariate>> {
         self.model.predictive(self.index, next)
     }
-}
-
-#[cold]
-pub(crate) fn foreign_statistics() -> Error {
-    let message = "a group's statistics are those of another kind of model";
-    Error::new(ErrorKind::Mismatch, message)
-}
-
-/// Checks `next` as the pair's own predictive does.
-pub(crate) fn check_next(pair: &AnyPair, next: f64) -> Result<()> {
-    let recipe = pair.prior_recipes().remove(0);
-    let any_belief = recipe.build(&vec![1.0; recipe.keys().len()])?;
-    pair.predictives(&any_belief, next).map(drop)
 }

@@ -1,16 +1,15 @@
 //! How raw inputs become features.
 
+mod evaluate;
 mod fourier;
 mod radial;
 mod spline;
 mod words;
 
-use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use crate::axis::Axis;
 use crate::error::{Error, ErrorKind, Result, finite, positive, same_count};
-use crate::frame::{Axis, Frame};
-use crate::rows::{Columns, check_inputs};
 
 /// The features φ(x) of a linear model y = φ(x)ᵀw + noise.
 ///
@@ -218,26 +217,6 @@ impl Basis {
         matches!(self.0.kind, Kind::Polynomial | Kind::Fourier)
     }
 
-    /// The matrix Φ, with a row of features for each row of `x`.
-    ///
-    /// # Errors
-    /// If `x` has the wrong number of columns or a value that is not finite, or a feature overflows.
-    pub fn evaluate<'a>(&self, x: impl Columns<'a>) -> Result<Array2<f64>> {
-        self.evaluate_in(&self.frame(1), x.into_view())
-    }
-
-    pub(crate) fn evaluate_in(
-        &self,
-        frame: &Frame,
-        x: ndarray::ArrayView2<'_, f64>,
-    ) -> Result<Array2<f64>> {
-        same_count("input columns", self.inputs(), x.ncols())?;
-        check_inputs(x)?;
-        let features = crate::tile::features(self, frame, x);
-        let features = features.filter(|features| features.iter().all(|value| value.is_finite()));
-        features.ok_or_else(|| Error::overflow("the features"))
-    }
-
     pub(crate) fn features_up_to(&self, degree: usize) -> usize {
         self.first() + degree * self.inputs()
     }
@@ -297,14 +276,6 @@ impl Basis {
 
     pub(crate) fn is_periodic(&self) -> bool {
         self.0.kind == Kind::Fourier
-    }
-
-    /// The frame in which features and outputs are exactly the user's.
-    pub(crate) fn frame(&self, outputs: usize) -> Frame {
-        Frame {
-            inputs: self.0.inputs.clone(),
-            outputs: vec![0.0; outputs],
-        }
     }
 
     /// Names count only if both sides have them, and their letter case never does.

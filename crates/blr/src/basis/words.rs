@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Basis, Kind};
-use crate::frame::Axis;
+use crate::axis::Axis;
 
 impl Basis {
     /// The features' names, in order. Unnamed inputs are `x`, or `x1`, `x2`, … if there are several.

@@ -130,7 +130,7 @@ impl Summary {
                         (Some(i), _) => scale_root[(i, j - features)],
                     }
                 });
-                self.update_matrix(self.basis.frame(outputs), &rows, *dof)
+                self.update_matrix(Frame::of_user(&self.basis, outputs), &rows, *dof)
             }
             Form::Earlier(earlier) => {
                 self.basis.check_same(earlier.basis())?;

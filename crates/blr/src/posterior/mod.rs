@@ -16,7 +16,6 @@ use crate::evidence::surface::{Optimum, Stop};
 use crate::frame::Frame;
 use crate::marginal::{Marginal, standard_normal, variance_ratio};
 use crate::noise::Noise;
-use crate::prior::Prior;
 use crate::summary::Summary;
 use crate::tile::{Range, union};
 use crate::triangle::{Triangle, dot, norm};
@@ -96,7 +95,7 @@ impl Posterior {
     ///
     /// Under the reference prior this is the classical s²(ΦᵀΦ)⁻¹. An entry that overflows is infinite.
     pub fn scale_matrix(&self) -> Array2<f64> {
-        let (features, user) = (self.basis.features(), self.basis.frame(1));
+        let (features, user) = (self.basis.features(), Frame::of_user(&self.basis, 1));
         let mut spreads = Array2::eye(features);
         for mut row in spreads.rows_mut() {
             let row = row.as_slice_mut().expect("a new array is row-major");
@@ -169,9 +168,7 @@ impl Posterior {
             .map(|&c| finite("a coefficient", c));
         let mut row = row.collect::<Result<Vec<f64>>>()?;
         same_count("coefficients", self.basis.features(), row.len())?;
-        self.basis
-            .frame(1)
-            .carry(&self.frame, &self.basis, &mut row);
+        Frame::of_user(&self.basis, 1).carry(&self.frame, &self.basis, &mut row);
         let location = self.value(&row, &self.center);
         self.factor.solve_transposed(&mut row);
         Marginal::new(
@@ -251,14 +248,6 @@ impl Posterior {
     pub fn with_row_sigma(mut self, sigma: f64) -> Result<Self> {
         self.row_sigma = positive("a row's sigma", sigma)?;
         Ok(self)
-    }
-
-    /// The posterior after further rows. Its evidence is theirs alone, given the earlier ones.
-    ///
-    /// # Errors
-    /// If the bases differ, or a result overflows.
-    pub fn update(&self, summary: &Summary) -> Result<Self> {
-        summary.posterior(&Prior::from(self.clone()))
     }
 
     /// Draws σ, then the weights given σ.

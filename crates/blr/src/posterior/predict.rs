@@ -9,9 +9,7 @@ use crate::basis::{Basis, check_size};
 use crate::error::{Result, check_index};
 use crate::joint::Joint;
 use crate::marginal::{Marginal, reach, variance_ratio};
-use crate::prior::Prior;
 use crate::rows::{Columns, one_row};
-use crate::summary::Summary;
 use crate::triangle::{Triangle, norm};
 
 /// The most numbers that [`Posterior::sample_curves`] returns.
@@ -42,6 +40,13 @@ pub struct Predictions {
 }
 
 impl Predictions {
+    /// The same means, as if the weights and σ were known exactly.
+    pub(crate) fn taken_as_exact(mut self) -> Self {
+        self.epistemic.fill(0.0);
+        self.dof = None;
+        self
+    }
+
     /// The centre φᵀm of each prediction.
     pub fn mean(&self) -> ArrayView1<'_, f64> {
         self.mean.view()
@@ -204,21 +209,5 @@ impl Posterior {
             curve.assign(&(features.dot(&weights) + self.frame.outputs[0]));
         }
         Ok(curves)
-    }
-}
-
-impl Summary {
-    /// Least squares with its estimate of σ plugged in, as if both were exact: Normal predictions
-    /// with sd √(RSS/(n − D)) everywhere.
-    ///
-    /// Its intervals are too narrow. It is here to be compared with, in [`Coverage`](crate::Coverage).
-    ///
-    /// # Errors
-    /// As for [`posterior`](Self::posterior) under the reference prior, and [`Posterior::predict`].
-    pub fn predict_plug_in<'a>(&self, x: impl Columns<'a>) -> Result<Predictions> {
-        let mut predictions = self.posterior(&Prior::reference())?.predict(x)?;
-        predictions.epistemic.fill(0.0);
-        predictions.dof = None;
-        Ok(predictions)
     }
 }

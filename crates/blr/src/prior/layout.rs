@@ -3,6 +3,7 @@
 use super::precision::Root;
 use crate::basis::Basis;
 use crate::error::{Error, Result, same_count};
+use crate::frame::Frame;
 use crate::summary::Summary;
 use crate::summary::rank::ROUNDING;
 use crate::triangle::{Triangle, dot};
@@ -55,7 +56,7 @@ impl Layout {
         if summary.weight() == 0.0 && (self.flat_intercept || self.standardized) {
             return Err(summary.too_few_rows(1));
         }
-        let data = summary.factor_in(&basis.frame(1));
+        let data = summary.factor_in(&Frame::of_user(basis, 1));
         if !data.is_finite() {
             return Err(Error::overflow("the features"));
         }

@@ -26,6 +26,16 @@ pub(crate) struct Scored {
     pub score: f64,
 }
 
+impl Posterior {
+    /// The posterior after further rows. Its evidence is theirs alone, given the earlier ones.
+    ///
+    /// # Errors
+    /// If the bases differ, or a result overflows.
+    pub fn update(&self, summary: &Summary) -> Result<Self> {
+        summary.posterior(&Prior::from(self.clone()))
+    }
+}
+
 impl Summary {
     /// The posterior of the weights and the noise under `prior`, in O(D³) time.
     ///
@@ -113,7 +123,7 @@ impl Summary {
             1.0
         };
         let rows = placed.rows(root, sigma / width)?;
-        let user = self.basis.frame(1);
+        let user = Frame::of_user(&self.basis, 1);
         // Raw powers suit a firm prior, whose rows are then plain. Under a weak one, the raw weights
         // grow until they cancel in every prediction, and the summary's own frame is the better.
         if self.basis.degree() > 1 && self.frame.inputs != user.inputs {

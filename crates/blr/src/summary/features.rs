@@ -44,7 +44,7 @@ impl Summary {
         let mut from = if keeps_frame {
             self.frame.clone()
         } else {
-            self.basis.frame(self.outputs())
+            Frame::of_user(&self.basis, self.outputs())
         };
         if intercept {
             from.outputs.clone_from(&self.frame.outputs);
@@ -66,7 +66,7 @@ impl Summary {
             } else {
                 Location::default()
             };
-            (crate::frame::Axis::IDENTITY, (location, EMPTY))
+            (crate::axis::Axis::IDENTITY, (location, EMPTY))
         };
         let (inputs, (mut locations, ranges)): (_, (Vec<_>, _)) =
             others.iter().map(describe).collect();

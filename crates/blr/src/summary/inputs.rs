@@ -1,9 +1,10 @@
 //! A summary whose inputs change while rows still arrive.
 
 use super::Summary;
+use crate::axis::Axis;
 use crate::basis::Basis;
 use crate::error::{Error, Result, check_index, same_count};
-use crate::frame::{Axis, Frame, Location};
+use crate::frame::{Frame, Location};
 use crate::tile::EMPTY;
 use crate::triangle::Triangle;
 

@@ -282,7 +282,7 @@ impl Summary {
 
     fn empty(basis: Basis, outputs: usize) -> Self {
         Self {
-            frame: basis.frame(outputs),
+            frame: Frame::of_user(&basis, outputs),
             data: Reduced::empty(basis.features() + outputs, basis.inputs()),
             locations: vec![Location::default(); basis.inputs() + outputs],
             rows: 0,

@@ -5,7 +5,7 @@ use super::{AnyBelief, AnyStats, Observation, ObservationKind, Variant};
 use crate::belief::Belief;
 use crate::check::parameter;
 use crate::conjugate::{Conjugate, Natural};
-use crate::diagnostics::Dispersion;
+use crate::diagnostics::dispersion::Dispersion;
 use crate::error::{Error, ErrorKind};
 use crate::families::*;
 use crate::into_datum::IntoDatum;

@@ -3,7 +3,7 @@
 use super::ExponentialFamily;
 use crate::belief::Belief;
 use crate::conjugate::Natural;
-use crate::diagnostics::Dispersion;
+use crate::diagnostics::dispersion::Dispersion;
 use crate::error::Result;
 use crate::prior::{DefaultPrior, Recipe};
 use crate::stats::SufficientStats;

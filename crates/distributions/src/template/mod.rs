@@ -21,7 +21,7 @@ pub use variance::VarianceForm;
 
 use crate::check;
 use crate::conjugate::{Conjugate, Natural};
-use crate::diagnostics::Dispersion;
+use crate::diagnostics::dispersion::Dispersion;
 use crate::error::{Error, ErrorKind};
 use crate::into_datum::IntoDatum;
 use crate::prior::{DefaultPrior, Recipe};

@@ -5,7 +5,8 @@ use crate::belief::named;
 use crate::check;
 use crate::conjugate::{Natural, share_of};
 use crate::continuous::Gamma;
-use crate::diagnostics::{Dispersion, conflict};
+use crate::diagnostics::conflict;
+use crate::diagnostics::dispersion::Dispersion;
 use crate::error::Result;
 use crate::predictive::Events;
 use crate::prior::{

@@ -7,7 +7,7 @@ use conjugate_distributions::{Interval, Link, Mixture, Tabulated, Univariate};
 
 use super::Counts;
 use super::law::{Data, Law, softplus};
-use crate::pooled::Comparison;
+use crate::fitted::Comparison;
 use crate::{Error, ErrorKind, Result};
 
 /// The probability that a table, or a slice's nodes, may misplace.

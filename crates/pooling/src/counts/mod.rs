@@ -18,7 +18,7 @@ use law::{Data, Law, Tally};
 pub(crate) use proportion::Proportion;
 pub(crate) use rate::Rate;
 
-use crate::pooled::{Comparison, Fitted, check_next, foreign_statistics};
+use crate::fitted::{Comparison, Fitted, check_next, foreign_statistics};
 use crate::{Answer, PopulationPrior, Result};
 
 /// Each level of a slice's nodes is this much finer than the last.

@@ -4,23 +4,8 @@ use conjugate_distributions::rand::Rng;
 use conjugate_distributions::{Mixed, Normal, Univariate};
 
 use super::{Data, Estimate, Measurements, classes};
-use crate::pooled::Fitted;
+use crate::fitted::{Coverage, Fitted, KnownErrors};
 use crate::{Error, ErrorKind, Result};
-
-/// The share of groups whose interval holds their true mean. Made by
-/// [`Pooled::coverage`](crate::Pooled::coverage).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Coverage {
-    /// With the population integrated out.
-    pub full: f64,
-    /// With its mean and sd fixed at their maximum likelihood.
-    pub empirical: f64,
-    /// The share of sets in which that sd is zero, so that every interval is a point.
-    pub collapsed: f64,
-    /// The sd of the population that the sets were drawn from.
-    pub spread: f64,
-}
 
 impl Data {
     /// The population's mean and sd that make the groups likeliest, the sd being at most `most`.
@@ -39,8 +24,8 @@ impl Data {
     }
 }
 
-impl Measurements {
-    pub(crate) fn at_spread(&self, spread: f64) -> Result<Vec<Normal>> {
+impl KnownErrors for Measurements {
+    fn at_spread(&self, spread: f64) -> Result<Vec<Normal>> {
         if !(0.0..f64::INFINITY).contains(&spread) {
             let message = format!("a spread must be finite and not negative, but is {spread}");
             return Err(Error::new(ErrorKind::InvalidParameter, message));
@@ -53,7 +38,7 @@ impl Measurements {
         self.data.groups.iter().map(group).collect()
     }
 
-    pub(crate) fn coverage(&self, level: f64, sets: u32, rng: &mut dyn Rng) -> Result<Coverage> {
+    fn coverage(&self, level: f64, sets: u32, rng: &mut dyn Rng) -> Result<Coverage> {
         let (unit, spread) = (Normal::new(0.0, 1.0)?, self.spread().median());
         let (reach, centre) = (
             unit.interval(level)?.upper,

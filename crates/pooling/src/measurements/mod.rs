@@ -10,9 +10,8 @@ use conjugate_distributions::{
     AnyBelief, AnyPair, AnyStats, Conjugate, Hyperprior, Interval, InverseGamma, Mixed, Normal,
     NormalStats, StudentT, SufficientStats, Tabulated, Univariate,
 };
-pub use known_errors::Coverage;
 
-use crate::pooled::{Comparison, Fitted, check_next, foreign_statistics};
+use crate::fitted::{Comparison, Fitted, KnownErrors, check_next, foreign_statistics};
 use crate::{Answer, Error, ErrorKind, PopulationPrior, Result};
 
 #[derive(Debug)]
@@ -359,7 +358,7 @@ impl Fitted for Measurements {
         self.data.groups.iter().map(group).collect()
     }
 
-    fn with_known_errors(&self) -> Result<&Self> {
+    fn with_known_errors(&self) -> Result<&dyn KnownErrors> {
         let message = "this needs known errors, and here sigma is learned";
         self.data.noise.map_or(Ok(self), |_| {
             Err(Error::new(ErrorKind::Unsupported, message))
