@@ -124,3 +124,12 @@ fn only_the_command_touches_the_machine() {
         }
     }
 }
+
+#[test]
+fn the_libraries_hide_nothing_from_their_docs() {
+    for name in LIBRARIES {
+        for (module, code) in modules(name) {
+            assert!(!code.contains("doc(hidden)"), "{name} {module:?}");
+        }
+    }
+}

@@ -53,7 +53,6 @@ pub use template::{
     BeliefOf, BinomialForm, ExponentialFamily, GammaForm, MultinomialForm, NegativeBinomialForm,
     NormalForm, PoissonForm, Quadrature, StatisticOf, StatsOf, VarianceForm,
 };
-#[doc(hidden)]
 pub use univariate::scan;
 pub use univariate::{Interval, Tail, Univariate};
 pub use unknown_shape::UnknownShape;

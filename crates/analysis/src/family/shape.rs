@@ -225,7 +225,11 @@ impl Shaped {
     /// shape. Beside the shape itself, a scale or a rate fills a funnel that no grid resolves: a
     /// shape near zero spreads it over more powers of ten than floats have.
     fn ln_rate(&self, point: &[f64]) -> (f64, f64) {
-        let ((count, ln_exposure), score) = (self.posterior.rate_given(point[0]), point[1]);
+        let (shape, score) = (point[0], point[1]);
+        // The grid reports a NaN as a check that could not be made.
+        let Ok((count, ln_exposure)) = self.posterior.rate_given(shape) else {
+            return (f64::NAN, f64::NAN);
+        };
         // The logarithm of a Gamma variate is nearly normal but for its lower tail, which is
         // exponential with the mean 1/count.
         let (width, odds) = ((1.0 + count).sqrt().recip(), (-score).exp());

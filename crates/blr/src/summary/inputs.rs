@@ -28,7 +28,6 @@ impl Summary {
     /// # Errors
     /// Unless both bases are linear, both or neither have an intercept, and there is a source for each
     /// input; or if a source does not exist.
-    #[doc(hidden)]
     pub fn with_inputs(&self, basis: Basis, sources: &[Option<usize>]) -> Result<Self> {
         let is_plain = |basis: &Basis| {
             basis.is_linear() && basis.axes().iter().all(|axis| *axis == Axis::IDENTITY)

@@ -193,7 +193,6 @@ impl Series {
     ///
     /// # Errors
     /// As for [`Summary::with_inputs`].
-    #[doc(hidden)]
     pub fn with_inputs(&self, basis: Basis, sources: &[Option<usize>]) -> Result<Self> {
         let inputs = self.basis.inputs();
         let earlier = sources

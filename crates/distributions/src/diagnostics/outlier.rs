@@ -37,7 +37,6 @@ impl Outlier {
     ///
     /// # Errors
     /// If `value` is not finite.
-    #[doc(hidden)]
     pub fn new(row: usize, value: f64, predictive: &dyn Univariate) -> Result<Self> {
         let step = f64::from(predictive.is_discrete());
         let above = predictive.survival(parameter("value", value).finite()? - step);
@@ -61,7 +60,6 @@ impl Outlier {
     /// `judge` is given the rows set aside so far. It fits the rest, and judges by that fit both
     /// those rows and the most unusual of the rest. To raise a false alarm about once in a hundred
     /// tables, let `threshold` be 0.01 over the number of rows.
-    #[doc(hidden)]
     pub fn search(
         rows: usize,
         threshold: f64,

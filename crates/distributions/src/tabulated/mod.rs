@@ -88,8 +88,7 @@ impl Tabulated {
     /// As [`new`](Self::new), for a density that is itself known only to this `tolerance`.
     ///
     /// # Errors
-    /// Also if `tolerance` is not strictly between 0 and 1.
-    #[doc(hidden)]
+    /// As for [`new`](Self::new), and if `tolerance` is not strictly between 0 and 1.
     pub fn within(
         tolerance: f64,
         support: Interval,
@@ -183,7 +182,6 @@ impl Tabulated {
     ///
     /// # Errors
     /// If the expectation is infinite, or `ln_g` fails where it matters.
-    #[doc(hidden)]
     pub fn ln_expectation(&self, hints: &[f64], ln_g: impl Fn(f64) -> Result<f64>) -> Result<f64> {
         // Far beyond the table, its extrapolated density must not outweigh what is known of g.
         let reach = Interval::new(self.range().lower - 2.0, self.range().upper + 2.0);
@@ -199,9 +197,21 @@ impl Tabulated {
     /// `(weight, point)` pairs whose weighted sum of a smooth function is its expectation.
     ///
     /// They are the trapezoid rule on the table's axis, at the longest step that misplaces no more
-    /// than `tolerance` of the mass, divided by `fineness`. There are at most 4,096.
-    #[doc(hidden)]
+    /// than `tolerance` of the mass, divided by `fineness`. A tolerance above 0.01 counts as 0.01,
+    /// and a fineness below 1 as 1. There are at most 4,096 nodes.
+    ///
+    /// # Example
+    /// ```
+    /// use conjugate_distributions::{Interval, Tabulated};
+    ///
+    /// let normal = Tabulated::new(Interval::REAL, &[0.0], |x| Ok(-0.5 * x * x))?;
+    /// let nodes = normal.nodes(1e-10, 2.0);
+    /// let mean_cosine: f64 = nodes.iter().map(|(weight, x)| weight * x.cos()).sum();
+    /// assert!((mean_cosine - (-0.5f64).exp()).abs() < 1e-6);
+    /// # Ok::<(), conjugate_distributions::Error>(())
+    /// ```
     pub fn nodes(&self, tolerance: f64, fineness: f64) -> Vec<(f64, f64)> {
+        let (tolerance, fineness) = (tolerance.min(0.01), fineness.max(1.0));
         let grid = self.grid(self.step(tolerance) / fineness, 0.0, 0.01 * tolerance);
         let total: f64 = grid.iter().map(|node| node.0).sum();
         let node = |(weight, t)| (weight / total, self.point(t));

@@ -189,14 +189,13 @@ pub trait Univariate: Debug + Send + Sync {
     /// The distribution of `origin` − X, if it has a closed form.
     ///
     /// Comparisons use it to resolve mass that crowds against 1 or sits at a large offset.
-    #[doc(hidden)]
     fn subtracted_from(&self, origin: f64) -> Option<Box<dyn Univariate>> {
         let _ = origin;
         None
     }
 
-    /// The mean and variance of 1/X, from which a ratio gets its own.
-    #[doc(hidden)]
+    /// The mean and variance of 1/X, from which a [`Ratio`](crate::Ratio) gets its own. Each is `None`
+    /// if it does not exist or has no formula.
     fn reciprocal_moments(&self) -> (Option<f64>, Option<f64>) {
         (None, None)
     }

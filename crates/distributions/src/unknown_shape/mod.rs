@@ -209,12 +209,16 @@ impl UnknownShape {
         ln_posterior - self.shape.ln_integral() + given.ln_density(ln_rate)
     }
 
-    /// The rate's Gamma posterior if the shape were this one, as its shape and ln of its rate.
-    #[doc(hidden)]
-    pub fn rate_given(&self, shape: f64) -> (f64, f64) {
+    /// The rate's Gamma posterior if the data's `shape` were known, as that Gamma's shape and the
+    /// logarithm of its rate. The rate itself overflows for a Weibull of large shape.
+    ///
+    /// # Errors
+    /// Unless `shape` is positive and finite.
+    pub fn rate_given(&self, shape: f64) -> Result<(f64, f64)> {
+        parameter("shape", shape).positive()?;
         let ln_posterior = self.sample.ln_posterior(shape);
         let given = self.sample.conditional(shape, ln_posterior);
-        (given.count, given.ln_exposure)
+        Ok((given.count, given.ln_exposure))
     }
 
     /// A time whose logarithm is `ln_standard(shape)` when the rate is 1.

@@ -66,7 +66,7 @@ impl<L: Law> Slice<L> {
     }
 
     fn populations(&self, tolerance: f64, fineness: f64) -> Vec<(f64, L)> {
-        let nodes = self.mean.nodes(tolerance.min(0.01), fineness).into_iter();
+        let nodes = self.mean.nodes(tolerance, fineness).into_iter();
         nodes
             .map(|(weight, u)| (weight, L::population(u, self.strength)))
             .collect()
