@@ -29,7 +29,7 @@ pub enum Fault {
 pub type Finding = (Fault, Warning);
 
 /// A group's rows, as the checks need them.
-pub struct Evidence {
+pub struct CheckedRows {
     /// With their weights.
     pub rows: Rows,
     /// One row for each observation, or none if the weights do not allow that.
@@ -43,12 +43,12 @@ pub struct Evidence {
 }
 
 /// A fitted model that can be checked.
-pub trait Suspect {
+pub trait Checkable {
     /// Each check's share of the usual level, for a model with so many that they would add up.
     const LEVEL: f64 = 1.0;
 
     /// Everything but outliers.
-    fn faults(&self, evidence: &Evidence) -> Vec<Finding>;
+    fn faults(&self, checked: &CheckedRows) -> Vec<Finding>;
     /// A row of weight 0 is judged without being fitted.
     fn outliers(&self, rows: &Rows, threshold: f64) -> Vec<Outlier>;
     /// The parameters' medians on these rows alone.
@@ -59,7 +59,7 @@ pub trait Suspect {
     }
 }
 
-impl Evidence {
+impl CheckedRows {
     fn new(sample: &Sample, level: f64) -> Self {
         let rows = &sample.rows;
         let weights = Vec::from_iter((0..rows.len()).map(|row| rows.weight(row)));
@@ -97,23 +97,23 @@ impl Evidence {
 }
 
 /// Every check that trips, the likely cause first.
-pub fn diagnose<Checked: Suspect>(
-    suspect: &Checked,
+pub fn diagnose<Checked: Checkable>(
+    model: &Checked,
     sample: &Sample,
     estimates: &[Estimate],
 ) -> Vec<Warning> {
     if sample.rows.is_empty() {
         return Vec::new();
     }
-    let evidence = Evidence::new(sample, Checked::LEVEL);
-    let mut findings = suspect.faults(&evidence);
-    if let Some((places, warning)) = outliers(suspect, sample, &evidence, estimates) {
+    let checked = CheckedRows::new(sample, Checked::LEVEL);
+    let mut findings = model.faults(&checked);
+    if let Some((places, warning)) = outliers(model, sample, &checked, estimates) {
         // The far end of a skewed distribution is no mistake.
         let has_better_model = findings
             .iter()
             .any(|(fault, one)| *fault == Fault::Shape && one.remedy.is_some());
         let explains_all = findings.is_empty()
-            || !has_better_model && suspect.faults(&evidence.without(&places)).is_empty();
+            || !has_better_model && model.faults(&checked.without(&places)).is_empty();
         findings.push((
             if explains_all {
                 Fault::StrayRows
@@ -141,13 +141,13 @@ pub fn diagnose<Checked: Suspect>(
 }
 
 fn outliers(
-    suspect: &impl Suspect,
+    model: &impl Checkable,
     sample: &Sample,
-    evidence: &Evidence,
+    checked: &CheckedRows,
     estimates: &[Estimate],
 ) -> Option<(Vec<Place>, Warning)> {
-    let fitted = Some(evidence.each.len()).filter(|&count| count > 0)?;
-    let mut rows = evidence.each.clone();
+    let fitted = Some(checked.each.len()).filter(|&count| count > 0)?;
+    let mut rows = checked.each.clone();
     rows.append(&sample.extremes.clone().without_column(Role::Weight));
     let weighted = |weight: &dyn Fn(usize) -> f64| {
         rows.clone()
@@ -155,13 +155,13 @@ fn outliers(
     };
     // A sample's fit is rough so far out, so in a larger table only gross values count.
     let level = if sample.is_whole {
-        evidence.alarm
+        checked.alarm
     } else {
-        1e-4 * evidence.alarm
+        1e-4 * checked.alarm
     };
-    let found = suspect.outliers(
+    let found = model.outliers(
         &weighted(&|row| f64::from(row < fitted)),
-        level / evidence.total,
+        level / checked.total,
     );
     let worst = found.first()?;
     let mut places = Vec::from_iter(found.iter().map(|one| rows.places[one.row]));
@@ -170,9 +170,9 @@ fn outliers(
 
     // Each sampled row stands for many, and an outlier for itself.
     let medians = |of_outlier: f64| {
-        suspect.medians(&weighted(&|row| match places.contains(&rows.places[row]) {
+        model.medians(&weighted(&|row| match places.contains(&rows.places[row]) {
             true => of_outlier,
-            false => f64::from(row < fitted) * evidence.total / fitted as f64,
+            false => f64::from(row < fitted) * checked.total / fitted as f64,
         }))
     };
     let changes = medians(0.0)
@@ -205,7 +205,7 @@ fn outliers(
     } else {
         "outlier"
     };
-    let as_written = |y: f64| suspect.as_written(rows.places[worst.row], y);
+    let as_written = |y: f64| model.as_written(rows.places[worst.row], y);
     let ends = [worst.expected.lower, worst.expected.upper].map(as_written);
     let warning = Warning::new("outlier", topic, Quantity::Count(lines.len() as u64))
         .with("lines", Quantity::Lines(lines.clone()))
@@ -225,9 +225,9 @@ fn outliers(
 }
 
 /// Huge tables expose a correlation that changes no interval, so a small one passes.
-pub fn autocorrelation(check: OrderCheck, evidence: &Evidence) -> Option<Finding> {
+pub fn autocorrelation(check: OrderCheck, checked: &CheckedRows) -> Option<Finding> {
     let (fault, topic) = match check.correlation {
-        _ if check.p_value >= evidence.alarm => return None,
+        _ if check.p_value >= checked.alarm => return None,
         0.1.. => (Fault::Persistence, "autocorrelation"),
         ..-0.1 => (Fault::Alternation, "alternation"),
         _ => return None,
@@ -244,10 +244,10 @@ pub fn autocorrelation(check: OrderCheck, evidence: &Evidence) -> Option<Finding
 }
 
 /// `along` says whether the residuals were ranked by the input or by the fitted value.
-pub fn unequal_noise(check: &SpreadCheck, evidence: &Evidence, along: &str) -> Option<Warning> {
+pub fn unequal_noise(check: &SpreadCheck, checked: &CheckedRows, along: &str) -> Option<Warning> {
     let ratio = check.ratio.max(check.ratio.recip());
     let half = if check.ratio > 1.0 { "upper" } else { "lower" };
-    (check.p_value < evidence.alarm && ratio >= 1.25).then(|| {
+    (check.p_value < checked.alarm && ratio >= 1.25).then(|| {
         Warning::new("unequal-noise", "unequal-noise", Quantity::Number(ratio))
             .with("p", Quantity::Probability(check.p_value))
             .with("half", Quantity::Text(half.to_owned()))
@@ -255,19 +255,19 @@ pub fn unequal_noise(check: &SpreadCheck, evidence: &Evidence, along: &str) -> O
     })
 }
 
-pub fn is_misfit(check: &ShapeCheck, evidence: &Evidence) -> bool {
-    check.p_value < evidence.alarm && check.distance > 0.03
+pub fn is_misfit(check: &ShapeCheck, checked: &CheckedRows) -> bool {
+    check.p_value < checked.alarm && check.distance > 0.03
 }
 
 /// `is_of_mean` says that the estimates are averages, which many rows make normal whatever the shape.
 pub fn shape_misfit(
     check: &ShapeCheck,
-    evidence: &Evidence,
+    checked: &CheckedRows,
     topic: &'static str,
     is_of_mean: bool,
 ) -> Warning {
     // Sugden, Smith and Jones's refinement of Cochran's rule.
-    let is_sound = is_of_mean && evidence.total >= 28.0 + 25.0 * check.skewness.powi(2);
+    let is_sound = is_of_mean && checked.total >= 28.0 + 25.0 * check.skewness.powi(2);
     let departure = match check.departure {
         Departure::RightSkew => "right",
         Departure::LeftSkew => "left",

@@ -91,7 +91,7 @@ impl<'a> Job<'a> {
         } = self;
 
         let mut totals = Pass::run(engine, plan, &setup, resumed)?;
-        let names = totals.ledger.sources.iter().map(|source| &*source.name);
+        let names = totals.provenance.sources.iter().map(|source| &*source.name);
         let sources = match Vec::from_iter(names).join(", ") {
             names if !names.is_empty() => names,
             _ if plan.has_no_data() => String::new(),
@@ -118,7 +118,7 @@ impl<'a> Job<'a> {
             Some(path) => {
                 let (options, holds) = (
                     resume::remembered(plan.analysis),
-                    totals.ledger.fingerprints(),
+                    totals.provenance.fingerprints(),
                 );
                 let tally = |(position, group): (usize, &Group)| {
                     Ok(Tally {
@@ -153,7 +153,7 @@ impl<'a> Job<'a> {
             ..Results::default()
         };
         let mut results = Results {
-            warnings: std::mem::take(&mut totals.ledger.warnings),
+            warnings: std::mem::take(&mut totals.provenance.warnings),
             ..blank.clone()
         };
         let mut fits = Vec::new();
@@ -232,8 +232,8 @@ impl<'a> Job<'a> {
             leading,
             pool,
             setup,
-            sources: totals.ledger.sources,
-            census: totals.census,
+            sources: totals.provenance.sources,
+            response_totals: totals.response_totals,
             has_no_data: plan.has_no_data(),
             commensurate,
             to_save,

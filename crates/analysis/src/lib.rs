@@ -3,7 +3,6 @@
 //! From a study's options and its rows to results. Nothing here knows a language or a format.
 
 mod alarm;
-mod census;
 mod column_kinds;
 mod compare;
 mod diagnosis;
@@ -15,8 +14,6 @@ mod fit;
 mod given;
 mod grid;
 mod job;
-mod keeper;
-mod ledger;
 mod listing;
 mod memo;
 mod model;
@@ -26,16 +23,18 @@ mod outcome;
 mod pass;
 mod plan;
 mod pool;
+mod provenance;
 mod questions;
 mod regression;
+mod response_totals;
 pub mod results;
 mod resume;
+mod retained;
 mod rows;
 mod saved;
 mod setup;
 mod time;
 
-pub use census::Census;
 pub use compare::Leading;
 pub use excerpt::exercise;
 pub use family::datum::Next;
@@ -54,6 +53,7 @@ pub use regression::curve::Curve;
 pub use regression::fit::RegressionFit;
 pub use regression::inputs::Input;
 pub use regression::panel::{Line, Panel};
+pub use response_totals::ResponseTotals;
 pub use rows::Role;
 pub use saved::is_saved_fit;
 pub use setup::Signature;

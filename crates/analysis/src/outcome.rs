@@ -2,10 +2,10 @@
 
 use conjugate_world::File;
 
-use crate::census::Census;
 use crate::compare::Leading;
 use crate::fit::{Fit, Subject};
 use crate::pool::Pool;
+use crate::response_totals::ResponseTotals;
 use crate::results::{Results, Source};
 use crate::rows::Role;
 use crate::setup::Setup;
@@ -20,7 +20,7 @@ pub struct Outcome {
     pub pool: Option<Pool>,
     pub setup: Setup,
     pub sources: Vec<Source>,
-    pub census: Option<Census>,
+    pub response_totals: Option<ResponseTotals>,
     /// Whether the results are those of the prior alone.
     pub has_no_data: bool,
     /// The quantity that the model is about, and those that share its unit.

@@ -6,12 +6,12 @@ use conjugate_study::public_path;
 use conjugate_table::{Block, Refusal};
 use conjugate_world::{Error, Result};
 
-use crate::census::Census;
 use crate::engine::Engine;
 use crate::extremes::Extremes;
-use crate::ledger::Ledger;
 use crate::moments::Moments;
 use crate::plan::Plan;
+use crate::provenance::Provenance;
+use crate::response_totals::ResponseTotals;
 use crate::results::Source;
 use crate::rows::{Place, Reservoir, Role, Rows, Sample};
 use crate::saved::{Saved, damaged};
@@ -43,8 +43,8 @@ pub struct Pass<'a> {
     extremes: Vec<Extremes>,
     /// For each group, the rows that it has had from tables, the skipped ones included.
     turns: Vec<u64>,
-    census: Option<Census>,
-    ledger: Ledger,
+    response_totals: Option<ResponseTotals>,
+    provenance: Provenance,
 }
 
 /// What the pass found.
@@ -54,8 +54,8 @@ pub struct Totals {
     /// One for each group.
     pub samples: Vec<Sample>,
     /// Set if every row was read now, for a model with no inputs.
-    pub census: Option<Census>,
-    pub ledger: Ledger,
+    pub response_totals: Option<ResponseTotals>,
+    pub provenance: Provenance,
 }
 
 impl<'a> Pass<'a> {
@@ -78,10 +78,10 @@ impl<'a> Pass<'a> {
             opening: Rows::new(setup.roles()),
             extremes: Vec::new(),
             turns: Vec::new(),
-            census: (resumed.is_empty() && !plan.analysis.data.is_empty())
-                .then(Census::default)
+            response_totals: (resumed.is_empty() && !plan.analysis.data.is_empty())
+                .then(ResponseTotals::default)
                 .filter(|_| setup.features.is_none()),
-            ledger: Ledger::default(),
+            provenance: Provenance::default(),
         };
         if !setup.has(Role::Group) {
             pass.group(None)?;
@@ -89,7 +89,7 @@ impl<'a> Pass<'a> {
         for (mut saved, source) in resumed {
             let holds = std::mem::take(&mut saved.holds);
             pass.resume(saved).map_err(|error| error.at(&source.name))?;
-            pass.ledger.enter(source, holds);
+            pass.provenance.enter(source, holds);
         }
         plan.analysis
             .data
@@ -128,8 +128,8 @@ impl<'a> Pass<'a> {
         Ok(Totals {
             groups: pass.groups,
             samples,
-            census: pass.census,
-            ledger: pass.ledger,
+            response_totals: pass.response_totals,
+            provenance: pass.provenance,
         })
     }
 
@@ -172,7 +172,7 @@ impl<'a> Pass<'a> {
         let format = self.setup.format(&plan.format);
         let mut take = |block: Block<'_>| self.take(block, &mut renumbering);
         let receipt = plan.read(path, &format, &columns, &mut take)?;
-        self.ledger.enter_table(
+        self.provenance.enter_table(
             public_path(path).display().to_string(),
             &columns,
             &format,
@@ -188,7 +188,7 @@ impl<'a> Pass<'a> {
     ) -> std::result::Result<(), Refusal> {
         for (position, numbers) in renumbering.iter_mut().enumerate() {
             for label in &block.labels[position][numbers.len()..] {
-                self.ledger.enter_label(position, label);
+                self.provenance.enter_label(position, label);
                 let number = if self.block.roles[position] == Role::Group {
                     self.group(Some(label.clone()))
                 } else {
@@ -228,8 +228,8 @@ impl<'a> Pass<'a> {
                 .append(&self.block.first(SAMPLE_ROWS - self.opening.len()));
             self.opening.categories.clone_from(&self.block.categories);
         }
-        if let Some(census) = &mut self.census {
-            census.add(&self.block);
+        if let Some(response_totals) = &mut self.response_totals {
+            response_totals.add(&self.block);
         }
 
         if !self.setup.has(Role::Group) {
@@ -259,7 +259,7 @@ impl<'a> Pass<'a> {
 
     /// Gives each row its line, and its turn in its group.
     fn place_rows(&mut self, block: &Block<'_>) {
-        let table = self.ledger.sources.len();
+        let table = self.provenance.sources.len();
         let column = self.block.positions(&[Role::Group]).pop();
         let mut skipped = block.skipped.iter().peekable();
         self.turns.resize(self.groups.len(), 0);

@@ -8,7 +8,7 @@ use conjugate_study::{Count, Exercise, keys};
 use conjugate_world::{Error, Result};
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::session::LabSession;
 
 /// What a draft leaves to the full run.
 const SLOW: [&str; 5] = ["simulate", "sets", "covered", "gap", "figures"];
@@ -25,16 +25,16 @@ pub fn page(
     mut exercise: Exercise,
     table: Option<&str>,
     language: &str,
-    desk: &Desk,
+    session: &LabSession,
 ) -> Result<Value> {
     let study_file = exercise.study_file(table)?;
     let command = exercise.study(table)?.command;
-    if desk.is_draft {
+    if session.is_draft {
         exercise = as_draft(exercise);
     }
     let mut study = exercise.study(table)?;
     study.command.clone_from(&command);
-    let (page, files) = conjugate_page::run_page(&study, language, desk)?;
+    let (page, files) = conjugate_page::run_page(&study, language, session)?;
     let files = files
         .iter()
         .map(|(path, bytes)| (path.to_string_lossy(), String::from_utf8_lossy(bytes)));

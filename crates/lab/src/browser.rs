@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::Desk;
+use crate::LabSession;
 
 #[wasm_bindgen]
 extern "C" {
@@ -11,13 +11,13 @@ extern "C" {
 }
 
 #[wasm_bindgen]
-pub struct Core(Desk);
+pub struct Core(LabSession);
 
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
-        Self(Desk::new(report_progress))
+        Self(LabSession::new(report_progress))
     }
 
     /// A file for the next request.

@@ -9,15 +9,15 @@ use conjugate_world::{Memory, Result, World, read_text};
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, files};
+use crate::session::{LabSession, files};
 
 static COURSE: Dir<'_> = include_dir!("$OUT_DIR/course");
 
 /// A lesson whose table has more bytes would not be one to edit in a box.
 const LARGEST_TABLE: u64 = 16_000;
 
-pub fn all(language: &str, desk: &Desk) -> Result<Value> {
-    let templates = desk.templates(None)?;
+pub fn all(language: &str, session: &LabSession) -> Result<Value> {
+    let templates = session.templates(None)?;
     let words = Words::new(language, &templates)?;
     let own = templates
         .iter()

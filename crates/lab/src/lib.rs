@@ -4,15 +4,15 @@ mod answer;
 #[cfg(target_arch = "wasm32")]
 mod browser;
 mod catalogue;
-mod desk;
 mod link;
+mod session;
 mod suggest;
 
 use conjugate_study::Exercise;
 use conjugate_world::{Error, Result};
-pub use desk::Desk;
 use serde::Deserialize;
 use serde_json::{Value, json};
+pub use session::LabSession;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,12 +40,12 @@ struct Request {
 }
 
 /// The reply to `request`. A failure has the one key `error`.
-pub fn reply(request: &str, desk: &mut Desk) -> String {
+pub fn reply(request: &str, session: &mut LabSession) -> String {
     let failure = |error: Error| json!({ "error": { "message": error.to_string(), "excerpt": error.excerpt() } });
-    serve(request, desk).unwrap_or_else(failure).to_string()
+    serve(request, session).unwrap_or_else(failure).to_string()
 }
 
-fn serve(request: &str, desk: &mut Desk) -> Result<Value> {
+fn serve(request: &str, session: &mut LabSession) -> Result<Value> {
     let Request {
         job,
         language,
@@ -54,18 +54,18 @@ fn serve(request: &str, desk: &mut Desk) -> Result<Value> {
         shares_data,
     } = serde_json::from_str(request)?;
     let table = table.as_deref();
-    desk.is_draft = matches!(job, Job::Draft);
+    session.is_draft = matches!(job, Job::Draft);
     match job {
-        Job::Catalogue => catalogue::all(&language, desk),
-        Job::Survey => suggest::survey(&exercise, table, &language, desk),
+        Job::Catalogue => catalogue::all(&language, session),
+        Job::Survey => suggest::survey(&exercise, table, &language, session),
         Job::Check => {
             conjugate_analysis::listing(&exercise.model).map_err(Error::usage)?;
             exercise.study(table).map(|_| json!({}))
         }
         Job::Draft | Job::Full => {
-            let mut reply = answer::page(exercise.clone(), table, &language, desk)?;
+            let mut reply = answer::page(exercise.clone(), table, &language, session)?;
             reply["link"] = match shares_data {
-                true => link::with_data(exercise, table, &language, desk)?,
+                true => link::with_data(exercise, table, &language, session)?,
                 false => link::without_data(exercise, &language),
             };
             Ok(reply)

@@ -5,7 +5,7 @@ use conjugate_world::Result;
 use serde_json::{Value, json};
 
 use crate::answer::as_draft;
-use crate::desk::Desk;
+use crate::session::LabSession;
 
 pub fn without_data(exercise: Exercise, language: &str) -> Value {
     json!({ "fragment": settings(exercise).fragment(language), "data": "withheld" })
@@ -16,15 +16,15 @@ pub fn with_data(
     exercise: Exercise,
     table: Option<&str>,
     language: &str,
-    desk: &mut Desk,
+    session: &mut LabSession,
 ) -> Result<Value> {
     // A draft is enough to learn which columns and rows are in use.
-    desk.is_draft = true;
+    session.is_draft = true;
     let draft = as_draft(exercise.clone()).study(table)?;
-    let outcome = conjugate_analysis::analyse(&draft.analyses[0], desk)?;
+    let outcome = conjugate_analysis::analyse(&draft.analyses[0], session)?;
     let study = exercise.study(table)?;
     let Some(mut shared) =
-        conjugate_analysis::exercise(&study.analyses[0], &outcome, desk, language)
+        conjugate_analysis::exercise(&study.analyses[0], &outcome, session, language)
     else {
         return Ok(
             json!({ "fragment": settings(exercise).fragment(language), "data": "too-large" }),

@@ -8,7 +8,7 @@ use conjugate_table::{Kind, Profile};
 use conjugate_world::{Result, World};
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::session::LabSession;
 
 const MOST_COLUMNS: usize = 200;
 const ROWS_SHOWN: usize = 5;
@@ -91,12 +91,13 @@ pub fn survey(
     exercise: &Exercise,
     table: Option<&str>,
     language: &str,
-    desk: &Desk,
+    session: &LabSession,
 ) -> Result<Value> {
-    let words = Words::new(language, &desk.templates(None)?)?;
+    let words = Words::new(language, &session.templates(None)?)?;
     let format = conjugate_analysis::format(&mut exercise.study(table)?.analyses[0].options);
     let mut columns =
-        conjugate_table::survey(desk, Path::new(table.unwrap_or_default()), &format, &[])?.others;
+        conjugate_table::survey(session, Path::new(table.unwrap_or_default()), &format, &[])?
+            .others;
     columns.truncate(MOST_COLUMNS);
     let describe = |column: &Profile| {
         let mut labels = Vec::from_iter(

@@ -13,10 +13,10 @@ use super::fit::{FamilyFit, Outlook};
 use super::request::Request;
 use super::two_sample::{self, NormalSample};
 use super::view::{Asked, View};
-use super::{checks, grid};
+use super::{grid, prior_checks};
 use crate::diagnosis::diagnose;
-use crate::family::faults::Checked;
 use crate::family::fit::Form;
+use crate::family::row_checks::Checked;
 use crate::fit::{Fit, Fitted};
 use crate::memo::Memo;
 use crate::plan::Plan;
@@ -132,7 +132,7 @@ pub fn answer(
         entry,
         pair,
         overlays,
-        rival: checks::rival(&*model, prior_name.is_some()),
+        rival: prior_checks::rival(&*model, prior_name.is_some()),
         asked,
         sequence: Memo::default(),
         strengths: Memo::default(),
@@ -169,7 +169,7 @@ pub fn answer(
     if is_one_sided {
         warnings.push(Warning::new("no-events", "no-events", Quantity::Count(0)));
     } else if form != Form::Pooled {
-        warnings.extend(checks::all(&fit, prior_name.is_some()));
+        warnings.extend(prior_checks::all(&fit, prior_name.is_some()));
     }
     Ok(Fitted {
         fit: Fit::Family(Box::new(fit)),

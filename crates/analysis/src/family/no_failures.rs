@@ -9,7 +9,7 @@ use std::sync::Arc;
 use conjugate_distributions::{self as distributions, AnyPair, Univariate};
 
 use super::any_model::{AnyModel, LnDensity, not_conjugate};
-use super::checks::FLAT_IN_RATE;
+use super::prior_checks::FLAT_IN_RATE;
 use crate::results::Belief;
 use crate::rows::Rows;
 

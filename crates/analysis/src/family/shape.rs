@@ -21,11 +21,11 @@ use super::request::Request;
 use crate::fit::Fitted;
 use crate::grid::axis_for;
 use crate::job::Job;
-use crate::keeper::{Columns, Keeper};
 use crate::model::{Model, Summarize};
 use crate::outcome::Outcome;
 use crate::plan::Plan;
 use crate::results::Belief;
+use crate::retained::{Columns, RetainedRows};
 use crate::rows::{Rows, Sample};
 
 type Found<T> = std::result::Result<T, distributions::Error>;
@@ -82,8 +82,8 @@ pub fn run(job: Job<'_>, request: &Request, kind: Kind, entry: Entry) -> Result<
             return Err(plan.blame("prior", "a mixture needs the shape, as --known shape=VALUE"));
         }
     };
-    let keeper = match kind {
-        Kind::Weibull => Some(Keeper::new(
+    let retained = match kind {
+        Kind::Weibull => Some(RetainedRows::new(
             &job,
             "a Weibull of unknown shape",
             "give larger tables --known shape=VALUE",
@@ -95,7 +95,7 @@ pub fn run(job: Job<'_>, request: &Request, kind: Kind, entry: Entry) -> Result<
         request,
         kind,
         prior,
-        keeper,
+        retained,
         entry,
     })
 }
@@ -105,7 +105,7 @@ struct Learning<'a> {
     request: &'a Request,
     kind: Kind,
     prior: Option<Gamma>,
-    keeper: Option<Keeper>,
+    retained: Option<RetainedRows>,
     entry: Entry,
 }
 
@@ -127,20 +127,24 @@ impl Summarize for Learning<'_> {
     fn empty(&self) -> Result<Statistics> {
         Ok(Statistics {
             sums: RateStats::default(),
-            kept: self.keeper.as_ref().map(Keeper::empty).unwrap_or_default(),
+            kept: self
+                .retained
+                .as_ref()
+                .map(RetainedRows::empty)
+                .unwrap_or_default(),
         })
     }
 
     fn add(&self, statistics: &mut Statistics, rows: &Rows) -> std::result::Result<(), Refusal> {
         let added = sums(self.kind, rows).and_then(|block| statistics.sums.merge(&block));
         added.map_err(|error| refusal(&error, rows))?;
-        self.keeper
+        self.retained
             .iter()
-            .try_for_each(|keeper| keeper.add(&mut statistics.kept, rows))
+            .try_for_each(|retained| retained.add(&mut statistics.kept, rows))
     }
 
     fn merge(&self, statistics: &mut Statistics, later: &Statistics) -> Result<()> {
-        Keeper::merge(&mut statistics.kept, &later.kept);
+        RetainedRows::merge(&mut statistics.kept, &later.kept);
         Ok(statistics.sums.merge(&later.sums)?)
     }
 }
@@ -156,9 +160,9 @@ fn sums(kind: Kind, rows: &Rows) -> Found<RateStats> {
 impl Model for Learning<'_> {
     fn fit(&self, statistics: &Statistics, sample: Sample) -> Result<Fitted> {
         let rows = self
-            .keeper
+            .retained
             .as_ref()
-            .map(|keeper| keeper.rows(&statistics.kept));
+            .map(|retained| retained.rows(&statistics.kept));
         let model = Shaped::new(
             self.kind,
             self.prior,

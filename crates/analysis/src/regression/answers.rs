@@ -10,16 +10,18 @@ use conjugate_table::Kind;
 use conjugate_world::Result;
 
 use super::candidates::{self, Candidates, Weighed};
+use super::coverage::CoverageExperiment;
+use super::coverage_sets::SimulationSource;
 use super::curve::{Curve, Predictor, RowNoise};
 use super::design::Design;
 use super::fit::{Refits, RegressionFit};
 use super::inputs::{self, Input, round_to};
-use super::lab::Lab;
 use super::prior::Weights;
 use super::problem::Regression;
 use super::series::End;
-use super::sets::Ground;
-use super::{calibration, checks, effects, grid, innovations, numbered_labels, parameters, series};
+use super::{
+    calibration, cautions, effects, grid, innovations, numbered_labels, parameters, series,
+};
 use crate::alarm::ALARM;
 use crate::fit::{Fit, Fitted};
 use crate::questions;
@@ -96,7 +98,7 @@ pub fn answer(
             .alpha()
             .zip(posterior)
             .map(|(alpha, posterior)| alpha * posterior.known_sigma().unwrap_or(1.0).powi(2)),
-        lab: None,
+        experiment: None,
         overlays,
         marginals: match candidates.weighed {
             Weighed::Learned(..) if sample.groups > 1 => {
@@ -110,10 +112,10 @@ pub fn answer(
         seed: plan.seed,
         refits: Refits::default(),
     };
-    fit.lab = Lab::new(
+    fit.experiment = CoverageExperiment::new(
         plan,
         request,
-        &Ground {
+        &SimulationSource {
             candidates: &fit.candidates,
             sample: &fit.sample,
             span: fit.spans.first().copied().unwrap_or_default(),
@@ -128,10 +130,10 @@ pub fn answer(
     };
     let mut warnings = match end.zip(parameters.estimates.last()) {
         Some((end, rho)) => innovations::check(&fit, &sample, &end.clock, rho)?,
-        None => super::faults::find(model, &fit, &sample, &parameters.estimates)?,
+        None => super::residual_checks::find(model, &fit, &sample, &parameters.estimates)?,
     };
     warnings.extend(numbered_labels::find(model, &fit));
-    warnings.extend(checks::all(&fit, &results, &parameters.estimates)?);
+    warnings.extend(cautions::all(&fit, &results, &parameters.estimates)?);
     let inference = Inference {
         prior: model.assumptions.belief(),
         posterior: belief,
@@ -250,9 +252,9 @@ fn results(
         empirical_bayes: on_grid.and_then(|_| candidates.peak()),
         empirical_bayes_on_grid: on_grid,
         coverage: fit
-            .lab
+            .experiment
             .as_ref()
-            .map(|lab| lab.coverage(asked.points.view()))
+            .map(|experiment| experiment.coverage(asked.points.view()))
             .transpose()?,
         predictions: predictions
             .into_iter()

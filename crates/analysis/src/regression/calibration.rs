@@ -7,8 +7,8 @@ use conjugate_formula::Transform;
 use conjugate_world::{Error, Result};
 use rayon::prelude::*;
 
-use super::asked::Reading;
 use super::fit::RegressionFit;
+use super::new_rows::Reading;
 use crate::results::{DetectionLimits, Inversion};
 
 pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inversion>> {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::learned;
 use super::problem::Regression;
 use super::rows::{refusal, undefined, with_inputs};
-use super::seen::{MOST_LEVELS, Seen, identifier};
+use super::variable_summary::{MOST_LEVELS, VariableSummary, identifier};
 use crate::fit::Fitted;
 use crate::model::{Model, Summarize};
 use crate::regression::prior::Weights;
@@ -34,7 +34,7 @@ pub struct Coded<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Statistics {
-    variables: Vec<Seen>,
+    variables: Vec<VariableSummary>,
     /// Under the full coding of the levels seen. `None` before the first row.
     rows: Option<Store>,
 }
@@ -58,7 +58,7 @@ impl Store {
 }
 
 impl Coded<'_> {
-    fn full_coding(&self, variables: &[Seen], categories: &[String]) -> Result<Coding> {
+    fn full_coding(&self, variables: &[VariableSummary], categories: &[String]) -> Result<Coding> {
         let codes = HashMap::from_iter(categories.iter().map(String::as_str).zip(0..));
         let pairs = variables.iter().zip(&self.model.inputs);
         let levels = pairs.map(|(seen, column)| seen.levels(column.kind, &codes));
@@ -69,7 +69,7 @@ impl Coded<'_> {
     fn widen<'s>(
         &self,
         statistics: &'s mut Statistics,
-        later: &[Seen],
+        later: &[VariableSummary],
         categories: &[String],
     ) -> Result<(Coding, &'s mut Store)> {
         let before = self.full_coding(&statistics.variables, &[])?;
@@ -106,7 +106,7 @@ impl Coded<'_> {
                 Kind::Date => date::show(value),
                 _ => value.to_string(),
             };
-            Seen::of(
+            VariableSummary::of(
                 values,
                 rows.column(Role::Weight),
                 self.formula.is_factor(variable).then_some(name),
@@ -136,7 +136,7 @@ impl Coded<'_> {
 
     /// In a series, the `later` rows start `gap` steps after the last.
     fn join(&self, statistics: &mut Statistics, later: &Statistics, gap: u64) -> Result<()> {
-        let is_sound = |(variable, seen): (usize, &Seen)| {
+        let is_sound = |(variable, seen): (usize, &VariableSummary)| {
             seen.levels.is_empty() != self.formula.is_factor(variable)
         };
         let Some(theirs) = &later.rows else {
@@ -242,7 +242,7 @@ impl Summarize for Coded<'_> {
 
     fn empty(&self) -> Result<Statistics> {
         Ok(Statistics {
-            variables: vec![Seen::default(); self.model.inputs.len()],
+            variables: vec![VariableSummary::default(); self.model.inputs.len()],
             rows: None,
         })
     }

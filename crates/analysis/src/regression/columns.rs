@@ -11,7 +11,7 @@ use conjugate_world::{Error, Result, date, is_standard_input};
 use unicode_width::UnicodeWidthStr;
 
 use super::request::Request;
-use super::seen::{MOST_LEVELS, identifier};
+use super::variable_summary::{MOST_LEVELS, identifier};
 use crate::column_kinds::{note_dates, survey};
 use crate::plan::Plan;
 use crate::rows::Role;

@@ -8,9 +8,9 @@ use conjugate_study::values::{Ruler, Truth};
 use conjugate_world::{Error, Result};
 
 use super::candidates::{Candidates, Weighed, table};
+use super::coverage::CoverageExperiment;
 use super::curve::Curve;
 use super::inputs::Input;
-use super::lab::Lab;
 use super::prior::Weights;
 use super::rows::{inputs, summarize};
 use crate::grid::Overlay;
@@ -42,7 +42,7 @@ pub struct RegressionFit {
     pub noise_posterior: Option<(f64, f64)>,
     /// The λ at which ridge regression finds the same mean.
     pub ridge_penalty: Option<f64>,
-    pub lab: Option<Lab>,
+    pub experiment: Option<CoverageExperiment>,
     pub overlays: Vec<Overlay>,
     pub(crate) marginals: Vec<Arc<dyn Univariate>>,
     pub(super) candidates: Candidates,

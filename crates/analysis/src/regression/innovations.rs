@@ -11,7 +11,7 @@ use conjugate_world::Result;
 
 use super::fit::RegressionFit;
 use super::rows::{inputs, with_rows};
-use crate::diagnosis::{self, Evidence, Fault, Finding, Suspect};
+use crate::diagnosis::{self, Checkable, CheckedRows, Fault, Finding};
 use crate::results::{Estimate, Warning};
 use crate::rows::{Place, Role, Rows, Sample};
 use crate::time::timeline::Clock;
@@ -86,30 +86,30 @@ fn level() -> Basis {
     Basis::polynomial(0).expect("0 is a valid degree")
 }
 
-fn spread(rows: &Rows, residuals: &Residuals, evidence: &Evidence) -> Option<Finding> {
+fn spread(rows: &Rows, residuals: &Residuals, checked: &CheckedRows) -> Option<Finding> {
     let check = residuals.check_spread(rows.column(Role::X)?).ok()??;
-    let warning = diagnosis::unequal_noise(&check, evidence, "fitted")?;
+    let warning = diagnosis::unequal_noise(&check, checked, "fitted")?;
     Some((Fault::UnequalNoise, warning.remedied("series", None)))
 }
 
-fn shape(residuals: &Residuals, evidence: &Evidence) -> Option<Finding> {
+fn shape(residuals: &Residuals, checked: &CheckedRows) -> Option<Finding> {
     let check = residuals.check_shape();
-    let check = check.filter(|check| diagnosis::is_misfit(check, evidence))?;
-    let warning = diagnosis::shape_misfit(&check, evidence, "noise-shape", true);
+    let check = check.filter(|check| diagnosis::is_misfit(check, checked))?;
+    let warning = diagnosis::shape_misfit(&check, checked, "noise-shape", true);
     Some((Fault::Shape, warning.remedied("none", None)))
 }
 
-impl Suspect for Innovations<'_> {
+impl Checkable for Innovations<'_> {
     const LEVEL: f64 = 0.75;
 
-    fn faults(&self, evidence: &Evidence) -> Vec<Finding> {
-        let rows = &evidence.each;
+    fn faults(&self, checked: &CheckedRows) -> Vec<Finding> {
+        let rows = &checked.each;
         let Ok(Some(residuals)) = with_rows(rows, |rows| level().residuals(rows)) else {
             return Vec::new();
         };
         let findings = [
-            spread(rows, &residuals, evidence),
-            shape(&residuals, evidence),
+            spread(rows, &residuals, checked),
+            shape(&residuals, checked),
         ];
         findings.into_iter().flatten().collect()
     }

@@ -6,9 +6,9 @@ use conjugate_study::Analysis;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Result, World};
 
-use super::asked::Asked;
 use super::candidates::Candidates;
 use super::features::{self, basis};
+use super::new_rows::NewRows;
 use super::prior::{self, Assumptions, Weights};
 use super::problem::Regression;
 use super::request::Request;
@@ -91,7 +91,7 @@ pub(super) fn solve(mut job: Job<'_>, request: &Request) -> Result<Outcome> {
         .map(|size| basis(&features, size, names).map_err(|error| plan.blame("degree", error)));
     let bases: Vec<_> = bases.collect::<Result<_>>()?;
 
-    let asked = Asked::read(plan, request, &job.setup)?;
+    let asked = NewRows::read(plan, request, &job.setup)?;
     let unlevelled = |formula| Coding::full(formula, vec![Vec::new(); inputs.len()]);
     let unlevelled = with_terms.as_ref().map(unlevelled).transpose()?;
     let terms = request.select.then(|| match &unlevelled {

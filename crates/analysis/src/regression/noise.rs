@@ -14,10 +14,10 @@ use super::problem::Regression;
 use super::rows::{inputs, refusal, summarize, with_rows};
 use crate::fit::Fitted;
 use crate::job::Job;
-use crate::keeper::{Columns, Keeper};
 use crate::model::{Model, Summarize};
 use crate::outcome::Outcome;
 use crate::regression::coded::Coded;
+use crate::retained::{Columns, RetainedRows};
 use crate::rows::{Role, Rows, Sample};
 use crate::time::timeline::{Clock, Serial, Timeline};
 
@@ -51,13 +51,13 @@ pub fn run(
             Err(plan.blame("noise", cause))
         }
         NoiseKind::Growing => {
-            let way_out = "give larger tables a `precision` column";
-            let keeper = Keeper::new(&job, "growing noise", way_out)?;
+            let advice = "give larger tables a `precision` column";
+            let retained = RetainedRows::new(&job, "growing noise", advice)?;
             let coded = coding
                 .map(|coding| model.coded(coding, Vec::new()))
                 .transpose()?;
             let model = coded.as_ref().unwrap_or(model);
-            job.run(&Growing { model, keeper })
+            job.run(&Growing { model, retained })
         }
         NoiseKind::Ar1 => {
             plan.refuse(&["weight"], "AR(1) noise needs each row once")?;
@@ -111,7 +111,7 @@ impl Serial for &Regression<'_> {
 
 struct Growing<'a> {
     model: &'a Regression<'a>,
-    keeper: Keeper,
+    retained: RetainedRows,
 }
 
 impl Summarize for Growing<'_> {
@@ -126,7 +126,7 @@ impl Summarize for Growing<'_> {
     }
 
     fn empty(&self) -> Result<Self::Statistics> {
-        Ok(self.keeper.empty())
+        Ok(self.retained.empty())
     }
 
     fn add(&self, columns: &mut Self::Statistics, rows: &Rows) -> std::result::Result<(), Refusal> {
@@ -135,11 +135,11 @@ impl Summarize for Growing<'_> {
             conjugate_blr::Summary::from_rows(self.model.bases[0].clone(), block)
         })
         .map_err(|error| refusal(&error, rows))?;
-        self.keeper.add(columns, rows)
+        self.retained.add(columns, rows)
     }
 
     fn merge(&self, columns: &mut Columns, later: &Columns) -> Result<()> {
-        Keeper::merge(columns, later);
+        RetainedRows::merge(columns, later);
         Ok(())
     }
 }
@@ -147,7 +147,7 @@ impl Summarize for Growing<'_> {
 impl Model for Growing<'_> {
     fn fit(&self, columns: &Self::Statistics, sample: Sample) -> Result<Fitted> {
         let (model, basis) = (self.model, &self.model.bases[0]);
-        let rows = self.keeper.rows(columns);
+        let rows = self.retained.rows(columns);
         let prior = model.assumptions.prior()?;
         let average = with_rows(&rows, |rows| Average::growing(basis.clone(), rows, &prior))?;
         let candidates =

@@ -7,13 +7,13 @@ use conjugate_formula::{Coding, Formula};
 use conjugate_table::{Column, Refusal};
 use conjugate_world::Result;
 
-use super::asked::Asked;
+use super::new_rows::NewRows;
 use super::prior::Assumptions;
 use super::request::Request;
 use super::select::Terms;
 use crate::plan::Plan;
 use crate::regression::rows::undefined;
-use crate::regression::seen::Seen;
+use crate::regression::variable_summary::VariableSummary;
 use crate::rows::{Role, Rows};
 use crate::setup::Features;
 use crate::time::column::TimeColumn;
@@ -28,7 +28,7 @@ pub struct Regression<'a> {
     pub assumptions: Assumptions,
     /// Whether a column gives each row's sigma or precision.
     pub has_noise_column: bool,
-    pub asked: Asked,
+    pub asked: NewRows,
     /// Set under `--select`.
     pub terms: Option<Terms>,
     pub inputs: Vec<Column>,
@@ -41,12 +41,12 @@ pub struct Regression<'a> {
     /// Set once a formula's levels are known, which is when it gets its basis.
     pub coding: Option<Arc<Coding>>,
     /// What the rows showed of each of a formula's inputs.
-    pub seen: Vec<Seen>,
+    pub seen: Vec<VariableSummary>,
 }
 
 impl Regression<'_> {
     /// The same regression on the features of `coding`.
-    pub fn coded(&self, coding: Coding, seen: Vec<Seen>) -> Result<Self> {
+    pub fn coded(&self, coding: Coding, seen: Vec<VariableSummary>) -> Result<Self> {
         Ok(Self {
             bases: vec![coding.basis()?],
             asked: self

@@ -2,6 +2,7 @@
 //!
 //! A key that does not apply is left out. A number that does not exist, or is infinite, is `null`.
 
+mod analysis;
 mod effect;
 mod estimate;
 mod family;
@@ -10,8 +11,8 @@ mod pool;
 mod regression;
 mod remedy;
 mod warning;
-mod whole;
 
+pub use analysis::*;
 pub use effect::*;
 pub use estimate::*;
 pub use family::*;
@@ -20,4 +21,3 @@ pub use pool::*;
 pub use regression::*;
 pub use remedy::*;
 pub use warning::*;
-pub use whole::*;

@@ -9,7 +9,7 @@ use crate::words::say;
 
 pub fn sentence(scene: &Scene<'_>) -> Option<String> {
     let (words, setup) = (scene.words, &scene.outcome.setup);
-    let census = scene.outcome.census?;
+    let response_totals = scene.outcome.response_totals?;
     let total = |value: f64| digits::significant(value, 9).trimmed();
     let sum = |value: f64, role| scene.with_unit(total(value), scene.column(role));
     let is_outcome = |fit: &Fit| {
@@ -21,34 +21,34 @@ pub fn sentence(scene: &Scene<'_>) -> Option<String> {
         say!(
             words,
             "counted-lifetimes",
-            events = total(census.rows - census.censored),
-            censored = total(census.censored),
+            events = total(response_totals.rows - response_totals.censored),
+            censored = total(response_totals.censored),
             y = y,
-            total = sum(census.y, Role::Y)
+            total = sum(response_totals.y, Role::Y)
         )
     } else if setup.has(Role::Exposure) {
         say!(
             words,
             "counted-events",
             y = y,
-            events = total(census.y),
+            events = total(response_totals.y),
             exposure = scene.label(scene.column(Role::Exposure)),
-            total = sum(census.exposure, Role::Exposure)
+            total = sum(response_totals.exposure, Role::Exposure)
         )
     } else if setup.has(Role::Trials) {
         say!(
             words,
             "counted-trials",
-            successes = total(census.y),
-            trials = total(census.trials)
+            successes = total(response_totals.y),
+            trials = total(response_totals.trials)
         )
     } else if setup.names(Role::Y).len() > 1 {
         say!(
             words,
             "counted-categories",
             label = y,
-            count = total(census.y),
-            total = total(census.categories)
+            count = total(response_totals.y),
+            total = total(response_totals.categories)
         )
     } else if scene.outcome.fits.iter().all(is_outcome) && scene.analysis.model == "beta-bernoulli"
     {
@@ -57,8 +57,8 @@ pub fn sentence(scene: &Scene<'_>) -> Option<String> {
             words,
             "counted-outcomes",
             label = label.unwrap_or_else(|| say!(words, "counted-yes")),
-            successes = total(census.y),
-            trials = total(census.rows)
+            successes = total(response_totals.y),
+            trials = total(response_totals.rows)
         )
     } else {
         return None;

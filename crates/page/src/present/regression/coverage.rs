@@ -17,9 +17,9 @@ use crate::words::say;
 fn name(scene: &Scene<'_>, subject: &OfRegression<'_>, method: Method) -> String {
     let sigma = subject
         .fit
-        .lab
+        .experiment
         .as_ref()
-        .map_or(f64::NAN, |lab| lab.assumed_sigma(method));
+        .map_or(f64::NAN, |experiment| experiment.assumed_sigma(method));
     // The simulation's σ is the true one of the study's own data only if those were made up too.
     let is_real = !scene.has_truth() && scene.analysis.options.has("simulate");
     let key = match method {
@@ -176,9 +176,9 @@ fn pair(
     methods: [Method; 2],
     caption: &str,
 ) -> Drawn {
-    let (Some(canvas), Some(lab), Some(coverage)) = (
+    let (Some(canvas), Some(experiment), Some(coverage)) = (
         Canvas::new(scene, subject)?,
-        &subject.fit.lab,
+        &subject.fit.experiment,
         &subject.results.coverage,
     ) else {
         return Ok(None);
@@ -186,7 +186,7 @@ fn pair(
     let charts = methods.iter().map(|&method| {
         Ok(Chart {
             title: Some(name(scene, subject, method)),
-            ..canvas.chart(canvas.bands(&lab.curve(method)?)?, &canvas.data)
+            ..canvas.chart(canvas.bands(&experiment.curve(method)?)?, &canvas.data)
         })
     });
     let described = methods.map(|method| {
@@ -205,10 +205,11 @@ fn pair(
 }
 
 pub fn slider(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
-    let (Some(canvas), Some(lab)) = (Canvas::new(scene, subject)?, &subject.fit.lab) else {
+    let (Some(canvas), Some(experiment)) = (Canvas::new(scene, subject)?, &subject.fit.experiment)
+    else {
         return Ok(None);
     };
-    let (words, sweep) = (scene.words, lab.sweep()?);
+    let (words, sweep) = (scene.words, experiment.sweep()?);
     let line = |pick: fn(&MethodCoverage) -> Option<Hits>| {
         Vec::from_iter(
             sweep
@@ -264,7 +265,7 @@ pub fn slider(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     });
     let default = sweep
         .iter()
-        .position(|stop| stop.sigma == lab.assumed_sigma(Method::TrueNoise))
+        .position(|stop| stop.sigma == experiment.assumed_sigma(Method::TrueNoise))
         .unwrap_or(0);
     exhibit::slider(
         say!(words, "caption-sigma"),

@@ -10,20 +10,22 @@ use crate::rows::Rows;
 
 const MOST_ROWS: usize = 1_000_000;
 
-/// What stands in for a group's statistics.
+/// The raw columns of one group, kept because the model has no sufficient statistic.
 pub type Columns = Vec<Vec<f64>>;
 
-pub struct Keeper {
+pub struct RetainedRows {
+    /// No rows, with the columns that the model uses.
     blank: Rows,
-    /// Over all the groups.
+    /// The number of rows kept so far, over all the groups.
     kept: AtomicUsize,
+    /// The model's name in a refusal.
     model: &'static str,
-    /// What larger tables can do.
-    way_out: &'static str,
+    /// Advice shown when the table exceeds the row limit.
+    advice: &'static str,
 }
 
-impl Keeper {
-    pub fn new(job: &Job<'_>, model: &'static str, way_out: &'static str) -> Result<Self> {
+impl RetainedRows {
+    pub fn new(job: &Job<'_>, model: &'static str, advice: &'static str) -> Result<Self> {
         job.plan.refuse(
             &["save", "resume"],
             &format!("{model} has no sufficient statistic to store"),
@@ -32,7 +34,7 @@ impl Keeper {
             blank: Rows::new(job.setup.roles()),
             kept: AtomicUsize::new(0),
             model,
-            way_out,
+            advice,
         })
     }
 
@@ -44,7 +46,7 @@ impl Keeper {
         if self.kept.fetch_add(rows.len(), Ordering::Relaxed) + rows.len() > MOST_ROWS {
             let cause = format!(
                 "{} keeps every row, so its limit is {MOST_ROWS}; {}",
-                self.model, self.way_out
+                self.model, self.advice
             );
             return Err(Refusal {
                 row: None,

@@ -32,7 +32,7 @@ pub struct Set {
 }
 
 /// The study's own fit and data, which simulated sets take after.
-pub struct Ground<'a> {
+pub struct SimulationSource<'a> {
     pub candidates: &'a Candidates,
     pub sample: &'a Rows,
     pub span: (f64, f64),
@@ -45,7 +45,12 @@ pub struct Design([Vec<(f64, f64)>; 3]);
 
 impl Design {
     /// Each range gets the share of the points that it has in the study's own data.
-    pub fn new(plan: &Plan<'_>, request: &Request, fit: &Ground<'_>, sets: usize) -> Result<Self> {
+    pub fn new(
+        plan: &Plan<'_>,
+        request: &Request,
+        fit: &SimulationSource<'_>,
+        sets: usize,
+    ) -> Result<Self> {
         let edges: Vec<_> = [fit.span.0]
             .into_iter()
             .chain(fit.gaps.iter().flat_map(|&(low, high)| [low, high]))

@@ -1,10 +1,10 @@
-//! What was counted, so that a reversed or mistaken column shows.
+//! Totals of the rows that were read. The page states them, so that a reversed or mistaken column shows.
 
 use crate::rows::{Role, Rows};
 
 /// Sums over the rows of a model with no inputs, each row by its weight.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Census {
+pub struct ResponseTotals {
     pub rows: f64,
     /// Of the first `y` column.
     pub y: f64,
@@ -15,7 +15,7 @@ pub struct Census {
     pub censored: f64,
 }
 
-impl Census {
+impl ResponseTotals {
     pub(crate) fn add(&mut self, rows: &Rows) {
         let weights = rows.column(Role::Weight);
         let sum = |column: &[f64]| {

@@ -11,9 +11,9 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rayon::prelude::*;
 
+use super::coverage_sets::{self, Design, Points, Set, SimulationSource};
 use super::curve::{Curve, Predictor, as_column};
 use super::request::Request;
-use super::sets::{self, Design, Ground, Points, Set};
 use crate::memo::Memo;
 use crate::plan::Plan;
 use crate::results::{Coverage, Hits, Method, MethodCoverage};
@@ -24,7 +24,7 @@ const TOO_SMALL: f64 = 0.25;
 /// The hierarchical prior takes hundreds of fits for each set, so past this many sets it is left out.
 const MOST_HIERARCHICAL_SETS: usize = 1000;
 
-pub struct Lab {
+pub struct CoverageExperiment {
     /// The study's own data.
     own: Summary,
     trials: Vec<Trial>,
@@ -62,12 +62,12 @@ fn trials(basis: &Basis, sets: Vec<Set>) -> Result<Vec<Trial>> {
         .collect()
 }
 
-impl Lab {
+impl CoverageExperiment {
     /// The truth is the study's `truth` and known σ, or else what was fitted.
     pub(super) fn new(
         plan: &Plan<'_>,
         request: &Request,
-        fit: &Ground<'_>,
+        fit: &SimulationSource<'_>,
     ) -> Result<Option<Self>> {
         let candidates = fit.candidates;
         if request.simulate.is_none() {
@@ -97,7 +97,7 @@ impl Lab {
             (Some(_), Some(_)) => {
                 return Err(plan.blame("sets", "give `sets` or `simulate`, not both"));
             }
-            (Some(path), None) => sets = sets::read(plan, path)?,
+            (Some(path), None) => sets = coverage_sets::read(plan, path)?,
             (None, Some(count)) => {
                 let (design, noise, rng) = (
                     Design::new(plan, request, fit, count as usize)?,

@@ -1,4 +1,4 @@
-//! Reasons to doubt a regression.
+//! Warnings about a regression's prior, its choice of model and the points that it is asked about.
 
 use conjugate_blr::ndarray::{Axis, aview1};
 use conjugate_blr::{Posterior, Stop, Univariate};
@@ -95,7 +95,8 @@ fn prior_against_rows(candidates: &Candidates) -> Vec<Warning> {
     ];
     let warn = |(holds, code, value): (bool, _, _)| {
         holds.then(|| {
-            Warning::new(code, code, value).advising(Remedy::new().without(&super::faults::PRIOR))
+            Warning::new(code, code, value)
+                .advising(Remedy::new().without(&super::residual_checks::PRIOR))
         })
     };
     warnings.into_iter().filter_map(warn).collect()

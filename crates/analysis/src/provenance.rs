@@ -1,4 +1,4 @@
-//! Where the rows came from, and what reading them gave cause to doubt.
+//! The files that the rows came from, and the warnings that arose while reading them.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -10,7 +10,7 @@ use crate::saved::fingerprint;
 const MOST_LABELS_SHOWN: usize = 8;
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct Provenance {
     /// The first spelling of each label, by its column and its plainest form.
     spellings: HashMap<(usize, String), String>,
     pub sources: Vec<Source>,
@@ -19,7 +19,7 @@ pub struct Ledger {
     counted: BTreeMap<String, String>,
 }
 
-impl Ledger {
+impl Provenance {
     /// Warns of the first label that is only another spelling of one before it.
     pub fn enter_label(&mut self, column: usize, label: &str) {
         const TOPIC: &str = "similar-labels";

@@ -9,7 +9,7 @@ use conjugate_study::Analysis;
 use super::datum::observations;
 use super::fit::{FamilyFit, Form};
 use crate::alarm::noise_mismatch;
-use crate::diagnosis::{self, Evidence, Fault, Finding, Suspect};
+use crate::diagnosis::{self, Checkable, CheckedRows, Fault, Finding};
 use crate::results::{Quantity, Remedy, Warning};
 use crate::rows::{Role, Rows};
 
@@ -22,8 +22,8 @@ pub struct Checked<'a> {
 }
 
 impl Checked<'_> {
-    fn scatter(&self, evidence: &Evidence) -> Option<Finding> {
-        let (fit, rows) = (self.fit, &evidence.rows);
+    fn scatter(&self, checked: &CheckedRows) -> Option<Finding> {
+        let (fit, rows) = (self.fit, &checked.rows);
         let found = fit
             .pair
             .overdispersion(&observations(&fit.pair, rows))
@@ -33,13 +33,13 @@ impl Checked<'_> {
             AnyPair::BetaBinomial(_) | AnyPair::GammaPoisson(_)
         ) || rows.column(Role::Sigma).is_some();
         let is_plain =
-            rows.positions(&[Role::Group, Role::Weight]).is_empty() && evidence.total <= 10_000.0;
+            rows.positions(&[Role::Group, Role::Weight]).is_empty() && checked.total <= 10_000.0;
         let can_pool = has_own_size && is_plain && rows.len() >= 3 && found.ratio > 1.0;
         let warning = if fit.entry.has_known_noise {
             // The test is of too much scatter, and a known σ can be too large as well.
             let p_value = 2.0 * found.p_value.min(1.0 - found.p_value);
-            noise_mismatch(found.ratio.sqrt(), p_value, evidence.alarm)?
-        } else if found.p_value < evidence.alarm && found.ratio > 1.1 {
+            noise_mismatch(found.ratio.sqrt(), p_value, checked.alarm)?
+        } else if found.p_value < checked.alarm && found.ratio > 1.1 {
             Warning::new(
                 "overdispersion",
                 "overdispersion",
@@ -49,7 +49,7 @@ impl Checked<'_> {
         } else {
             return None;
         };
-        let can_learn_sigma = fit.entry.has_known_noise && !has_own_size && evidence.total >= 2.0;
+        let can_learn_sigma = fit.entry.has_known_noise && !has_own_size && checked.total >= 2.0;
         let (name, remedy) = match (can_pool, can_learn_sigma) {
             (true, _) => (
                 "pool",
@@ -61,8 +61,8 @@ impl Checked<'_> {
         Some((Fault::Scatter, warning.remedied(name, remedy)))
     }
 
-    fn order(&self, evidence: &Evidence) -> Option<Finding> {
-        let y = evidence.in_order.column(Role::Y)?;
+    fn order(&self, checked: &CheckedRows) -> Option<Finding> {
+        let y = checked.in_order.column(Role::Y)?;
         let (y, remedy) = match self.fit.pair {
             AnyPair::NormalMeanVariance(_) => {
                 let remedy = Remedy::new().without(&CONJUGATE_ONLY);
@@ -82,7 +82,7 @@ impl Checked<'_> {
             .ok()?
             .residuals(conjugate_blr::Rows::new(&x, &y));
         let (fault, warning) =
-            diagnosis::autocorrelation(residuals.ok()??.check_order()?, evidence)?;
+            diagnosis::autocorrelation(residuals.ok()??.check_order()?, checked)?;
         Some((fault, warning.advising(remedy.with("noise", "ar1"))))
     }
 
@@ -90,17 +90,16 @@ impl Checked<'_> {
         Role::Y.take(&mut self.analysis.options.clone()).pop()
     }
 
-    fn shape(&self, evidence: &Evidence) -> Option<Finding> {
-        let (fit, rows) = (self.fit, &evidence.each);
+    fn shape(&self, checked: &CheckedRows) -> Option<Finding> {
+        let (fit, rows) = (self.fit, &checked.each);
         let check = |pair: &AnyPair| -> Option<ShapeCheck> {
             let values = observations(pair, rows).into_iter().map(|(value, _)| value);
             pair.check_shape(&Vec::from_iter(values)).ok()?
         };
-        let own = check(&fit.pair).filter(|own| diagnosis::is_misfit(own, evidence))?;
+        let own = check(&fit.pair).filter(|own| diagnosis::is_misfit(own, checked))?;
         let is_censored = rows.column(Role::Censored).is_some();
         let fits = |pair: AnyPair| {
-            !is_censored
-                && check(&pair).is_some_and(|other| !diagnosis::is_misfit(&other, evidence))
+            !is_censored && check(&pair).is_some_and(|other| !diagnosis::is_misfit(&other, checked))
         };
         let other = |name| Some(Remedy::model(name).without(&["known", "pool"]));
         let (name, remedy) = match fit.pair {
@@ -119,7 +118,7 @@ impl Checked<'_> {
         };
         let warning = diagnosis::shape_misfit(
             &own,
-            evidence,
+            checked,
             "shape-misfit",
             fit.entry.is_normal && fit.entry.has_unit_of_data,
         )
@@ -130,12 +129,12 @@ impl Checked<'_> {
     }
 }
 
-impl Suspect for Checked<'_> {
-    fn faults(&self, evidence: &Evidence) -> Vec<Finding> {
+impl Checkable for Checked<'_> {
+    fn faults(&self, checked: &CheckedRows) -> Vec<Finding> {
         [
-            self.scatter(evidence),
-            self.order(evidence),
-            self.shape(evidence),
+            self.scatter(checked),
+            self.order(checked),
+            self.shape(checked),
         ]
         .into_iter()
         .flatten()

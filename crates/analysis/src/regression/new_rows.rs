@@ -19,7 +19,7 @@ const MOST_PREDICTIONS: usize = 100_000;
 const MOST_UNKNOWNS: usize = 10_000;
 
 #[derive(Clone)]
-pub struct Asked {
+pub struct NewRows {
     /// A row of inputs for each prediction.
     pub points: Array2<f64>,
     /// Each one's own noise in units of σ, where its table gives it.
@@ -39,7 +39,7 @@ pub struct Reading {
     pub sigma: Option<f64>,
 }
 
-impl Asked {
+impl NewRows {
     pub fn read(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<Self> {
         let inputs = setup.inputs();
         let mut labels = vec![Vec::new(); inputs.len()];

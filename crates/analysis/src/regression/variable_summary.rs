@@ -1,4 +1,4 @@
-//! What the rows so far have shown of each of a formula's variables.
+//! The levels, range and mean of one of a formula's variables, over the rows read so far.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ pub fn identifier(column: &str) -> String {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Seen {
+pub struct VariableSummary {
     /// A factor's labels or numbers, each with the weight of its rows.
     pub levels: Vec<(String, f64)>,
     pub span: Option<(f64, f64)>,
@@ -26,7 +26,7 @@ pub struct Seen {
     pub last: f64,
 }
 
-impl Seen {
+impl VariableSummary {
     /// Of one block. A factor has a `name` for each of its values.
     pub fn of(
         values: &[f64],

@@ -11,7 +11,7 @@ use super::prior::{self, Weights};
 use super::problem::Regression;
 use super::rows::{summarize, with_rows};
 use crate::alarm::{ALARM, noise_mismatch};
-use crate::diagnosis::{self, Evidence, Fault, Finding, Suspect};
+use crate::diagnosis::{self, Checkable, CheckedRows, Fault, Finding};
 use crate::results::{Estimate, Quantity, Remedy, Warning};
 use crate::rows::{Place, Role, Rows, Sample};
 use crate::setup::TIME_BY_ROW;
@@ -197,13 +197,13 @@ impl Checked<'_> {
     }
 
     /// Looks along the time that `--noise ar1` would follow, and then down the table if that differs.
-    fn order(&self, evidence: &Evidence, basis: &Basis) -> Option<Finding> {
+    fn order(&self, checked: &CheckedRows, basis: &Basis) -> Option<Finding> {
         let find = |rows: &Rows, remedy: Option<Remedy>| {
             let check = self.residuals(basis, rows)?.check_order()?;
-            let (fault, warning) = diagnosis::autocorrelation(check, evidence)?;
+            let (fault, warning) = diagnosis::autocorrelation(check, checked)?;
             Some((fault, warning.advising(remedy)))
         };
-        let (rows, remedy) = (&evidence.in_order, self.learning(NoiseKind::Ar1));
+        let (rows, remedy) = (&checked.in_order, self.learning(NoiseKind::Ar1));
         let reorders = |time: &&TimeColumn| {
             let values = time.values(rows);
             !values.is_sorted() && !values.iter().rev().is_sorted()
@@ -220,18 +220,18 @@ impl Checked<'_> {
         }
     }
 
-    fn pattern(&self, evidence: &Evidence, persists: bool) -> Option<Finding> {
-        let rows = self.modelled(&evidence.rows)?;
+    fn pattern(&self, checked: &CheckedRows, persists: bool) -> Option<Finding> {
+        let rows = self.modelled(&checked.rows)?;
         let FitCheck {
             p_value, explained, ..
         } = with_rows(&rows, |rows| self.basis().check_fit(rows)).ok()??;
-        if p_value >= evidence.alarm || explained < 0.01 {
+        if p_value >= checked.alarm || explained < 0.01 {
             return None;
         }
         // A wandering series looks like a curve too, but two more powers do not tame it.
         let degree = self.fit.candidates.degree();
         let is_tamed = || {
-            Basis::polynomial(degree + 2).is_ok_and(|basis| self.order(evidence, &basis).is_none())
+            Basis::polynomial(degree + 2).is_ok_and(|basis| self.order(checked, &basis).is_none())
         };
         let is_plain = explained > 0.7
             || if persists {
@@ -257,15 +257,15 @@ impl Checked<'_> {
         ))
     }
 
-    fn spread(&self, evidence: &Evidence, residuals: &Residuals) -> Option<Finding> {
-        let rows = &evidence.each;
+    fn spread(&self, checked: &CheckedRows, residuals: &Residuals) -> Option<Finding> {
+        let rows = &checked.each;
         let single = rows
             .column(Role::X)
             .filter(|_| matches!(&self.fit.inputs[..], [only] if !only.is_factor()));
         let fitted = residuals.fitted().to_vec();
         let check = residuals.check_spread(single.unwrap_or(&fitted)).ok()??;
         let along = if single.is_some() { "input" } else { "fitted" };
-        let warning = diagnosis::unequal_noise(&check, evidence, along)
+        let warning = diagnosis::unequal_noise(&check, checked, along)
             .filter(|_| self.model.request.noise.is_none())?;
         let rises = check.ratio > 1.0;
         // Growing noise follows the distance from zero, so it suits an input that starts near there.
@@ -279,7 +279,7 @@ impl Checked<'_> {
         });
         let growing = self
             .learning(NoiseKind::Growing)
-            .filter(|_| grows && self.model.formula.is_none() && evidence.total <= 1e6);
+            .filter(|_| grows && self.model.formula.is_none() && checked.total <= 1e6);
         let follows_y = || {
             residuals
                 .check_spread(&fitted)
@@ -295,20 +295,20 @@ impl Checked<'_> {
         Some((Fault::UnequalNoise, warning.remedied(name, remedy)))
     }
 
-    fn shape(&self, evidence: &Evidence, residuals: &Residuals) -> Option<Finding> {
+    fn shape(&self, checked: &CheckedRows, residuals: &Residuals) -> Option<Finding> {
         let check = residuals
             .check_shape()
-            .filter(|check| diagnosis::is_misfit(check, evidence))?;
+            .filter(|check| diagnosis::is_misfit(check, checked))?;
         let mends = |_: &Remedy| {
-            let mut rows = evidence.each.clone();
+            let mut rows = checked.each.clone();
             rows.columns[0].iter_mut().for_each(|y| *y = y.ln());
             let check = self
                 .residuals(self.basis(), &rows)
                 .and_then(|residuals| residuals.check_shape());
-            check.is_some_and(|check| !diagnosis::is_misfit(&check, evidence))
+            check.is_some_and(|check| !diagnosis::is_misfit(&check, checked))
         };
-        let remedy = self.logarithm(&evidence.each).filter(mends);
-        let warning = diagnosis::shape_misfit(&check, evidence, "noise-shape", true);
+        let remedy = self.logarithm(&checked.each).filter(mends);
+        let warning = diagnosis::shape_misfit(&check, checked, "noise-shape", true);
         Some((
             Fault::Shape,
             warning.remedied(if remedy.is_some() { "log" } else { "none" }, remedy),
@@ -316,12 +316,12 @@ impl Checked<'_> {
     }
 
     /// A row that sets a line's slope by itself passes every other check.
-    fn lone_row(&self, evidence: &Evidence, residuals: &Residuals) -> Option<Finding> {
+    fn lone_row(&self, checked: &CheckedRows, residuals: &Residuals) -> Option<Finding> {
         let [row] = residuals.lone_rows()[..] else {
             return None;
         };
-        let is_all = self.fit.is_whole && self.fit.slope.is_some() && evidence.each.len() > 4;
-        let line = evidence.each.places[row].line();
+        let is_all = self.fit.is_whole && self.fit.slope.is_some() && checked.each.len() > 4;
+        let line = checked.each.places[row].line();
         let warning = Warning::new("outlier", "lone-row", Quantity::Count(line));
         is_all.then(|| {
             (
@@ -335,23 +335,23 @@ impl Checked<'_> {
     }
 }
 
-impl Suspect for Checked<'_> {
+impl Checkable for Checked<'_> {
     const LEVEL: f64 = 0.75;
 
-    fn faults(&self, evidence: &Evidence) -> Vec<Finding> {
-        let order = self.order(evidence, self.basis());
+    fn faults(&self, checked: &CheckedRows) -> Vec<Finding> {
+        let order = self.order(checked, self.basis());
         let persists = matches!(order, Some((Fault::Persistence, _)));
         let mut findings = vec![
             order,
-            self.pattern(evidence, persists),
+            self.pattern(checked, persists),
             self.mismatch
                 .clone()
                 .map(|warning| (Fault::Scatter, warning)),
         ];
-        if let Some(residuals) = self.residuals(self.basis(), &evidence.each) {
+        if let Some(residuals) = self.residuals(self.basis(), &checked.each) {
             findings.extend(
                 [Self::spread, Self::shape, Self::lone_row]
-                    .map(|check| check(self, evidence, &residuals)),
+                    .map(|check| check(self, checked, &residuals)),
             );
         }
         findings.into_iter().flatten().collect()

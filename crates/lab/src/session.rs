@@ -9,14 +9,14 @@ use include_dir::{Dir, include_dir};
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../templates");
 
-pub struct Desk {
+pub struct LabSession {
     memory: Memory,
     /// Hears what share of a table has been read.
     watcher: fn(f64),
     pub(crate) is_draft: bool,
 }
 
-impl Desk {
+impl LabSession {
     pub fn new(watcher: fn(f64)) -> Self {
         let mut memory = Memory::default();
         for (path, bytes) in files(&TEMPLATES) {
@@ -61,7 +61,7 @@ impl Progress for Reading {
     }
 }
 
-impl World for Desk {
+impl World for LabSession {
     fn open(&self, path: &Path) -> io::Result<Stream<'_>> {
         let size = self.memory.files.get(path).map_or(0, Vec::len);
         let progress = Box::new(Reading {
