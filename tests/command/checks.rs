@@ -263,3 +263,88 @@ fn sound_data_seldom_trip_a_check() {
     }
     assert!(worst[0] <= 0.025 && worst[1] <= 0.06, "{worst:?}");
 }
+
+#[test]
+fn each_check_passes_fails_or_says_why_it_did_not_run() {
+    let outcomes = |results: &Value| {
+        let word = |check: &Value| {
+            let outcome = check.get("reason").unwrap_or(&check["outcome"]);
+            format!("{} {}", check["code"], outcome).replace('"', "")
+        };
+        let checks = results["checks"].as_array().into_iter().flatten();
+        Vec::from_iter(checks.map(word)).join(", ")
+    };
+    let line: Law = |rng, x, _| 3.0 * x + normal(rng);
+    let cases: [(Law, u32, &str, &str); 8] = [
+        (
+            line,
+            60,
+            "regression --x x",
+            "outlier passed, lack-of-fit passed, autocorrelation passed, unequal-noise passed, shape-misfit passed",
+        ),
+        (
+            line,
+            3,
+            "regression --x x",
+            "outlier too-few-rows, lack-of-fit too-few-rows, autocorrelation too-few-rows, unequal-noise too-few-rows, shape-misfit too-few-rows",
+        ),
+        (
+            line,
+            60,
+            "regression --x x --noise ar1",
+            "outlier passed, lack-of-fit serial-noise, unequal-noise passed, shape-misfit passed",
+        ),
+        (
+            line,
+            60,
+            "normal --weight x",
+            "outlier weights, autocorrelation weights, shape-misfit weights",
+        ),
+        (
+            |_, x, _| 2.0 * x,
+            32,
+            "regression --x x",
+            "outlier perfect-fit, lack-of-fit perfect-fit, autocorrelation sorted-by-response, unequal-noise perfect-fit, shape-misfit perfect-fit",
+        ),
+        (
+            |rng, _, _| normal(rng),
+            60,
+            "normal-normal --known sigma=0.2",
+            "outlier failed, noise-mismatch failed, shape-misfit passed",
+        ),
+        (
+            |rng, _, _| poisson(rng, 4.0),
+            60,
+            "gamma-poisson",
+            "outlier passed, overdispersion passed",
+        ),
+        (
+            |rng, _, _| f64::from(rng.random_bool(0.5)),
+            60,
+            "beta-bernoulli",
+            "",
+        ),
+    ];
+    for (law, rows, model, expected) in cases {
+        let results = table(law, rows, 1).json(&format!("fit {model} data.csv --y y"));
+        assert_eq!(outcomes(&results), expected, "{model} on {rows} rows");
+    }
+    let typed = table(line, 1, 1).json("fit normal --given n=20,mean=3,sd=1");
+    assert_eq!(
+        outcomes(&typed),
+        "outlier no-rows, autocorrelation no-rows, shape-misfit no-rows"
+    );
+}
+
+#[test]
+fn a_page_says_in_how_many_groups_a_check_did_not_run() {
+    let scratch = Scratch::with_data("g,y\na,3\na,5\na,4\na,6\na,2\nb,7\n");
+    scratch.json("fit gamma-poisson data.csv --y y --group g --out out");
+    let page = scratch.read("out/index.html");
+    for sentence in [
+        "The model passed the checks for outliers and overdispersion in 1 of the 2 groups.",
+        "The checks for outliers and overdispersion did not run in 1 of the 2 groups, because there are too few rows",
+    ] {
+        assert!(page.contains(sentence), "{sentence}");
+    }
+}

@@ -1,14 +1,24 @@
 //! One diagnosis from all the checks of a model against its rows.
 
+use std::collections::BTreeMap;
+
 use conjugate_blr::{OrderCheck, SpreadCheck};
 use conjugate_distributions::{Departure, Outlier, ShapeCheck};
 
 use crate::alarm::ALARM;
-use crate::results::{Estimate, Quantity, Rank, Warning};
+use crate::results::{
+    Check, CheckOutcome, CheckReport, Estimate, Quantity, Rank, SkipReason, Warning,
+};
 use crate::rows::{Place, Role, Rows, Sample};
 
 /// Weighted rows are checked one observation at a time, up to this many.
 const MOST_OBSERVATIONS: f64 = 10_000.0;
+
+/// Among fewer rows there is no saying which is the odd one.
+const FEWEST_FOR_OUTLIERS: usize = 4;
+
+/// Fewer rows than this are often in order by chance.
+const FEWEST_SORTED: usize = 6;
 
 /// What can be wrong. An earlier fault trips the checks of later ones, and so is the likelier cause.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,14 +38,15 @@ pub enum Fault {
 
 pub type Finding = (Fault, Warning);
 
+/// A check passes with `Ok(None)`, fails with what it found, or says why it did not run.
+pub type Verdict = Result<Option<Finding>, SkipReason>;
+
 /// A group's rows, as the checks need them.
 pub struct CheckedRows {
     /// With their weights.
-    pub rows: Rows,
-    /// One row for each observation, or none if the weights do not allow that.
-    pub each: Rows,
-    /// Neighbours in the table, or none if their order means nothing.
-    pub in_order: Rows,
+    rows: Result<Rows, SkipReason>,
+    one_by_one: Result<Rows, SkipReason>,
+    in_order: Result<Rows, SkipReason>,
     /// A check warns when its p-value is below this.
     pub alarm: f64,
     /// How many observations the fit rests on.
@@ -47,10 +58,11 @@ pub trait Checkable {
     /// Each check's share of the usual level, for a model with so many that they would add up.
     const LEVEL: f64 = 1.0;
 
-    /// Everything but outliers.
-    fn faults(&self, checked: &CheckedRows) -> Vec<Finding>;
+    /// Makes every check that applies to the model. Where [`Check::Outlier`] is among them, the search
+    /// for outliers completes it.
+    fn checks(&self, checked: &CheckedRows) -> Vec<(Check, Verdict)>;
     /// A row of weight 0 is judged without being fitted.
-    fn outliers(&self, rows: &Rows, threshold: f64) -> Vec<Outlier>;
+    fn outliers(&self, rows: &Rows, threshold: f64) -> Result<Vec<Outlier>, SkipReason>;
     /// The parameters' medians on these rows alone.
     fn medians(&self, rows: &Rows) -> Option<Vec<f64>>;
     /// A modelled value of y in one row, in the table's own units.
@@ -72,15 +84,39 @@ impl CheckedRows {
             .filter(|_| is_countable)
             .flat_map(|(row, &weight)| std::iter::repeat_n(row, weight as usize));
         let y = sample.opening.column(Role::Y).unwrap_or_default();
-        let has_order =
-            rows.column(Role::Weight).is_none() && !y.is_sorted() && !y.iter().rev().is_sorted();
+        let is_weighted = rows.column(Role::Weight).is_some();
+        let is_sorted = y.is_sorted() || y.iter().rev().is_sorted();
+        let at_hand = (!rows.is_empty()).then_some(rows).ok_or(SkipReason::NoRows);
         Self {
-            rows: rows.clone(),
-            each: rows.select(copies).without_column(Role::Weight),
-            in_order: sample.opening.first(if has_order { usize::MAX } else { 0 }),
+            rows: at_hand.cloned(),
+            one_by_one: at_hand.and_then(|rows| match is_countable {
+                true => Ok(rows.select(copies).without_column(Role::Weight)),
+                false => Err(SkipReason::Weights),
+            }),
+            in_order: at_hand.and_then(|_| match (is_weighted, is_sorted) {
+                (true, _) => Err(SkipReason::Weights),
+                (_, true) if y.len() < FEWEST_SORTED => Err(SkipReason::TooFewRows),
+                (_, true) => Err(SkipReason::SortedByResponse),
+                _ => Ok(sample.opening.clone()),
+            }),
             alarm: level * ALARM / sample.groups as f64,
-            total: weight * sample.total as f64 / rows.len() as f64,
+            total: weight * sample.total as f64 / rows.len().max(1) as f64,
         }
+    }
+
+    /// The rows with their weights.
+    pub fn weighted(&self) -> Result<&Rows, SkipReason> {
+        borrowed(&self.rows)
+    }
+
+    /// One row for each observation, so that a row of weight 3 comes three times.
+    pub fn one_by_one(&self) -> Result<&Rows, SkipReason> {
+        borrowed(&self.one_by_one)
+    }
+
+    /// Rows that are neighbours in the table.
+    pub fn in_order(&self) -> Result<&Rows, SkipReason> {
+        borrowed(&self.in_order)
     }
 
     fn without(&self, places: &[Place]) -> Self {
@@ -88,66 +124,105 @@ impl CheckedRows {
             rows.select((0..rows.len()).filter(|&row| !places.contains(&rows.places[row])))
         };
         Self {
-            rows: rest(&self.rows),
-            each: rest(&self.each),
-            in_order: rest(&self.in_order),
+            rows: self.weighted().map(rest),
+            one_by_one: self.one_by_one().map(rest),
+            in_order: self.in_order().map(rest),
             ..*self
         }
     }
 }
 
-/// Every check that trips, the likely cause first.
-pub fn diagnose<Checked: Checkable>(
-    model: &Checked,
-    sample: &Sample,
-    estimates: &[Estimate],
-) -> Vec<Warning> {
-    if sample.rows.is_empty() {
-        return Vec::new();
-    }
-    let checked = CheckedRows::new(sample, Checked::LEVEL);
-    let mut findings = model.faults(&checked);
-    if let Some((places, warning)) = outliers(model, sample, &checked, estimates) {
-        // The far end of a skewed distribution is no mistake.
-        let has_better_model = findings
-            .iter()
-            .any(|(fault, one)| *fault == Fault::Shape && one.remedy.is_some());
-        let explains_all = findings.is_empty()
-            || !has_better_model && model.faults(&checked.without(&places)).is_empty();
-        findings.push((
-            if explains_all {
-                Fault::StrayRows
-            } else {
-                Fault::FarRows
-            },
-            warning,
-        ));
-    }
-    findings.sort_by_key(|(fault, _)| *fault);
-    let ranked = findings
-        .into_iter()
-        .enumerate()
-        .map(|(index, (_, warning))| match index {
-            0 => Warning {
-                rank: Rank::Cause,
-                ..warning
-            },
-            _ => Warning {
-                rank: Rank::Symptom,
-                ..warning
-            },
-        });
-    ranked.collect()
+fn borrowed(rows: &Result<Rows, SkipReason>) -> Result<&Rows, SkipReason> {
+    rows.as_ref().map_err(|reason| *reason)
 }
 
+#[derive(Default)]
+pub struct Diagnosis {
+    pub checks: Vec<CheckReport>,
+    /// One for each fault that was found, the likely cause first.
+    pub warnings: Vec<Warning>,
+}
+
+pub fn diagnose<Model: Checkable>(
+    model: &Model,
+    sample: &Sample,
+    estimates: &[Estimate],
+) -> Diagnosis {
+    let checked = CheckedRows::new(sample, Model::LEVEL);
+    let mut verdicts = model.checks(&checked);
+    let can_search =
+        |(check, verdict): &(Check, Verdict)| *check == Check::Outlier && verdict.is_ok();
+    if verdicts.iter().any(can_search) {
+        let found = outliers(model, sample, &checked, estimates);
+        let ranked = |(places, warning): (Vec<Place>, Warning)| {
+            (blame_of(&places, model, &checked, &verdicts), warning)
+        };
+        verdicts.push((Check::Outlier, found.map(|found| found.map(ranked))));
+    }
+
+    let mut outcomes = BTreeMap::new();
+    for (check, verdict) in &verdicts {
+        let outcome = match verdict {
+            Ok(None) => CheckOutcome::Passed,
+            Ok(Some(_)) => CheckOutcome::Failed,
+            Err(reason) => CheckOutcome::NotRun(*reason),
+        };
+        let so_far = outcomes.entry(*check).or_insert(outcome);
+        *so_far = outcome.max(*so_far);
+    }
+    let report = |(code, outcome)| CheckReport { code, outcome };
+
+    let mut findings = Vec::from_iter(findings(&verdicts));
+    findings.sort_by_key(|(fault, _)| *fault);
+    let ranked = |(index, (_, warning)): (usize, &Finding)| Warning {
+        rank: if index == 0 {
+            Rank::Cause
+        } else {
+            Rank::Symptom
+        },
+        ..warning.clone()
+    };
+    Diagnosis {
+        checks: outcomes.into_iter().map(report).collect(),
+        warnings: findings.into_iter().enumerate().map(ranked).collect(),
+    }
+}
+
+fn findings(verdicts: &[(Check, Verdict)]) -> impl Iterator<Item = &Finding> {
+    verdicts.iter().flat_map(|(_, verdict)| verdict).flatten()
+}
+
+/// Outliers are the cause if the other checks pass without them, and otherwise a symptom.
+fn blame_of(
+    outliers: &[Place],
+    model: &impl Checkable,
+    checked: &CheckedRows,
+    verdicts: &[(Check, Verdict)],
+) -> Fault {
+    let is_sound = |verdicts: &[(Check, Verdict)]| findings(verdicts).next().is_none();
+    // The far end of a skewed distribution is no mistake.
+    let has_better_model =
+        findings(verdicts).any(|(fault, one)| *fault == Fault::Shape && one.remedy.is_some());
+    let explains_all = is_sound(verdicts)
+        || !has_better_model && is_sound(&model.checks(&checked.without(outliers)));
+    match explains_all {
+        true => Fault::StrayRows,
+        false => Fault::FarRows,
+    }
+}
+
+/// The places of the outliers, and the warning about them.
 fn outliers(
     model: &impl Checkable,
     sample: &Sample,
     checked: &CheckedRows,
     estimates: &[Estimate],
-) -> Option<(Vec<Place>, Warning)> {
-    let fitted = Some(checked.each.len()).filter(|&count| count > 0)?;
-    let mut rows = checked.each.clone();
+) -> Result<Option<(Vec<Place>, Warning)>, SkipReason> {
+    let fitted = checked.one_by_one()?.len();
+    if fitted < FEWEST_FOR_OUTLIERS {
+        return Err(SkipReason::TooFewRows);
+    }
+    let mut rows = checked.one_by_one()?.clone();
     rows.append(&sample.extremes.clone().without_column(Role::Weight));
     let weighted = |weight: &dyn Fn(usize) -> f64| {
         rows.clone()
@@ -162,8 +237,10 @@ fn outliers(
     let found = model.outliers(
         &weighted(&|row| f64::from(row < fitted)),
         level / checked.total,
-    );
-    let worst = found.first()?;
+    )?;
+    let Some(worst) = found.first() else {
+        return Ok(None);
+    };
     let mut places = Vec::from_iter(found.iter().map(|one| rows.places[one.row]));
     places.sort_unstable();
     places.dedup();
@@ -212,7 +289,9 @@ fn outliers(
         .with("line", Quantity::Count(rows.places[worst.row].line()))
         .with(
             "seen",
-            Quantity::Number(as_written(rows.cell(Role::Y, worst.row)?)),
+            Quantity::Number(as_written(
+                rows.cell(Role::Y, worst.row).ok_or(SkipReason::NoRows)?,
+            )),
         )
         .with("low", Quantity::Number(ends[0].min(ends[1])))
         .with("high", Quantity::Number(ends[0].max(ends[1])))
@@ -221,7 +300,7 @@ fn outliers(
             "effect",
             Quantity::Text(if matters { "large" } else { "small" }.to_owned()),
         );
-    Some((places, Warning { lines, ..warning }))
+    Ok(Some((places, Warning { lines, ..warning })))
 }
 
 /// Huge tables expose a correlation that changes no interval, so a small one passes.

@@ -30,6 +30,14 @@ impl Fit {
         }
     }
 
+    /// Whether the rows at hand for checks and figures are all the rows that were fitted.
+    pub fn has_all_rows(&self) -> bool {
+        match self {
+            Self::Family(fit) => fit.is_whole,
+            Self::Regression(fit) => fit.is_whole,
+        }
+    }
+
     pub fn overlays(&self) -> &[Overlay] {
         match self {
             Self::Family(fit) => &fit.overlays,

@@ -160,7 +160,7 @@ impl<'a> Job<'a> {
         for (group, fitted) in totals.groups.iter().zip(fitted) {
             let Fitted {
                 fit,
-                inference,
+                mut inference,
                 mut warnings,
             } = match (fitted, &group.name) {
                 (Ok(fitted), _) => fitted,
@@ -190,6 +190,7 @@ impl<'a> Job<'a> {
             };
             if plan.has_no_data() {
                 warnings.clear();
+                inference.checks.clear();
             }
             warnings.extend(questions::impossible_limits(&inference.parameters));
             fits.push(fit);

@@ -44,6 +44,8 @@ pub enum Block {
     Figure(Figure),
     Table(Exhibit),
     Formulas(Vec<Formula>),
+    /// What became of each check of the model against its rows.
+    ModelChecks(String),
     /// The outcome of an independent check. `passed` is `None` when it was not run or cannot tell.
     Check {
         passed: Option<bool>,

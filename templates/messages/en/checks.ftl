@@ -115,3 +115,37 @@ caption-histogram = The data, and what the model predicts for a row like them. I
 caption-funnel = Each row, and the { $level } range that the model predicts for a row like it. If it fits, few rows lie outside.
 caption-survival = The share that lasts past each value: the model’s median with its { $level } band, over the steps of the data alone. If it fits, the steps follow the curve.
 describe-data = { $rows } rows beside the model’s prediction, on an axis from { $low } to { $high }.
+
+## What became of each check
+
+check-outlier = outliers
+check-lack-of-fit = a wrong curve
+check-autocorrelation = autocorrelation
+check-overdispersion = overdispersion
+check-noise-mismatch = a wrong σ
+check-unequal-noise = unequal noise
+check-shape-misfit = a wrong shape of distribution
+checks-joined = { $others } and { $last }
+checks-in-groups = {" "}in { $groups } of the { $all } groups
+checks-passed = The model passed { $count ->
+    [1] the check
+   *[other] the checks
+} for { $checks }{ $scope }.
+checks-failed = The model failed { $count ->
+    [1] the check
+   *[other] the checks
+} for { $checks }{ $scope }.
+checks-not-run = { $count ->
+    [1] The check
+   *[other] The checks
+} for { $checks } did not run{ $scope }, because { $reason ->
+    [no-rows] only a summary of the rows is at hand
+    [too-few-rows] there are too few rows or distinct values
+    [perfect-fit] the fit is perfect
+    [weights] the test cannot take these weighted rows
+    [sorted-by-response] the rows are sorted by the response
+    [too-many-features] the model has too many features
+    [serial-noise] the test assumes independent noise
+   *[numerical] the test’s arithmetic failed on these values
+}.
+checks-of-some-rows = Only some of the rows were at hand for the checks.

@@ -20,6 +20,7 @@ page-advice = What to do.
 page-passed = Arithmetic checked.
 page-failed = Arithmetic check failed.
 page-undecided = Not confirmed.
+page-model = Checks of the model.
 page-colophon = How this page was made
 page-files = Files
 

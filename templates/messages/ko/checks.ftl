@@ -109,3 +109,28 @@ caption-histogram = 데이터와, 같은 조건의 행에 대한 모델의 예�
 caption-funnel = 각 행과, 같은 조건의 행에 대해 모델이 예측하는 { $level } 범위. 모델이 맞으면 범위를 벗어나는 행이 적다.
 caption-survival = 각 값보다 오래가는 비율. 데이터만으로 그린 계단 위에 모델의 중앙값과 { $level } 띠를 겹쳤다. 모델이 맞으면 계단이 곡선을 따라간다.
 describe-data = { $low }부터 { $high }까지의 축에 그린 { $rows }개 행과 모델의 예측.
+
+## What became of each check
+
+check-outlier = 이상치
+check-lack-of-fit = 곡선의 형태
+check-autocorrelation = 자기상관
+check-overdispersion = 과산포
+check-noise-mismatch = 주어진 σ
+check-unequal-noise = 등분산성
+check-shape-misfit = 분포의 모양
+checks-joined = { $others }, { $last }
+checks-in-groups = 그룹 { $all }개 중 { $groups }개에서{" "}
+checks-passed = { $scope }{ $checks } 점검을 통과했다.
+checks-failed = { $scope }{ $checks } 점검을 통과하지 못했다.
+checks-not-run = { $scope }{ $reason ->
+    [no-rows] 요약값만 있어
+    [too-few-rows] 행이나 서로 다른 값이 너무 적어
+    [perfect-fit] 적합이 완벽하여
+    [weights] 이런 가중치가 붙은 행에는 검정을 쓸 수 없어
+    [sorted-by-response] 행이 반응값 순으로 정렬되어 있어
+    [too-many-features] 모델의 특징이 너무 많아
+    [serial-noise] 검정이 독립인 잡음을 가정하므로
+   *[numerical] 이 값으로는 검정을 계산할 수 없어
+} { $checks } 점검은 하지 않았다.
+checks-of-some-rows = 점검에는 전체 행 가운데 일부만 사용했다.

@@ -20,6 +20,7 @@ page-advice = 대처 방법.
 page-passed = 검산 통과.
 page-failed = 검산 실패.
 page-undecided = 검산 보류.
+page-model = 모델 점검.
 page-colophon = 이 페이지를 만든 방법
 page-files = 파일
 

@@ -14,7 +14,7 @@ use super::request::Request;
 use super::two_sample::{self, NormalSample};
 use super::view::{Asked, View};
 use super::{grid, prior_checks};
-use crate::diagnosis::diagnose;
+use crate::diagnosis::{Diagnosis, diagnose};
 use crate::family::fit::Form;
 use crate::family::row_checks::Checked;
 use crate::fit::{Fit, Fitted};
@@ -148,7 +148,16 @@ pub fn answer(
         point_hypothesis: point_hypothesis(plan, request, &fit)?,
         steps: steps(plan, request, &fit)?,
     };
+    let checked = Checked {
+        fit: &fit,
+        analysis: plan.analysis,
+    };
+    let Diagnosis {
+        checks,
+        mut warnings,
+    } = diagnose(&checked, &sample, &fit.view.estimates);
     let inference = Inference {
+        checks,
         prior: Belief {
             name: prior_name.map(str::to_owned),
             ..model.prior()
@@ -161,11 +170,6 @@ pub fn answer(
         family: Some(results),
         regression: None,
     };
-    let checked = Checked {
-        fit: &fit,
-        analysis: plan.analysis,
-    };
-    let mut warnings = diagnose(&checked, &sample, &fit.view.estimates);
     if is_one_sided {
         warnings.push(Warning::new("no-events", "no-events", Quantity::Count(0)));
     } else if form != Form::Pooled {

@@ -2,15 +2,15 @@
 
 use conjugate_blr::Basis;
 use conjugate_distributions::{
-    AnyPair, Conjugate, LogNormal, NormalMeanVariance, Outlier, ShapeCheck,
+    AnyPair, Conjugate, LogNormal, NormalMeanVariance, ObservationKind, Outlier, ShapeCheck,
 };
 use conjugate_study::Analysis;
 
 use super::datum::observations;
 use super::fit::{FamilyFit, Form};
 use crate::alarm::noise_mismatch;
-use crate::diagnosis::{self, Checkable, CheckedRows, Fault, Finding};
-use crate::results::{Quantity, Remedy, Warning};
+use crate::diagnosis::{self, Checkable, CheckedRows, Fault, Verdict};
+use crate::results::{Check, Quantity, Remedy, SkipReason, Warning};
 use crate::rows::{Role, Rows};
 
 /// What only a closed form for one set of independent rows can answer.
@@ -22,12 +22,10 @@ pub struct Checked<'a> {
 }
 
 impl Checked<'_> {
-    fn scatter(&self, checked: &CheckedRows) -> Option<Finding> {
-        let (fit, rows) = (self.fit, &checked.rows);
-        let found = fit
-            .pair
-            .overdispersion(&observations(&fit.pair, rows))
-            .ok()??;
+    fn scatter(&self, checked: &CheckedRows) -> Verdict {
+        let (fit, rows) = (self.fit, checked.weighted()?);
+        let found = fit.pair.overdispersion(&observations(&fit.pair, rows))?;
+        let found = found.ok_or(SkipReason::TooFewRows)?;
         let has_own_size = matches!(
             fit.pair,
             AnyPair::BetaBinomial(_) | AnyPair::GammaPoisson(_)
@@ -38,16 +36,16 @@ impl Checked<'_> {
         let warning = if fit.entry.has_known_noise {
             // The test is of too much scatter, and a known σ can be too large as well.
             let p_value = 2.0 * found.p_value.min(1.0 - found.p_value);
-            noise_mismatch(found.ratio.sqrt(), p_value, checked.alarm)?
-        } else if found.p_value < checked.alarm && found.ratio > 1.1 {
-            Warning::new(
-                "overdispersion",
-                "overdispersion",
-                Quantity::Number(found.ratio),
-            )
-            .with("p", Quantity::Probability(found.p_value))
+            noise_mismatch(found.ratio.sqrt(), p_value, checked.alarm)
         } else {
-            return None;
+            (found.p_value < checked.alarm && found.ratio > 1.1).then(|| {
+                Warning::new(
+                    "overdispersion",
+                    "overdispersion",
+                    Quantity::Number(found.ratio),
+                )
+                .with("p", Quantity::Probability(found.p_value))
+            })
         };
         let can_learn_sigma = fit.entry.has_known_noise && !has_own_size && checked.total >= 2.0;
         let (name, remedy) = match (can_pool, can_learn_sigma) {
@@ -58,48 +56,55 @@ impl Checked<'_> {
             (_, true) => ("normal", Some(Remedy::model("normal").without(&["known"]))),
             _ => ("none", None),
         };
-        Some((Fault::Scatter, warning.remedied(name, remedy)))
+        Ok(warning.map(|warning| (Fault::Scatter, warning.remedied(name, remedy))))
     }
 
-    fn order(&self, checked: &CheckedRows) -> Option<Finding> {
-        let y = checked.in_order.column(Role::Y)?;
+    /// For normal and log-normal data.
+    fn order(&self, checked: &CheckedRows) -> Verdict {
+        let y = checked.in_order()?.column(Role::Y).unwrap_or_default();
         let (y, remedy) = match self.fit.pair {
-            AnyPair::NormalMeanVariance(_) => {
-                let remedy = Remedy::new().without(&CONJUGATE_ONLY);
-                (y.to_vec(), remedy.without(&["exceeds", "next", "pool"]))
-            }
             AnyPair::LogNormal(_) => {
-                let formula = format!("log({}) ~ 1", conjugate_formula::quoted(&self.y()?));
-                let remedy = Remedy::model("regression")
-                    .without(&["y"])
-                    .with("formula", formula);
+                let remedy = self.y().map(|y| {
+                    let formula = format!("log({}) ~ 1", conjugate_formula::quoted(&y));
+                    let regression = Remedy::model("regression").without(&["y"]);
+                    regression.with("formula", formula)
+                });
                 (y.iter().map(|y| y.ln()).collect(), remedy)
             }
-            _ => return None,
+            _ => {
+                let remedy = Remedy::new().without(&CONJUGATE_ONLY);
+                (
+                    y.to_vec(),
+                    Some(remedy.without(&["exceeds", "next", "pool"])),
+                )
+            }
         };
         let x = vec![0.0; y.len()];
-        let residuals = Basis::polynomial(0)
-            .ok()?
-            .residuals(conjugate_blr::Rows::new(&x, &y));
-        let (fault, warning) =
-            diagnosis::autocorrelation(residuals.ok()??.check_order()?, checked)?;
-        Some((fault, warning.advising(remedy.with("noise", "ar1"))))
+        let residuals = Basis::polynomial(0)?.residuals(conjugate_blr::Rows::new(&x, &y))?;
+        let check = residuals.and_then(|residuals| residuals.check_order());
+        let finding = diagnosis::autocorrelation(check.ok_or(SkipReason::TooFewRows)?, checked);
+        let remedy = remedy.map(|remedy| remedy.with("noise", "ar1"));
+        Ok(finding.map(|(fault, warning)| (fault, warning.advising(remedy))))
     }
 
     fn y(&self) -> Option<String> {
         Role::Y.take(&mut self.analysis.options.clone()).pop()
     }
 
-    fn shape(&self, checked: &CheckedRows) -> Option<Finding> {
-        let (fit, rows) = (self.fit, &checked.each);
-        let check = |pair: &AnyPair| -> Option<ShapeCheck> {
+    fn shape(&self, checked: &CheckedRows) -> Verdict {
+        let (fit, rows) = (self.fit, checked.one_by_one()?);
+        let check = |pair: &AnyPair| -> Result<ShapeCheck, SkipReason> {
             let values = observations(pair, rows).into_iter().map(|(value, _)| value);
-            pair.check_shape(&Vec::from_iter(values)).ok()?
+            let check = pair.check_shape(&Vec::from_iter(values))?;
+            check.ok_or(SkipReason::TooFewRows)
         };
-        let own = check(&fit.pair).filter(|own| diagnosis::is_misfit(own, checked))?;
+        let own = check(&fit.pair)?;
+        if !diagnosis::is_misfit(&own, checked) {
+            return Ok(None);
+        }
         let is_censored = rows.column(Role::Censored).is_some();
         let fits = |pair: AnyPair| {
-            !is_censored && check(&pair).is_some_and(|other| !diagnosis::is_misfit(&other, checked))
+            !is_censored && check(&pair).is_ok_and(|other| !diagnosis::is_misfit(&other, checked))
         };
         let other = |name| Some(Remedy::model(name).without(&["known", "pool"]));
         let (name, remedy) = match fit.pair {
@@ -125,26 +130,44 @@ impl Checked<'_> {
         .with("at", Quantity::Number(own.value))
         .with("observed", Quantity::Counted(own.observed))
         .with("predicted", Quantity::Share(own.predicted));
-        Some((Fault::Shape, warning.remedied(name, remedy)))
+        Ok(Some((Fault::Shape, warning.remedied(name, remedy))))
     }
 }
 
 impl Checkable for Checked<'_> {
-    fn faults(&self, checked: &CheckedRows) -> Vec<Finding> {
-        [
-            self.scatter(checked),
-            self.order(checked),
-            self.shape(checked),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+    fn checks(&self, checked: &CheckedRows) -> Vec<(Check, Verdict)> {
+        use ObservationKind::{Category, Count, Counts, Outcome, Trials};
+        let (fit, kind) = (self.fit, self.fit.pair.observation_kind());
+        // A single outcome or category cannot miss its model, and neither can a list of choices.
+        if matches!(kind, Outcome | Category) || fit.form == Form::Choices {
+            return Vec::new();
+        }
+        let mut verdicts = Vec::new();
+        if kind != Counts {
+            verdicts.push((Check::Outlier, Ok(None)));
+        }
+        if fit.entry.has_known_noise {
+            verdicts.push((Check::NoiseMismatch, self.scatter(checked)));
+        } else if matches!(kind, Trials | Count | Counts) {
+            verdicts.push((Check::Overdispersion, self.scatter(checked)));
+        }
+        if matches!(
+            fit.pair,
+            AnyPair::NormalMeanVariance(_) | AnyPair::LogNormal(_)
+        ) {
+            verdicts.push((Check::Autocorrelation, self.order(checked)));
+        }
+        // Rows with errors of their own have no one shape.
+        let has_own_errors = fit.sample.column(Role::Sigma).is_some();
+        if !fit.entry.has_counts && kind != Counts && !has_own_errors {
+            verdicts.push((Check::ShapeMisfit, self.shape(checked)));
+        }
+        verdicts
     }
 
-    fn outliers(&self, rows: &Rows, threshold: f64) -> Vec<Outlier> {
+    fn outliers(&self, rows: &Rows, threshold: f64) -> Result<Vec<Outlier>, SkipReason> {
         let pair = &self.fit.pair;
-        pair.outliers(&observations(pair, rows), threshold)
-            .unwrap_or_default()
+        Ok(pair.outliers(&observations(pair, rows), threshold)?)
     }
 
     fn medians(&self, rows: &Rows) -> Option<Vec<f64>> {

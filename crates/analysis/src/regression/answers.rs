@@ -20,9 +20,11 @@ use super::prior::Weights;
 use super::problem::Regression;
 use super::series::End;
 use super::{
-    calibration, cautions, effects, grid, innovations, numbered_labels, parameters, series,
+    calibration, cautions, effects, grid, innovations, numbered_labels, parameters,
+    residual_checks, series,
 };
 use crate::alarm::ALARM;
+use crate::diagnosis::Diagnosis;
 use crate::fit::{Fit, Fitted};
 use crate::questions;
 use crate::results::{
@@ -128,9 +130,12 @@ pub fn answer(
         point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?,
         ..results(model, &fit, end)?
     };
-    let mut warnings = match end.zip(parameters.estimates.last()) {
+    let Diagnosis {
+        checks,
+        mut warnings,
+    } = match end.zip(parameters.estimates.last()) {
         Some((end, rho)) => innovations::check(&fit, &sample, &end.clock, rho)?,
-        None => super::residual_checks::find(model, &fit, &sample, &parameters.estimates)?,
+        None => residual_checks::check(model, &fit, &sample, &parameters.estimates),
     };
     warnings.extend(numbered_labels::find(model, &fit));
     warnings.extend(cautions::all(&fit, &results, &parameters.estimates)?);
@@ -141,6 +146,7 @@ pub fn answer(
         derived: Vec::new(),
         ln_evidence,
         grid,
+        checks,
         family: None,
         regression: Some(results),
     };

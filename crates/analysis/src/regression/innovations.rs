@@ -3,16 +3,16 @@
 //! Its residuals run in streaks, which every check would take for a fault. What is new in each of
 //! them, its innovation, is independent of the others, so the checks read those.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use conjugate_blr::{Basis, Residuals, Series};
+use conjugate_blr::{Average, Basis, Prior, Residuals, Series};
 use conjugate_distributions::Outlier;
 use conjugate_world::Result;
 
 use super::fit::RegressionFit;
 use super::rows::{inputs, with_rows};
-use crate::diagnosis::{self, Checkable, CheckedRows, Fault, Finding};
-use crate::results::{Estimate, Warning};
+use crate::diagnosis::{self, Checkable, CheckedRows, Diagnosis, Fault, Verdict};
+use crate::results::{Check, Estimate, SkipReason};
 use crate::rows::{Place, Role, Rows, Sample};
 use crate::time::timeline::Clock;
 
@@ -22,20 +22,49 @@ pub fn check(
     sample: &Sample,
     clock: &Clock,
     rho: &Estimate,
-) -> Result<Vec<Warning>> {
-    let mut checked = Innovations {
+) -> Result<Diagnosis> {
+    let first = check_at(rho.median, fit, sample, clock)?;
+    // A gross outlier drags ρ towards zero, and the other rows' innovations then look wrong too.
+    // In a table large enough to be sampled, a few rows hardly move it.
+    let outlier = first.warnings.iter().find(|one| one.code == "outlier");
+    let Some(outlier) = outlier.filter(|_| sample.is_whole) else {
+        return Ok(first);
+    };
+    let rows = &sample.rows;
+    let is_usual = |&row: &usize| !outlier.lines.contains(&rows.places[row].line());
+    match rho_of(&rows.select((0..rows.len()).filter(is_usual)), fit, clock) {
+        Some(rho) => check_at(rho, fit, sample, clock),
+        None => Ok(first),
+    }
+}
+
+fn check_at(rho: f64, fit: &RegressionFit, sample: &Sample, clock: &Clock) -> Result<Diagnosis> {
+    let mut model = Innovations {
         fit,
         forecasts: HashMap::new(),
     };
     let gaps = clock.gaps(&sample.rows);
     let innovations = Sample {
-        rows: checked.of(&sample.rows, &gaps, rho.median)?,
+        rows: model.of(&sample.rows, &gaps, rho)?,
         // The extreme rows have no neighbours at hand, so each stands alone.
-        extremes: checked.of(&sample.extremes, &[], rho.median)?,
+        extremes: model.of(&sample.extremes, &[], rho)?,
         opening: Rows::new(vec![Role::Y, Role::X]),
         ..*sample
     };
-    Ok(diagnosis::diagnose(&checked, &innovations, &[]))
+    Ok(diagnosis::diagnose(&model, &innovations, &[]))
+}
+
+/// The median of ρ for these rows' residuals alone, unless they are too few to give one.
+fn rho_of(rows: &Rows, fit: &RegressionFit, clock: &Clock) -> Option<f64> {
+    let curve = fit.curve.means(inputs(rows).view()).ok()?;
+    let pairs = rows.column(Role::Y)?.iter().zip(&curve);
+    let residuals = Vec::from_iter(pairs.map(|(y, curve)| y - curve));
+    // Only the first row follows no other, and its gap has no effect.
+    let gaps = Vec::from_iter(clock.gaps(rows).into_iter().map(|gap| gap.unwrap_or(1)));
+    let mut series = Series::new(level()).ok()?;
+    series.add_with_gaps(&curve, &residuals, &gaps).ok()?;
+    let average = Average::ar1(&series, &Prior::reference()).ok()?;
+    Some(average.hyperparameter()?.median())
 }
 
 /// What the row before lets one expect of a row.
@@ -79,6 +108,16 @@ impl Innovations<'_> {
         innovations.places.clone_from(&rows.places);
         Ok(innovations)
     }
+
+    /// Where an outlier has been set aside, so is the row whose forecast it misled.
+    fn sound(&self, rows: &Rows) -> Rows {
+        let present = HashSet::<&Place>::from_iter(&rows.places);
+        let is_sound = |&row: &usize| {
+            let after = self.forecasts[&rows.places[row]].after;
+            after.is_none_or(|before| present.contains(&before))
+        };
+        rows.select((0..rows.len()).filter(is_sound))
+    }
 }
 
 /// Innovations scatter about one level.
@@ -86,44 +125,59 @@ fn level() -> Basis {
     Basis::polynomial(0).expect("0 is a valid degree")
 }
 
-fn spread(rows: &Rows, residuals: &Residuals, checked: &CheckedRows) -> Option<Finding> {
-    let check = residuals.check_spread(rows.column(Role::X)?).ok()??;
-    let warning = diagnosis::unequal_noise(&check, checked, "fitted")?;
-    Some((Fault::UnequalNoise, warning.remedied("series", None)))
+fn residuals(rows: &Rows) -> std::result::Result<Residuals, SkipReason> {
+    with_rows(rows, |rows| level().residuals(rows))?.ok_or(SkipReason::TooFewRows)
 }
 
-fn shape(residuals: &Residuals, checked: &CheckedRows) -> Option<Finding> {
-    let check = residuals.check_shape();
-    let check = check.filter(|check| diagnosis::is_misfit(check, checked))?;
-    let warning = diagnosis::shape_misfit(&check, checked, "noise-shape", true);
-    Some((Fault::Shape, warning.remedied("none", None)))
+fn spread(rows: &Rows, checked: &CheckedRows) -> Verdict {
+    let check = residuals(rows)?.check_spread(rows.column(Role::X).unwrap_or_default())?;
+    let warning =
+        diagnosis::unequal_noise(&check.ok_or(SkipReason::TooFewRows)?, checked, "fitted");
+    Ok(warning.map(|warning| (Fault::UnequalNoise, warning.remedied("series", None))))
+}
+
+fn shape(rows: &Rows, checked: &CheckedRows) -> Verdict {
+    let check = residuals(rows)?
+        .check_shape()
+        .ok_or(SkipReason::TooFewRows)?;
+    Ok(diagnosis::is_misfit(&check, checked).then(|| {
+        let warning = diagnosis::shape_misfit(&check, checked, "noise-shape", true);
+        (Fault::Shape, warning.remedied("none", None))
+    }))
 }
 
 impl Checkable for Innovations<'_> {
     const LEVEL: f64 = 0.75;
 
-    fn faults(&self, checked: &CheckedRows) -> Vec<Finding> {
-        let rows = &checked.each;
-        let Ok(Some(residuals)) = with_rows(rows, |rows| level().residuals(rows)) else {
-            return Vec::new();
+    fn checks(&self, checked: &CheckedRows) -> Vec<(Check, Verdict)> {
+        let rows = checked.one_by_one().map(|rows| self.sound(rows));
+        let of_rows = |check: fn(&Rows, &CheckedRows) -> Verdict| {
+            check(rows.as_ref().map_err(|reason| *reason)?, checked)
         };
-        let findings = [
-            spread(rows, &residuals, checked),
-            shape(&residuals, checked),
+        let mut verdicts = vec![
+            (Check::Outlier, Ok(None)),
+            (Check::ShapeMisfit, of_rows(shape)),
         ];
-        findings.into_iter().flatten().collect()
+        if !self.fit.inputs.is_empty() {
+            verdicts.push((Check::UnequalNoise, of_rows(spread)));
+            verdicts.push((Check::LackOfFit, Err(SkipReason::SerialNoise)));
+        }
+        verdicts
     }
 
-    fn outliers(&self, rows: &Rows, threshold: f64) -> Vec<Outlier> {
-        let mut found =
-            with_rows(rows, |rows| level().outliers(rows, threshold)).unwrap_or_default();
+    fn outliers(
+        &self,
+        rows: &Rows,
+        threshold: f64,
+    ) -> std::result::Result<Vec<Outlier>, SkipReason> {
+        let mut found = with_rows(rows, |rows| level().outliers(rows, threshold))?;
         // A wrong value misleads the forecast of the next row, which is not itself at fault.
         let places = Vec::from_iter(found.iter().map(|one| rows.places[one.row]));
         found.retain(|one| {
             let after = self.forecasts[&rows.places[one.row]].after;
             after.is_none_or(|before| !places.contains(&before))
         });
-        found
+        Ok(found)
     }
 
     /// They would need the whole series to be fitted again.

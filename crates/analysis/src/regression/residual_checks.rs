@@ -4,15 +4,14 @@ use conjugate_blr::{Average, Basis, FitCheck, Posterior, Residuals};
 use conjugate_distributions::{Outlier, Univariate};
 use conjugate_formula::quoted;
 use conjugate_study::values::NoiseKind;
-use conjugate_world::Result;
 
 use super::fit::RegressionFit;
 use super::prior::{self, Weights};
 use super::problem::Regression;
 use super::rows::{summarize, with_rows};
 use crate::alarm::{ALARM, noise_mismatch};
-use crate::diagnosis::{self, Checkable, CheckedRows, Fault, Finding};
-use crate::results::{Estimate, Quantity, Remedy, Warning};
+use crate::diagnosis::{self, Checkable, CheckedRows, Diagnosis, Fault, Finding, Verdict};
+use crate::results::{Check, Estimate, Quantity, Remedy, SkipReason, Warning};
 use crate::rows::{Place, Role, Rows, Sample};
 use crate::setup::TIME_BY_ROW;
 use crate::time::column::TimeColumn;
@@ -34,58 +33,24 @@ pub const PRIOR: [&str; 9] = [
     "equals",
 ];
 
-pub fn find(
+pub fn check(
     model: &Regression<'_>,
     fit: &RegressionFit,
     sample: &Sample,
     estimates: &[Estimate],
-) -> Result<Vec<Warning>> {
-    // The residuals of a perfect fit are rounding error, and say nothing.
-    if fit
-        .candidates
-        .posterior()
-        .is_some_and(Posterior::is_perfect_fit)
-    {
-        return Ok(Vec::new());
-    }
-    let noise = model.request.noise;
-    let sigma = fit.candidates.assumptions.sigma.filter(|_| noise.is_none());
-    let check = sigma
-        .map(|sigma| fit.candidates.summary().check_noise(sigma))
-        .transpose()?
-        .flatten();
-    let mismatch = check.zip(sigma).and_then(|(check, sigma)| {
-        noise_mismatch(
-            check.residual_sd / sigma,
-            check.p_value,
-            ALARM / sample.groups as f64,
-        )
-    });
-    let mismatch = mismatch.map(|warning| {
-        let remedy = Remedy::new().without(&PRIOR).without(&["known"]);
-        match model.plan.columns[&Role::Sigma].is_empty() {
-            true => warning.remedied("normal", Some(remedy)),
-            false => warning.remedied("none", None),
-        }
-    });
-    if sample.rows.is_empty() {
-        return Ok(Vec::from_iter(mismatch));
-    }
-    Ok(diagnosis::diagnose(
-        &Checked {
-            model,
-            fit,
-            mismatch,
-        },
-        sample,
-        estimates,
-    ))
+) -> Diagnosis {
+    let checked = Checked {
+        model,
+        fit,
+        groups: sample.groups,
+    };
+    diagnosis::diagnose(&checked, sample, estimates)
 }
 
 struct Checked<'a> {
     model: &'a Regression<'a>,
     fit: &'a RegressionFit,
-    mismatch: Option<Warning>,
+    groups: usize,
 }
 
 impl Checked<'_> {
@@ -94,22 +59,50 @@ impl Checked<'_> {
     }
 
     /// With the model's own inputs, and the noise that it learned for each.
-    fn modelled(&self, rows: &Rows) -> Option<Rows> {
+    fn modelled(&self, rows: &Rows) -> Result<Rows, SkipReason> {
+        let posterior = self.fit.candidates.posterior();
+        if posterior.is_some_and(Posterior::is_perfect_fit) {
+            return Err(SkipReason::PerfectFit);
+        }
         let rows = self.fit.candidates.design().rows(rows.clone());
         if self.model.request.noise.is_none() {
-            return Some(rows);
+            return Ok(rows);
         }
         let sigmas = (0..rows.len())
-            .map(|row| self.fit.row_sigma(&rows, row))
-            .collect::<Option<_>>()?;
-        Some(rows.with_column(Role::Sigma, sigmas))
+            .map(|row| self.fit.row_sigma(&rows, row).ok_or(SkipReason::Numerical))
+            .collect::<Result<_, _>>()?;
+        Ok(rows.with_column(Role::Sigma, sigmas))
     }
 
-    fn residuals(&self, basis: &Basis, rows: &Rows) -> Option<Residuals> {
-        let rows = self
-            .modelled(rows)
-            .filter(|rows| !rows.is_empty() && basis.features() <= MOST_FEATURES)?;
-        with_rows(&rows, |rows| basis.residuals(rows)).ok()?
+    fn residuals(&self, basis: &Basis, rows: &Rows) -> Result<Residuals, SkipReason> {
+        let rows = self.modelled(rows)?;
+        if basis.features() > MOST_FEATURES {
+            return Err(SkipReason::TooManyFeatures);
+        }
+        if rows.is_empty() {
+            return Err(SkipReason::TooFewRows);
+        }
+        let residuals = with_rows(&rows, |rows| basis.residuals(rows))?;
+        residuals.ok_or(match rows.len() > basis.features() {
+            true => SkipReason::PerfectFit,
+            false => SkipReason::TooFewRows,
+        })
+    }
+
+    /// Compares the scatter with a known σ. The summary has all that this needs, so it reads no row.
+    fn scatter(&self, sigma: f64) -> Verdict {
+        let check = self.fit.candidates.summary().check_noise(sigma)?;
+        let check = check.ok_or(SkipReason::TooFewRows)?;
+        let alarm = ALARM / self.groups as f64;
+        let mismatch = noise_mismatch(check.residual_sd / sigma, check.p_value, alarm);
+        Ok(mismatch.map(|warning| {
+            let remedy = Remedy::new().without(&PRIOR).without(&["known"]);
+            let warning = match self.model.plan.columns[&Role::Sigma].is_empty() {
+                true => warning.remedied("normal", Some(remedy)),
+                false => warning.remedied("none", None),
+            };
+            (Fault::Scatter, warning)
+        }))
     }
 
     fn has(&self, option: &str) -> bool {
@@ -197,13 +190,13 @@ impl Checked<'_> {
     }
 
     /// Looks along the time that `--noise ar1` would follow, and then down the table if that differs.
-    fn order(&self, checked: &CheckedRows, basis: &Basis) -> Option<Finding> {
-        let find = |rows: &Rows, remedy: Option<Remedy>| {
-            let check = self.residuals(basis, rows)?.check_order()?;
-            let (fault, warning) = diagnosis::autocorrelation(check, checked)?;
-            Some((fault, warning.advising(remedy)))
+    fn order(&self, checked: &CheckedRows, basis: &Basis) -> Verdict {
+        let find = |rows: &Rows, remedy: Option<Remedy>| -> Verdict {
+            let check = self.residuals(basis, rows)?.check_order();
+            let finding = diagnosis::autocorrelation(check.ok_or(SkipReason::TooFewRows)?, checked);
+            Ok(finding.map(|(fault, warning)| (fault, warning.advising(remedy))))
         };
-        let (rows, remedy) = (&checked.in_order, self.learning(NoiseKind::Ar1));
+        let (rows, remedy) = (checked.in_order()?, self.learning(NoiseKind::Ar1));
         let reorders = |time: &&TimeColumn| {
             let values = time.values(rows);
             !values.is_sorted() && !values.iter().rev().is_sorted()
@@ -214,24 +207,28 @@ impl Checked<'_> {
         let by_time = time.sorted(rows);
         let has_step = TimeStep::find(&[time.values(&by_time).to_vec()], time).is_some();
         match has_step || time.utc_offset.is_some() {
-            true => find(&by_time, remedy.clone())
-                .or_else(|| find(rows, remedy.map(|own| own.with("time", TIME_BY_ROW)))),
+            true => match find(&by_time, remedy.clone())? {
+                None => find(rows, remedy.map(|own| own.with("time", TIME_BY_ROW))),
+                finding => Ok(finding),
+            },
             false => find(rows, remedy),
         }
     }
 
-    fn pattern(&self, checked: &CheckedRows, persists: bool) -> Option<Finding> {
-        let rows = self.modelled(&checked.rows)?;
+    fn pattern(&self, checked: &CheckedRows, persists: bool) -> Verdict {
+        let rows = self.modelled(checked.weighted()?)?;
+        let check = with_rows(&rows, |rows| self.basis().check_fit(rows))?;
         let FitCheck {
             p_value, explained, ..
-        } = with_rows(&rows, |rows| self.basis().check_fit(rows)).ok()??;
+        } = check.ok_or(SkipReason::TooFewRows)?;
         if p_value >= checked.alarm || explained < 0.01 {
-            return None;
+            return Ok(None);
         }
         // A wandering series looks like a curve too, but two more powers do not tame it.
         let degree = self.fit.candidates.degree();
         let is_tamed = || {
-            Basis::polynomial(degree + 2).is_ok_and(|basis| self.order(checked, &basis).is_none())
+            Basis::polynomial(degree + 2)
+                .is_ok_and(|basis| !matches!(self.order(checked, &basis), Ok(Some(_))))
         };
         let is_plain = explained > 0.7
             || if persists {
@@ -247,26 +244,28 @@ impl Checked<'_> {
         let warning = Warning::new("lack-of-fit", "lack-of-fit", Quantity::Share(explained))
             .with("p", Quantity::Probability(p_value));
         let name = if can_compare { "degree" } else { "none" };
-        Some((
-            if is_plain {
-                Fault::WrongCurve
-            } else {
-                Fault::Pattern
-            },
+        let fault = match is_plain {
+            true => Fault::WrongCurve,
+            false => Fault::Pattern,
+        };
+        Ok(Some((
+            fault,
             warning.remedied(name, can_compare.then_some(remedy)),
-        ))
+        )))
     }
 
-    fn spread(&self, checked: &CheckedRows, residuals: &Residuals) -> Option<Finding> {
-        let rows = &checked.each;
+    fn spread(&self, checked: &CheckedRows, residuals: &Residuals) -> Verdict {
+        let rows = checked.one_by_one()?;
         let single = rows
             .column(Role::X)
             .filter(|_| matches!(&self.fit.inputs[..], [only] if !only.is_factor()));
         let fitted = residuals.fitted().to_vec();
-        let check = residuals.check_spread(single.unwrap_or(&fitted)).ok()??;
+        let check = residuals.check_spread(single.unwrap_or(&fitted))?;
+        let check = check.ok_or(SkipReason::TooFewRows)?;
         let along = if single.is_some() { "input" } else { "fitted" };
-        let warning = diagnosis::unequal_noise(&check, checked, along)
-            .filter(|_| self.model.request.noise.is_none())?;
+        let Some(warning) = diagnosis::unequal_noise(&check, checked, along) else {
+            return Ok(None);
+        };
         let rises = check.ratio > 1.0;
         // Growing noise follows the distance from zero, so it suits an input that starts near there.
         let grows = single.is_some_and(|_| {
@@ -292,45 +291,47 @@ impl Checked<'_> {
             (_, Some(remedy)) => ("log", Some(remedy)),
             _ => ("none", None),
         };
-        Some((Fault::UnequalNoise, warning.remedied(name, remedy)))
+        Ok(Some((Fault::UnequalNoise, warning.remedied(name, remedy))))
     }
 
-    fn shape(&self, checked: &CheckedRows, residuals: &Residuals) -> Option<Finding> {
-        let check = residuals
-            .check_shape()
-            .filter(|check| diagnosis::is_misfit(check, checked))?;
+    fn shape(&self, checked: &CheckedRows, residuals: &Residuals) -> Verdict {
+        let rows = checked.one_by_one()?;
+        let check = residuals.check_shape().ok_or(SkipReason::TooFewRows)?;
+        if !diagnosis::is_misfit(&check, checked) {
+            return Ok(None);
+        }
         let mends = |_: &Remedy| {
-            let mut rows = checked.each.clone();
-            rows.columns[0].iter_mut().for_each(|y| *y = y.ln());
-            let check = self
-                .residuals(self.basis(), &rows)
-                .and_then(|residuals| residuals.check_shape());
+            let mut logarithms = rows.clone();
+            logarithms.columns[0].iter_mut().for_each(|y| *y = y.ln());
+            let residuals = self.residuals(self.basis(), &logarithms).ok();
+            let check = residuals.and_then(|residuals| residuals.check_shape());
             check.is_some_and(|check| !diagnosis::is_misfit(&check, checked))
         };
-        let remedy = self.logarithm(&checked.each).filter(mends);
+        let remedy = self.logarithm(rows).filter(mends);
+        let name = if remedy.is_some() { "log" } else { "none" };
         let warning = diagnosis::shape_misfit(&check, checked, "noise-shape", true);
-        Some((
-            Fault::Shape,
-            warning.remedied(if remedy.is_some() { "log" } else { "none" }, remedy),
-        ))
+        Ok(Some((Fault::Shape, warning.remedied(name, remedy))))
     }
 
     /// A row that sets a line's slope by itself passes every other check.
-    fn lone_row(&self, checked: &CheckedRows, residuals: &Residuals) -> Option<Finding> {
-        let [row] = residuals.lone_rows()[..] else {
-            return None;
+    fn lone_row(&self, checked: &CheckedRows, residuals: &Residuals) -> Verdict {
+        let rows = checked.one_by_one()?;
+        // Leaving a row out must leave one to spare, or the others say nothing of the noise.
+        if rows.len() < self.basis().features() + 2 {
+            return Err(SkipReason::TooFewRows);
+        }
+        let is_all = self.fit.is_whole && self.fit.slope.is_some() && rows.len() > 4;
+        let finding = |row: usize| -> Finding {
+            let line = rows.places[row].line();
+            let warning = Warning {
+                lines: vec![line],
+                ..Warning::new("outlier", "lone-row", Quantity::Count(line))
+            };
+            (Fault::StrayRows, warning)
         };
-        let is_all = self.fit.is_whole && self.fit.slope.is_some() && checked.each.len() > 4;
-        let line = checked.each.places[row].line();
-        let warning = Warning::new("outlier", "lone-row", Quantity::Count(line));
-        is_all.then(|| {
-            (
-                Fault::StrayRows,
-                Warning {
-                    lines: vec![line],
-                    ..warning
-                },
-            )
+        Ok(match residuals.lone_rows()[..] {
+            [row] if is_all => Some(finding(row)),
+            _ => None,
         })
     }
 }
@@ -338,38 +339,51 @@ impl Checked<'_> {
 impl Checkable for Checked<'_> {
     const LEVEL: f64 = 0.75;
 
-    fn faults(&self, checked: &CheckedRows) -> Vec<Finding> {
+    fn checks(&self, checked: &CheckedRows) -> Vec<(Check, Verdict)> {
+        let residuals = (checked.one_by_one()).and_then(|rows| self.residuals(self.basis(), rows));
+        let of_residuals = |check: fn(&Self, &CheckedRows, &Residuals) -> Verdict| {
+            check(self, checked, residuals.as_ref().map_err(|reason| *reason)?)
+        };
         let order = self.order(checked, self.basis());
-        let persists = matches!(order, Some((Fault::Persistence, _)));
-        let mut findings = vec![
-            order,
-            self.pattern(checked, persists),
-            self.mismatch
-                .clone()
-                .map(|warning| (Fault::Scatter, warning)),
+        let persists = matches!(order, Ok(Some((Fault::Persistence, _))));
+        let mut verdicts = vec![
+            (Check::Outlier, of_residuals(Self::lone_row)),
+            (Check::Autocorrelation, order),
+            (Check::ShapeMisfit, of_residuals(Self::shape)),
         ];
-        if let Some(residuals) = self.residuals(self.basis(), &checked.each) {
-            findings.extend(
-                [Self::spread, Self::shape, Self::lone_row]
-                    .map(|check| check(self, checked, &residuals)),
-            );
+        let (has_inputs, learns_noise) = (
+            !self.fit.inputs.is_empty(),
+            self.model.request.noise.is_some(),
+        );
+        if has_inputs {
+            verdicts.push((Check::LackOfFit, self.pattern(checked, persists)));
         }
-        findings.into_iter().flatten().collect()
+        if has_inputs && !learns_noise {
+            verdicts.push((Check::UnequalNoise, of_residuals(Self::spread)));
+        }
+        if let Some(sigma) = self
+            .fit
+            .candidates
+            .assumptions
+            .sigma
+            .filter(|_| !learns_noise)
+        {
+            verdicts.push((Check::NoiseMismatch, self.scatter(sigma)));
+        }
+        verdicts
     }
 
-    fn outliers(&self, rows: &Rows, threshold: f64) -> Vec<Outlier> {
-        let rows = self
-            .modelled(rows)
-            .filter(|_| self.basis().features() <= MOST_FEATURES);
-        let found = rows
-            .and_then(|rows| with_rows(&rows, |rows| self.basis().outliers(rows, threshold)).ok());
-        found.unwrap_or_default()
+    fn outliers(&self, rows: &Rows, threshold: f64) -> Result<Vec<Outlier>, SkipReason> {
+        let rows = self.modelled(rows)?;
+        Ok(with_rows(&rows, |rows| {
+            self.basis().outliers(rows, threshold)
+        })?)
     }
 
     fn medians(&self, rows: &Rows) -> Option<Vec<f64>> {
         let (assumptions, summary) = (
             &self.fit.candidates.assumptions,
-            summarize(self.basis(), &self.modelled(rows)?).ok()?,
+            summarize(self.basis(), &self.modelled(rows).ok()?).ok()?,
         );
         let own = assumptions
             .prior()

@@ -4,6 +4,7 @@ use conjugate_distributions::Tail;
 use conjugate_grid::Verdict;
 use serde::Serialize;
 
+use super::check::CheckReport;
 use super::estimate::{Belief, Estimate};
 use super::family::FamilyResults;
 use super::grid::GridCheck;
@@ -106,6 +107,9 @@ pub struct Inference {
     /// Absent past three parameters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grid: Option<GridCheck>,
+    /// Every check that applies to the model, whether or not it could be made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<CheckReport>,
     #[serde(flatten)]
     pub family: Option<FamilyResults>,
     #[serde(flatten)]

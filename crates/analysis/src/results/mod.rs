@@ -3,6 +3,7 @@
 //! A key that does not apply is left out. A number that does not exist, or is infinite, is `null`.
 
 mod analysis;
+mod check;
 mod effect;
 mod estimate;
 mod family;
@@ -13,6 +14,7 @@ mod remedy;
 mod warning;
 
 pub use analysis::*;
+pub use check::*;
 pub use effect::*;
 pub use estimate::*;
 pub use family::*;

@@ -13,6 +13,7 @@ mod filling;
 mod folders;
 mod grid;
 mod groups;
+mod model_checks;
 mod parameters;
 mod pool;
 mod prose;
@@ -162,6 +163,7 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             blocks.extend(section.take(Some(0)));
         }
     }
+    blocks.extend(scenes.iter().filter_map(model_checks::block));
     blocks.extend(scenes.iter().filter_map(grid::check));
     blocks.push(colophon::block(&scenes, &study.command));
 

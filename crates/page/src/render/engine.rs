@@ -11,7 +11,7 @@ use crate::nesting;
 use crate::words::{Words, say};
 
 /// A template reads the message `page-NAME` as `words.NAME`.
-const WORDS: [&str; 24] = [
+const WORDS: [&str; 25] = [
     "name",
     "tagline",
     "site",
@@ -26,6 +26,7 @@ const WORDS: [&str; 24] = [
     "passed",
     "failed",
     "undecided",
+    "model",
     "colophon",
     "files",
     "embed",

@@ -80,6 +80,9 @@ fn block(index: usize, job: &Job<'_>, output: &mut Output) -> Result<Value> {
         Block::Formulas(formulas) => {
             context! { kind => "formulas", steps => formulas.iter().map(step).collect::<Result<Vec<_>>>()? }
         }
+        Block::ModelChecks(text) => {
+            context! { kind => "check", outcome => "model", text => text.as_str() }
+        }
         Block::Check { passed, text } => {
             let outcome = passed.map_or(
                 "undecided",
