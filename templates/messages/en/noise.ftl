@@ -36,7 +36,7 @@ formula-averaged = posterior
 caption-curve = The curve of { $y }, with its { $level } interval.
 caption-forecasts = Each forecast starts from the last row’s residual.
 caption-fit-curve = The fit with { $size }. The band holds the curve with { $level } probability at each input.
-caption-series = The rows in order. The band holds their long-run mean with { $level } probability.
+caption-series = The rows in order of time. The band holds their long-run mean with { $level } probability.
 caption-residuals-scaled = Each residual is divided by its row’s relative noise, so they should scatter evenly about zero. A bend or a funnel means that the model misses something.
 caption-residuals-ar1 = Runs on one side of zero are expected, since the noise is autocorrelated. A funnel is not.
 

@@ -30,7 +30,7 @@ formula-averaged = 사후분포
 caption-curve = { $y }의 곡선과 그 { $level } 신용구간.
 caption-forecasts = 각 예측은 마지막 행의 잔차에서 출발한다.
 caption-fit-curve = { $size } 모델의 적합 결과. 띠는 각 입력에서 곡선을 { $level }의 확률로 담는다.
-caption-series = 행 순서대로 그린 데이터. 띠는 장기 평균을 { $level }의 확률로 담는다.
+caption-series = 시간 순서대로 그린 데이터. 띠는 장기 평균을 { $level }의 확률로 담는다.
 caption-residuals-scaled = 잔차를 그 행의 상대적인 잡음 크기로 나누었으므로 0 주위에 고르게 흩어져야 한다. 휘거나 깔때기 모양이면 모델이 놓친 것이 있다.
 caption-residuals-ar1 = 잡음에 자기상관이 있으므로 잔차가 한동안 한쪽에 머무는 것은 자연스럽다. 깔때기 모양은 그렇지 않다.
 
