@@ -47,7 +47,11 @@ fn rows_are_groups_across_a_saved_fit_too() {
         "fit beta-binomial a.csv --y cured --trials treated --pool --control 1 --save fit.json",
     );
     let resumed = scratch.json("fit beta-binomial b.csv --resume fit.json --control 2");
-    let whole = scratch.json(&format!("{FIT} --pool --control 2"));
+    let mut whole = scratch.json(&format!("{FIT} --pool --control 2"));
+    // A saved fit has no rows for the checks to read.
+    for group in whole["groups"].as_array_mut().unwrap() {
+        group.as_object_mut().unwrap().remove("checks");
+    }
     assert_holds(&resumed["groups"], &whole["groups"], 1e-9);
     assert_eq!(whole["groups"][7]["name"], "8");
     scratch.refuses(
