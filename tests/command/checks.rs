@@ -342,8 +342,8 @@ fn a_page_says_in_how_many_groups_a_check_did_not_run() {
     scratch.json("fit gamma-poisson data.csv --y y --group g --out out");
     let page = scratch.read("out/index.html");
     for sentence in [
-        "The model passed the checks for outliers and overdispersion in 1 of the 2 groups.",
-        "The checks for outliers and overdispersion did not run in 1 of the 2 groups, because there are too few rows",
+        "The model was checked for outliers and overdispersion in 1 of the 2 groups, and passed.",
+        "The model was not checked for outliers and overdispersion in 1 of the 2 groups, because there are too few rows",
     ] {
         assert!(page.contains(sentence), "{sentence}");
     }

@@ -127,18 +127,9 @@ check-unequal-noise = unequal noise
 check-shape-misfit = a wrong shape of distribution
 checks-joined = { $others } and { $last }
 checks-in-groups = {" "}in { $groups } of the { $all } groups
-checks-passed = The model passed { $count ->
-    [1] the check
-   *[other] the checks
-} for { $checks }{ $scope }.
-checks-failed = The model failed { $count ->
-    [1] the check
-   *[other] the checks
-} for { $checks }{ $scope }.
-checks-not-run = { $count ->
-    [1] The check
-   *[other] The checks
-} for { $checks } did not run{ $scope }, because { $reason ->
+checks-passed = The model was checked for { $checks }{ $scope }, and passed.
+checks-failed = The model was checked for { $checks }{ $scope }, and failed.
+checks-not-run = The model was not checked for { $checks }{ $scope }, because { $reason ->
     [no-rows] only a summary of the rows is at hand
     [too-few-rows] there are too few rows or distinct values
     [perfect-fit] the fit is perfect

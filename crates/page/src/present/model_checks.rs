@@ -49,14 +49,7 @@ pub fn block(scene: &Scene<'_>) -> Option<Block> {
             }
             _ => names.concat(),
         };
-        say!(
-            words,
-            key,
-            checks = checks,
-            count = names.len(),
-            scope = scope,
-            reason = reason
-        )
+        say!(words, key, checks = checks, scope = scope, reason = reason)
     };
     let mut sentences = Vec::from_iter(alike.into_iter().map(sentence));
     if sentences.is_empty() {
