@@ -11,6 +11,10 @@ use crate::words::say;
 
 /// One sentence for each outcome. With groups, it says in how many of them that was the outcome.
 pub fn block(scene: &Scene<'_>) -> Option<Block> {
+    // Made-up data are held to their true curve, and often under assumptions that are wrong on purpose.
+    if scene.has_truth() {
+        return None;
+    }
     let (words, outcome) = (scene.words, scene.outcome);
     let mut groups_with = BTreeMap::<(CheckOutcome, Check), usize>::new();
     for (_, inference) in outcome.results.inferences() {
