@@ -192,3 +192,13 @@ fn the_likelihood_of_pooled_measurements_gives_each_its_own_error() {
         "{page}"
     );
 }
+
+#[test]
+fn large_counts_are_pooled_however_wide_the_population_may_be() {
+    let scratch = Scratch::with_data("y,t\n74,21\n3723,630.7\n109,155.155\n");
+    let results = scratch.json("fit gamma-poisson data.csv --y y --exposure t --pool");
+    // So many events leave the population next to no say in this group's rate.
+    let rate = &results["groups"][1]["parameters"][0];
+    let alone = json!({"mean": 3723.0 / 630.7, "sd": 3723f64.sqrt() / 630.7});
+    assert_holds(rate, &alone, 1e-3);
+}

@@ -137,11 +137,10 @@ impl Law for Rate {
     fn ln_likelihood(groups: &[Tally]) -> Likelihood<'_> {
         let is_plain = |group: &&Tally| group.0[0] < MOST_PLAIN && group.0[1] > 0.0;
         Box::new(move |shape| {
-            let (mut constant, mut events) = (0.0, 0.0);
+            let mut constant = 0.0;
             for &([y, exposure], times) in groups.iter().filter(is_plain).filter(|g| g.0[0] > 0.0) {
                 let counts = (shape + y) * (y / shape).ln_1p() + y * (exposure / y).ln();
                 constant += times * (counts + ln_gamma_peak(shape) - ln_gamma_peak(shape + y));
-                events += times * y;
             }
             Box::new(move |u| {
                 let (population, unit) = (Self::population(u, shape), u.exp() / shape);
@@ -150,11 +149,16 @@ impl Law for Rate {
                     times
                         * match exposure * unit {
                             _ if !is_plain(&group) => population.ln_marginal(group.0),
-                            f64::INFINITY => -(shape + y) * population.ln_odds(exposure),
-                            x => -(shape + y) * x.ln_1p(),
+                            // A very wide population has mass out to u = 1e15, where y·u and
+                            // y·ln(1 + x) would cancel to noise. So u is taken out of both.
+                            x if x > 1e9 => {
+                                let beside_u = exposure.ln() - shape.ln() + x.recip();
+                                -y * beside_u - shape * (u + beside_u)
+                            }
+                            x => y * u - (shape + y) * x.ln_1p(),
                         }
                 };
-                constant + events * u + groups.iter().map(term).sum::<f64>()
+                constant + groups.iter().map(term).sum::<f64>()
             })
         })
     }
