@@ -136,7 +136,6 @@ fn borrowed(rows: &Result<Rows, SkipReason>) -> Result<&Rows, SkipReason> {
     rows.as_ref().map_err(|reason| *reason)
 }
 
-#[derive(Default)]
 pub struct Diagnosis {
     pub checks: Vec<CheckReport>,
     /// One for each fault that was found, the likely cause first.

@@ -129,17 +129,15 @@ fn residuals(rows: &Rows) -> std::result::Result<Residuals, SkipReason> {
     with_rows(rows, |rows| level().residuals(rows))?.ok_or(SkipReason::TooFewRows)
 }
 
-fn spread(rows: &Rows, checked: &CheckedRows) -> Verdict {
-    let check = residuals(rows)?.check_spread(rows.column(Role::X).unwrap_or_default())?;
+fn spread(rows: &Rows, residuals: &Residuals, checked: &CheckedRows) -> Verdict {
+    let check = residuals.check_spread(rows.column(Role::X).unwrap_or_default())?;
     let warning =
         diagnosis::unequal_noise(&check.ok_or(SkipReason::TooFewRows)?, checked, "fitted");
     Ok(warning.map(|warning| (Fault::UnequalNoise, warning.remedied("series", None))))
 }
 
-fn shape(rows: &Rows, checked: &CheckedRows) -> Verdict {
-    let check = residuals(rows)?
-        .check_shape()
-        .ok_or(SkipReason::TooFewRows)?;
+fn shape(residuals: &Residuals, checked: &CheckedRows) -> Verdict {
+    let check = residuals.check_shape().ok_or(SkipReason::TooFewRows)?;
     Ok(diagnosis::is_misfit(&check, checked).then(|| {
         let warning = diagnosis::shape_misfit(&check, checked, "noise-shape", true);
         (Fault::Shape, warning.remedied("none", None))
@@ -150,16 +148,16 @@ impl Checkable for Innovations<'_> {
     const LEVEL: f64 = 0.75;
 
     fn checks(&self, checked: &CheckedRows) -> Vec<(Check, Verdict)> {
-        let rows = checked.one_by_one().map(|rows| self.sound(rows));
-        let of_rows = |check: fn(&Rows, &CheckedRows) -> Verdict| {
-            check(rows.as_ref().map_err(|reason| *reason)?, checked)
-        };
-        let mut verdicts = vec![
-            (Check::Outlier, Ok(None)),
-            (Check::ShapeMisfit, of_rows(shape)),
-        ];
+        let fitted = checked.one_by_one().and_then(|rows| {
+            let rows = self.sound(rows);
+            Ok((residuals(&rows)?, rows))
+        });
+        let fitted = fitted.as_ref().map_err(|reason| *reason);
+        let of_shape = fitted.and_then(|(residuals, _)| shape(residuals, checked));
+        let mut verdicts = vec![(Check::Outlier, Ok(None)), (Check::ShapeMisfit, of_shape)];
         if !self.fit.inputs.is_empty() {
-            verdicts.push((Check::UnequalNoise, of_rows(spread)));
+            let of_spread = fitted.and_then(|(residuals, rows)| spread(rows, residuals, checked));
+            verdicts.push((Check::UnequalNoise, of_spread));
             verdicts.push((Check::LackOfFit, Err(SkipReason::SerialNoise)));
         }
         verdicts

@@ -11,7 +11,7 @@ use super::features::{self, basis};
 use super::new_rows::NewRows;
 use super::prior::{self, Assumptions, Weights};
 use super::problem::Regression;
-use super::request::Request;
+use super::request::{OF_SINGLE_INPUT, Request};
 use super::rows::{refusal, with_rows};
 use super::select::Terms;
 use super::{answers, columns, noise, series};
@@ -154,17 +154,7 @@ fn refuse_questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Formula>) -
         )?;
     }
     if inputs != 1 {
-        plan.refuse(
-            &[
-                "predict-at",
-                "invert",
-                "unknowns",
-                "truth",
-                "simulate",
-                "sets",
-            ],
-            "this needs a single input",
-        )?;
+        plan.refuse(&OF_SINGLE_INPUT, "this needs a single input")?;
     }
     if inputs == 0 {
         plan.refuse(&["predict"], "there is no input to predict from")?;

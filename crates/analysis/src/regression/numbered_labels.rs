@@ -1,12 +1,13 @@
 //! Notices an input such as `block`, whose numbers are more likely names than amounts.
 
-use conjugate_formula::quoted;
-
 use std::collections::BTreeMap;
+
+use conjugate_formula::quoted;
 
 use super::fit::RegressionFit;
 use super::inputs::{Entry, Input};
 use super::problem::Regression;
+use super::request::OF_SINGLE_INPUT;
 use crate::results::{Quantity, Rank, Remedy, Warning};
 use crate::rows::Role;
 
@@ -55,15 +56,7 @@ fn labels(input: &Input, values: &[f64]) -> Option<usize> {
 /// The same model with `input` as a factor, where a formula can say that.
 fn as_factor(model: &Regression<'_>, input: &Input) -> Option<String> {
     let options = &model.plan.analysis.options;
-    let needs_numbers = [
-        "predict-at",
-        "invert",
-        "unknowns",
-        "truth",
-        "simulate",
-        "sets",
-    ];
-    if needs_numbers.iter().any(|key| options.has(key)) {
+    if OF_SINGLE_INPUT.iter().any(|key| options.has(key)) {
         return None;
     }
     let factor = format!("factor({})", quoted(&input.name));

@@ -11,6 +11,16 @@ use crate::plan::Plan;
 use crate::results::Layout;
 use crate::setup::Setup;
 
+/// The options that need the regression to have exactly one input.
+pub const OF_SINGLE_INPUT: [&str; 6] = [
+    "predict-at",
+    "invert",
+    "unknowns",
+    "truth",
+    "simulate",
+    "sets",
+];
+
 #[derive(Default)]
 pub struct Request {
     pub formula: Option<String>,

@@ -51,7 +51,7 @@ impl TimeStep {
         };
         let usual = usual_gap(&gaps);
         let candidates = match column.utc_offset {
-            Some(offset) => {
+            Some(_) => {
                 // Summer time makes a day an hour longer or shorter, which must not bend the step.
                 let has_gap = |days: f64| gaps.iter().any(|gap| (gap - days).abs() < 1e-9);
                 let is_daily = |length: f64| {
@@ -65,7 +65,7 @@ impl TimeStep {
                     }
                 });
                 vec![
-                    calendar_months(series, offset),
+                    calendar_months(series, column),
                     // Weekly dates lie on weekdays too, but a week is their step.
                     usual.filter(|&length| length > 1.5).map(fixed),
                     Some(Self::Weekday),
@@ -185,8 +185,8 @@ fn months_until(days: f64, day: u32) -> Option<i32> {
     (own == day.min(date::days_in_month(midday(days))?)).then_some(12 * year + month as i32 - 1)
 }
 
-fn calendar_months(series: &[Vec<f64>], utc_offset: i32) -> Option<TimeStep> {
-    let local = |days: &f64| days + f64::from(utc_offset) / SECONDS_PER_DAY;
+fn calendar_months(series: &[Vec<f64>], column: &TimeColumn) -> Option<TimeStep> {
+    let local = |days: &f64| days + zone(column);
     let first = date::parts(midday(local(series.iter().flatten().next()?)))?.2;
     // A date at the end of a short month may stand for any later day.
     let days = (first..=31)
