@@ -17,8 +17,10 @@ mod mixed;
 mod mixture;
 mod model;
 mod numeric;
+mod points;
 mod predictive;
 mod prior;
+mod quantile_spline;
 mod stats;
 mod tabulated;
 mod template;
@@ -43,7 +45,9 @@ pub use link::{Link, Linked};
 pub use mixed::{Hyperprior, Mixed};
 pub use mixture::Mixture;
 pub use model::Model;
+pub use points::{PointSearch, WeightedPoints};
 pub use prior::{DefaultPrior, Recipe};
+pub use quantile_spline::QuantileSpline;
 pub use rand;
 pub use stats::{
     CategoryStats, MaximumStats, NaturalStats, NormalStats, RateStats, SufficientStats, TrialStats,

@@ -11,6 +11,7 @@ mod hard_cases;
 mod misfit;
 mod mixed;
 mod model_laws;
+mod points;
 mod priors;
 mod references;
 mod support;
