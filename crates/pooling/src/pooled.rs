@@ -52,8 +52,56 @@ impl Pooled {
         groups: impl IntoIterator<Item: Into<AnyStats>>,
         prior: &PopulationPrior,
     ) -> Result<Self> {
-        let pair = pair.into();
         let groups: Vec<AnyStats> = groups.into_iter().map(Into::into).collect();
+        Self::fit_any(pair.into(), &groups, &vec![1.0; groups.len()], prior)
+    }
+
+    /// The same for proportions or rates, from each distinct group and the number of groups like it.
+    ///
+    /// With a group for each row, this is the model of overdispersed rows: beta-binomial or negative
+    /// binomial. A long table can be tallied as it streams, and time grows only with the tallies.
+    /// [`group`](Self::group) and [`standings`](Self::standings) then see one group of each tally.
+    ///
+    /// # Example
+    /// ```
+    /// use conjugate_pooling::distributions::{Conjugate, GammaPoisson, Univariate};
+    /// use conjugate_pooling::{Pooled, PopulationPrior};
+    ///
+    /// // Of 100,000 drivers, so many made each number of claims.
+    /// let mut tallies = Vec::new();
+    /// for (claims, drivers) in [(0, 90_000), (1, 8_000), (2, 1_500), (3, 500)] {
+    ///     tallies.push((GammaPoisson.summarize([claims])?, drivers));
+    /// }
+    /// let pooled = Pooled::fit_tallies(GammaPoisson, tallies, &PopulationPrior::default())?;
+    /// assert!(pooled.population("mean")?.interval(0.95)?.contains(0.125));
+    /// assert!(pooled.population("shape")?.median() < 0.5);
+    /// # Ok::<(), conjugate_pooling::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit), or if a tally is of no groups, or counts several of measurements.
+    pub fn fit_tallies(
+        pair: impl Into<AnyPair>,
+        tallies: impl IntoIterator<Item = (impl Into<AnyStats>, u64)>,
+        prior: &PopulationPrior,
+    ) -> Result<Self> {
+        let tallies = tallies
+            .into_iter()
+            .map(|(stats, times)| (stats.into(), times as f64));
+        let (groups, times): (Vec<AnyStats>, Vec<f64>) = tallies.unzip();
+        if let Some(index) = times.iter().position(|&times| times == 0.0) {
+            let message = format!("the tally at index {index} is of no groups");
+            return Err(Error::new(ErrorKind::InvalidData, message));
+        }
+        Self::fit_any(pair.into(), &groups, &times, prior)
+    }
+
+    fn fit_any(
+        pair: AnyPair,
+        groups: &[AnyStats],
+        times: &[f64],
+        prior: &PopulationPrior,
+    ) -> Result<Self> {
         if groups.is_empty() {
             return Err(Error::new(ErrorKind::InvalidData, "there are no groups"));
         }
@@ -65,13 +113,17 @@ impl Pooled {
         }
         let model: Box<dyn Fitted> = match &pair {
             AnyPair::BetaBernoulli(_) | AnyPair::BetaBinomial(_) => {
-                Box::new(Counts::<Proportion>::fit(&pair, &groups, prior)?)
+                Box::new(Counts::<Proportion>::fit(&pair, groups, times, prior)?)
             }
             AnyPair::GammaPoisson(_) | AnyPair::GammaExponential(_) => {
-                Box::new(Counts::<Rate>::fit(&pair, &groups, prior)?)
+                Box::new(Counts::<Rate>::fit(&pair, groups, times, prior)?)
             }
             AnyPair::NormalNormal(_) | AnyPair::NormalMeanVariance(_) => {
-                Box::new(Measurements::fit(&pair, &groups, prior)?)
+                if times.iter().any(|&times| times != 1.0) {
+                    let message = "only proportions and rates can be tallied; list each group";
+                    return Err(Error::new(ErrorKind::Unsupported, message));
+                }
+                Box::new(Measurements::fit(&pair, groups, prior)?)
             }
             _ => {
                 let (name, known) = (pair.name(), Self::PAIRS.join(", "));

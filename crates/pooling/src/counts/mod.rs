@@ -86,27 +86,35 @@ fn order(a: &Data, b: &Data) -> std::cmp::Ordering {
 }
 
 impl<L: Law> Counts<L> {
-    pub(crate) fn fit(pair: &AnyPair, stats: &[AnyStats], prior: &PopulationPrior) -> Result<Self> {
+    /// Each of the `stats` is that of so many `times` groups.
+    pub(crate) fn fit(
+        pair: &AnyPair,
+        stats: &[AnyStats],
+        times: &[f64],
+        prior: &PopulationPrior,
+    ) -> Result<Self> {
         let groups = stats.iter().map(|stats| match stats {
             AnyStats::Empty => Ok([0.0; 2]),
             _ => L::data(stats).ok_or_else(foreign_statistics),
         });
         let groups = groups.collect::<Result<Vec<_>>>()?;
-        let spread_prior = L::spread_prior(prior, &groups)?;
+        let mut sorted: Vec<Tally> = groups.iter().copied().zip(times.iter().copied()).collect();
+        // No prior needs more than two groups, so two stand for any number.
+        let some = |&(data, times): &Tally| std::iter::repeat_n(data, times.min(2.0) as usize);
+        let spread_prior = L::spread_prior(prior, &Vec::from_iter(sorted.iter().flat_map(some)))?;
+        let total = [0, 1].map(|part| sorted.iter().map(|(data, n)| n * data[part]).sum::<f64>());
         let mean_prior = L::mean_prior(prior.mean.as_ref());
         let mut ln_peak = 0.0;
-        for stats in stats {
+        for (stats, times) in stats.iter().zip(times) {
             if let Some(best) = pair.mle(stats) {
-                ln_peak += pair.ln_likelihood(stats, &best)?;
+                ln_peak += times * pair.ln_likelihood(stats, &best)?;
             }
         }
 
-        let mut sorted = groups.clone();
-        sorted.sort_by(order);
-        let tally = |same: &[Data]| (same[0], same.len() as f64);
-        let tallies: Vec<Tally> = sorted.chunk_by(|a, b| a == b).map(tally).collect();
+        sorted.sort_by(|a, b| order(&a.0, &b.0));
+        let tally = |same: &[Tally]| (same[0].0, same.iter().map(|tally| tally.1).sum());
+        let tallies: Vec<Tally> = sorted.chunk_by(|a, b| a.0 == b.0).map(tally).collect();
         let ln_likelihood = L::ln_likelihood(&tallies);
-        let total = [0, 1].map(|part| groups.iter().map(|data| data[part]).sum::<f64>());
         let start = mean_prior.unwrap_or_else(|| L::population((total[0] / total[1]).ln(), 1.0));
         let start = start.updated(total).centre();
         let mixed = Mixed::over(&spread_prior, |spread| {

@@ -222,3 +222,45 @@ fn parts_of_another_kind_are_refused() -> Outcome {
     );
     Ok(())
 }
+
+#[test]
+fn tallies_give_what_their_groups_would() -> Outcome {
+    let tallies = [((0, 5), 7), ((2, 5), 3), ((9, 12), 1), ((2, 5), 2)];
+    let rows = tallies.map(|(row, times)| vec![row; times]).concat();
+    let prior = usual().with_mean(Beta::new(1.0, 2.0)?);
+    let prior = prior.with_spread(Hyperprior::half_normal(1.0)?)?;
+    let tally = |(row, times)| (BetaBinomial.summarize([row]).unwrap(), times as u64);
+    let found = Pooled::fit_tallies(BetaBinomial, tallies.map(tally), &prior)?;
+    let expected = pool(BetaBinomial, &rows, &prior)?;
+    assert_within(
+        found.ln_evidence().unwrap(),
+        expected.ln_evidence().unwrap(),
+        1e-9,
+    );
+    assert_within(
+        found.group(2)?.shrinkage(),
+        expected.group(10)?.shrinkage(),
+        1e-9,
+    );
+
+    let of_one_kind = |times| Pooled::fit_tallies(BetaBinomial, [tally(((2, 5), times))], &usual());
+    assert_eq!(of_one_kind(0).unwrap_err().kind(), ErrorKind::InvalidData);
+    assert_eq!(of_one_kind(1).unwrap_err().kind(), ErrorKind::Improper);
+    of_one_kind(2)?;
+    Ok(())
+}
+
+#[test]
+fn a_billion_tallied_rows_give_back_their_negative_binomial() -> Outcome {
+    // With the shape 1 and the mean 1, the count k has the probability 2^−(k + 1).
+    let tally = |k: u32| (GammaPoisson.summarize([k]).unwrap(), 1 << (29 - k));
+    let pooled = Pooled::fit_tallies(GammaPoisson, (0..30).map(tally), &usual())?;
+    assert_within(pooled.population("mean")?.median(), 1.0, 1e-5);
+    assert_within(pooled.population("shape")?.median(), 1.0, 1e-5);
+    assert_within(
+        pooled.new_group().predictive(1.0)?.density(2.0),
+        0.125,
+        1e-5,
+    );
+    Ok(())
+}
