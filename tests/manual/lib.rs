@@ -10,3 +10,6 @@ mod families {}
 
 #[doc = include_str!("../../docs/regression.md")]
 mod regression {}
+
+#[doc = include_str!("../../docs/mixed-models-in-rust.md")]
+mod mixed_models {}

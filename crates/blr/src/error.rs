@@ -42,6 +42,10 @@ pub enum ErrorKind {
     Overflow,
     /// A size is past the crate's limits.
     TooLarge,
+    /// The groups of a mixed model leave its posterior improper under this prior.
+    Improper,
+    /// A mixed model's posterior is proper, but could not be integrated accurately.
+    Irregular,
 }
 
 /// The column of a block of rows in which a bad value was found.
@@ -56,6 +60,13 @@ pub enum Column {
     Weight,
     /// The rows' own noise standard deviations.
     Sigma,
+    /// A column whose slope varies between groups.
+    Slope {
+        /// The index of the random term.
+        term: usize,
+        /// The index among that term's slopes.
+        index: usize,
+    },
 }
 
 impl Error {
@@ -127,6 +138,7 @@ impl fmt::Display for Error {
                 Column::Output(index) => write!(f, "output {index}: ")?,
                 Column::Weight => f.write_str("weight: ")?,
                 Column::Sigma => f.write_str("sigma: ")?,
+                Column::Slope { term, index } => write!(f, "slope {index} of term {term}: ")?,
             }
         }
         f.write_str(&self.0.message)

@@ -97,16 +97,7 @@ impl Triangle {
     /// priors of any strength enter this way.
     #[inline(always)]
     pub fn insert(&mut self, row: &mut [f64]) {
-        for j in 0..self.size {
-            if row[j] == 0.0 {
-                continue;
-            }
-            let own = &mut self.row_mut(j)[j..];
-            let length = norm([own[0], row[j]]);
-            let (cos, sin) = (own[0] / length, row[j] / length);
-            own[0] = length;
-            rotate(&mut own[1..], &mut row[j + 1..], cos, sin);
-        }
+        eliminate(&mut self.values, 0, row);
     }
 
     /// Takes in all of another factor's rows.
@@ -178,6 +169,22 @@ fn stack_with<'a, S: pulp::Simd>(_simd: S, factor: &'a mut Triangle, other: &'a 
     for i in 0..factor.size {
         row.copy_from_slice(other.row(i));
         factor.insert(&mut row);
+    }
+}
+
+/// Rotates `row` into some consecutive `rows` of a triangle as wide as it, of which the first has its
+/// diagonal in column `first`. What is left of `row` is its part beyond their diagonal.
+#[inline(always)]
+pub(crate) fn eliminate(rows: &mut [f64], first: usize, row: &mut [f64]) {
+    for (j, own) in (first..).zip(rows.chunks_exact_mut(row.len().max(1))) {
+        if row[j] == 0.0 {
+            continue;
+        }
+        let own = &mut own[j..];
+        let length = norm([own[0], row[j]]);
+        let (cos, sin) = (own[0] / length, row[j] / length);
+        own[0] = length;
+        rotate(&mut own[1..], &mut row[j + 1..], cos, sin);
     }
 }
 

@@ -14,6 +14,8 @@ pub struct MixedMarginal {
     parts: Mixture<Marginal>,
     /// False if the parts stand for an integral whose variance diverges.
     pub(super) has_variance: bool,
+    /// False if even its mean does.
+    pub(super) has_mean: bool,
 }
 
 impl MixedMarginal {
@@ -21,6 +23,7 @@ impl MixedMarginal {
         Ok(Self {
             parts: Mixture::new(parts)?,
             has_variance: true,
+            has_mean: true,
         })
     }
 
@@ -30,6 +33,12 @@ impl MixedMarginal {
             .iter()
             .map(|(weight, part)| weight * part.location())
             .sum()
+    }
+
+    /// The marginal in each fit, with the fit's weight. All marginals of one model list the fits in
+    /// the same order.
+    pub fn parts(&self) -> &Mixture<Marginal> {
+        &self.parts
     }
 
     fn inner(&self) -> &dyn Univariate {
@@ -66,7 +75,6 @@ impl MixedMarginal {
 impl Univariate for MixedMarginal {
     forward! {
         support() -> Interval;
-        mean() -> Option<f64>;
         ln_density(x: f64) -> f64;
         tail(tail: Tail, x: f64) -> f64;
         sample(rng: &mut dyn Rng) -> f64;
@@ -78,6 +86,10 @@ impl Univariate for MixedMarginal {
 
     fn hdr(&self, level: f64) -> std::result::Result<Vec<Interval>, distributions::Error> {
         self.shape(|whole| whole.hdr(level))
+    }
+
+    fn mean(&self) -> Option<f64> {
+        self.parts.mean().filter(|_| self.has_mean)
     }
 
     fn variance(&self) -> Option<f64> {

@@ -29,7 +29,7 @@ use crate::triangle::norm;
 ///
 /// It is the average of the [`Posterior`]s at each value of that hyperparameter, so every answer is
 /// a mixture. [`growing`](Self::growing), [`ar1`](Self::ar1) and [`hierarchical`](Self::hierarchical)
-/// each make one. A single posterior converts into one, to be given a
+/// each make one, and so does a [mixed model](crate::MixedPosterior::fixed). A single posterior converts into one, to be given a
 /// [noise profile](Self::with_noise_profile) or to make a [`calibration`](Self::calibration).
 #[derive(Clone, Debug)]
 pub struct Average {
@@ -39,8 +39,15 @@ pub struct Average {
     root_replicates: f64,
     hyperparameter: Option<Arc<dyn Univariate>>,
     ln_evidence: Option<f64>,
-    /// Two fits ever nearer to an edge that has mass. What grows between them has no variance.
-    brink: Option<Box<[Member; 2]>>,
+    brink: Option<Box<Brink>>,
+}
+
+/// Two fits ever nearer to an edge that has mass. What grows between them has no variance.
+#[derive(Clone, Debug)]
+struct Brink {
+    fits: [Member; 2],
+    /// Whether what grows has a mean all the same.
+    has_mean: bool,
 }
 
 /// The fit at one value of the hyperparameter.
@@ -84,7 +91,13 @@ impl Average {
         &self.members.components()[0].posterior.basis
     }
 
-    /// The distribution of the hyperparameter; `None` for a single posterior.
+    /// The closed forms that are averaged, each with its weight. The weights sum to one.
+    pub fn parts(&self) -> impl Iterator<Item = (f64, &Posterior)> + Clone {
+        let members = self.members.iter();
+        members.map(|(weight, member)| (weight, &member.posterior))
+    }
+
+    /// The distribution of the hyperparameter; `None` for a single posterior or a mixed model.
     pub fn hyperparameter(&self) -> Option<Arc<dyn Univariate>> {
         self.hyperparameter.clone()
     }
@@ -255,15 +268,49 @@ impl Average {
         }
     }
 
+    /// The average of fits whose hyperparameters are kept elsewhere, with two fits at the brink and
+    /// whether what grows there has a mean.
+    pub(crate) fn of_parts(
+        parts: Vec<(f64, Posterior)>,
+        brink: Option<([Posterior; 2], bool)>,
+        ln_evidence: Option<f64>,
+    ) -> Result<Self> {
+        let member = |posterior| Member {
+            value: 0.0,
+            posterior,
+        };
+        let members = parts.into_iter().map(|(weight, fit)| (weight, member(fit)));
+        Ok(Self {
+            members: Mixture::new(members)?,
+            scatter: Scatter::Constant,
+            root_replicates: 1.0,
+            hyperparameter: None,
+            ln_evidence,
+            brink: brink.map(|(fits, has_mean)| {
+                let fits = fits.map(member);
+                Box::new(Brink { fits, has_mean })
+            }),
+        })
+    }
+
+    /// Mixes a marginal that is given for each part in order, and then for any fits at the brink.
+    pub(crate) fn mix_parts(
+        &self,
+        marginal: &mut dyn FnMut(&Posterior) -> Result<Marginal>,
+    ) -> Result<MixedMarginal> {
+        self.mix(|member| marginal(&member.posterior))
+    }
+
     fn mix(&self, mut marginal: impl FnMut(&Member) -> Result<Marginal>) -> Result<MixedMarginal> {
         let parts = self
             .members
             .iter()
             .map(|(weight, member)| Ok((weight, marginal(member)?)));
         let mut mixed = MixedMarginal::new(parts.collect::<Result<Vec<_>>>()?)?;
-        if let Some([near, nearer]) = self.brink.as_deref() {
-            mixed.has_variance =
-                marginal(nearer)?.scale() < serial::GROWTH * marginal(near)?.scale();
+        if let Some(Brink { fits, has_mean }) = self.brink.as_deref() {
+            let (near, nearer) = (marginal(&fits[0])?, marginal(&fits[1])?);
+            mixed.has_variance = nearer.scale() < serial::GROWTH * near.scale();
+            mixed.has_mean = mixed.has_variance || *has_mean;
         }
         Ok(mixed)
     }

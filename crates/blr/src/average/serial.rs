@@ -4,7 +4,7 @@ use conjugate_distributions::{Hyperprior, Interval};
 use ndarray::AsArray;
 
 use super::mixed::MixedMarginal;
-use super::{Average, Member, Point, Scatter, learn};
+use super::{Average, Brink, Member, Point, Scatter, learn};
 use crate::error::{Error, Result};
 use crate::marginal::Marginal;
 use crate::prior::Prior;
@@ -54,9 +54,10 @@ impl Average {
             && near.score - nearer.score < GROWTH.ln()
         {
             let [near, nearer] = [(BRINK[0], near.posterior), (BRINK[1], nearer.posterior)];
-            average.brink = Some(Box::new(
-                [near, nearer].map(|(value, posterior)| Member { value, posterior }),
-            ));
+            average.brink = Some(Box::new(Brink {
+                fits: [near, nearer].map(|(value, posterior)| Member { value, posterior }),
+                has_mean: true,
+            }));
         }
         Ok(average)
     }

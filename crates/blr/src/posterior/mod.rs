@@ -308,7 +308,7 @@ impl Posterior {
         dot(features, weights) + self.frame.outputs[0] * features[0]
     }
 
-    fn sample_in_frame(&self, rng: &mut dyn Rng) -> (Vec<f64>, f64) {
+    pub(crate) fn sample_in_frame(&self, rng: &mut dyn Rng) -> (Vec<f64>, f64) {
         let sigma = self.noise.sample(rng);
         let errors = self.center.iter().map(|_| sigma * standard_normal(rng));
         (self.displaced(errors.collect()), sigma)

@@ -290,17 +290,22 @@ impl Summary {
         }
     }
 
+    /// The same rows' summary with another factor, such as theirs once they are decorrelated.
+    pub(crate) fn with_factor(&self, factor: Triangle) -> Self {
+        Self {
+            basis: self.basis.clone(),
+            frame: self.frame.clone(),
+            data: self.data.with_factor(factor),
+            locations: self.locations.clone(),
+            rows: self.rows,
+        }
+    }
+
     fn data_in(&self, frame: &Frame) -> Reduced {
         self.data.with_factor(self.factor_in(frame))
     }
 
     fn select(&self, columns: &[usize]) -> Self {
-        Self {
-            basis: self.basis.clone(),
-            frame: self.frame.clone(),
-            data: self.data.with_factor(self.data.factor.select(columns)),
-            locations: self.locations.clone(),
-            rows: self.rows,
-        }
+        self.with_factor(self.data.factor.select(columns))
     }
 }

@@ -1,0 +1,18 @@
+//! Linear mixed models: y = Φw + Σ Zb + noise, where each group's effects b are N(0, σ²ΛΛᵀ).
+//!
+//! Given each term's relative covariance factor Λ, this is a linear regression on decorrelated rows.
+//! `summary` streams the rows, `design` decorrelates them at one Λ, `propriety` refuses what has no
+//! posterior, and `fit` integrates Λ out in the coordinates of `covariance`. The result is a weighted
+//! set of ordinary posteriors, which `posterior` and `effects` read.
+
+mod covariance;
+mod design;
+pub(crate) mod effects;
+mod fit;
+pub(crate) mod posterior;
+pub(crate) mod prior;
+mod propriety;
+mod saved;
+mod spreads;
+pub(crate) mod summary;
+pub(crate) mod term;
