@@ -5,25 +5,35 @@ set shell := ["bash", "-euo", "pipefail", "-c"]
 # The last released commit
 release := "4d56773"
 
+target := env_var_or_default("CARGO_TARGET_DIR", "target")
+
+# The workspace's programs that are behind a feature
+tools := "benchmarks/measure,lab-pack/pack"
+
 [private]
 default:
     @just --list --unsorted
 
+# `--workspace` gives each crate the features that it has in the tests, so that they share one build.
 # Build the course's pages into reports/html
 report:
-    cargo run -- build reports --out reports/html
+    cargo build --workspace --bin report
+    {{ quote(target / "debug/report") }} build reports --out reports/html
 
 # Build the lab into reports/html/lab, and the course with links to it
 lab: (lab-into "reports/html/lab/index.html") report
 
 [private]
 lab-into FILE:
-    cargo build --package conjugate-lab --no-default-features --profile lab --target wasm32-unknown-unknown
-    cargo run --package lab-pack --features pack -- "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/lab/conjugate_lab.wasm" {{ quote(FILE) }}
+    cargo build --package conjugate-lab --package lab-unpack --no-default-features --profile lab --target wasm32-unknown-unknown
+    cargo build --workspace --features lab-pack/pack --bin pack
+    {{ quote(target / "debug/pack") }} {{ quote(target / "wasm32-unknown-unknown/lab") }}/{conjugate_lab,lab_unpack}.wasm {{ quote(FILE) }}
 
+# The lab's last crates keep only one core busy, so it is built beside the other tests.
+# The pipe carries nothing: it runs both sides at once, and fails if either does.
 # Run every test, the browsers' too, passing ARGS on to `cargo test`
-test *ARGS: axe (lab-into "target/browser/lab.html")
-    cargo test --workspace {{ ARGS }}
+test *ARGS:
+    {{ quote(just_executable()) }} axe lab-into target/browser/lab.html >&2 | cargo test --workspace {{ ARGS }}
     cargo test --workspace --test browser {{ ARGS }}
 
 # The browser tests check accessibility with axe-core.
@@ -42,9 +52,9 @@ lint: lint-rust lint-python lint-javascript
 lint-rust:
     cargo fmt --all --check
     rustfmt --check --edition 2024 .ci/dependents/*.rs
-    cargo clippy --workspace --all-targets --test browser --features benchmarks/measure,lab-pack/pack -- --deny warnings
+    cargo clippy --workspace --all-targets --test browser --features {{ tools }} -- --deny warnings
     cargo clippy --package conjugate-blr --no-default-features --features portable -- --deny warnings
-    RUSTDOCFLAGS='--deny warnings' cargo doc --workspace --no-deps
+    RUSTDOCFLAGS='--deny warnings' cargo doc --workspace --no-deps --features {{ tools }}
 
 # mypy takes one file at a time, because scripts in different folders may share a name.
 [private]
@@ -67,9 +77,10 @@ lint-javascript:
 package:
     .ci/package
 
+# Without one build folder, each library would compile its dependencies anew for each of the two revisions.
 # Check that the released libraries' public API keeps every promise it made at the Git revision REV
 semver REV=release:
-    cargo semver-checks -p conjugate-blr -p conjugate-distributions -p conjugate-grid -p conjugate-pooling --default-features --release-type patch --baseline-rev {{ quote(REV) }}
+    CARGO_BUILD_BUILD_DIR={{ quote(absolute_path(target / "semver-build")) }} cargo semver-checks -p conjugate-blr -p conjugate-distributions -p conjugate-grid -p conjugate-pooling --default-features --release-type patch --baseline-rev {{ quote(REV) }}
 
 # Check that no frozen sample has been changed or removed since the Git revision REV
 frozen REV=release:

@@ -1,31 +1,40 @@
 //! Headless Chromium and Firefox, driven through ChromeDriver and geckodriver.
+//!
+//! Each method is one or two requests of [WebDriver](https://www.w3.org/TR/webdriver2/), which is JSON over HTTP.
 
 use std::cell::Cell;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use fantoccini::actions::{
-    InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction,
-};
-pub use fantoccini::key::Key;
-use fantoccini::wd::WebDriverCompatibleCommand;
-use fantoccini::{Client, ClientBuilder, Locator};
-use hyper_util::client::legacy::connect::HttpConnector;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tokio::runtime::Runtime;
-use url::Url;
+use ureq::Agent;
 
 pub const PHONE: u32 = 375;
 pub const DESKTOP: u32 = 1200;
 
 const PROBES: &str = include_str!("probes.js");
 
+/// WebDriver names an element by an object with this one key.
+const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Engine {
     Chromium,
     Firefox,
+}
+
+/// Each key has the character that WebDriver gives it.
+#[derive(Debug, Clone, Copy)]
+pub enum Key {
+    Enter = 0xE007,
+    End = 0xE010,
+    Home = 0xE011,
+    Left = 0xE012,
+    Right = 0xE014,
+    Delete = 0xE017,
 }
 
 /// Runs each named function as the tests `NAME::chromium` and `NAME::firefox`.
@@ -49,8 +58,9 @@ pub(crate) use in_each_engine;
 pub struct Browser {
     engine: Engine,
     width: Cell<u32>,
-    runtime: Runtime,
-    client: Client,
+    agent: Agent,
+    /// The address under which the driver takes this browser's commands.
+    session: String,
     _driver: Driver,
 }
 
@@ -64,7 +74,7 @@ impl Drop for Driver {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        let _ = self.runtime.block_on(self.client.clone().close());
+        let _ = self.agent.delete(&self.session).call();
     }
 }
 
@@ -83,6 +93,24 @@ pub fn program(setting: &str, names: &[&str]) -> PathBuf {
             names[0]
         )
     })
+}
+
+/// The `file:` address of an absolute path.
+pub fn address_of(file: &Path) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
+    let path = utf8_percent_encode(file.to_str().unwrap(), ESCAPED);
+    format!("file://{path}")
+}
+
+/// The value of the driver's reply. An error, such as a script's exception, fails the test.
+fn post(agent: &Agent, address: &str, body: &Value) -> Value {
+    let request = agent.post(address).content_type("application/json");
+    let response = request.send(body.to_string()).unwrap();
+    let status = response.status();
+    let reader = BufReader::new(response.into_body().into_reader());
+    let mut reply: Value = serde_json::from_reader(reader).unwrap();
+    assert!(status.is_success(), "{address}: {reply}");
+    reply["value"].take()
 }
 
 fn is_root() -> bool {
@@ -153,19 +181,21 @@ impl Browser {
 
     pub fn of(engine: Engine, width: u32) -> Self {
         let (driver, port) = engine.driver();
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
+        // A driver may close an idle connection at any time, so none is kept.
+        let agent = Agent::config_builder()
+            .proxy(None)
+            .max_idle_connections(0)
+            .http_status_as_error(false)
             .build()
-            .unwrap();
-        let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities(serde_json::from_value(engine.capabilities()).unwrap());
-        let address = format!("http://127.0.0.1:{port}");
-        let client = runtime.block_on(builder.connect(&address)).unwrap();
+            .new_agent();
+        let sessions = format!("http://127.0.0.1:{port}/session");
+        let wanted = json!({ "capabilities": { "alwaysMatch": engine.capabilities() } });
+        let opened = post(&agent, &sessions, &wanted);
         let browser = Self {
             engine,
             width: Cell::new(width),
-            runtime,
-            client,
+            agent,
+            session: format!("{sessions}/{}", opened["sessionId"].as_str().unwrap()),
             _driver: driver,
         };
         browser.resize(width);
@@ -186,8 +216,7 @@ impl Browser {
     pub fn resize(&self, width: u32) {
         self.width.set(width);
         if self.engine == Engine::Firefox {
-            let resized = self.client.set_window_size(width, 800);
-            self.runtime.block_on(resized).unwrap();
+            self.post("window/rect", json!({ "width": width, "height": 800 }));
             return self.narrow_the_page();
         }
         let metrics =
@@ -216,47 +245,38 @@ impl Browser {
 
     pub fn open(&self, file: &Path) {
         assert!(file.is_file(), "{} is missing", file.display());
-        self.visit(Url::from_file_path(file).unwrap().as_str());
+        self.visit(&address_of(file));
     }
 
     /// Without the probes, for a page that forbids `eval`.
     pub fn go(&self, address: &str) {
-        self.runtime.block_on(self.client.goto(address)).unwrap();
+        self.post("url", json!({ "url": address }));
     }
 
     pub fn reload(&self) {
-        self.runtime.block_on(self.client.refresh()).unwrap();
+        self.post("refresh", json!({}));
     }
 
     /// Gives a file chooser a file on the disk, as a user would.
     pub fn choose_file(&self, selector: &str, file: &Path) {
-        let choose = async {
-            let chooser = self.client.find(Locator::Css(selector)).await?;
-            chooser.send_keys(file.to_str().unwrap()).await
-        };
-        self.runtime.block_on(choose).unwrap();
+        let query = json!({ "using": "css selector", "value": selector });
+        let chooser = self.post("element", query);
+        let id = chooser[ELEMENT_KEY].as_str().unwrap();
+        self.post(&format!("element/{id}/value"), json!({ "text": file }));
     }
 
     pub fn enter_frame(&self) {
-        self.runtime.block_on(self.client.enter_frame(0)).unwrap();
+        self.post("frame", json!({ "id": 0 }));
     }
 
     /// Presses the mouse at the first place in the window, and lets go at the second.
     pub fn drag(&self, [from, to]: [[f64; 2]; 2]) {
-        let at = |[x, y]: [f64; 2]| PointerAction::MoveTo {
-            duration: None,
-            x,
-            y,
-        };
-        let button = MOUSE_BUTTON_LEFT;
-        let mouse = MouseActions::new("mouse".to_owned())
-            .then(at(from))
-            .then(PointerAction::Down { button })
-            .then(at(to))
-            .then(PointerAction::Up { button });
-        self.runtime
-            .block_on(self.client.perform_actions(mouse))
-            .unwrap();
+        let at = |[x, y]: [f64; 2]| json!({ "type": "pointerMove", "x": x, "y": y });
+        let [down, up] =
+            ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
+        let actions = [at(from), down, at(to), up];
+        let mouse = json!({ "type": "pointer", "id": "mouse", "actions": actions });
+        self.post("actions", json!({ "actions": [mouse] }));
     }
 
     pub fn visit(&self, address: &str) {
@@ -270,12 +290,8 @@ impl Browser {
     /// The value of a JavaScript expression, which may use `probes.js` and may be a promise.
     pub fn value<T: DeserializeOwned>(&self, expression: &str) -> T {
         let script = format!("return {expression}");
-        serde_json::from_value(
-            self.runtime
-                .block_on(self.client.execute(&script, Vec::new()))
-                .unwrap(),
-        )
-        .unwrap()
+        let value = self.post("execute/sync", json!({ "script": script, "args": [] }));
+        serde_json::from_value(value).unwrap()
     }
 
     /// Presses a real key in the first element that matches.
@@ -289,13 +305,10 @@ impl Browser {
 
     /// Presses a key where the focus already is.
     pub fn press_again(&self, key: Key) {
-        let value = char::from(key);
-        let keys = KeyActions::new("keys".to_owned())
-            .then(KeyAction::Down { value })
-            .then(KeyAction::Up { value });
-        self.runtime
-            .block_on(self.client.perform_actions(keys))
-            .unwrap();
+        let value = char::from_u32(key as u32).unwrap();
+        let actions = ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": value }));
+        let keys = json!({ "type": "key", "id": "keys", "actions": actions });
+        self.post("actions", json!({ "actions": [keys] }));
     }
 
     /// The console's warnings and errors since the last call.
@@ -339,30 +352,7 @@ impl Browser {
             .collect()
     }
 
-    fn post(&self, path: &'static str, body: Value) -> Value {
-        self.runtime
-            .block_on(self.client.issue_cmd(Extension { path, body }))
-            .unwrap()
-    }
-}
-
-/// One of ChromeDriver's commands beyond the WebDriver standard.
-#[derive(Debug)]
-struct Extension {
-    path: &'static str,
-    body: Value,
-}
-
-impl WebDriverCompatibleCommand for Extension {
-    fn endpoint(&self, base: &Url, session: Option<&str>) -> Result<Url, url::ParseError> {
-        base.join(&format!(
-            "session/{}/{}",
-            session.unwrap_or_default(),
-            self.path
-        ))
-    }
-
-    fn method_and_body(&self, _: &Url) -> (http::Method, Option<String>) {
-        (http::Method::POST, Some(self.body.to_string()))
+    fn post(&self, command: &str, body: Value) -> Value {
+        post(&self.agent, &format!("{}/{command}", self.session), &body)
     }
 }

@@ -6,9 +6,8 @@ use std::process::Command;
 use conjugate_study::{Count, Exercise, keys};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use url::Url;
 
-use crate::driver::{Browser, DESKTOP, Engine, Key, PHONE, in_each_engine};
+use crate::driver::{Browser, DESKTOP, Engine, Key, PHONE, address_of, in_each_engine};
 use crate::scratch;
 
 pub const LINE: &str = r#"await enter('#data', 'x,y\n0,1\n1,2.2\n2,2.8\n3,4.4\n8,8.7\n9,10.3\n');"#;
@@ -19,10 +18,7 @@ pub fn file() -> PathBuf {
 
 pub fn open(browser: &Browser, fragment: &str) {
     browser.go("about:blank");
-    browser.go(&format!(
-        "{}#{fragment}",
-        Url::from_file_path(file()).unwrap()
-    ));
+    browser.go(&format!("{}#{fragment}", address_of(&file())));
     run::<()>(browser, "await settled();");
 }
 
@@ -420,11 +416,12 @@ fn a_checkout_with_crlf_line_ends_packs_the_same_lab() {
             }
         }
     }
-    // `just test` has built both the packer and the module.
+    // `just test` has built both the packer and the modules.
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
     crate::run(
         Command::new(target.join("debug/pack"))
             .arg(target.join("wasm32-unknown-unknown/lab/conjugate_lab.wasm"))
+            .arg(target.join("wasm32-unknown-unknown/lab/lab_unpack.wasm"))
             .arg("lab.html")
             .current_dir(&checkout),
     );

@@ -6,9 +6,9 @@ use conjugate_page::document::{Block, Page};
 use conjugate_page::render::{self, Edition, Rendered, Settings};
 use conjugate_page::words::Words;
 use conjugate_world::{Png, Result, Stream, Templates, World};
+use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use resvg::usvg::roxmltree;
-use url::Url;
 
 use crate::samples::{self, HOSTILE};
 use crate::support::templates;
@@ -92,6 +92,25 @@ fn build_site(pages: impl Fn(&str) -> Vec<Page>) -> Files {
     )
 }
 
+/// The file that a relative link on `page` leads to.
+fn resolve(page: &str, href: &str) -> String {
+    let path = href.split(['#', '?']).next().unwrap();
+    if path.is_empty() {
+        return page.to_owned();
+    }
+    let path = percent_decode_str(path).decode_utf8().unwrap();
+    let mut parts = Vec::from_iter(page.split('/'));
+    parts.pop();
+    for part in path.split('/') {
+        match part {
+            "." => {}
+            ".." => assert!(parts.pop().is_some(), "{page}: {href} leaves the site"),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}
+
 #[test]
 fn a_site_has_every_file_and_every_link_leads_to_one() {
     let files = build_site(|_| vec![samples::lesson("a"), samples::page("둘째 쪽", Vec::new())]);
@@ -115,13 +134,7 @@ fn a_site_has_every_file_and_every_link_leads_to_one() {
                 .split('"')
                 .next()
                 .unwrap();
-            let target = Url::parse("file:///")
-                .unwrap()
-                .join(name)
-                .unwrap()
-                .join(href)
-                .unwrap();
-            let target = target.path()[1..].replace("%EB%91%98%EC%A7%B8%20%EC%AA%BD", "둘째 쪽");
+            let target = resolve(name, href);
             assert!(files.contains_key(&target), "{name}: {href}");
             links += 1;
         }

@@ -1,4 +1,4 @@
-//! `pack MODULE.wasm OUT.html`, run from the workspace's root.
+//! `pack MODULE.wasm UNPACKER.wasm OUT.html`, run from the workspace's root.
 
 use std::error::Error;
 use std::io::Write;
@@ -7,6 +7,7 @@ use std::{env, fs, io};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use brotli::enc::BrotliEncoderParams;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
@@ -21,22 +22,16 @@ const MODULES: [&str; 14] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, module, out] = &Vec::from_iter(env::args())[..] else {
-        return Err("usage: pack MODULE.wasm OUT.html".into());
+    let [_, module, unpacker, out] = &Vec::from_iter(env::args())[..] else {
+        return Err("usage: pack MODULE.wasm UNPACKER.wasm OUT.html".into());
     };
-    let mut bound = Bindgen::new()
-        .input_path(module)
-        .no_modules(true)?
-        .remove_name_section(true)
-        .generate_output()?;
-    let mut packed = GzEncoder::new(Vec::new(), Compression::best());
-    packed.write_all(&bound.wasm_mut().emit_wasm())?;
+    let (module, unpacker) = (Bound::new(module)?, Bound::new(unpacker)?);
 
     let template = |name: &str| read_text(&Path::new("templates").join(name));
     let web = |name: &str| read_text(&Path::new("crates/lab/web").join(name));
     let modules = MODULES.iter().map(|name| web(&format!("{name}.js")));
     let (script, slider) = (
-        joined(&modules.collect::<Result<String, _>>()?),
+        unpacker.glue + &joined(&modules.collect::<Result<String, _>>()?),
         template("slider.js")?,
     );
     let hashes = [&script, &slider]
@@ -55,8 +50,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         ),
         ("SLIDER", slider),
         ("SCRIPT", script),
-        ("WORKER", format!("{}\n{}", bound.js(), web("worker.js")?)),
-        ("MODULE", STANDARD.encode(packed.finish()?)),
+        ("WORKER", module.glue + &web("worker.js")?),
+        ("UNPACKER", STANDARD.encode(gzip(&unpacker.wasm)?)),
+        ("MODULE", STANDARD.encode(brotli(&module.wasm)?)),
     ];
     let page = parts.iter().fold(web("index.html")?, |page, (name, text)| {
         page.replacen(&format!("@{name}@"), text, 1)
@@ -70,6 +66,47 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     fs::create_dir_all(Path::new(out).parent().unwrap_or(Path::new(".")))?;
     Ok(fs::write(out, page)?)
+}
+
+/// A module as wasm-bindgen finishes it.
+struct Bound {
+    wasm: Vec<u8>,
+    /// The script that loads and calls the module. It defines `wasm_bindgen`.
+    glue: String,
+}
+
+impl Bound {
+    fn new(path: &str) -> Result<Self, Box<dyn Error>> {
+        let mut output = Bindgen::new()
+            .input_path(path)
+            .no_modules(true)?
+            .remove_name_section(true)
+            .generate_output()?;
+        Ok(Self {
+            wasm: output.wasm_mut().emit_wasm(),
+            glue: format!("{}\n", output.js()),
+        })
+    }
+}
+
+fn gzip(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(bytes)?;
+    encoder.finish()
+}
+
+/// The window of 16 MiB spans the module, so a generic function's copies are found however far
+/// apart they are. The two qualities above 9 pack tighter, but are many times slower.
+fn brotli(mut bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let parameters = BrotliEncoderParams {
+        quality: 9,
+        lgwin: 24,
+        size_hint: bytes.len(),
+        ..BrotliEncoderParams::default()
+    };
+    let mut packed = Vec::new();
+    brotli::BrotliCompress(&mut bytes, &mut packed, &parameters)?;
+    Ok(packed)
 }
 
 /// A browser turns every line end into a line feed before it hashes a script, so the hashes in the

@@ -10,12 +10,27 @@ const PATIENCE_MS = 300;
 
 const source = URL.createObjectURL(new Blob([part("worker").textContent ?? ""], { type: "text/javascript" }));
 
+/* global wasm_bindgen */
+/** @type {((from: { module_or_path: Promise<ArrayBuffer> }) => Promise<unknown>) & { unpack(packed: Uint8Array): Uint8Array<ArrayBuffer> }} */
+// @ts-expect-error The unpacker's glue, which comes before this script, has no types of its own.
+const unpacker = wasm_bindgen;
+
+/**
+ * The bytes that a part of the page holds in Base64.
+ * @param {string} id
+ */
+function bytesOfPart(id) {
+  const text = atob(part(id).textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
+/** The browser decompresses the unpacker, which decompresses the core. */
 const compiled = (async () => {
-  const text = atob(part("module").textContent ?? "");
-  const packed = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  const bytes = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(new Response(bytes, { headers: { "content-type": "application/wasm" } }));
+  const unzipped = new Blob([bytesOfPart("unpacker")]).stream().pipeThrough(new DecompressionStream("gzip"));
+  await unpacker({ module_or_path: new Response(unzipped).arrayBuffer() });
+  return WebAssembly.compile(unpacker.unpack(bytesOfPart("module")));
 })();
 
 export class Runner {
