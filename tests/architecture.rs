@@ -7,8 +7,17 @@ use std::path::Path;
 
 use support::{ROOT, files};
 
-const LIBRARIES: [&str; 5] = ["blr", "distributions", "formula", "grid", "pooling"];
-const CORE: [&str; 6] = ["analysis", "chart", "page", "study", "table", "world"];
+const LIBRARIES: [&str; 6] = [
+    "blr",
+    "conjugate",
+    "distributions",
+    "formula",
+    "grid",
+    "pooling",
+];
+const CORE: [&str; 7] = [
+    "analysis", "chart", "page", "spec", "study", "table", "world",
+];
 
 /// Each module's path within its crate, and its code less comments and tests.
 fn modules(name: &str) -> BTreeMap<Vec<String>, String> {
@@ -130,6 +139,19 @@ fn the_libraries_hide_nothing_from_their_docs() {
     for name in LIBRARIES {
         for (module, code) in modules(name) {
             assert!(!code.contains("doc(hidden)"), "{name} {module:?}");
+        }
+    }
+}
+
+#[test]
+fn the_statistics_name_no_flag() {
+    for (module, code) in modules("analysis") {
+        for flag in conjugate_study::keys::all() {
+            assert!(
+                !code.contains(&format!("--{}", flag.name)),
+                "{module:?} names --{}",
+                flag.name
+            );
         }
     }
 }

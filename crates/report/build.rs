@@ -8,12 +8,8 @@ fn main() -> io::Result<()> {
     stage(Path::new("."))
 }
 
-/// `root` holds `templates` and `reports`.
+/// `root` holds `reports`.
 pub fn stage(root: &Path) -> io::Result<()> {
-    println!(
-        "cargo::rerun-if-changed={}",
-        root.join("templates").display()
-    );
     let staged = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("course");
     if staged.exists() {
         fs::remove_dir_all(&staged)?;

@@ -209,7 +209,7 @@ fn rates(model: &str, law: Law, rows: u32, sets: u64) -> Vec<(&'static str, f64)
     let study = study(&format!("{model} data.csv --y y"));
     let tripped = |seed| {
         let world = Draft(Memory::default().with_file("data.csv", text(law, rows, seed)));
-        let warnings = conjugate_analysis::analyse(&study.analyses[0], &world)
+        let warnings = conjugate::host::analyse(&study.analyses[0], &world)
             .unwrap()
             .results
             .warnings;

@@ -291,7 +291,10 @@ fn a_slider_shades_the_region_that_its_readout_states() {
         ..Memory::default()
     };
     let world = world.with_file("data.csv", "y\n1\n0\n0\n1\n0\n0\n0\n0\n0\n");
-    let page = conjugate_page::run(&study, &world).unwrap().pages.remove(0);
+    let page = conjugate::host::run(&study, &world)
+        .unwrap()
+        .pages
+        .remove(0);
     let slider = page.blocks.iter().find_map(|block| match block {
         Block::Figure(figure) => Some(figure),
         _ => None,

@@ -347,7 +347,7 @@ fn ending(results: &Results) -> Ending {
 fn run(arguments: &str, table: &str) -> Result<Ending, String> {
     let world = Memory::default().with_file("data.csv", table);
     let analysis = &study(&format!("{arguments} data.csv")).analyses[0];
-    let analyse = || conjugate_analysis::analyse(analysis, &world);
+    let analyse = || conjugate::host::analyse(analysis, &world);
     match catch_unwind(AssertUnwindSafe(analyse)) {
         Ok(Ok(outcome)) => is_sound(&outcome.results).map(|()| ending(&outcome.results)),
         Ok(Err(error)) => names_a_remedy(&error.to_string()).map(|()| Ending::Refusal),
@@ -408,7 +408,7 @@ fn every_model_is_simulated() {
     for listing in conjugate_analysis::models() {
         let is_in = |models: &[Model]| models.iter().any(|model| name(model) == listing.name);
         assert!(is_in(&all), "{}", listing.name);
-        let can_be_pooled = conjugate_analysis::takes(&listing, "pool");
+        let can_be_pooled = conjugate_analysis::takes(&listing, conjugate_spec::Field::Pool);
         assert_eq!(is_in(POOLABLE), can_be_pooled, "{}", listing.name);
     }
 }

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use conjugate_page::Report;
+use conjugate::host::Report;
 use conjugate_study::{Count, Options, Study, keys, shell_line};
 use conjugate_world::{Memory, Templates};
 use serde_json::Value;
@@ -97,7 +97,7 @@ impl Scratch {
             .into_iter()
             .map(|(name, bytes)| (name.into(), bytes))
             .collect();
-        let report = conjugate_page::run(
+        let report = conjugate::host::run(
             &study(arguments),
             &Memory {
                 files,
@@ -163,6 +163,7 @@ pub fn study(arguments: &str) -> Study {
         options,
         format!("report fit {arguments}"),
     )
+    .unwrap()
 }
 
 /// The project's own.

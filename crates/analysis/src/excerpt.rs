@@ -1,10 +1,12 @@
 //! An analysis that can travel in a link, with no more of its table than it uses.
 
+use std::path::Path;
+
 use conjugate_formula::Formula;
-use conjugate_study::values::NoiseKind;
-use conjugate_study::{Analysis, Exercise, keys};
+use conjugate_spec::values::NoiseKind;
+use conjugate_spec::{Reading, Spec};
 use conjugate_table::{Block, Column, Format, Kind, Refusal};
-use conjugate_world::{World, date, is_standard_input};
+use conjugate_world::{World, date};
 
 use crate::models::listing;
 use crate::outcome::Outcome;
@@ -14,32 +16,17 @@ use crate::setup::Setup;
 /// A table of more bytes would make a link too long for mail and course systems.
 const LARGEST_TABLE: usize = 16_000;
 
-/// The options that mean the same for the excerpt as for the table, when they have these values.
-const STILL_NEEDED: [(&str, Option<&str>); 4] = [
-    ("success", None),
-    ("split", None),
-    ("missing", Some("none")),
-    ("date-format", Some("none")),
-];
-
-/// The analysis with its table written afresh from the cells that were fitted, so that no other
-/// column, row, sheet or title can come along. `None` if it needs other files, or is too large.
-pub fn exercise(
-    analysis: &Analysis,
+/// The `table` written afresh from the cells that were fitted, so that no other column, row, sheet or
+/// title can come along, with the spec that reads it. `None` if it is too large.
+pub fn excerpt(
+    spec: &Spec,
+    table: &Path,
     outcome: &Outcome,
     world: &dyn World,
-    language: &str,
-) -> Option<Exercise> {
-    let names = Vec::from_iter(outcome.names());
-    let mut exercise = Exercise::without_data(analysis, language)?.naming_only(&names);
-    let table = match &analysis.data[..] {
-        [] => return Some(exercise),
-        [table] if !is_standard_input(table) => analysis.path(table),
-        _ => return None,
-    };
+) -> Option<(Spec, String)> {
     let setup = &outcome.setup;
     let mut columns = Vec::<Column>::new();
-    for mut column in setup.columns_to_read(listing(&analysis.model).ok()?.y_kind) {
+    for mut column in setup.columns_to_read(listing(&spec.model).ok()?.y_kind) {
         if column.kind == Kind::Outcome && setup.success.is_some() {
             column.kind = Kind::Label;
         }
@@ -47,41 +34,40 @@ pub fn exercise(
             columns.push(column);
         }
     }
-    let format = setup.format(&format(&mut analysis.options.clone()));
-    let text = write(world, &table, &format, &columns, setup)?;
+    let text = write(
+        world,
+        table,
+        &setup.format(&format(&spec.reading)),
+        &columns,
+        setup,
+    )?;
 
-    let reading = keys::ANALYSIS.iter();
-    for spec in reading.filter(|spec| spec.heading == "Reading the table") {
-        let needed = STILL_NEEDED.iter().find(|(key, _)| *key == spec.name);
-        if let Some(values) = exercise.options.get_mut(spec.name) {
-            values.retain(|value| {
-                needed.is_some_and(|(_, only)| only.is_none_or(|only| only == value))
-            });
-        }
-    }
-    exercise.options.retain(|_, values| !values.is_empty());
     // In a single column, nothing else shows that 1.234 is not a thousand and more.
     let is_ambiguous = |line: &str| {
         line.split_once('.')
             .is_some_and(|(_, rest)| rest.len() == 3)
     };
-    if columns.len() == 1 && text.lines().any(is_ambiguous) {
-        let point = vec!["point".to_owned()];
-        exercise.options.insert("decimal".to_owned(), point);
-    }
+    let needs_point = columns.len() == 1 && text.lines().any(is_ambiguous);
+    let mut spec = spec.clone();
+    // Only these mean the same for the excerpt as for the table.
+    spec.reading = Reading {
+        success: spec.reading.success,
+        split: spec.reading.split,
+        missing: Vec::from_iter(spec.reading.missing.into_iter().find(|mark| mark == "none")),
+        date_format: spec.reading.date_format.filter(|format| format == "none"),
+        decimal: needs_point.then(|| "point".to_owned()),
+        ..Reading::default()
+    };
     // A formula may name a column only to leave it out.
-    if let (Some(written), Some(whole)) = (exercise.options.get_mut("formula"), &setup.formula) {
-        *written = vec![Formula::parse(whole).ok()?.without_removed()];
+    if let (Some(written), Some(whole)) = (&mut spec.columns.formula, &setup.formula) {
+        *written = Formula::parse(whole).ok()?.without_removed();
     }
-    Some(Exercise {
-        data: Some(text),
-        ..exercise
-    })
+    Some((spec, text))
 }
 
 fn write(
     world: &dyn World,
-    table: &std::path::Path,
+    table: &Path,
     format: &Format,
     columns: &[Column],
     setup: &Setup,

@@ -6,6 +6,7 @@ use conjugate_distributions::Univariate;
 
 use crate::family::fit::{FamilyFit, Form};
 use crate::grid::Overlay;
+use crate::posterior::Posterior;
 use crate::regression::fit::RegressionFit;
 use crate::results::{FamilyResults, Inference, RegressionResults, Warning};
 
@@ -45,7 +46,15 @@ impl Fit {
         }
     }
 
-    pub(crate) fn posterior(&self, parameter: usize) -> Arc<dyn Univariate> {
+    pub fn posterior(&self) -> Arc<dyn Posterior> {
+        match self {
+            Self::Family(fit) => fit.view.posterior(),
+            Self::Regression(fit) => fit.posterior(),
+        }
+    }
+
+    /// One parameter's distribution, as it was kept when its estimate was made.
+    pub(crate) fn marginal(&self, parameter: usize) -> Arc<dyn Univariate> {
         Arc::clone(match self {
             Self::Family(fit) => &fit.view.marginals[parameter].posterior,
             Self::Regression(fit) => &fit.marginals[parameter],

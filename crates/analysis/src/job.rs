@@ -1,8 +1,8 @@
 //! The steps that every model goes through, from a plan to an outcome.
 
-use conjugate_pooling::Pooled;
-use conjugate_study::public_path;
+use conjugate_spec::Field;
 use conjugate_world::{Error, Result};
+use rayon::prelude::*;
 
 use crate::engine::{self, Engine};
 use crate::fit::Fitted;
@@ -11,11 +11,12 @@ use crate::outcome::Outcome;
 use crate::pass::{Group, Pass};
 use crate::plan::Plan;
 use crate::pool;
-use crate::results::{FORMAT, Quantity, Remedy, Results, Source, Warning};
+use crate::questions::{compare, derive, limits};
+use crate::results::{FORMAT, Quantity, Results, Warning};
 use crate::rows::{Role, Sample};
-use crate::saved::{self, Saved, Tally};
+use crate::saved::{self, Resumed, Tally};
 use crate::setup::{Setup, Signature};
-use crate::{column_kinds, compare, questions, resume};
+use crate::{column_kinds, resume, rules};
 
 const MOST_ANSWERS: usize = 2_000_000;
 
@@ -23,34 +24,12 @@ const MOST_ANSWERS: usize = 2_000_000;
 pub struct Job<'a> {
     pub plan: &'a Plan<'a>,
     pub setup: Setup,
-    pub resumed: Vec<(Saved<serde_json::Value>, Source)>,
+    pub resumed: Vec<Resumed>,
 }
 
 impl<'a> Job<'a> {
-    /// Loads the fits to resume, and settles the columns and constants.
-    pub fn new(plan: &'a Plan<'a>, signature: &Signature) -> Result<Self> {
-        let analysis = plan.analysis;
-        let resumed = plan
-            .resume
-            .iter()
-            .map(|path| {
-                saved::load(
-                    plan.world,
-                    &analysis.path(path),
-                    public_path(path).display().to_string(),
-                )
-            })
-            .collect::<Result<Vec<_>>>()?;
-        if let Some((saved, source)) = resumed
-            .iter()
-            .find(|(saved, _)| saved.setup.model != analysis.model)
-        {
-            return Err(Error::data(format!(
-                "it was saved with model {}, so it cannot be resumed with {}",
-                saved.setup.model, analysis.model
-            ))
-            .at(&source.name));
-        }
+    /// Settles the columns and constants.
+    pub fn new(plan: &'a Plan<'a>, signature: &Signature, resumed: Vec<Resumed>) -> Result<Self> {
         let mut setup = Setup::new(
             plan,
             signature,
@@ -59,19 +38,7 @@ impl<'a> Job<'a> {
         // Parts merge by their labels' names, but they must agree on which label is the baseline.
         setup.sorts_by_bytes = resumed.iter().any(|(saved, _)| saved.setup.sorts_by_bytes);
         column_kinds::settle_time(plan, &mut setup)?;
-        if !Pooled::PAIRS.contains(&analysis.model.as_str()) || analysis.options.has("noise") {
-            let cause = format!(
-                "the models that can be pooled are {}, each with independent noise",
-                Pooled::PAIRS.join(", ")
-            );
-            plan.refuse(&["pool"], &cause)?;
-        }
-        if !setup.has(Role::Group) {
-            plan.refuse(
-                &["best", "control"],
-                "this is about groups, so it needs `group`",
-            )?;
-        }
+        rules::setup::check(plan, &setup, signature)?;
         Ok(Self {
             plan,
             setup,
@@ -95,7 +62,7 @@ impl<'a> Job<'a> {
         let sources = match Vec::from_iter(names).join(", ") {
             names if !names.is_empty() => names,
             _ if plan.has_no_data() => String::new(),
-            _ => "--given".to_owned(),
+            _ => plan.name(Field::Given),
         };
         engine
             .align()
@@ -108,16 +75,16 @@ impl<'a> Job<'a> {
                 totals.groups.len(),
                 engine.answers_per_group()
             );
-            return Err(plan.blame("group", cause));
+            return Err(plan.blame(Field::Group, cause));
         }
         let has_fractions = |sample: &Sample| {
             (0..sample.rows.len()).any(|row| sample.rows.weight(row).fract() != 0.0)
         };
         let has_fractional_weights = totals.samples.iter().any(has_fractions);
-        let to_save = match &plan.save {
+        let to_save = match &plan.spec.storage.save {
             Some(path) => {
                 let (options, holds) = (
-                    resume::remembered(plan.analysis),
+                    resume::remembered(&plan.spec),
                     totals.provenance.fingerprints(),
                 );
                 let tally = |(position, group): (usize, &Group)| {
@@ -129,7 +96,7 @@ impl<'a> Job<'a> {
                 };
                 let tallies = totals.groups.iter().enumerate().map(tally);
                 let text = saved::to_text(&setup, options, tallies.collect::<Result<_>>()?, holds)?;
-                Some((plan.analysis.path(path), text.into_bytes()))
+                Some((plan.context.path(path), text.into_bytes()))
             }
             None => None,
         };
@@ -144,25 +111,40 @@ impl<'a> Job<'a> {
         let (fitted, pool) = engine
             .fit_all(totals.samples)
             .map_err(|error| unfitted(error, sources.clone()))?;
+        let with_derived = |fitted: Result<Fitted>| {
+            let mut fitted = fitted?;
+            let posterior = fitted.fit.posterior();
+            let derived = derive::answer(
+                plan,
+                &*posterior,
+                &mut fitted.inference,
+                totals.groups.len(),
+            )?;
+            Ok((fitted, derived))
+        };
+        let fitted: Vec<Result<_>> = fitted.into_par_iter().map(with_derived).collect();
         let has_any = fitted.iter().any(Result::is_ok);
 
         let blank = Results {
             format: FORMAT,
             model: setup.model.clone(),
-            level: plan.level,
+            level: plan.spec.level(),
             ..Results::default()
         };
         let mut results = Results {
             warnings: std::mem::take(&mut totals.provenance.warnings),
             ..blank.clone()
         };
-        let mut fits = Vec::new();
+        let (mut fits, mut derived) = (Vec::new(), Vec::new());
         for (group, fitted) in totals.groups.iter().zip(fitted) {
-            let Fitted {
-                fit,
-                mut inference,
-                mut warnings,
-            } = match (fitted, &group.name) {
+            let (
+                Fitted {
+                    fit,
+                    mut inference,
+                    mut warnings,
+                },
+                own_derived,
+            ) = match (fitted, &group.name) {
                 (Ok(fitted), _) => fitted,
                 (Err(error), Some(name)) if has_any && pool.is_none() && error.is_about_data() => {
                     results.warnings.push(skipped(name, group.rows, &error));
@@ -170,7 +152,7 @@ impl<'a> Job<'a> {
                 }
                 (Err(error), _) if plan.has_no_data() && error.is_about_data() => {
                     let cause = format!("without data the prior must be proper ({error})");
-                    return Err(plan.blame("prior", cause));
+                    return Err(plan.blame(Field::Prior, cause));
                 }
                 (Err(error), _)
                     if has_fractional_weights
@@ -178,9 +160,10 @@ impl<'a> Job<'a> {
                         && error.is_about_data() =>
                 {
                     let cause = format!(
-                        "{error}. These weights count copies of a row; for weighted least squares, give the column as --precision"
+                        "{error}. These weights count copies of a row; for weighted least squares, give the column as {}",
+                        plan.name(Field::Precision)
                     );
-                    return Err(plan.blame("weight", cause).about_data());
+                    return Err(plan.blame(Field::Weight, cause).about_data());
                 }
                 (Err(error), name) => {
                     let named = name.iter().map(|name| format!("group `{name}`"));
@@ -192,8 +175,9 @@ impl<'a> Job<'a> {
                 warnings.clear();
                 inference.checks.clear();
             }
-            warnings.extend(questions::impossible_limits(&inference.parameters));
+            warnings.extend(limits::impossible_limits(&inference.parameters));
             fits.push(fit);
+            derived.push(own_derived);
             results.rows = results.rows.saturating_add(group.rows);
             results
                 .warnings
@@ -215,11 +199,13 @@ impl<'a> Job<'a> {
         match &pool {
             Some(pool) => pool.describe(&mut results),
             None if plan.has_no_data() => {}
-            None => results.warnings.extend(pool::recommendation(&results)),
+            None => results
+                .warnings
+                .extend(pool::recommendation(plan, &results)),
         }
         results.warnings.extend(
             has_fractional_weights
-                .then(|| fractional_weights(&setup))
+                .then(|| fractional_weights(plan, &setup))
                 .flatten(),
         );
         let leading = compare::groups(plan, &mut results, &fits, pool.as_ref())?;
@@ -230,6 +216,7 @@ impl<'a> Job<'a> {
         Ok(Outcome {
             results,
             fits,
+            derived,
             leading,
             pool,
             setup,
@@ -243,14 +230,16 @@ impl<'a> Job<'a> {
 }
 
 /// A weight counts copies of a row. People who know `lm` expect it to be a precision.
-fn fractional_weights(setup: &Setup) -> Option<Warning> {
+fn fractional_weights(plan: &Plan<'_>, setup: &Setup) -> Option<Warning> {
     let column = setup
         .names(Role::Weight)
         .first()
         .filter(|_| setup.features.is_some())?;
     let has_own_noise =
         setup.has(Role::Sigma) || setup.has(Role::Precision) || setup.noise.is_some();
-    let remedy = Remedy::new().without(&["weight"]).with("precision", column);
+    let remedy = plan.remedy(&[Field::Weight], |spec| {
+        spec.columns.precision = Some(column.clone())
+    });
     let warning = Warning::new(
         "fractional-weights",
         "fractional-weights",

@@ -1,11 +1,17 @@
-//! Internal to `conjugate-report`: this crate promises nothing.
+//! Internal to `conjugate`: this crate promises nothing.
 //!
-//! From a study's options and its rows to results. Nothing here knows a language or a format.
+//! From a spec and its rows to results. Nothing here knows a flag, a language or a file format.
+//! [`analyse`] goes through these stages:
+//!
+//! 1. `resume` and `given` complete the spec, and `rules` refuses what makes no sense.
+//! 2. `setup` settles the columns, and `pass` streams the rows into each group's statistics.
+//! 3. An engine, in `family` or `regression`, turns the statistics into a [`Posterior`].
+//! 4. `questions` asks it what the spec wants to know, and `checks` holds it against the rows.
+//! 5. [`results`] is what they found, as plain data.
 
-mod alarm;
+mod checks;
 mod column_kinds;
-mod compare;
-mod diagnosis;
+
 mod engine;
 mod excerpt;
 mod extremes;
@@ -23,6 +29,7 @@ mod outcome;
 mod pass;
 mod plan;
 mod pool;
+mod posterior;
 mod provenance;
 mod questions;
 mod regression;
@@ -31,12 +38,12 @@ pub mod results;
 mod resume;
 mod retained;
 mod rows;
+mod rules;
 mod saved;
 mod setup;
 mod time;
 
-pub use compare::Leading;
-pub use excerpt::exercise;
+pub use excerpt::excerpt;
 pub use family::datum::Next;
 pub use family::fit::{FamilyFit, Form};
 pub use family::picture::Picture;
@@ -45,16 +52,19 @@ pub use family::view::{Marginal, View};
 pub use fit::{Fit, OfFamily, OfRegression, Subject};
 pub use grid::Overlay;
 pub use listing::Listing;
-pub use models::{analyse, listing, models, takes};
+pub use models::{analyse, listing, models};
 pub use outcome::Outcome;
-pub use plan::format;
+pub use plan::{Context, Table, format};
 pub use pool::Pool;
+pub use posterior::{NewRow, Posterior};
+pub use questions::compare::Leading;
 pub use regression::curve::Curve;
 pub use regression::fit::RegressionFit;
 pub use regression::inputs::Input;
 pub use regression::panel::{Line, Panel};
 pub use response_totals::ResponseTotals;
 pub use rows::Role;
+pub use rules::spec::takes;
 pub use saved::is_saved_fit;
 pub use setup::Signature;
 pub use time::step::TimeStep;

@@ -1,10 +1,10 @@
 //! A model as the catalogue holds it.
 
-use conjugate_study::Analysis;
 use conjugate_table::Kind;
-use conjugate_world::{Result, World};
+use conjugate_world::Result;
 
 use crate::family::entry::Entry;
+use crate::job::Job;
 use crate::outcome::Outcome;
 use crate::setup::Signature;
 
@@ -24,4 +24,4 @@ pub struct Listing {
     pub(crate) run: Run,
 }
 
-pub type Run = Box<dyn Fn(&Analysis, &dyn World, &Signature) -> Result<Outcome>>;
+pub type Run = Box<dyn Fn(Job<'_>) -> Result<Outcome>>;

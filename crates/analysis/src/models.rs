@@ -1,16 +1,14 @@
-//! Every model, by name.
+//! Every model by name, and the way from a spec to its outcome.
 
-use conjugate_pooling::Pooled;
-use conjugate_study::{Analysis, Options};
-use conjugate_table::Kind;
-use conjugate_world::{Result, World};
+use conjugate_spec::Spec;
+use conjugate_world::Result;
 
 use crate::family::catalogue;
+use crate::job::Job;
 use crate::listing::Listing;
 use crate::outcome::Outcome;
-use crate::rows::Role;
-use crate::setup::TIMED_MODELS;
-use crate::{given, regression, resume};
+use crate::plan::{Context, Plan, Table};
+use crate::{given, regression, resume, rules};
 
 pub fn models() -> Vec<Listing> {
     catalogue::listings()
@@ -32,43 +30,29 @@ pub fn listing(name: &str) -> std::result::Result<Listing, String> {
         })
 }
 
-pub fn analyse(analysis: &Analysis, world: &dyn World) -> Result<Outcome> {
-    let listing = &listing(&analysis.model).map_err(|cause| analysis.blame("model", cause))?;
-    let analysis = &resume::with_saved_options(analysis, world)?;
-    let mut outcome = if regression::mean::takes(analysis) {
-        regression::mean::run(analysis, world)
-    } else {
-        given::run(listing, analysis, world)
-    }?;
+/// Fits the model that `spec` states to the rows of `tables`, and answers its questions.
+pub fn analyse(spec: &Spec, tables: &[Table], context: Context<'_>) -> Result<Outcome> {
+    let listing = listing(&spec.model).map_err(|cause| context.spelling.blame("model", &cause))?;
+    if let Some((field, cause)) = spec.first_invalid() {
+        return Err(context.blame(field, cause));
+    }
+    let resumed = resume::load(spec, context)?;
+    let stated = resume::with_remembered(spec, &resumed, context)?;
+
+    let mut plan = Plan::new(&stated, tables, context);
+    let typed_rows = given::settle(&mut plan, &listing)?;
+    rules::spec::check(&plan, &listing)?;
+    let outcome = match stated.is_regression_on_nothing() {
+        true => regression::model::solve(Job::new(&plan, &regression::model::ON_NOTHING, resumed)?),
+        false => (listing.run)(Job::new(&plan, &listing.signature, resumed)?),
+    };
+    let mut outcome = outcome.map_err(|error| given::explain(&plan, error, &typed_rows))?;
+
     for warning in outcome.results.warnings_mut() {
-        let remedy = warning.remedy.as_ref();
-        warning.arguments = remedy.and_then(|remedy| remedy.arguments(analysis));
+        let remedy = warning.remedy.take();
+        warning.remedy = remedy
+            .and_then(|remedy| resume::safe_to_try(&stated, *remedy))
+            .map(Box::new);
     }
     Ok(outcome)
-}
-
-/// Whether a model has any use for the option with this name.
-pub fn takes(listing: &Listing, option: &str) -> bool {
-    let of_family = Options::taken_by(crate::family::request::Request::take);
-    let of_regression = Options::taken_by(regression::request::Request::take);
-    let (own, others) = if listing.entry.is_some() {
-        (of_family, of_regression)
-    } else {
-        (of_regression, of_family)
-    };
-    let signature = &listing.signature;
-    let has =
-        |role| signature.required.contains(&role) || signature.optional().any(|own| own == role);
-    match option {
-        "event" => has(Role::Censored),
-        "known" => !signature.constants.is_empty(),
-        "categories" | "split" => listing.y_kind == Kind::Label,
-        "time" => TIMED_MODELS.contains(&listing.name),
-        "pool" | "no-pool" => Pooled::PAIRS.contains(&listing.name),
-        "noise" | "formula" if listing.name == "normal" => true,
-        _ => match Role::ALL.into_iter().find(|role| role.key() == option) {
-            Some(role) => has(role),
-            None => own.contains(&option) || !others.contains(&option),
-        },
-    }
 }

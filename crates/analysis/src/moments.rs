@@ -1,6 +1,6 @@
 //! A typed summary of measurements.
 
-use conjugate_study::values::{self, Row};
+use conjugate_spec::values::{self, Row};
 
 use crate::rows::{Role, Rows};
 
@@ -17,7 +17,7 @@ impl Moments {
         let is_known = |key: &&str| ["n", "mean", "sd", "group"].contains(&&*key.to_lowercase());
         if let Some(key) = row.keys().find(|key| !is_known(key)) {
             return Err(format!(
-                "a summary takes n, mean, sd and group, not `{key}`; a known noise is --known sigma=VALUE"
+                "a summary takes n, mean, sd and group, not `{key}`; a known noise is one of the constants, as sigma=VALUE"
             ));
         }
         let cell = |key| row.get(key).unwrap_or_default();
@@ -27,7 +27,8 @@ impl Moments {
         }
         Ok(Self {
             group: row.get("group").map(str::to_owned),
-            count: values::within(cell("n"), 1..=1 << 53).map_err(|cause| format!("n: {cause}"))?,
+            count: values::within::<u64, 1, { 1 << 53 }>(cell("n"))
+                .map_err(|cause| format!("n: {cause}"))?,
             mean: values::finite(cell("mean"))?,
             sd,
         })

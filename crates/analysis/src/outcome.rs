@@ -1,10 +1,13 @@
 //! Everything that one analysis found.
 
+use std::sync::Arc;
+
+use conjugate_distributions::Univariate;
 use conjugate_world::File;
 
-use crate::compare::Leading;
 use crate::fit::{Fit, Subject};
 use crate::pool::Pool;
+use crate::questions::compare::Leading;
 use crate::response_totals::ResponseTotals;
 use crate::results::{Results, Source};
 use crate::rows::Role;
@@ -14,6 +17,8 @@ pub struct Outcome {
     pub results: Results,
     /// One for each of [`Results::inferences`], so at least one.
     pub fits: Vec<Fit>,
+    /// For each fit, the distribution of each quantity that the spec asked to derive.
+    pub derived: Vec<Vec<Arc<dyn Univariate>>>,
     /// Set with two or more groups.
     pub leading: Option<Leading>,
     /// Set under `--pool`.
@@ -39,6 +44,7 @@ impl Outcome {
     /// Whether a parameter's name is the model's word for it, and not a column's or a category's.
     pub fn is_named_by_model(&self, name: &str) -> bool {
         match &self.fits[0] {
+            _ if self.is_requested(name) => false,
             Fit::Family(fit) => {
                 let is_pooled = self
                     .pool
@@ -65,14 +71,37 @@ impl Outcome {
     /// Whether a quantity is derived from a family's parameters, and so has the unit of the data.
     pub fn is_derived(&self, name: &str) -> bool {
         let family = self.fits[0].family();
-        family.is_some_and(|fit| fit.derives(name))
+        family.is_some_and(|fit| fit.derives(name)) && !self.is_requested(name)
     }
 
-    /// Every parameter, column and group.
+    /// Whether the spec asked to derive a quantity of this name.
+    pub fn is_requested(&self, name: &str) -> bool {
+        let first = self.results.inferences().next();
+        first.is_some_and(|(_, inference)| inference.requested().any(|one| one.name == name))
+    }
+
+    /// The distribution of one fit's parameter or derived quantity, by its position among those.
+    pub fn distribution(&self, fit: usize, index: usize) -> Option<Arc<dyn Univariate>> {
+        let (_, inference) = self.results.inferences().nth(fit)?;
+        let Some(index) = index.checked_sub(inference.parameters.len()) else {
+            return Some(self.fits[fit].marginal(index));
+        };
+        let own = self.fits[fit]
+            .family()
+            .into_iter()
+            .flat_map(|own| &own.derived);
+        own.map(|(_, distribution)| distribution)
+            .chain(&self.derived[fit])
+            .nth(index)
+            .cloned()
+    }
+
+    /// Every parameter, derived quantity, column and group.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let of_inferences = self.results.inferences().flat_map(|(group, inference)| {
             inference
                 .estimates()
+                .chain(inference.requested())
                 .map(|one| one.name.as_str())
                 .chain(group)
         });

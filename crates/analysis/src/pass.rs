@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 
-use conjugate_study::public_path;
+use conjugate_spec::Field;
 use conjugate_table::{Block, Refusal};
 use conjugate_world::{Error, Result};
 
 use crate::engine::Engine;
 use crate::extremes::Extremes;
 use crate::moments::Moments;
-use crate::plan::Plan;
+use crate::plan::{Plan, Table};
 use crate::provenance::Provenance;
 use crate::response_totals::ResponseTotals;
-use crate::results::Source;
+
 use crate::rows::{Place, Reservoir, Role, Rows, Sample};
-use crate::saved::{Saved, damaged};
+use crate::saved::{Resumed, Saved, damaged};
 use crate::setup::Setup;
 use crate::time::column::TimeColumn;
 
@@ -63,7 +63,7 @@ impl<'a> Pass<'a> {
         engine: &'a mut dyn Engine,
         plan: &'a Plan<'a>,
         setup: &'a Setup,
-        resumed: Vec<(Saved<serde_json::Value>, Source)>,
+        resumed: Vec<Resumed>,
     ) -> Result<Totals> {
         let is_representative = resumed.is_empty() && plan.moments.is_empty();
         let mut pass = Self {
@@ -74,11 +74,11 @@ impl<'a> Pass<'a> {
             group_positions: HashMap::new(),
             category_positions: HashMap::new(),
             block: Rows::new(setup.roles()),
-            reservoir: Reservoir::new(setup.roles(), SAMPLE_ROWS, plan.seed),
+            reservoir: Reservoir::new(setup.roles(), SAMPLE_ROWS, plan.spec.seed()),
             opening: Rows::new(setup.roles()),
             extremes: Vec::new(),
             turns: Vec::new(),
-            response_totals: (resumed.is_empty() && !plan.analysis.data.is_empty())
+            response_totals: (resumed.is_empty() && !plan.tables.is_empty())
                 .then(ResponseTotals::default)
                 .filter(|_| setup.features.is_none()),
             provenance: Provenance::default(),
@@ -91,13 +91,10 @@ impl<'a> Pass<'a> {
             pass.resume(saved).map_err(|error| error.at(&source.name))?;
             pass.provenance.enter(source, holds);
         }
-        plan.analysis
-            .data
-            .iter()
-            .try_for_each(|path| pass.read(path))?;
+        plan.tables.iter().try_for_each(|table| pass.read(table))?;
         for moments in &plan.moments {
             pass.summary(moments)
-                .map_err(|cause| plan.blame("given", cause))?;
+                .map_err(|cause| plan.blame(Field::Given, cause))?;
         }
         if pass.groups.is_empty() {
             return Err(Error::data("there are no rows, and so no groups"));
@@ -133,8 +130,8 @@ impl<'a> Pass<'a> {
         })
     }
 
-    fn resume(&mut self, saved: Saved<serde_json::Value>) -> Result<()> {
-        if let Some(conflict) = self.setup.conflict(&saved.setup) {
+    fn resume(&mut self, saved: Saved) -> Result<()> {
+        if let Some(conflict) = self.setup.conflict(self.plan, &saved.setup) {
             return Err(Error::data(conflict));
         }
         for tally in saved.groups {
@@ -163,7 +160,7 @@ impl<'a> Pass<'a> {
         added.map_err(|refusal| refusal.cause)
     }
 
-    fn read(&mut self, path: &std::path::Path) -> Result<()> {
+    fn read(&mut self, table: &Table) -> Result<()> {
         let columns = self.setup.columns_to_read(self.engine.y_kind());
 
         // Each table numbers its labels in its own order of appearance.
@@ -171,13 +168,9 @@ impl<'a> Pass<'a> {
         let plan = self.plan;
         let format = self.setup.format(&plan.format);
         let mut take = |block: Block<'_>| self.take(block, &mut renumbering);
-        let receipt = plan.read(path, &format, &columns, &mut take)?;
-        self.provenance.enter_table(
-            public_path(path).display().to_string(),
-            &columns,
-            &format,
-            receipt,
-        );
+        let receipt = plan.read(table, &format, &columns, &mut take)?;
+        self.provenance
+            .enter_table(table.public_name(), &columns, &format, receipt);
         Ok(())
     }
 
@@ -290,16 +283,19 @@ impl<'a> Pass<'a> {
         if let Some(&position) = self.group_positions.get(&name) {
             return Ok(position);
         }
-        let most = if self.plan.pool {
+        let most = if self.plan.spec.assumptions.pool {
             MOST_POOLED_GROUPS
         } else {
             MOST_GROUPS
         };
         if self.groups.len() == most {
-            let cause = if self.setup.rows_are_groups {
-                "--pool without --group makes each row a group, so "
-            } else {
-                ""
+            let cause = match self.setup.rows_are_groups {
+                true => format!(
+                    "{} without {} makes each row a group, so ",
+                    self.plan.name(Field::Pool),
+                    self.plan.name(Field::Group)
+                ),
+                false => String::new(),
             };
             return Err(Error::data(format!(
                 "{cause}there are more groups than the limit of {most}"

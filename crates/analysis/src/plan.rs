@@ -1,123 +1,189 @@
-//! The options that every model takes, checked once and typed.
+//! One analysis about to run: its spec, its tables, and the program around it.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use conjugate_distributions::Tail;
-use conjugate_study::values::{Best, Mark, Parsed, Settings};
-use conjugate_study::{Analysis, Options, keys};
-use conjugate_table::{Column, Consumer, Format, Receipt, Survey};
-use conjugate_world::{Error, Result, World};
+use conjugate_spec::values::{Best, Settings};
+use conjugate_spec::{Field, Reading, Spec, Spelling, public_path};
+use conjugate_table::{Column, Consumer, Format, Frame, Receipt, Survey};
+use conjugate_world::{Error, Result, World, is_standard_input, located};
+use unicode_width::UnicodeWidthStr;
 
 use crate::moments::Moments;
 use crate::rows::Role;
 
-/// The value of `--prior` that means no prior was given.
+/// The name of the prior that stands for none, and so replaces the one that a saved fit remembers.
 pub const DEFAULT_PRIOR: &str = "default";
 
-pub struct Plan<'a> {
-    pub analysis: &'a Analysis,
+/// What an analysis needs of the program that runs it.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
     pub world: &'a dyn World,
-    /// As they were written, so that one may be a list of several names.
-    pub columns: BTreeMap<Role, Vec<String>>,
-    /// The column that is the opposite of `censored`.
-    pub event: Option<String>,
-    /// A column, or the word for the rows' own order.
-    pub time: Option<String>,
-    pub known: Option<Settings>,
-    pub prior: Vec<Settings>,
-    pub level: f64,
-    pub above: Vec<Mark>,
-    pub below: Vec<Mark>,
-    /// The end at which a group wins.
-    pub best: Tail,
-    pub control: Option<String>,
-    pub pool: bool,
-    pub format: Format,
-    pub save: Option<PathBuf>,
-    pub resume: Vec<PathBuf>,
-    pub seed: u64,
-    /// Typed summaries. Other typed rows have become a table by now.
+    /// The folder that relative paths start from.
+    pub home: &'a Path,
+    pub spelling: &'a dyn Spelling,
+}
+
+impl Context<'_> {
+    /// An error about one field, placed where its author wrote it.
+    pub fn blame(&self, field: Field, cause: impl Display) -> Error {
+        self.spelling.blame(field.name(), &cause)
+    }
+
+    pub fn path(&self, relative: &Path) -> PathBuf {
+        located(self.home, relative)
+    }
+}
+
+/// Where rows come from.
+#[derive(Debug, Clone)]
+pub enum Table {
+    File(PathBuf),
+    Memory(Arc<Frame>),
+}
+
+impl Table {
+    pub fn file(path: &Path) -> Self {
+        Self::File(path.to_owned())
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Memory(frame) => frame.name().to_owned(),
+        }
+    }
+
+    /// Its name as a page may show it.
+    pub fn public_name(&self) -> String {
+        match self {
+            Self::File(path) => public_path(path).display().to_string(),
+            Self::Memory(_) => self.name(),
+        }
+    }
+
+    pub fn is_standard_input(&self) -> bool {
+        matches!(self, Self::File(path) if is_standard_input(path))
+    }
+}
+
+pub struct Plan<'a> {
+    /// The spec as its author stated it, with what its saved fits remember.
+    pub stated: &'a Spec,
+    /// The same once typed rows have become a table or `moments`, and their columns have their roles.
+    pub spec: Spec,
+    pub tables: Vec<Table>,
+    /// Typed summaries.
     pub moments: Vec<Moments>,
+    pub format: Format,
+    pub context: Context<'a>,
 }
 
 impl<'a> Plan<'a> {
-    /// `take_own` takes the options that are the model's own. An option that is then left would do
-    /// nothing, which is more likely a mistake than a wish.
-    pub fn new<Own>(
-        analysis: &'a Analysis,
-        world: &'a dyn World,
-        take_own: impl FnOnce(&mut Options) -> Result<Own>,
-    ) -> Result<(Self, Own)> {
-        let options = &mut analysis.options.clone();
-        let plan = Self {
-            analysis,
-            world,
-            columns: Role::ALL.map(|role| (role, role.take(options))).into(),
-            event: options.take(keys::EVENT),
-            time: options.take(keys::TIME),
-            known: options.take(keys::KNOWN),
-            // Only on resuming is there another prior for this word to replace.
-            prior: Some(options.take(keys::PRIOR))
-                .filter(|priors| priors.iter().map(ToString::to_string).ne([DEFAULT_PRIOR]))
-                .unwrap_or_default(),
-            level: options.take(keys::LEVEL).unwrap_or(0.95),
-            above: options.take(keys::ABOVE),
-            below: options.take(keys::BELOW),
-            best: match options.take(keys::BEST) {
-                None | Some(Best::Highest) => Tail::Upper,
-                Some(Best::Lowest) => Tail::Lower,
-            },
-            control: options.take(keys::CONTROL),
-            pool: options.take(keys::POOL),
-            format: format(options),
-            save: options.take(keys::SAVE),
-            resume: options.take(keys::RESUME),
-            seed: options.take(keys::SEED).unwrap_or(0),
-            moments: (options.take(keys::GIVEN).iter().map(Moments::new))
-                .collect::<Parsed<_>>()
-                .map_err(|cause| analysis.blame("given", cause))?,
-        };
-        if plan.has_no_data() && plan.prior.is_empty() {
-            return Err(plan.blame(
-                "data",
-                "there is nothing to fit: name a table or a saved fit to resume, or type the numbers with --given",
-            ));
+    pub fn new(stated: &'a Spec, tables: &[Table], context: Context<'a>) -> Self {
+        Self {
+            stated,
+            spec: stated.clone(),
+            tables: tables.to_vec(),
+            moments: Vec::new(),
+            format: format(&stated.reading),
+            context,
         }
-        let own = take_own(options)?;
-        match options.names().next() {
-            Some(idle) => Err(plan.blame(
-                idle,
-                format!("{} has no use for this option", analysis.model),
-            )),
-            None => Ok((plan, own)),
+    }
+
+    /// The columns that the spec gives this role.
+    pub fn columns(&self, role: Role) -> &[String] {
+        role.columns(&self.spec.columns)
+    }
+
+    /// No prior, one, or the components of a mixture.
+    pub fn prior(&self) -> &[Settings] {
+        match &self.spec.assumptions.prior[..] {
+            [only] if only.to_string() == DEFAULT_PRIOR => &[],
+            components => components,
         }
+    }
+
+    /// The end at which a group wins.
+    pub fn best(&self) -> Tail {
+        match self.spec.questions.best {
+            None | Some(Best::Highest) => Tail::Upper,
+            Some(Best::Lowest) => Tail::Lower,
+        }
+    }
+
+    pub fn is_resumed(&self) -> bool {
+        !self.spec.storage.resume.is_empty()
     }
 
     /// Whether the prior is all that there is to show.
     pub fn has_no_data(&self) -> bool {
-        self.analysis.data.is_empty() && self.resume.is_empty() && self.moments.is_empty()
+        self.tables.is_empty() && !self.is_resumed() && self.moments.is_empty()
     }
 
-    /// An error about one option, placed at its flag or at its line in the study file.
-    pub fn blame(&self, key: &str, cause: impl Display) -> Error {
-        self.analysis.blame(key, cause)
+    /// Whether a forecast was asked for, and is not only given by default.
+    pub fn asks_for_forecast(&self) -> bool {
+        self.spec
+            .questions
+            .next
+            .or(self.spec.questions.exceeds)
+            .is_some()
     }
 
-    /// Refuses the first of `keys` that was given.
-    pub fn refuse(&self, keys: &[&str], cause: &str) -> Result<()> {
-        self.analysis.refuse(keys, cause)
+    /// The stated spec without the `dropped` fields, and with a `change`. It is what a warning advises.
+    pub fn remedy(&self, dropped: &[Field], change: impl FnOnce(&mut Spec)) -> Spec {
+        let mut spec = self.stated.clone().without(dropped);
+        change(&mut spec);
+        spec
+    }
+
+    /// A field as the spec's author would write it, for a message that advises its use.
+    pub fn name(&self, field: Field) -> String {
+        self.context.spelling.name(field)
+    }
+
+    pub fn blame(&self, field: Field, cause: impl Display) -> Error {
+        self.context.blame(field, cause)
+    }
+
+    /// An error about a `span` of a field's `text`, which it quotes with that place marked.
+    pub fn blame_text(
+        &self,
+        field: Field,
+        text: &str,
+        span: Option<Range<usize>>,
+        cause: impl Display,
+    ) -> Error {
+        let Some(span) = span else {
+            return self.blame(field, cause);
+        };
+        let place = match span.start < text.len() {
+            true => format!("at character {}", text[..span.start].chars().count() + 1),
+            false => "at the end".to_owned(),
+        };
+        self.blame(field, format!("{place}: {cause}"))
+            .with_excerpt(marked(text, span))
     }
 
     /// What a table's columns hold, `names` first.
-    pub fn survey(&self, table: &Path, names: &[String]) -> Result<Survey> {
-        conjugate_table::survey(self.world, &self.analysis.path(table), &self.format, names)
+    pub fn survey(&self, table: &Table, names: &[String]) -> Result<Survey> {
+        match table {
+            Table::File(path) => conjugate_table::survey(
+                self.context.world,
+                &self.context.path(path),
+                &self.format,
+                names,
+            ),
+            Table::Memory(frame) => frame.survey(&self.format, names),
+        }
     }
 
     /// Whether a table has a column of this name with something in it. Whatever else is wrong with
     /// the table is reported when it is read.
-    pub fn has_column(&self, table: &Path, name: &str) -> bool {
+    pub fn has_column(&self, table: &Table, name: &str) -> bool {
         let survey = self.survey(table, &[name.to_owned()]).unwrap_or_default();
         survey
             .asked
@@ -126,37 +192,69 @@ impl<'a> Plan<'a> {
             .any(|column| column.distinct > 0)
     }
 
-    /// Hands `consume` the rows of a table that the analysis names.
+    /// Hands `consume` a table's rows.
     pub fn read(
         &self,
-        table: &Path,
+        table: &Table,
         format: &Format,
         columns: &[Column],
         consume: &mut Consumer<'_>,
     ) -> Result<Receipt> {
-        conjugate_table::read(
-            self.world,
-            &self.analysis.path(table),
-            format,
-            columns,
-            consume,
-        )
+        match table {
+            Table::File(path) => conjugate_table::read(
+                self.context.world,
+                &self.context.path(path),
+                format,
+                columns,
+                consume,
+            ),
+            Table::Memory(frame) => frame.read(format, columns, consume),
+        }
     }
 }
 
-/// Takes the options that say how to read a table.
-pub fn format(options: &mut Options) -> Format {
+/// A spec's reading options, as the reader takes them.
+pub fn format(reading: &Reading) -> Format {
+    let Reading {
+        encoding,
+        sheet,
+        delimiter,
+        decimal,
+        success,
+        missing,
+        date_format,
+        split: _,
+        no_header,
+        first_line,
+        last_line,
+    } = reading.clone();
     Format {
-        encoding: options.take(keys::ENCODING),
-        sheet: options.take(keys::SHEET),
-        delimiter: options.take(keys::DELIMITER),
-        decimal: options.take(keys::DECIMAL),
-        success: options.take(keys::SUCCESS),
-        missing: options.take(keys::MISSING),
-        date_format: options.take(keys::DATE_FORMAT),
+        encoding,
+        sheet,
+        delimiter,
+        decimal,
+        success,
+        missing,
+        date_format,
         utc_offset: 0,
-        no_header: options.take(keys::NO_HEADER),
-        first_line: options.take(keys::FIRST_LINE),
-        last_line: options.take(keys::LAST_LINE),
+        no_header,
+        first_line,
+        last_line,
     }
+}
+
+/// The text about `span`, over a line that marks it.
+fn marked(text: &str, span: Range<usize>) -> Vec<String> {
+    const REACH: usize = 60;
+    let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
+    let end = text.floor_char_boundary(span.end.min(span.start + REACH));
+    let line = |part: &str| part.replace(char::is_control, " ");
+    let (indent, marked) = (
+        line(&text[start..span.start]).width(),
+        line(&text[span.start..end]).width(),
+    );
+    vec![
+        line(&text[start..text.floor_char_boundary(end + REACH)]),
+        " ".repeat(indent) + &"^".repeat(marked.max(1)),
+    ]
 }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use conjugate_distributions::{Standing, Tail, Univariate};
 use conjugate_pooling::Pooled;
+use conjugate_spec::{Field, Spec};
 
-use crate::results::{Estimate, PoolResults, Quantity, Rank, Remedy, Results, Warning};
+use crate::plan::Plan;
+use crate::results::{Estimate, PoolResults, Quantity, Rank, Results, Warning};
 
 pub struct Pool {
     pub(crate) pooled: Arc<Pooled>,
@@ -76,8 +78,18 @@ impl Pool {
     }
 }
 
+/// What only a closed form for one set of independent rows can take or answer.
+pub const CONJUGATE_ONLY: [Field; 4] = [Field::Prior, Field::Equals, Field::Steps, Field::Grid];
+
+/// The same model with its groups pooled.
+pub fn remedy(plan: &Plan<'_>) -> Spec {
+    plan.remedy(&CONJUGATE_ONLY, |spec| {
+        (spec.assumptions.pool, spec.assumptions.no_pool) = (true, false)
+    })
+}
+
 /// Advises pooling where chance accounts for much of the differences among many groups.
-pub fn recommendation(results: &Results) -> Option<Warning> {
+pub fn recommendation(plan: &Plan<'_>, results: &Results) -> Option<Warning> {
     const MANY: usize = 7;
     const NOTICEABLE: f64 = 0.1;
     let estimates = Vec::from_iter(results.inferences().map(|(_, one)| &one.parameters[0]));
@@ -98,9 +110,8 @@ pub fn recommendation(results: &Results) -> Option<Warning> {
     let centre = mean(&|one| one.median);
     let chance = mean(&|one| one.sd.unwrap_or(one.interval.width() / 4.0).powi(2));
     let share = chance / mean(&|one| (one.median - centre).powi(2));
-    let remedy = Remedy::new()
-        .with("pool", "")
-        .without(&["prior", "equals", "steps", "grid", "above", "below"]);
+    let mut remedy = remedy(plan);
+    remedy.questions.forget_parameters();
     let warning = Warning::new(
         "small-groups",
         "small-groups",

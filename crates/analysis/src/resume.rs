@@ -1,68 +1,82 @@
 //! What a saved fit remembers of its model, beyond the settings that its statistics depend on.
 
-use std::collections::BTreeMap;
+use std::ffi::OsString;
 
-use conjugate_study::{Analysis, keys};
-use conjugate_world::{Result, World};
+use conjugate_spec::values::Settings;
+use conjugate_spec::{Field, Spec, public_path};
+use conjugate_world::{Error, Result};
 
-use crate::saved::{self, Remembered};
+use crate::plan::{Context, DEFAULT_PRIOR};
+use crate::saved::{self, Remembered, Resumed};
 
 /// What is remembered besides the prior.
-const OTHERS: [&str; 5] = ["pool", "time", "categories", "range", "split"];
+const OTHERS: [Field; 5] = [
+    Field::Pool,
+    Field::Time,
+    Field::Categories,
+    Field::Range,
+    Field::Split,
+];
 
-/// The options of `analysis` that a saved fit keeps.
-pub fn remembered(analysis: &Analysis) -> Remembered {
-    let specs = keys::PRIOR_KEYS
-        .into_iter()
-        .chain(OTHERS)
-        .filter_map(keys::find);
-    let written = specs.map(|spec| {
-        let values = analysis.options.written(spec).iter();
-        let values = values.map(|value| value.to_string_lossy().into_owned());
-        (spec.name.to_owned(), Vec::from_iter(values))
-    });
-    written.filter(|(_, values)| !values.is_empty()).collect()
+/// The fields of `spec` that a saved fit keeps.
+pub fn remembered(spec: &Spec) -> Remembered {
+    let fields = Field::OF_PRIOR.into_iter().chain(OTHERS);
+    let entry = |field: Field| {
+        let values = spec.written(field).into_iter();
+        (
+            field.name().to_owned(),
+            values
+                .map(|value| value.to_string_lossy().into_owned())
+                .collect(),
+        )
+    };
+    fields.filter(|&field| spec.has(field)).map(entry).collect()
 }
 
-/// The analysis, with the options of the fits that it resumes wherever its own are silent.
-pub fn with_saved_options(analysis: &Analysis, world: &dyn World) -> Result<Analysis> {
-    let mut own = analysis.clone();
-    let paths = own.options.clone().take(keys::RESUME);
-    let is_unpooled = own.options.take(keys::NO_POOL);
-    if is_unpooled {
-        analysis.refuse(&["pool"], "give `pool` or `no-pool`, not both")?;
-    }
-    let peek = |path: &std::path::PathBuf| saved::peek(world, &analysis.path(path));
-    let mut fits = paths.iter().map(peek).collect::<Result<Vec<_>>>()?;
-    // A fit of another model is refused when it is loaded.
-    fits.retain(|fit| fit.setup.model == analysis.model);
-    let Some(first) = fits.first() else {
-        return Ok(own);
+/// The fits that `spec` resumes, all of them of its model.
+pub fn load(spec: &Spec, context: Context<'_>) -> Result<Vec<Resumed>> {
+    let load = |path: &std::path::PathBuf| {
+        let name = public_path(path).display().to_string();
+        let (saved, source) = saved::load(context.world, &context.path(path), name)?;
+        if saved.setup.model != spec.model {
+            let cause = format!(
+                "it was saved with model {}, so it cannot be resumed with {}",
+                saved.setup.model, spec.model
+            );
+            return Err(Error::data(cause).at(&source.name));
+        }
+        Ok((saved, source))
     };
+    spec.storage.resume.iter().map(load).collect()
+}
 
-    let mut inherited = BTreeMap::new();
-    let setup = &first.setup;
-    inherited.extend(
-        setup
-            .noise
-            .map(|noise| ("noise", vec![noise.name().to_owned()])),
-    );
-    inherited
-        .extend((setup.rows_are_groups && !is_unpooled).then(|| ("pool", vec![String::new()])));
-    if analysis.model == "normal" && !analysis.options.has("y") {
-        inherited.extend(setup.formula.clone().map(|text| ("formula", vec![text])));
+/// The spec, with what the `resumed` fits remember wherever it is silent.
+pub fn with_remembered(stated: &Spec, resumed: &[Resumed], context: Context<'_>) -> Result<Spec> {
+    let mut spec = stated.clone();
+    let Some((first, _)) = resumed.first() else {
+        return Ok(spec);
+    };
+    let (setup, is_unpooled) = (&first.setup, stated.assumptions.no_pool);
+    spec.assumptions.noise = spec.assumptions.noise.or(setup.noise);
+    spec.assumptions.pool |= setup.rows_are_groups && !is_unpooled;
+    if spec.model == "normal" && spec.columns.y.is_empty() && spec.columns.formula.is_none() {
+        spec.columns.formula.clone_from(&setup.formula);
     }
-    let records = Vec::from_iter(fits.iter().filter_map(|fit| fit.options.as_ref()));
-    let was_pooled = records.iter().any(|record| record.contains_key("pool"));
-    let is_pooled = !is_unpooled && (was_pooled || analysis.options.has("pool"));
+
+    let records = Vec::from_iter(resumed.iter().filter_map(|(fit, _)| fit.options.as_ref()));
+    let was_pooled = records
+        .iter()
+        .any(|record| record.contains_key(Field::Pool.name()));
+    let is_pooled = !is_unpooled && (was_pooled || stated.assumptions.pool);
     // A prior on a population is no prior on one group, nor the other way round.
-    let keeps_prior = !analysis.options.has("prior") && is_pooled == was_pooled;
-    let keys = keys::PRIOR_KEYS
+    let keeps_prior = stated.assumptions.prior.is_empty() && is_pooled == was_pooled;
+    let fields = Field::OF_PRIOR
         .into_iter()
         .filter(|_| keeps_prior)
         .chain(OTHERS);
-    for key in keys.filter(|&key| !(key == "pool" && is_unpooled || analysis.options.has(key))) {
-        let mut values = records.iter().filter_map(|record| record.get(key));
+    for field in fields.filter(|&field| !(field == Field::Pool && is_unpooled || stated.has(field)))
+    {
+        let mut values = records.iter().filter_map(|record| record.get(field.name()));
         let Some(first) = values.next() else {
             continue;
         };
@@ -72,18 +86,33 @@ pub fn with_saved_options(analysis: &Analysis, world: &dyn World) -> Result<Anal
                 first.join(" "),
                 other.join(" ")
             );
-            return Err(analysis.blame(key, cause));
+            return Err(context.blame(field, cause));
         }
-        inherited.insert(key, first.clone());
+        let set = spec.set(field, &Vec::from_iter(first.iter().map(OsString::from)));
+        set.map_err(|cause| saved::damaged(format!("{}: {cause}", field.name())))?;
     }
+    Ok(spec)
+}
 
-    for (key, values) in inherited {
-        if let Some(spec) = keys::find(key).filter(|_| !analysis.options.has(key)) {
-            let set = own
-                .options
-                .set(spec, values.iter().map(Into::into).collect());
-            set.map_err(|cause| saved::damaged(format!("{key}: {cause}")))?;
+/// A `remedy` for the `stated` spec that saves nothing, since trying it must not replace a saved fit.
+/// `None` if it would have to resume statistics that were gathered for another model.
+pub fn safe_to_try(stated: &Spec, mut remedy: Spec) -> Option<Spec> {
+    if !stated.storage.resume.is_empty() {
+        let gathering = |spec: &Spec| Spec {
+            questions: Default::default(),
+            ..spec.clone().without(&Field::OF_PRIOR)
+        };
+        if gathering(&remedy) != gathering(stated) {
+            return None;
+        }
+        // Left unsaid, the prior would be the saved fit's again.
+        if remedy.assumptions.prior.is_empty() && !stated.assumptions.prior.is_empty() {
+            remedy.assumptions.prior = vec![Settings {
+                name: Some(DEFAULT_PRIOR.to_owned()),
+                values: Vec::new(),
+            }];
         }
     }
-    Ok(own)
+    remedy.storage.save = None;
+    Some(remedy)
 }

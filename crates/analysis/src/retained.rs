@@ -3,10 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use conjugate_table::Refusal;
-use conjugate_world::Result;
 
-use crate::job::Job;
 use crate::rows::Rows;
+use crate::setup::Setup;
 
 const MOST_ROWS: usize = 1_000_000;
 
@@ -21,28 +20,24 @@ pub struct RetainedRows {
     /// The model's name in a refusal.
     model: &'static str,
     /// Advice shown when the table exceeds the row limit.
-    advice: &'static str,
+    advice: String,
 }
 
 impl RetainedRows {
-    pub fn new(job: &Job<'_>, model: &'static str, advice: &'static str) -> Result<Self> {
-        job.plan.refuse(
-            &["save", "resume"],
-            &format!("{model} has no sufficient statistic to store"),
-        )?;
-        Ok(Self {
-            blank: Rows::new(job.setup.roles()),
+    pub fn new(setup: &Setup, model: &'static str, advice: String) -> Self {
+        Self {
+            blank: Rows::new(setup.roles()),
             kept: AtomicUsize::new(0),
             model,
             advice,
-        })
+        }
     }
 
     pub fn empty(&self) -> Columns {
         self.blank.columns.clone()
     }
 
-    pub fn add(&self, columns: &mut Columns, rows: &Rows) -> std::result::Result<(), Refusal> {
+    pub fn add(&self, columns: &mut Columns, rows: &Rows) -> Result<(), Refusal> {
         if self.kept.fetch_add(rows.len(), Ordering::Relaxed) + rows.len() > MOST_ROWS {
             let cause = format!(
                 "{} keeps every row, so its limit is {MOST_ROWS}; {}",

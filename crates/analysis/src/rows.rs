@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use conjugate_study::{Options, keys};
+use conjugate_spec::{Columns, Field};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -37,37 +37,39 @@ impl Role {
         Self::Group,
     ];
 
-    /// The columns that the options give this role.
-    pub(crate) fn take(self, options: &mut Options) -> Vec<String> {
-        let key = match self {
-            Self::Y => return options.take(keys::Y),
-            Self::X => return options.take(keys::X),
-            Self::Trials => keys::TRIALS,
-            Self::Exposure => keys::EXPOSURE,
-            Self::Censored => keys::CENSORED,
-            Self::Sigma => keys::SIGMA,
-            Self::Precision => keys::PRECISION,
-            Self::Weight => keys::WEIGHT,
-            Self::Time => keys::TIME,
-            Self::Group => keys::GROUP,
-        };
-        Vec::from_iter(options.take(key))
+    /// The columns that a spec gives this role.
+    pub(crate) fn columns(self, columns: &Columns) -> &[String] {
+        match self {
+            Self::Y => &columns.y,
+            Self::X => &columns.x,
+            Self::Trials => columns.trials.as_slice(),
+            Self::Exposure => columns.exposure.as_slice(),
+            Self::Censored => columns.censored.as_slice(),
+            Self::Sigma => columns.sigma.as_slice(),
+            Self::Precision => columns.precision.as_slice(),
+            Self::Weight => columns.weight.as_slice(),
+            Self::Time => columns.time.as_slice(),
+            Self::Group => columns.group.as_slice(),
+        }
     }
 
-    /// Its flag, and its key in a study file.
-    pub fn key(self) -> &'static str {
+    pub fn field(self) -> Field {
         match self {
-            Self::Y => "y",
-            Self::X => "x",
-            Self::Trials => "trials",
-            Self::Exposure => "exposure",
-            Self::Censored => "censored",
-            Self::Sigma => "sigma",
-            Self::Precision => "precision",
-            Self::Weight => "weight",
-            Self::Time => "time",
-            Self::Group => "group",
+            Self::Y => Field::Y,
+            Self::X => Field::X,
+            Self::Trials => Field::Trials,
+            Self::Exposure => Field::Exposure,
+            Self::Censored => Field::Censored,
+            Self::Sigma => Field::Sigma,
+            Self::Precision => Field::Precision,
+            Self::Weight => Field::Weight,
+            Self::Time => Field::Time,
+            Self::Group => Field::Group,
         }
+    }
+
+    pub fn key(self) -> &'static str {
+        self.field().name()
     }
 }
 

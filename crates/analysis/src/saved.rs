@@ -1,11 +1,11 @@
-//! The file of `--save` and `--resume`.
+//! The file that holds a saved fit.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use conjugate_study::values::NoiseKind;
-use conjugate_world::{Error, Result, World, peek_text, read_text};
-use serde::de::{DeserializeOwned, IgnoredAny};
+use conjugate_spec::values::NoiseKind;
+use conjugate_world::{Error, Result, World, read_text};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -23,13 +23,13 @@ pub type Remembered = BTreeMap<String, Vec<String>>;
 /// A fit's model and its sufficient statistics. The prior is no part of those, so it can change on resuming.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Saved<Statistics> {
+pub struct Saved {
     format: u64,
     pub setup: Setup,
     /// Formats 1 and 2 have none.
     #[serde(default)]
     pub options: Option<Remembered>,
-    pub groups: Vec<Tally<Statistics>>,
+    pub groups: Vec<Tally>,
     /// A fingerprint of each table that it holds.
     #[serde(default)]
     pub holds: Vec<String>,
@@ -38,17 +38,18 @@ pub struct Saved<Statistics> {
 /// What one group's rows add up to.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Tally<Statistics> {
+pub struct Tally {
     /// Set under `--group`.
     pub name: Option<String>,
     pub rows: u64,
-    pub statistics: Statistics,
+    /// They stay unparsed until the model is known to be the right one.
+    pub statistics: Value,
 }
 
 pub fn to_text(
     setup: &Setup,
     options: Remembered,
-    groups: Vec<Tally<Value>>,
+    groups: Vec<Tally>,
     holds: Vec<String>,
 ) -> Result<String> {
     let saved = Saved {
@@ -61,10 +62,12 @@ pub fn to_text(
     Ok(serde_json::to_string(&saved).map_err(Error::data)? + "\n")
 }
 
-/// The statistics stay unparsed until the model is known to be the right one.
-pub fn load(world: &dyn World, path: &Path, name: String) -> Result<(Saved<Value>, Source)> {
+/// A saved fit, with the file that it came from.
+pub type Resumed = (Saved, Source);
+
+pub fn load(world: &dyn World, path: &Path, name: String) -> Result<Resumed> {
     let text = read_text(world, path, LARGEST_FILE)?;
-    let (mut saved, sha256) = (parse::<Value>(&text, path)?, fingerprint(&text));
+    let (mut saved, sha256) = (parse(&text, path)?, fingerprint(&text));
     // Format 1 does not say what it holds, but can itself be recognised.
     if saved.format == 1 {
         saved.holds.push(sha256.clone());
@@ -82,19 +85,13 @@ pub fn load(world: &dyn World, path: &Path, name: String) -> Result<(Saved<Value
     Ok((saved, Source { name, sha256 }))
 }
 
-/// The model alone. Even a pipe can still be loaded afterwards.
-pub fn peek(world: &dyn World, path: &Path) -> Result<Saved<IgnoredAny>> {
-    parse(&peek_text(world, path, LARGEST_FILE)?, path)
-}
-
-fn parse<Statistics: DeserializeOwned>(text: &str, path: &Path) -> Result<Saved<Statistics>> {
+fn parse(text: &str, path: &Path) -> Result<Saved> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
     }
-    let foreign = |error| {
-        Error::data(format!("this is not a fit saved with --save: {error}")).at(path.display())
-    };
+    let foreign =
+        |error| Error::data(format!("this is not a saved fit: {error}")).at(path.display());
     let Version { format } = serde_json::from_str(text).map_err(foreign)?;
     if !(1..=FORMAT).contains(&format) {
         let cause = if format > FORMAT {
@@ -118,7 +115,7 @@ pub fn fingerprint(text: &str) -> String {
         .collect()
 }
 
-/// Whether `text` is a fit saved with `--save`, by this release or any other.
+/// Whether `text` is a fit that was saved by this release or any other.
 pub fn is_saved_fit(text: &str) -> bool {
     let keys = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text).unwrap_or_default();
     ["format", "setup", "groups"]

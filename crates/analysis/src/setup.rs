@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use conjugate_study::values::{InputValue, NoiseKind, Parsed};
-use conjugate_study::{BasisKind, values};
+use conjugate_spec::Field;
+use conjugate_spec::values::{self, BasisKind, InputValue, NoiseKind, Parsed};
 use conjugate_table::{Column, Format, Kind};
 use conjugate_world::Result;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,8 @@ use crate::rows::Role;
 
 /// The value of `--time` that means the rows' own order.
 pub const TIME_BY_ROW: &str = "row";
+/// The separator that keeps every cell whole.
+pub const NO_SPLIT: &str = "none";
 /// The models that have noise in time, or a check for it.
 pub const TIMED_MODELS: [&str; 3] = ["regression", "normal", "log-normal"];
 
@@ -97,6 +99,8 @@ pub struct Signature {
     /// Besides weight and group, which every model takes.
     pub optional: &'static [Role],
     pub several_y: bool,
+    /// Whether its shape is learned where it is not among the constants.
+    pub learns_shape: bool,
     pub constants: &'static [&'static str],
 }
 
@@ -112,21 +116,18 @@ impl Signature {
 impl Setup {
     /// What the options say, with `saved`'s settings wherever they are silent.
     pub fn new(plan: &Plan<'_>, signature: &Signature, saved: Option<&Self>) -> Result<Self> {
-        if plan.event.is_some() {
-            plan.refuse(&["censored"], "give `censored` or `event`, not both")?;
-        }
         // A column that comes from the saved fit is read as it was then.
         let inherited = saved.filter(|_| {
-            plan.event.is_none()
+            plan.spec.columns.event.is_none()
                 && [Role::Y, Role::Censored]
                     .iter()
-                    .all(|role| plan.columns[role].is_empty())
-                || plan.analysis.data.is_empty()
+                    .all(|role| plan.columns(*role).is_empty())
+                || plan.tables.is_empty()
         });
-        let keeps_censoring = saved.filter(|_| plan.columns[&Role::Censored].is_empty());
+        let keeps_censoring = saved.filter(|_| plan.columns(Role::Censored).is_empty());
         let mut setup = Self {
-            model: plan.analysis.model.clone(),
-            has_events: plan.event.is_some()
+            model: plan.spec.model.clone(),
+            has_events: plan.spec.columns.event.is_some()
                 || keeps_censoring.is_some_and(|saved| saved.has_events),
             success: plan
                 .format
@@ -146,20 +147,16 @@ impl Setup {
             presumed: BTreeMap::new(),
             rows_are_groups: false,
         };
-        if !TIMED_MODELS.contains(&setup.model.as_str()) {
-            let cause = format!("only {} use a time", TIMED_MODELS.join(", "));
-            plan.refuse(&["time"], &cause)?;
-        }
-        if let Some(time) = plan.time.as_ref().filter(|time| *time != TIME_BY_ROW) {
+        if let Some(time) = plan
+            .spec
+            .columns
+            .time
+            .as_ref()
+            .filter(|time| *time != TIME_BY_ROW)
+        {
             setup.columns.insert(Role::Time, vec![time.clone()]);
         }
-        setup.rows_are_groups = plan.pool && !setup.has(Role::Group);
-        if setup.rows_are_groups {
-            plan.refuse(
-                &["weight"],
-                "`pool` without `group` makes each row a group, so a row cannot stand for several",
-            )?;
-        }
+        setup.rows_are_groups = plan.spec.assumptions.pool && !setup.has(Role::Group);
         Ok(setup)
     }
 
@@ -240,8 +237,8 @@ impl Setup {
     }
 
     /// The first setting that keeps statistics made under `saved` from joining these.
-    pub fn conflict(&self, saved: &Self) -> Option<String> {
-        let mut pairs = self.identity().into_iter().zip(saved.identity());
+    pub fn conflict(&self, plan: &Plan<'_>, saved: &Self) -> Option<String> {
+        let mut pairs = self.identity(plan).into_iter().zip(saved.identity(plan));
         let ((setting, now), (_, then)) = pairs.find(|((_, now), (_, then))| now != then)?;
         Some(format!(
             "it was saved with {setting} {then}, so it cannot be resumed with {now}"
@@ -258,7 +255,7 @@ impl Setup {
         }
     }
 
-    fn identity(&self) -> Vec<(&'static str, String)> {
+    fn identity(&self, plan: &Plan<'_>) -> Vec<(String, String)> {
         let list = |items: Vec<String>| {
             if items.is_empty() {
                 "none".to_owned()
@@ -268,9 +265,9 @@ impl Setup {
         };
         let presence = |role| if self.has(role) { "a column" } else { "none" }.to_owned();
         let mut settings = vec![
-            ("model", self.model.clone()),
+            ("model".to_owned(), self.model.clone()),
             (
-                "--known",
+                plan.name(Field::Known),
                 list(
                     self.known
                         .iter()
@@ -278,25 +275,28 @@ impl Setup {
                         .collect(),
                 ),
             ),
-            ("--formula", list(Vec::from_iter(self.formula.clone()))),
-            ("--x", list(self.names(Role::X).to_vec())),
-            ("--sigma", presence(Role::Sigma)),
-            ("--precision", presence(Role::Precision)),
             (
-                "--noise",
+                plan.name(Field::Formula),
+                list(Vec::from_iter(self.formula.clone())),
+            ),
+            (plan.name(Field::X), list(self.names(Role::X).to_vec())),
+            (plan.name(Field::Sigma), presence(Role::Sigma)),
+            (plan.name(Field::Precision), presence(Role::Precision)),
+            (
+                plan.name(Field::Noise),
                 self.noise.map_or("none", NoiseKind::name).to_owned(),
             ),
             (
-                "--group",
+                plan.name(Field::Group),
                 if self.rows_are_groups {
-                    "each row, by --pool".to_owned()
+                    format!("each row, by {}", plan.name(Field::Pool))
                 } else {
                     presence(Role::Group)
                 },
             ),
             // A single y may be headed differently in another file, but categories are told apart by name.
             (
-                "--y",
+                plan.name(Field::Y),
                 if self.names(Role::Y).len() > 1 {
                     list(self.names(Role::Y).to_vec())
                 } else {
@@ -304,7 +304,7 @@ impl Setup {
                 },
             ),
             (
-                "--split",
+                plan.name(Field::Split),
                 if self.has_lists {
                     "a separator"
                 } else {
@@ -312,8 +312,8 @@ impl Setup {
                 }
                 .to_owned(),
             ),
-            ("--time", self.time_name()),
-            ("features", self.features.is_some().to_string()),
+            (plan.name(Field::Time), self.time_name()),
+            ("features".to_owned(), self.features.is_some().to_string()),
         ];
         if let Some(features) = &self.features {
             // Lower polynomials are nested in the highest. Other bases are fitted once for each size.
@@ -324,13 +324,16 @@ impl Setup {
                 format!("{low}..{high}")
             };
             settings.extend([
-                ("--basis", features.basis.name()),
-                ("--degree", degrees),
-                ("--center", features.center.to_string()),
-                ("--scale", features.scale.to_string()),
-                ("--no-intercept", (!features.intercept).to_string()),
+                (plan.name(Field::Basis), features.basis.name().to_owned()),
+                (plan.name(Field::Degree), degrees),
+                (plan.name(Field::Center), features.center.to_string()),
+                (plan.name(Field::Scale), features.scale.to_string()),
                 (
-                    "--range",
+                    plan.name(Field::NoIntercept),
+                    (!features.intercept).to_string(),
+                ),
+                (
+                    plan.name(Field::Range),
                     list(
                         features
                             .ranges
@@ -354,7 +357,7 @@ fn known(
     signature: &Signature,
     saved: Option<&Setup>,
 ) -> Result<BTreeMap<String, f64>> {
-    let Some(given) = &plan.known else {
+    let Some(given) = &plan.spec.assumptions.known else {
         return Ok(saved.map(|saved| saved.known.clone()).unwrap_or_default());
     };
     if let Some(key) = given
@@ -375,8 +378,8 @@ fn known(
             constants.join(", ")
         };
         return Err(plan.blame(
-            "known",
-            format!("cannot use `{key}`; {} takes {takes}", plan.analysis.model),
+            Field::Known,
+            format!("cannot use `{key}`; {} takes {takes}", plan.spec.model),
         ));
     }
     given
@@ -386,7 +389,7 @@ fn known(
                 key.to_owned(),
                 given
                     .number(key)
-                    .map_err(|cause| plan.blame("known", cause))?,
+                    .map_err(|cause| plan.blame(Field::Known, cause))?,
             ))
         })
         .collect()
@@ -397,30 +400,21 @@ fn columns(
     signature: &Signature,
     saved: Option<&Setup>,
 ) -> Result<BTreeMap<Role, Vec<String>>> {
-    let given_y = &plan.columns[&Role::Y];
-    let has_formula = plan.analysis.options.has("formula")
+    let given_y = plan.columns(Role::Y);
+    let has_formula = plan.spec.has(Field::Formula)
         || given_y.is_empty() && saved.is_some_and(|saved| saved.formula.is_some());
     let mut columns = BTreeMap::new();
     for role in Role::ALL {
-        let mut names: Vec<String> = match role {
-            // A single column's name needs no quotes, whatever it holds.
-            Role::Y
-                if !signature.several_y && given_y.len() == 1 && !given_y[0].starts_with('"') =>
-            {
-                given_y.clone()
-            }
-
-            Role::Y | Role::X => plan.columns[&role]
-                .iter()
-                .flat_map(|list| values::names(list))
-                .collect(),
-            Role::Censored if plan.event.is_some() => Vec::from_iter(plan.event.clone()),
-            _ => plan.columns[&role].clone(),
+        let mut names = match (role, plan.columns(role), &plan.spec.columns.event) {
+            // A model that needs several responses takes a lone name for their list.
+            (Role::Y, [list], _) if signature.several_y => values::names(list),
+            (Role::Censored, _, Some(event)) => vec![event.clone()],
+            (_, names, _) => names.to_vec(),
         };
         // New data that name their own y also say for themselves whether they have these columns.
         let is_per_file = matches!(role, Role::Exposure | Role::Censored | Role::Weight)
             && !given_y.is_empty()
-            && !plan.analysis.data.is_empty();
+            && !plan.tables.is_empty();
         let stored = saved.map_or(&[][..], |saved| saved.names(role));
         if names.is_empty() && !is_per_file
             || names.join(",").to_lowercase() == stored.join(",").to_lowercase()
@@ -428,7 +422,7 @@ fn columns(
             names = stored.to_vec();
         }
 
-        let (required, model) = (signature.required.contains(&role), &plan.analysis.model);
+        let (required, model) = (signature.required.contains(&role), &plan.spec.model);
         let fault = match names.len() {
             // The formula names these, once it has been read.
             _ if has_formula && matches!(role, Role::Y | Role::X) => None,
@@ -446,8 +440,8 @@ fn columns(
             _ => None,
         };
         if let Some(fault) = fault {
-            let is_event = role == Role::Censored && plan.event.is_some();
-            return Err(plan.blame(if is_event { "event" } else { role.key() }, fault));
+            let is_event = role == Role::Censored && plan.spec.columns.event.is_some();
+            return Err(plan.blame(if is_event { Field::Event } else { role.field() }, fault));
         }
         columns.insert(role, names);
     }
@@ -457,7 +451,7 @@ fn columns(
             .get(&role)
             .filter(|_| !has_formula || role != Role::X);
         if let Some(name) = given.into_iter().flatten().find(is_y) {
-            return Err(plan.blame(role.key(), is_response(name)));
+            return Err(plan.blame(role.field(), is_response(name)));
         }
     }
     Ok(columns)

@@ -1,4 +1,4 @@
-//! Internal to `conjugate-report`: this crate promises nothing.
+//! Internal to `conjugate`: this crate promises nothing.
 //!
 //! Draws charts as SVG, with classes for `chart.css` to colour.
 //!

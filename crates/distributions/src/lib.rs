@@ -7,6 +7,7 @@ mod compare;
 mod conjugate;
 mod continuous;
 mod data;
+mod derived;
 mod diagnostics;
 mod error;
 mod families;
@@ -35,6 +36,7 @@ pub use compare::{
 pub use conjugate::{Conjugate, Natural};
 pub use continuous::{Beta, Gamma, InverseGamma, Normal, Pareto, RootInverseGamma, StudentT};
 pub use data::{Count, Lifetime, Measurement, Trials};
+pub use derived::{Affine, Draws, Monotone};
 pub use diagnostics::dispersion::Dispersion;
 pub use diagnostics::{Departure, Outlier, ShapeCheck, kaplan_meier};
 pub use error::{Error, ErrorKind};

@@ -156,6 +156,36 @@ impl Expression {
         }
     }
 
+    /// The constant and then each of `count` variables' coefficients, if it is linear in them.
+    pub fn linear(&self, count: usize) -> Option<Vec<f64>> {
+        let unit = |position: usize, value: f64| {
+            Vec::from_iter((0..=count).map(|own| if own == position { value } else { 0.0 }))
+        };
+        if let Some(constant) = self.constant() {
+            return Some(unit(0, constant));
+        }
+        let (first, others) = match self {
+            Self::Variable(position) => return Some(unit(position + 1, 1.0)),
+            Self::Chain(first, others) => (first, others),
+            Self::Number(_) | Self::Apply(..) => return None,
+        };
+        let is_constant = |terms: &[f64]| terms[1..].iter().all(|&term| term == 0.0);
+        others
+            .iter()
+            .try_fold(first.linear(count)?, |left, (operator, other)| {
+                let right = other.linear(count)?;
+                let term = |index: usize| match operator {
+                    '+' | '-' => Some(operate(left[index], *operator, right[index])),
+                    '*' | '/' if is_constant(&right) => {
+                        Some(operate(left[index], *operator, right[0]))
+                    }
+                    '*' if is_constant(&left) => Some(left[0] * right[index]),
+                    _ => None,
+                };
+                (0..=count).map(term).collect()
+            })
+    }
+
     /// Whether every use of `variable` is inside a logarithm.
     pub fn is_under_logarithm(&self, variable: usize) -> bool {
         match self {

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Variables};
-use crate::syntax::Node;
+use crate::syntax::{self, Node};
 use crate::transform::Transform;
 
 /// A column or arithmetic on columns, such as `water` or `log(dose / weight)`.
@@ -27,6 +27,34 @@ impl Quantity {
             name: node.to_string(),
             expression,
         })
+    }
+
+    /// Reads arithmetic that stands by itself. With it come the names of its variables, in order.
+    ///
+    /// # Example
+    /// ```
+    /// use conjugate_formula::Quantity;
+    ///
+    /// let (index, names) = Quantity::parse("mass / `body height`^2")?;
+    /// assert_eq!(names, ["mass", "body height"]);
+    /// assert_eq!(index.values(&[&[80.0], &[2.0]])?, [20.0]);
+    /// # Ok::<(), conjugate_formula::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text is not arithmetic, or names no variable.
+    pub fn parse(text: &str) -> Result<(Self, Vec<String>)> {
+        let mut variables = Variables::default();
+        let quantity = Self::new(&syntax::parse_side(text)?, &mut variables)?;
+        Ok((quantity, variables.0))
+    }
+
+    /// Its constant term and the coefficient of each variable up to its last, if it is linear in them.
+    pub fn linear(&self) -> Option<(f64, Vec<f64>)> {
+        let count = self.variables().into_iter().max()? + 1;
+        let mut terms = self.expression.linear(count)?;
+        let is_finite = terms.iter().all(|term| term.is_finite());
+        is_finite.then(|| (terms.remove(0), terms))
     }
 
     /// As R would print it.

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use winnow::ascii::{float, multispace0};
 use winnow::combinator::{cut_err, delimited, dispatch, eof, fail, not, opt, peek, terminated};
+use winnow::error::ContextError;
 use winnow::error::StrContext::Label;
 use winnow::stream::Location;
 use winnow::token::{any, one_of, take_till, take_while};
-use winnow::{LocatingSlice, ModalResult, Parser};
+use winnow::{LocatingSlice, ModalParser, ModalResult, Parser};
 
 use crate::error::{Error, Result};
 
@@ -62,23 +63,34 @@ impl Node {
 
 /// The two sides of the `~`.
 pub fn parse(text: &str) -> Result<(Node, Node)> {
-    let side = |input: &mut Input<'_>| chain(input, 0, 0);
     let tilde = '~'.context(Label(
         "expected `~` between the response and the terms; put backticks round a name with spaces or symbols",
     ));
+    let (response, _, terms) = whole(text, (side, tilde, side))?;
+    Ok((response, terms))
+}
+
+/// Arithmetic with no `~`.
+pub fn parse_side(text: &str) -> Result<Node> {
+    whole(text, side)
+}
+
+fn side(input: &mut Input<'_>) -> ModalResult<Node> {
+    chain(input, 0, 0)
+}
+
+fn whole<'a, T>(text: &'a str, parser: impl ModalParser<Input<'a>, T, ContextError>) -> Result<T> {
     let end = eof.context(Label(
         "expected an operator such as `+`; put backticks round a name with spaces or symbols",
     ));
-    let parsed = (side, tilde, side, end).parse(LocatingSlice::new(text));
-    parsed
-        .map(|(response, _, terms, _)| (response, terms))
-        .map_err(|error| {
-            let cause = match error.inner().context().next() {
-                Some(Label(cause)) => cause,
-                _ => "this cannot be read",
-            };
-            Error::notation(error.char_span(), cause)
-        })
+    let parsed = terminated(parser, end).parse(LocatingSlice::new(text));
+    parsed.map_err(|error| {
+        let cause = match error.inner().context().next() {
+            Some(Label(cause)) => cause,
+            _ => "this cannot be read",
+        };
+        Error::notation(error.char_span(), cause)
+    })
 }
 
 /// A column's name as a formula must write it, which is in backticks if it has spaces or signs.

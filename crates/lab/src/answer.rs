@@ -34,7 +34,7 @@ pub fn page(
     }
     let mut study = exercise.study(table)?;
     study.command.clone_from(&command);
-    let (page, files) = conjugate_page::run_page(&study, language, session)?;
+    let (page, files) = conjugate::host::run_page(&study, language, session)?;
     let files = files
         .iter()
         .map(|(path, bytes)| (path.to_string_lossy(), String::from_utf8_lossy(bytes)));

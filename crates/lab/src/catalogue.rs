@@ -1,15 +1,16 @@
 //! All that the form is built from, taken from the core so that it cannot drift.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use conjugate_analysis::{Listing, models, takes};
 use conjugate_page::words::Words;
-use conjugate_study::{Analysis, Exercise, FILE_NAME, Spec, Study};
+use conjugate_study::{Analysis, Exercise, FILE_NAME, Flag, Study};
 use conjugate_world::{Memory, Result, World, read_text};
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 
-use crate::session::{LabSession, files};
+use crate::session::LabSession;
 
 static COURSE: Dir<'_> = include_dir!("$OUT_DIR/course");
 
@@ -37,7 +38,7 @@ pub fn all(language: &str, session: &LabSession) -> Result<Value> {
         "words": BTreeMap::from_iter(keys.map(|(key, _)| (key, say(key)))),
         "languages": conjugate_page::words::languages(&templates).into_iter().map(name).collect::<Result<Vec<_>>>()?,
         "models": Vec::from_iter(models().iter().map(|listing| model(listing, &words))),
-        "options": Vec::from_iter(Exercise::specs().map(|spec| option(spec, &words))),
+        "options": Vec::from_iter(Exercise::flags().map(|flag| option(flag, &words))),
         "lessons": lessons(language)?,
     });
     words.check()?;
@@ -52,20 +53,20 @@ fn model(listing: &Listing, words: &Words) -> Value {
         "severalY": listing.signature.several_y,
         "constants": listing.signature.constants,
         "priors": listing.priors,
-        "options": Vec::from_iter(Exercise::specs().map(|spec| spec.name).filter(|name| takes(listing, name))),
+        "options": Vec::from_iter(Exercise::flags().filter(|flag| flag.field.is_none_or(|field| takes(listing, field))).map(|flag| flag.name)),
     })
 }
 
-fn option(spec: &Spec, words: &Words) -> Value {
-    let heading = spec.heading.to_lowercase().replace(' ', "-");
+fn option(flag: &Flag, words: &Words) -> Value {
+    let heading = flag.heading.to_lowercase().replace(' ', "-");
     json!({
-        "name": spec.name,
-        "label": words.say(&format!("option-{}", spec.name), &[]),
+        "name": flag.name,
+        "label": words.say(&format!("option-{}", flag.name), &[]),
         "heading": heading,
-        "placeholder": spec.placeholder,
-        "count": format!("{:?}", spec.count),
-        "choices": spec.choices,
-        "isPath": spec.is_path(),
+        "placeholder": flag.placeholder,
+        "count": format!("{:?}", flag.count),
+        "choices": flag.choices,
+        "isPath": flag.is_path(),
     })
 }
 
@@ -108,4 +109,9 @@ fn with_whole_table(analysis: &Analysis, course: &Memory, language: &str) -> Opt
         data,
         ..Exercise::without_data(analysis, language)?
     })
+}
+
+fn files(folder: &Dir<'static>) -> Vec<(&'static Path, &'static [u8])> {
+    let own = folder.files().map(|file| (file.path(), file.contents()));
+    own.chain(folder.dirs().flat_map(files)).collect()
 }

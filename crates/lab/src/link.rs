@@ -21,10 +21,10 @@ pub fn with_data(
     // A draft is enough to learn which columns and rows are in use.
     session.is_draft = true;
     let draft = as_draft(exercise.clone()).study(table)?;
-    let outcome = conjugate_analysis::analyse(&draft.analyses[0], session)?;
+    let outcome = conjugate::host::analyse(&draft.analyses[0], session)?;
     let study = exercise.study(table)?;
     let Some(mut shared) =
-        conjugate_analysis::exercise(&study.analyses[0], &outcome, session, language)
+        conjugate::host::exercise(&study.analyses[0], &outcome, session, language)
     else {
         return Ok(
             json!({ "fragment": settings(exercise).fragment(language), "data": "too-large" }),

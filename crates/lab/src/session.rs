@@ -5,9 +5,6 @@ use std::io;
 use std::path::Path;
 
 use conjugate_world::{Memory, Png, Progress, Result, Stream, Templates, World};
-use include_dir::{Dir, include_dir};
-
-static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../templates");
 
 pub struct LabSession {
     memory: Memory,
@@ -18,12 +15,10 @@ pub struct LabSession {
 
 impl LabSession {
     pub fn new(watcher: fn(f64)) -> Self {
-        let mut memory = Memory::default();
-        for (path, bytes) in files(&TEMPLATES) {
-            memory
-                .templates
-                .insert(path, String::from_utf8_lossy(bytes).into_owned());
-        }
+        let memory = Memory {
+            templates: conjugate::host::built_in_templates(),
+            ..Memory::default()
+        };
         Self {
             memory,
             watcher,
@@ -38,11 +33,6 @@ impl LabSession {
     pub fn clear(&mut self) {
         self.memory.files.clear();
     }
-}
-
-pub fn files(folder: &Dir<'static>) -> Vec<(&'static Path, &'static [u8])> {
-    let own = folder.files().map(|file| (file.path(), file.contents()));
-    own.chain(folder.dirs().flat_map(files)).collect()
 }
 
 struct Reading {

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use conjugate_page::words::Words;
-use conjugate_study::{Exercise, values};
+use conjugate_spec::values;
+use conjugate_study::Exercise;
 use conjugate_table::{Kind, Profile};
 use conjugate_world::{Result, World};
 use serde_json::{Value, json};
@@ -94,7 +95,7 @@ pub fn survey(
     session: &LabSession,
 ) -> Result<Value> {
     let words = Words::new(language, &session.templates(None)?)?;
-    let format = conjugate_analysis::format(&mut exercise.study(table)?.analyses[0].options);
+    let format = conjugate_analysis::format(&exercise.study(table)?.analyses[0].spec.reading);
     let mut columns =
         conjugate_table::survey(session, Path::new(table.unwrap_or_default()), &format, &[])?
             .others;

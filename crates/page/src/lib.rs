@@ -1,4 +1,4 @@
-//! Internal to `conjugate-report`: this crate promises nothing.
+//! Internal to `conjugate`: this crate promises nothing.
 //!
 //! [`present`] words results as a [`document`], and [`render`] makes files of that.
 
@@ -6,8 +6,6 @@ pub mod document;
 mod nesting;
 pub mod present;
 pub mod render;
-mod run;
+
 mod tags;
 pub mod words;
-
-pub use run::{Report, run, run_all, run_page};

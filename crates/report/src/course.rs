@@ -91,8 +91,7 @@ fn is_same(own: &Analysis, original: &Analysis, world: &dyn World) -> bool {
         let theirs = read_text(&Course, &original.path(table), LARGEST);
         matches!((mine, theirs), (Ok(mine), Ok(theirs)) if mine.lines().eq(theirs.lines()))
     };
-    (&own.model, &own.options, &own.data) == (&original.model, &original.options, &original.data)
-        && own.data.iter().all(has_same_rows)
+    (&own.spec, &own.data) == (&original.spec, &original.data) && own.data.iter().all(has_same_rows)
 }
 
 fn read(folder: &Dir<'_>) -> Result<Study> {

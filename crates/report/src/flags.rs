@@ -6,31 +6,33 @@ use clap::builder::{
     OsStringValueParser, PathBufValueParser, PossibleValuesParser, TypedValueParser,
 };
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use conjugate_study::{Count, Options, Spec, keys};
+use conjugate_study::{Count, Flag, Options, keys};
 use conjugate_world::{Error, Result};
 
-pub fn add<'a>(command: Command, specs: impl IntoIterator<Item = &'a &'static Spec>) -> Command {
-    command.args(specs.into_iter().map(|spec| flag(spec)))
+pub fn add<'a>(command: Command, flags: impl IntoIterator<Item = &'a &'static Flag>) -> Command {
+    command.args(flags.into_iter().map(|flag| argument(flag)))
 }
 
-fn flag(spec: &'static Spec) -> Arg {
-    let flag = Arg::new(spec.name)
-        .long(spec.name)
-        .help(spec.help.trim())
-        .help_heading(spec.heading);
-    let flag = match spec.count {
-        Count::Switch => return flag.action(ArgAction::SetTrue),
-        Count::One => flag,
-        Count::Many => flag.action(ArgAction::Append),
-        Count::List => flag.action(ArgAction::Append).value_delimiter(','),
+fn argument(flag: &'static Flag) -> Arg {
+    let argument = Arg::new(flag.name)
+        .long(flag.name)
+        .help(flag.help.trim())
+        .help_heading(flag.heading);
+    let argument = match flag.count {
+        Count::Switch => return argument.action(ArgAction::SetTrue),
+        Count::One => argument,
+        Count::Many => argument.action(ArgAction::Append),
+        Count::List => argument.action(ArgAction::Append).value_delimiter(','),
     };
-    let flag = flag.value_name(spec.placeholder);
-    match spec.choices {
-        [] if spec.is_path() => flag
+    let argument = argument.value_name(flag.placeholder);
+    match flag.choices {
+        [] if flag.is_path() => argument
             .value_parser(PathBufValueParser::new())
             .value_hint(clap::ValueHint::AnyPath),
-        [] => flag.value_parser(OsStringValueParser::new().try_map(|value| (spec.check)(&value))),
-        choices => flag
+        [] => {
+            argument.value_parser(OsStringValueParser::new().try_map(|value| (flag.check)(&value)))
+        }
+        choices => argument
             .ignore_case(true)
             .value_parser(PossibleValuesParser::new(choices)),
     }
@@ -41,9 +43,9 @@ pub fn options(matches: &ArgMatches) -> Result<Options> {
     let mut options = Options::default();
     for id in matches.ids().map(clap::Id::as_str) {
         let is_given = matches.value_source(id) == Some(clap::parser::ValueSource::CommandLine);
-        if let (true, Some(spec), Some(values)) = (is_given, keys::find(id), matches.get_raw(id)) {
+        if let (true, Some(flag), Some(values)) = (is_given, keys::find(id), matches.get_raw(id)) {
             options
-                .set(spec, values.map(OsString::from).collect())
+                .set(flag, values.map(OsString::from).collect())
                 .map_err(Error::usage)?;
         }
     }
@@ -56,7 +58,7 @@ pub fn with_values_joined(words: impl Iterator<Item = OsString>) -> Vec<OsString
     let takes_value = |word: &OsString| {
         word.to_str()
             .and_then(|word| keys::find(word.strip_prefix("--")?))
-            .is_some_and(|spec| spec.count != Count::Switch)
+            .is_some_and(|flag| flag.count != Count::Switch)
     };
     let mut joined = Vec::<OsString>::new();
     for word in words {
@@ -66,8 +68,8 @@ pub fn with_values_joined(words: impl Iterator<Item = OsString>) -> Vec<OsString
                 .strip_prefix("--")
                 .is_some_and(|name| name.starts_with(char::is_alphabetic));
         match joined.last_mut() {
-            Some(flag) if takes_value(flag) && text.starts_with('-') && !is_flag => {
-                flag.extend([OsStr::new("="), &word])
+            Some(argument) if takes_value(argument) && text.starts_with('-') && !is_flag => {
+                argument.extend([OsStr::new("="), &word])
             }
             _ => joined.push(word),
         }

@@ -3,30 +3,14 @@
 use std::path::Path;
 
 use conjugate_world::{Error, Result, Templates};
-use include_dir::{Dir, include_dir};
-
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 /// A file in `overrides` replaces the built-in one of the same path.
 pub fn load(overrides: Option<&Path>) -> Result<Templates> {
-    let mut templates = Templates::default();
-    add_built_in(&mut templates, &BUILT_IN);
+    let mut templates = conjugate::host::built_in_templates();
     if let Some(folder) = overrides {
         add_folder(&mut templates, folder)?;
     }
     Ok(templates)
-}
-
-fn add_built_in(templates: &mut Templates, folder: &Dir<'_>) {
-    for file in folder.files() {
-        templates.insert(
-            file.path(),
-            String::from_utf8_lossy(file.contents()).into_owned(),
-        );
-    }
-    folder
-        .dirs()
-        .for_each(|inner| add_built_in(templates, inner));
 }
 
 fn add_folder(templates: &mut Templates, folder: &Path) -> Result<()> {

@@ -7,7 +7,7 @@ use conjugate_world::{Error, Result, escape};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::key::{Count, Spec};
+use crate::flag::{Count, Flag};
 use crate::keys;
 use crate::options::Options;
 use crate::shell::shell_line;
@@ -29,24 +29,20 @@ pub struct Exercise {
 
 impl Exercise {
     /// The options that it can hold: none that writes a file, or holds a template.
-    pub fn specs() -> impl Iterator<Item = &'static Spec> {
+    pub fn flags() -> impl Iterator<Item = &'static Flag> {
         let all = keys::ANALYSIS.iter().chain(keys::WORDING).copied();
-        all.filter(|spec| spec.name != "save")
+        all.filter(|flag| flag.name != "save")
     }
 
     /// The model and the options alone. `None` if an option names a file.
     pub fn without_data(analysis: &Analysis, language: &str) -> Option<Self> {
         let mut options = BTreeMap::new();
-        for spec in Self::specs().filter(|spec| analysis.options.has(spec.name)) {
-            let values = analysis.options.written(spec).iter().map(|value| {
-                value
-                    .to_str()
-                    .filter(|_| !spec.is_path())
-                    .map(str::to_owned)
-            });
-            options.insert(spec.name.to_owned(), values.collect::<Option<_>>()?);
+        for flag in Self::flags() {
+            let written = flag.written(&analysis.spec).into_iter();
+            let values = written.map(|value| value.into_string().ok().filter(|_| !flag.is_path()));
+            options.insert(flag.name.to_owned(), values.collect::<Option<_>>()?);
         }
-        let flags = |glossary: &Glossary| {
+        let entries = |glossary: &Glossary| {
             let named = glossary
                 .names()
                 .filter_map(|name| Some(format!("{name}={}", glossary.get(name, language)?)));
@@ -58,11 +54,11 @@ impl Exercise {
                     .chain(named),
             )
         };
-        options.insert("label".to_owned(), flags(&analysis.wording.label));
-        options.insert("unit".to_owned(), flags(&analysis.wording.unit));
+        options.insert("label".to_owned(), entries(&analysis.wording.label));
+        options.insert("unit".to_owned(), entries(&analysis.wording.unit));
         options.retain(|_, values| !values.is_empty());
         Some(Self {
-            model: analysis.model.clone(),
+            model: analysis.spec.model.clone(),
             options,
             data: None,
         })
@@ -77,8 +73,9 @@ impl Exercise {
                 .any(|own| own.to_lowercase() == name.to_lowercase())
         };
         for key in ["label", "unit"] {
-            if let Some(flags) = self.options.get_mut(key) {
-                flags.retain(|flag| flag.split_once('=').is_none_or(|(name, _)| is_known(name)));
+            if let Some(entries) = self.options.get_mut(key) {
+                entries
+                    .retain(|entry| entry.split_once('=').is_none_or(|(name, _)| is_known(name)));
             }
         }
         self
@@ -101,16 +98,16 @@ impl Exercise {
         )
     }
 
-    fn given(&self) -> Result<Vec<(&'static Spec, &[String])>> {
+    fn given(&self) -> Result<Vec<(&'static Flag, &[String])>> {
         if let Some(name) = self
             .options
             .keys()
-            .find(|name| Self::specs().all(|spec| spec.name != *name))
+            .find(|name| Self::flags().all(|flag| flag.name != *name))
         {
             return Err(Error::usage(format!("there is no option `{name}`")));
         }
         let given =
-            Self::specs().filter_map(|spec| Some((spec, self.options.get(spec.name)?.as_slice())));
+            Self::flags().filter_map(|flag| Some((flag, self.options.get(flag.name)?.as_slice())));
         Ok(given.collect())
     }
 
@@ -125,18 +122,18 @@ impl Exercise {
                 table.to_owned()
             }
         }));
-        for (spec, values) in self.given()? {
-            let set = options.set(spec, values.iter().map(Into::into).collect());
-            set.map_err(|cause| Error::usage(cause).at(format!("--{}", spec.name)))?;
-            words.extend(spec.flags(values));
+        for (flag, values) in self.given()? {
+            let set = options.set(flag, values.iter().map(Into::into).collect());
+            set.map_err(|cause| Error::usage(cause).at(format!("--{}", flag.name)))?;
+            words.extend(flag.words(values));
         }
         let command = shell_line(words.iter().map(String::as_str));
-        Ok(Study::from_flags(
+        Study::from_flags(
             self.model.clone(),
             Vec::from_iter(table.map(PathBuf::from)),
             options,
             command,
-        ))
+        )
     }
 
     /// The study file that gives the same results.
@@ -146,13 +143,13 @@ impl Exercise {
             ("model".to_owned(), self.model.as_str().into()),
         ]);
         file.extend(table.map(|table| ("data".to_owned(), table.into())));
-        for (spec, values) in self.given()? {
-            let value = match (spec.count, spec.name, values) {
+        for (flag, values) in self.given()? {
+            let value = match (flag.count, flag.name, values) {
                 (Count::Switch, ..) => true.into(),
                 (_, "label" | "unit", _) => {
                     let entries = values
                         .iter()
-                        .map(|flag| flag.split_once('=').unwrap_or(("", flag)));
+                        .map(|entry| entry.split_once('=').unwrap_or(("", entry)));
                     Value::Table(
                         entries
                             .map(|(name, text)| (name.to_owned(), text.into()))
@@ -164,7 +161,7 @@ impl Exercise {
                 (_, "x" | "y" | "categories", _) => values.join(",").into(),
                 _ => values.to_vec().into(),
             };
-            file.insert(spec.name.to_owned(), value);
+            file.insert(flag.name.to_owned(), value);
         }
         Ok(file.to_string())
     }

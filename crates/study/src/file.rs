@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
-use crate::key::Spec;
+use crate::flag::Flag;
 use crate::keys;
 use crate::options::Options;
 use crate::output::Output;
@@ -117,7 +117,7 @@ pub fn read(world: &dyn World, path: &Path, name: String, command: String) -> Re
         analyses.push(top.clone().into_analysis(None, home)?);
     }
 
-    let mut output = Output::take(&mut top.options(keys::OUTPUT)?);
+    let mut output = Output::of(&top.options(keys::OUTPUT)?);
     output.out = output.out.map(|folder| home.join(folder));
     output.templates = output.templates.map(|folder| home.join(folder));
     Ok(Study {
@@ -195,8 +195,8 @@ impl Keys {
         keys
     }
 
-    fn refuse_unknown(&self, lists: &[&[&str]], specs: &[&[&Spec]]) -> Result<()> {
-        let flags = specs.concat().into_iter().map(|spec| spec.name);
+    fn refuse_unknown(&self, lists: &[&[&str]], flags: &[&[&Flag]]) -> Result<()> {
+        let flags = flags.concat().into_iter().map(|flag| flag.name);
         let mut known: Vec<&str> = lists.concat().into_iter().chain(flags).collect();
         known.sort_unstable();
         match self
@@ -277,26 +277,28 @@ impl Keys {
             unit: self.take("unit")?.unwrap_or_default(),
             caption: self.take("caption")?.unwrap_or_default(),
         };
-        let mut options = self.options(keys::ANALYSIS)?;
+        let options = self.options(keys::ANALYSIS)?;
+        let spec = options
+            .spec(model)
+            .map_err(|(key, cause)| self.origin.blame(key, cause))?;
         Ok(Analysis {
             name,
-            model,
+            spec,
             data,
-            layout: Layout::take(&mut options),
-            options,
+            layout: Layout::of(&options),
             wording,
             home: home.to_owned(),
             origin: self.origin,
         })
     }
 
-    /// The keys that are among `specs`.
-    fn options(&self, specs: &[&Spec]) -> Result<Options> {
+    /// The keys that are among `flags`.
+    fn options(&self, flags: &[&Flag]) -> Result<Options> {
         let mut options = Options::default();
         for (key, value) in &self.values {
-            if let Some(spec) = specs.iter().find(|spec| spec.name == key) {
+            if let Some(flag) = flags.iter().find(|flag| flag.name == key) {
                 options
-                    .set_value(spec, value)
+                    .set_value(flag, value)
                     .map_err(|cause| self.origin.blame(key, cause))?;
             }
         }
@@ -321,8 +323,10 @@ mod tests {
     fn a_prior_reads_the_same_as_text_and_as_a_table() {
         let prior = |line: &str| {
             study(&format!("model = 'm'\n{line}")).unwrap().analyses[0]
-                .options
-                .take(keys::PRIOR)
+                .spec
+                .assumptions
+                .prior
+                .clone()
         };
         assert_eq!(
             prior("prior = 'a=2,b=3.5'"),
@@ -338,12 +342,7 @@ mod tests {
         let found: Vec<_> = study
             .analyses
             .iter()
-            .map(|one| {
-                (
-                    one.name.as_deref(),
-                    one.options.clone().take(keys::LEVEL).unwrap(),
-                )
-            })
+            .map(|one| (one.name.as_deref(), one.spec.level()))
             .collect();
         assert_eq!(found, [(Some("z"), 0.9), (Some("a"), 0.5)]);
     }
@@ -384,7 +383,7 @@ mod tests {
 
     #[test]
     fn any_keys_and_values_give_a_study_or_an_error_that_names_the_file() {
-        let flags = keys::all().map(|spec| spec.name);
+        let flags = keys::all().map(|flag| flag.name);
         let keys: Vec<_> = flags.chain(STUDY_KEYS).chain(ANALYSIS_KEYS).collect();
         let values = [
             "1",

@@ -1,26 +1,25 @@
-//! Internal to `conjugate-report`: this crate promises nothing.
+//! Internal to `conjugate`: this crate promises nothing.
 //!
-//! What the user asks for, whether by flags or in a study file.
+//! Flags, study files and the lab's links, each read as a spec and the wording of its page. A spec
+//! is written back as a command by [`Analysis::arguments`], and as a link by [`Exercise`].
 
 mod exercise;
 mod file;
-mod key;
+mod flag;
 pub mod keys;
 mod options;
 mod output;
 mod shell;
 mod starter;
 mod study;
-pub mod values;
 mod wording;
 
 pub use exercise::Exercise;
 pub use file::{FILE_NAME, read};
-pub use key::{Count, Key, Spec};
+pub use flag::{Count, Flag, Key};
 pub use options::Options;
 pub use output::Output;
 pub use shell::shell_line;
 pub use starter::Starter;
-pub use study::{Analysis, Lineage, Prose, Study, public_path};
-pub use values::BasisKind;
+pub use study::{Analysis, Lineage, Prose, Study};
 pub use wording::Text;

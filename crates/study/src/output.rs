@@ -15,13 +15,13 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn take(options: &mut Options) -> Self {
+    pub fn of(options: &Options) -> Self {
         Self {
-            json: options.take(keys::JSON),
-            out: options.take(keys::OUT),
-            lang: options.take(keys::LANG),
-            templates: options.take(keys::TEMPLATES),
-            base_url: options.take(keys::BASE_URL),
+            json: options.get(keys::JSON),
+            out: options.get(keys::OUT),
+            lang: options.get(keys::LANG),
+            templates: options.get(keys::TEMPLATES),
+            base_url: options.get(keys::BASE_URL),
         }
     }
 

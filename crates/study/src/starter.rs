@@ -3,13 +3,14 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use conjugate_spec::values;
 use conjugate_world::{Error, Result};
 use toml::{Table, Value};
 
-use crate::key::{Count, Spec};
+use crate::flag::{Count, Flag};
+use crate::keys;
 use crate::options::Options;
 use crate::study::Study;
-use crate::{keys, values};
 
 /// The paragraph that a starter has in each language.
 const PROSE: [(&str, &str); 2] = [
@@ -60,7 +61,7 @@ impl Starter {
         let without_words = |mut table: Table| {
             table.retain(|key, _| {
                 matches!(key, "model" | "data")
-                    || keys::ANALYSIS.iter().any(|spec| spec.name == key)
+                    || keys::ANALYSIS.iter().any(|flag| flag.name == key)
             });
             table
         };
@@ -85,20 +86,20 @@ impl Starter {
         options: &Options,
         rebased: impl Fn(&Path) -> Result<PathBuf>,
     ) -> Result<()> {
-        for spec in keys::all().filter(|spec| options.has(spec.name)) {
+        for flag in keys::all().filter(|flag| options.has(flag.name)) {
             let written = options
-                .written(spec)
+                .written(flag)
                 .iter()
-                .map(|value| match spec.is_path() {
+                .map(|value| match flag.is_path() {
                     true => text(rebased(value.as_ref())?.as_os_str()),
                     false => text(value),
                 });
             let written = written.collect::<Result<Vec<_>>>()?;
             self.top
-                .extend(value(spec, written).map(|value| (spec.name.to_owned(), value)));
-            self.given.push(spec.name);
+                .extend(value(flag, written).map(|value| (flag.name.to_owned(), value)));
+            self.given.push(flag.name);
             for (_, own) in &mut self.analyses {
-                own.remove(spec.name);
+                own.remove(flag.name);
             }
         }
         Ok(())
@@ -185,7 +186,7 @@ impl Starter {
     fn lines(&self, table: &Table) -> String {
         let names = ["model", "data"]
             .into_iter()
-            .chain(keys::all().map(|spec| spec.name));
+            .chain(keys::all().map(|flag| flag.name));
         let line = |key: &str| {
             let value = table.get(key)?;
             Some(if self.is_of_the_example(key) {
@@ -208,13 +209,13 @@ fn text(value: &OsStr) -> Result<String> {
 }
 
 /// What a study file says for a flag that was given each of `written`.
-fn value(spec: &Spec, written: Vec<String>) -> Option<Value> {
-    match (spec.count, spec.name) {
+fn value(flag: &Flag, written: Vec<String>) -> Option<Value> {
+    match (flag.count, flag.name) {
         (Count::Switch, _) => Some(true.into()),
         (_, "label" | "unit") => {
             let entries = written
                 .iter()
-                .map(|flag| flag.split_once('=').unwrap_or(("", flag)));
+                .map(|text| text.split_once('=').unwrap_or(("", text)));
             let texts =
                 Table::from_iter(entries.map(|(name, text)| (name.to_owned(), text.into())));
             let main = texts.get("").filter(|_| texts.len() == 1).cloned();
@@ -222,7 +223,7 @@ fn value(spec: &Spec, written: Vec<String>) -> Option<Value> {
         }
         // In a list of these keys an item is one name, whatever commas it holds.
         (_, "x" | "y" | "categories") if written.len() > 1 => {
-            Some(Vec::from_iter(written.iter().flat_map(|flag| values::names(flag))).into())
+            Some(Vec::from_iter(written.iter().flat_map(|text| values::names(text))).into())
         }
         _ => one_or_list(written.into_iter().map(Value::from).collect()),
     }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use conjugate_world::{Error, Result, is_standard_input};
+use conjugate_spec::{Field, Spec, Spelling};
+use conjugate_world::{Error, Result, located};
 
 use crate::keys;
 use crate::options::Options;
@@ -40,12 +41,20 @@ impl Study {
     pub fn from_flags(
         model: String,
         data: Vec<PathBuf>,
-        mut options: Options,
+        options: Options,
         command: String,
-    ) -> Self {
-        let (output, mut wording) = (Output::take(&mut options), Wording::take(&mut options));
+    ) -> Result<Self> {
+        let spec = options
+            .spec(model)
+            .map_err(|(key, cause)| Origin::default().blame(key, cause))?;
+        Ok(Self::of_spec(spec, data, &options, command))
+    }
+
+    /// The study of one analysis, whose page and output are as `options` say.
+    pub fn of_spec(spec: Spec, data: Vec<PathBuf>, options: &Options, command: String) -> Self {
+        let mut wording = Wording::of(options);
         Self {
-            name: model.clone(),
+            name: spec.model.clone(),
             title: wording.title.take(),
             summary: None,
             part: None,
@@ -56,15 +65,14 @@ impl Study {
             links_to_lab: false,
             analyses: vec![Analysis {
                 name: None,
-                model,
+                spec,
                 data,
-                layout: Layout::take(&mut options),
-                options,
+                layout: Layout::of(options),
                 wording,
                 home: PathBuf::new(),
                 origin: Origin::default(),
             }],
-            output,
+            output: Output::of(options),
             command,
         }
     }
@@ -73,9 +81,9 @@ impl Study {
     pub fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::from_iter(self.output.templates.clone());
         for analysis in &self.analyses {
-            let specs = keys::ANALYSIS.iter().filter(|spec| spec.is_path());
-            let given = specs
-                .flat_map(|spec| analysis.options.written(spec))
+            let flags = keys::ANALYSIS.iter().filter(|flag| flag.is_path());
+            let given = flags
+                .flat_map(|flag| flag.written(&analysis.spec))
                 .map(PathBuf::from);
             for path in given.chain(analysis.data.iter().cloned()) {
                 paths.extend([analysis.path(&path), path]);
@@ -85,19 +93,6 @@ impl Study {
         let places = self.prose.iter().flat_map(|prose| prose.place.all());
         paths.extend(places.map(PathBuf::from));
         paths
-    }
-}
-
-/// A path as a page may show it. One that leads out of the working folder would tell readers about
-/// the author's machine, so only its last name is left.
-pub fn public_path(path: &Path) -> PathBuf {
-    let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    match path.file_name() {
-        _ if path.components().all(is_inside) => path.to_owned(),
-        // A command would take such a name for a flag.
-        Some(name) if name.as_encoded_bytes().starts_with(b"-") => Path::new(".").join(name),
-        Some(name) => name.into(),
-        None => ".".into(),
     }
 }
 
@@ -127,9 +122,8 @@ pub struct Prose {
 pub struct Analysis {
     /// Set when the study names its analyses.
     pub name: Option<String>,
-    pub model: String,
+    pub spec: Spec,
     pub data: Vec<PathBuf>,
-    pub options: Options,
     pub wording: Wording,
     pub layout: Layout,
     /// What its relative paths start from.
@@ -143,19 +137,35 @@ impl Analysis {
         self.origin.blame(key, cause)
     }
 
-    /// Refuses the first of `keys` that was given.
-    pub fn refuse(&self, keys: &[&str], cause: &str) -> Result<()> {
-        let given = keys.iter().find(|key| self.options.has(key));
-        given.map_or(Ok(()), |key| Err(self.blame(key, cause)))
+    /// The arguments of `report` that fit `spec` to this analysis's tables, from the working folder.
+    /// `None` if a path is not UTF-8.
+    pub fn arguments(&self, spec: &Spec) -> Option<Vec<String>> {
+        let path = |path: &Path| self.path(path).to_str().map(str::to_owned);
+        let mut words = vec!["fit".to_owned(), spec.model.clone()];
+        for table in &self.data {
+            let table = path(table)?;
+            let looks_like_flag = table.starts_with('-') && table != "-";
+            words.push(format!(
+                "{}{table}",
+                if looks_like_flag { "./" } else { "" }
+            ));
+        }
+        for flag in keys::ANALYSIS {
+            let values = flag
+                .written(spec)
+                .into_iter()
+                .map(|value| match flag.is_path() {
+                    true => path(value.as_ref()),
+                    false => value.into_string().ok(),
+                });
+            words.extend(flag.words(&values.collect::<Option<Vec<_>>>()?));
+        }
+        Some(words)
     }
 
     /// Where the world finds a file that this analysis names.
     pub fn path(&self, relative: &Path) -> PathBuf {
-        if is_standard_input(relative) {
-            relative.to_owned()
-        } else {
-            self.home.join(relative)
-        }
+        located(&self.home, relative)
     }
 }
 
@@ -176,5 +186,18 @@ impl Origin {
             (Some(file), Some(line)) => Error::data(cause).at(format!("{file}:{line}: {key}")),
             (Some(file), None) => Error::data(cause).at(format!("{file}: {key}")),
         }
+    }
+}
+
+impl Spelling for Origin {
+    fn name(&self, field: Field) -> String {
+        match self.file {
+            None => format!("--{}", field.name()),
+            Some(_) => format!("`{}`", field.name()),
+        }
+    }
+
+    fn blame(&self, key: &str, cause: &dyn Display) -> Error {
+        Self::blame(self, key, cause)
     }
 }

@@ -130,11 +130,11 @@ pub struct Wording {
 }
 
 impl Wording {
-    pub fn take(options: &mut Options) -> Self {
+    pub fn of(options: &Options) -> Self {
         Self {
-            title: options.take(keys::TITLE).map(Text::Any),
-            label: Glossary::from_flags(&options.take(keys::LABEL)),
-            unit: Glossary::from_flags(&options.take(keys::UNIT)),
+            title: options.get(keys::TITLE).map(Text::Any),
+            label: Glossary::from_flags(&options.get(keys::LABEL)),
+            unit: Glossary::from_flags(&options.get(keys::UNIT)),
             caption: Glossary::default(),
         }
     }
@@ -149,14 +149,14 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn take(options: &mut Options) -> Self {
+    pub fn of(options: &Options) -> Self {
         Self {
             figures: if options.has("figures") {
-                options.take(keys::FIGURES)
+                options.get(keys::FIGURES)
             } else {
                 vec!["default".to_owned()]
             },
-            decimals: options.take(keys::DECIMALS),
+            decimals: options.get(keys::DECIMALS),
         }
     }
 }

@@ -57,6 +57,18 @@ impl Header {
         }
     }
 
+    /// For a table whose names are known apart from its rows.
+    pub fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let names = Vec::from_iter(names.map(|name| tidy(name).into_owned()));
+        Self {
+            row: 0,
+            matched: 0,
+            positions: (0..names.len()).collect(),
+            words: names.len(),
+            names,
+        }
+    }
+
     /// Moves the names over the cells that they stand for, `by` to the right.
     pub fn shift(&mut self, by: isize) {
         let moved = self

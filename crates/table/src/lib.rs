@@ -1,4 +1,4 @@
-//! Internal to `conjugate-report`: this crate promises nothing.
+//! Internal to `conjugate`: this crate promises nothing.
 //!
 //! Reads the columns in use from a table as people save them, a block of rows at a time.
 //!
@@ -17,6 +17,7 @@ mod delimited;
 mod delivery;
 mod dialect;
 mod format;
+mod frame;
 mod header;
 mod input;
 mod layout;
@@ -39,6 +40,7 @@ mod workbook;
 
 pub use dates::read_date;
 pub use format::Format;
+pub use frame::{Cells, Frame};
 pub use read::{read, survey};
 pub use request::{Block, Column, Consumer, Kind, Receipt, Refusal, Skipped};
 pub use survey::{Profile, Survey};

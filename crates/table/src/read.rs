@@ -8,7 +8,7 @@ use crate::dates::DateFormat;
 use crate::format::Format;
 use crate::input::{Container, Input};
 use crate::missing::Missing;
-use crate::request::{Column, Consumer, Kind, Receipt, Request};
+use crate::request::{Column, Consumer, Receipt, Request};
 use crate::survey::Survey;
 use crate::{delimited, dialect, number, text, workbook};
 
@@ -37,11 +37,7 @@ pub fn read(
 
 /// What the table's columns hold, `names` first. A pipe can still be read afterwards.
 pub fn survey(world: &dyn World, path: &Path, format: &Format, names: &[String]) -> Result<Survey> {
-    let column = |name: &String| Column {
-        name: name.clone(),
-        kind: Kind::Label,
-    };
-    let columns = Vec::from_iter(names.iter().map(column));
+    let columns = Column::labels(names);
     let request = Request {
         is_survey: true,
         ..request(format, &columns)?
@@ -56,7 +52,8 @@ pub fn survey(world: &dyn World, path: &Path, format: &Format, names: &[String])
     run().map_err(|error| error.at(name(path)))
 }
 
-fn request<'a>(format: &'a Format, columns: &'a [Column]) -> Result<Request<'a>> {
+/// What is asked for, with the options checked.
+pub fn request<'a>(format: &'a Format, columns: &'a [Column]) -> Result<Request<'a>> {
     if let Some((first, last)) = format
         .first_line
         .zip(format.last_line)

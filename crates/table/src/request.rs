@@ -31,6 +31,17 @@ pub struct Column {
     pub kind: Kind,
 }
 
+impl Column {
+    /// These columns as a survey reads them, before it knows what they hold.
+    pub(crate) fn labels(names: &[String]) -> Vec<Self> {
+        let column = |name: &String| Self {
+            name: name.clone(),
+            kind: Kind::Label,
+        };
+        names.iter().map(column).collect()
+    }
+}
+
 /// Consecutive usable rows. Blocks split at the same rows on every run.
 #[derive(Debug, Clone, Copy)]
 pub struct Block<'a> {

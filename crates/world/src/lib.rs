@@ -1,4 +1,4 @@
-//! Internal to `conjugate-report`: this crate promises nothing.
+//! Internal to `conjugate`: this crate promises nothing.
 //!
 //! The core has no files, terminal, clock or threads of its own. It asks a [`World`].
 
@@ -12,4 +12,4 @@ mod world;
 pub use error::{Error, ErrorKind, Result};
 pub use memory::Memory;
 pub use templates::Templates;
-pub use world::{File, Png, Progress, Stream, World, is_standard_input, peek_text, read_text};
+pub use world::{File, Png, Progress, Stream, World, is_standard_input, located, read_text};

@@ -65,17 +65,17 @@ pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Where a path that starts from the folder `home` leads. Standard input is in no folder.
+pub fn located(home: &Path, path: &Path) -> PathBuf {
+    if is_standard_input(path) {
+        path.to_owned()
+    } else {
+        home.join(path)
+    }
+}
+
 /// The text at `path`, in UTF-8 or as its BOM says, unless it has more than `limit` bytes.
 pub fn read_text(world: &dyn World, path: &Path, limit: u64) -> Result<String> {
-    text_of(world.open(path), path, limit)
-}
-
-/// The same, leaving even a pipe whole for [`read_text`].
-pub fn peek_text(world: &dyn World, path: &Path, limit: u64) -> Result<String> {
-    text_of(world.peek(path), path, limit)
-}
-
-fn text_of(stream: io::Result<Stream<'_>>, path: &Path, limit: u64) -> Result<String> {
     let read = |stream: Stream<'_>| {
         let text = DecodeReaderBytesBuilder::new()
             .strip_bom(true)
@@ -83,7 +83,7 @@ fn text_of(stream: io::Result<Stream<'_>>, path: &Path, limit: u64) -> Result<St
             .build(stream.bytes);
         io::read_to_string(text.take(limit + 1))
     };
-    match stream.and_then(read) {
+    match world.open(path).and_then(read) {
         Ok(text) if text.len() as u64 <= limit => Ok(text),
         Ok(_) => Err(Error::data(format!(
             "the file is over the limit of {} MiB",

@@ -145,3 +145,9 @@ caption-widths = Each method’s predictive sd on this page’s own data.
 caption-methods = Two { $level } bands on one data set. Only the Bayesian one widens where there are no data.
 caption-overconfidence = The { $level } bands on the same data, with a quarter of the simulation’s σ and with all of it.
 caption-sigma = The band on one data set, and the coverage over all of them, for each assumed σ.
+
+column-quantity = quantity
+column-expression = expression
+column-draw-error = numerical error
+caption-derived = Quantities computed from the parameters. Each interval allows for the way in which the parameters vary together.
+caption-derived-draws = Those with a numerical error have no closed form, and were evaluated on { $draws } independent draws from the posterior. The median and the interval’s ends are very likely within that error of the exact ones.

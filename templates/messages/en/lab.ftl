@@ -138,6 +138,7 @@ option-above = Chance of being above
 option-below = Chance of being below
 option-best = The best group is
 option-control = Control group
+option-derive = A quantity to compute
 option-equals = Evidence that it equals
 option-next = How many to predict
 option-exceeds = Chance that the next one passes

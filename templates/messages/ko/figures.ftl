@@ -145,3 +145,9 @@ caption-widths = 이 페이지의 데이터에서 구한 방법별 예측 표준
 caption-methods = 한 데이터셋에 그린 두 가지 { $level } 띠. 데이터가 없는 곳에서 넓어지는 것은 베이즈 방법뿐이다.
 caption-overconfidence = 같은 데이터에서 σ를 모의실험 값의 4분의 1로 둘 때와 그대로 둘 때의 { $level } 띠.
 caption-sigma = 가정한 σ에 따른 한 데이터셋의 띠와 전체 데이터셋의 포함률.
+
+column-quantity = 유도량
+column-expression = 식
+column-draw-error = 수치 오차
+caption-derived = 모수로부터 계산한 양. 구간에는 모수들이 함께 변하는 정도가 반영되어 있다.
+caption-derived-draws = 수치 오차가 적힌 양은 닫힌 꼴이 없어, 사후분포에서 독립적으로 뽑은 표본 { $draws }개로 계산했다. 중앙값과 구간의 양 끝은 정확한 값과의 차이가 이 오차 이내일 가능성이 매우 높다.

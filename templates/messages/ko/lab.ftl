@@ -138,6 +138,7 @@ option-above = 이 값보다 클 확률
 option-below = 이 값보다 작을 확률
 option-best = 가장 좋은 그룹
 option-control = 대조군
+option-derive = 모수로 계산할 양
 option-equals = 이 값과 같다는 증거
 option-next = 예측할 개수
 option-exceeds = 다음 관측이 이 값을 넘을 확률

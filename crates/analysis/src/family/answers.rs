@@ -3,24 +3,27 @@
 use std::sync::Arc;
 
 use conjugate_distributions::{AnyPair, ErrorKind};
-use conjugate_study::values::Mark;
+use conjugate_spec::Field;
+use conjugate_spec::values::Mark;
 use conjugate_world::Result;
 
-use super::any_model::{AnyModel, FAILED_BY_SCALE};
 use super::datum::Next;
 use super::entry::Entry;
 use super::fit::{FamilyFit, Outlook};
-use super::request::Request;
+use super::posterior::{FAILED_BY_SCALE, FamilyPosterior};
 use super::two_sample::{self, NormalSample};
-use super::view::{Asked, View};
+use super::view::View;
 use super::{grid, prior_checks};
-use crate::diagnosis::{Diagnosis, diagnose};
+use crate::checks::diagnosis::{Diagnosis, diagnose};
 use crate::family::fit::Form;
-use crate::family::row_checks::Checked;
+use crate::family::row_tests::Checked;
 use crate::fit::{Fit, Fitted};
 use crate::memo::Memo;
 use crate::plan::Plan;
-use crate::questions;
+use crate::posterior::NewRow;
+use crate::questions::estimate::Asked;
+use crate::questions::limits;
+use crate::questions::t_test::default_t_test;
 use crate::results::{
     Belief, Bound, Estimate, FamilyResults, Forecast, Inference, PointHypothesis, Predictive,
     Quantity, Step, Student, Warning,
@@ -40,8 +43,7 @@ pub struct Facts {
 
 pub fn answer(
     plan: &Plan<'_>,
-    request: &Request,
-    model: Arc<dyn AnyModel>,
+    model: Arc<dyn FamilyPosterior>,
     facts: Facts,
     sample: Sample,
 ) -> Result<Fitted> {
@@ -54,14 +56,15 @@ pub fn answer(
         entry,
         pair,
     } = facts;
-    let is_one_sided = model.is_one_sided();
+    let is_one_sided = model.bound().is_some();
+    let closed_form = model.closed_form();
     // Reliability standards state the bound of a test without failures as one on the scale.
     let has_scale = is_one_sided && matches!(pair, AnyPair::GammaWeibull(_));
     let scale = has_scale.then(|| model.life(Some(FAILED_BY_SCALE)));
     let derived = [
         ("mean_life", model.life(None)),
         ("median_life", model.life(Some(0.5))),
-        ("mean", model.mean_of_data()),
+        ("mean", closed_form.and_then(|own| own.mean_of_data())),
         ("scale", scale.flatten()),
     ];
     let derived = Vec::from_iter(
@@ -69,7 +72,7 @@ pub fn answer(
             .into_iter()
             .filter_map(|(name, quantity)| Some((name, quantity?))),
     );
-    let limits = questions::limits_with(
+    let limits = limits::limits(
         plan,
         &names,
         &Vec::from_iter(derived.iter().map(|one| one.0)),
@@ -81,39 +84,35 @@ pub fn answer(
             .map(|((name, quantity), limits)| {
                 // A life is long where its rate is low.
                 let bound = is_one_sided.then_some(Bound::Lower);
-                Estimate::bounded(bound, name, &**quantity, plan.level, *limits)
+                Estimate::bounded(bound, name, &**quantity, plan.spec.level(), *limits)
             });
     let derived_estimates = derived_estimates.collect::<Result<_>>()?;
     let asked = Asked {
         limits,
         names,
-        level: plan.level,
+        level: plan.spec.level(),
     };
     let view = View::new(Arc::clone(&model), &asked)?;
     let (grid, overlays) = match form {
-        _ if plan.world.is_draft() => (None, Vec::new()),
+        _ if plan.context.world.is_draft() => (None, Vec::new()),
         Form::Pooled | Form::Choices => (None, Vec::new()),
         Form::Conjugate | Form::Shaped => grid::check(
             plan,
-            request.grid,
+            plan.spec.teaching.grid,
             &*model,
             &asked.names,
             has_categories,
             &sample.rows,
         )?,
     };
-    let typical = request
-        .next
-        .or(request.exceeds)
-        .is_none()
-        .then(|| typical_exposure(&sample.rows));
+    let typical = (!plan.asks_for_forecast()).then(|| typical_exposure(&sample.rows));
     let typical = typical.flatten();
-    let asked_outlooks = outlooks(plan, request.next, &view)?;
-    if asked_outlooks.is_empty() {
-        plan.refuse(
-            &["exceeds"],
+    let asked_outlooks = outlooks(plan, plan.spec.questions.next, &view)?;
+    if asked_outlooks.is_empty() && plan.spec.questions.exceeds.is_some() {
+        return Err(plan.blame(
+            Field::Exceeds,
             "the next row's sigma is unknown, so it cannot be predicted",
-        )?;
+        ));
     }
     let fit = FamilyFit {
         form,
@@ -139,19 +138,21 @@ pub fn answer(
     };
     let results = FamilyResults {
         data_weight: fit.view.data_weight,
-        predictive: predictive(request.next, request.exceeds, &asked_outlooks, &fit)?,
+        predictive: predictive(
+            plan.spec.questions.next,
+            plan.spec.questions.exceeds,
+            &asked_outlooks,
+            &fit,
+        )?,
         typical: typical
             .map(|next| predictive(Some(next), None, &fit.outlooks, &fit))
             .transpose()?
             .flatten(),
-        components: model.components()?,
-        point_hypothesis: point_hypothesis(plan, request, &fit)?,
-        steps: steps(plan, request, &fit)?,
+        components: closed_form.map_or(Ok(Vec::new()), |own| own.components())?,
+        point_hypothesis: point_hypothesis(plan, &fit)?,
+        steps: steps(plan, &fit)?,
     };
-    let checked = Checked {
-        fit: &fit,
-        analysis: plan.analysis,
-    };
+    let checked = Checked { fit: &fit, plan };
     let Diagnosis {
         checks,
         mut warnings,
@@ -162,7 +163,7 @@ pub fn answer(
             name: prior_name.map(str::to_owned),
             ..model.prior()
         },
-        posterior: model.posterior()?,
+        posterior: model.belief()?,
         parameters: fit.view.estimates.clone(),
         derived: derived_estimates,
         ln_evidence: model.ln_evidence()?,
@@ -173,7 +174,7 @@ pub fn answer(
     if is_one_sided {
         warnings.push(Warning::new("no-events", "no-events", Quantity::Count(0)));
     } else if form != Form::Pooled {
-        warnings.extend(prior_checks::all(&fit, prior_name.is_some()));
+        warnings.extend(prior_checks::all(plan, &fit, prior_name.is_some()));
     }
     Ok(Fitted {
         fit: Fit::Family(Box::new(fit)),
@@ -184,12 +185,17 @@ pub fn answer(
 
 fn outlooks(plan: &Plan<'_>, asked: Option<f64>, view: &View) -> Result<Vec<Outlook>> {
     let next = asked.unwrap_or(1.0);
-    let predictives = match view.model.predictives(next) {
+    let predictives = match view.model.predictives(NewRow::of_size(next)) {
         Err(error) if asked.is_none() && error.kind() == ErrorKind::Unsupported => Vec::new(),
-        Err(error) if asked.is_some() => return Err(plan.blame("next", error)),
+        Err(error) if asked.is_some() => return Err(plan.blame(Field::Next, error)),
         predictives => predictives?,
     };
-    let mut plug_ins = view.model.plug_ins(next).into_iter().flatten();
+    let mut plug_ins = view
+        .model
+        .closed_form()
+        .and_then(|own| own.plug_ins(next))
+        .into_iter()
+        .flatten();
     Ok(predictives
         .into_iter()
         .map(|predictive| Outlook {
@@ -242,20 +248,16 @@ fn predictive(
     }))
 }
 
-fn point_hypothesis(
-    plan: &Plan<'_>,
-    request: &Request,
-    fit: &FamilyFit,
-) -> Result<Option<PointHypothesis>> {
+fn point_hypothesis(plan: &Plan<'_>, fit: &FamilyFit) -> Result<Option<PointHypothesis>> {
     let (model, names) = (&fit.view.model, &fit.asked.names);
     let is_own = |mark: &&Mark| fit.has_categories || !two_sample::is_asked_by(mark);
-    let Some(mark) = request.equals.as_ref().filter(is_own) else {
+    let Some(mark) = plan.spec.questions.equals.as_ref().filter(is_own) else {
         return Ok(None);
     };
-    let index = questions::parameter(plan, "equals", mark, names)?;
+    let index = limits::parameter(plan, Field::Equals, mark, names)?;
     let ln_bayes_factor = model
         .ln_bayes_factor(index, mark.value)
-        .map_err(|error| plan.blame("equals", error))?;
+        .map_err(|error| plan.blame(Field::Equals, error))?;
     if let (
         0,
         Some(NormalSample {
@@ -267,13 +269,13 @@ fn point_hypothesis(
             scale: (squares / dof / rows).sqrt(),
             dof,
         };
-        return questions::default_t_test(&fit.view.estimates[0], student, rows, mark.value)
+        return default_t_test(&fit.view.estimates[0], student, rows, mark.value)
             .map(Some)
-            .map_err(|error| plan.blame("equals", error));
+            .map_err(|error| plan.blame(Field::Equals, error));
     }
     let ln_bayes_factor = ln_bayes_factor.ok_or_else(|| {
         plan.blame(
-            "equals",
+            Field::Equals,
             "a Bayes factor needs a proper prior, and the default one is improper",
         )
     })?;
@@ -285,37 +287,38 @@ fn point_hypothesis(
     }))
 }
 
-fn steps(plan: &Plan<'_>, request: &Request, fit: &FamilyFit) -> Result<Vec<Step>> {
+fn steps(plan: &Plan<'_>, fit: &FamilyFit) -> Result<Vec<Step>> {
     const MOST_STEPS: usize = 1000;
-    let (counts, available) = (&request.steps, fit.sample.len());
+    let (counts, available) = (&plan.spec.questions.steps, fit.sample.len());
     if counts.is_empty() {
         return Ok(Vec::new());
     }
     if !fit.is_whole {
-        return Err(plan.blame("steps", "this needs every row at hand: no resumed fit, and a table small enough not to be sampled"));
+        return Err(plan.blame(Field::Steps, "this needs every row at hand: no resumed fit, and a table small enough not to be sampled"));
     }
     if counts.len() > MOST_STEPS || !counts.is_sorted_by(|a, b| a < b) {
         let cause = format!("expected up to {MOST_STEPS} rising numbers of rows");
-        return Err(plan.blame("steps", cause));
+        return Err(plan.blame(Field::Steps, cause));
     }
     // A study keeps its steps when its table changes, so those past the end stop at the last row.
     let mut counts = Vec::from_iter(counts.iter().map(|&rows| rows.min(available)));
     counts.dedup();
     let mut earlier = (0, fit.view.model.on(&fit.sample.first(0))?.into());
     let step = |&rows: &usize| {
-        let model: Arc<dyn AnyModel> = fit.view.model.on(&fit.sample.first(rows))?.into();
+        let model: Arc<dyn FamilyPosterior> = fit.view.model.on(&fit.sample.first(rows))?.into();
         let view = View::new(Arc::clone(&model), &fit.asked)
-            .map_err(|error| plan.blame("steps", format!("after {rows}: {error}")))?;
-        let (start, before): (usize, Arc<dyn AnyModel>) =
+            .map_err(|error| plan.blame(Field::Steps, format!("after {rows}: {error}")))?;
+        let (start, before): (usize, Arc<dyn FamilyPosterior>) =
             std::mem::replace(&mut earlier, (rows, Arc::clone(&model)));
-        let batch_ln_evidence = before
-            .then(&fit.sample.select(start..rows))
-            .and_then(|batch| batch.ln_evidence())
-            .ok()
-            .flatten();
+        let batch_ln_evidence = before.closed_form().and_then(|own| {
+            own.then(&fit.sample.select(start..rows))
+                .ok()?
+                .ln_evidence()
+                .ok()?
+        });
         Ok(Step {
             rows,
-            posterior: model.posterior()?,
+            posterior: model.belief()?,
             parameters: view.estimates,
             data_weight: view.data_weight,
             ln_evidence: model.ln_evidence()?,

@@ -3,49 +3,47 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use conjugate_distributions::{CategoryStats, Conjugate, DirichletCategorical};
-use conjugate_study::Analysis;
-use conjugate_table::{Kind, Refusal};
-use conjugate_world::{Error, Result, World};
+use conjugate_spec::Field;
 
-use super::choices::{Choices, NO_SPLIT, refuse_lists};
+use conjugate_table::{Kind, Refusal};
+use conjugate_world::{Error, Result};
+
+use super::choices::{Choices, refuse_lists};
 use super::entry::Entry;
 use super::labels::{MOST_CATEGORIES, in_order};
 use super::model::Family;
 use super::register;
-use super::request::Request;
 use crate::fit::Fitted;
 use crate::job::Job;
 use crate::listing::Listing;
 use crate::model::{Model, Summarize};
 use crate::plan::Plan;
 use crate::rows::{Role, Rows, Sample};
-use crate::setup::Signature;
+use crate::setup::NO_SPLIT;
 
 pub fn listing(entry: Entry) -> Listing {
-    let run = move |analysis: &Analysis, world: &dyn World, signature: &Signature| {
-        let (plan, request) = &Plan::new(analysis, world, Request::take)?;
-        plan.refuse(
-            &["simulate"],
-            "dirichlet-categorical has no use for this option",
-        )?;
-        let mut job = Job::new(plan, signature)?;
-        let declared = request.categories.clone();
+    let run = move |mut job: Job<'_>| {
+        let plan = job.plan;
+        let declared = plan.spec.assumptions.categories.clone();
         if BTreeSet::from_iter(&declared).len() < declared.len() {
-            return Err(plan.blame("categories", "a category is named twice"));
+            return Err(plan.blame(Field::Categories, "a category is named twice"));
         }
-        if let Some(separator) = request.split.as_deref().filter(|&own| own != NO_SPLIT) {
-            plan.refuse(&["steps", "grid"], "this cannot be combined with `split`")?;
+        if let Some(separator) = plan
+            .spec
+            .reading
+            .split
+            .as_deref()
+            .filter(|&own| own != NO_SPLIT)
+        {
             job.setup.has_lists = true;
             return job.run(&Choices {
                 plan,
-                request,
                 separator,
                 entry,
             });
         }
         job.run(&Categorical {
             plan,
-            request,
             declared,
             entry,
         })
@@ -60,7 +58,6 @@ pub fn listing(entry: Entry) -> Listing {
 
 struct Categorical<'a> {
     plan: &'a Plan<'a>,
-    request: &'a Request,
     declared: Vec<String>,
     entry: Entry,
 }
@@ -83,7 +80,7 @@ impl Categorical<'_> {
         }
         let pair = DirichletCategorical::new(names.len())?;
         let stats = pair.summarize_weighted(names.iter().map(|name| totals[name]).enumerate())?;
-        let family = Family::new(self.plan, self.request, pair, names.clone(), self.entry)?;
+        let family = Family::new(self.plan, pair, names.clone(), self.entry)?;
         Ok((family, names, stats))
     }
 
@@ -164,12 +161,12 @@ impl Model for Categorical<'_> {
                 .for_each(|label| *totals.entry(label.clone()).or_default() += 0.0);
         }
         // The user has said what the labels are, now or when the fit was saved.
-        let is_settled = self.request.split.is_some()
+        let is_settled = self.plan.spec.reading.split.is_some()
             || !self.declared.is_empty()
-            || !self.plan.resume.is_empty();
+            || self.plan.is_resumed();
         match is_settled {
             true => Ok(()),
-            false => refuse_lists(&Vec::from_iter(&labels)),
+            false => refuse_lists(self.plan, &Vec::from_iter(&labels)),
         }
     }
 

@@ -6,29 +6,28 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use conjugate_distributions::{self as distributions, BetaBinomial, Conjugate, Univariate};
+use conjugate_spec::Field;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result};
+use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::any_model::AnyModel;
 use super::datum::Next;
 use super::entry::Entry;
 use super::fit::Form;
 use super::labels::{MOST_CATEGORIES, in_order};
-use super::request::Request;
+use super::posterior::FamilyPosterior;
 use super::{answers, prior};
 use crate::fit::Fitted;
 use crate::model::{Model, Summarize};
 use crate::plan::Plan;
+use crate::posterior::{Answer, NewRow, Posterior, independent_draws};
 use crate::results::{Belief, Hyperparameter};
 use crate::rows::{Role, Rows, Sample};
 
-/// The value of `--split` that keeps every cell whole.
-pub const NO_SPLIT: &str = "none";
-
 /// Refuses `labels` that look like lists of choices. The sign is a part of one that is also a label
 /// by itself, or that starts one list and comes later in another. "Yes, often" and "Yes, rarely" show neither.
-pub fn refuse_lists(labels: &[&String]) -> Result<()> {
+pub fn refuse_lists(plan: &Plan<'_>, labels: &[&String]) -> Result<()> {
     for separator in [",", ";", "|"] {
         let lists = labels
             .iter()
@@ -41,8 +40,9 @@ pub fn refuse_lists(labels: &[&String]) -> Result<()> {
                 && (is_alone(&list[0]) || list[1..].iter().any(|later| firsts.contains(later)))
         };
         if let Some(position) = lists.iter().position(shows_choices) {
+            let split = plan.name(Field::Split);
             return Err(Error::data(format!(
-                "\"{}\" looks like several choices in one cell; pass --split '{separator}' to give each choice its own proportion, or --split none if it is one label",
+                "\"{}\" looks like several choices in one cell; pass {split} '{separator}' to give each choice its own proportion, or {split} none if it is one label",
                 labels[position]
             )));
         }
@@ -57,7 +57,6 @@ fn choices<'a>(cell: &'a str, separator: &'a str) -> impl Iterator<Item = &'a st
 
 pub struct Choices<'a> {
     pub plan: &'a Plan<'a>,
-    pub request: &'a Request,
     pub separator: &'a str,
     pub entry: Entry,
 }
@@ -78,7 +77,7 @@ impl Choices<'_> {
         label: &str,
         weight: f64,
     ) -> std::result::Result<(), String> {
-        let declared = &self.request.categories;
+        let declared = &self.plan.spec.assumptions.categories;
         if !declared.is_empty() && !declared.iter().any(|own| own == label) {
             let all = declared.join(", ");
             return Err(format!("`{label}` is not one of the categories {all}"));
@@ -101,7 +100,7 @@ impl Summarize for Choices<'_> {
     }
 
     fn empty(&self) -> Result<Ticks> {
-        let declared = self.request.categories.iter();
+        let declared = self.plan.spec.assumptions.categories.iter();
         Ok(Ticks {
             rows: 0.0,
             labels: declared.map(|label| (label.clone(), 0.0)).collect(),
@@ -151,7 +150,7 @@ impl Model for Choices<'_> {
     }
 
     fn fit(&self, ticks: &Ticks, sample: Sample) -> Result<Fitted> {
-        let names = in_order(&self.request.categories, ticks.labels.keys());
+        let names = in_order(&self.plan.spec.assumptions.categories, ticks.labels.keys());
         if names.is_empty() {
             return Err(Error::data("no row has any choice"));
         }
@@ -178,13 +177,7 @@ impl Model for Choices<'_> {
             groups: sample.groups,
             ..Sample::default()
         };
-        answers::answer(
-            self.plan,
-            self.request,
-            Arc::new(Proportions(each)),
-            facts,
-            sample,
-        )
+        answers::answer(self.plan, Arc::new(Proportions(each)), facts, sample)
     }
 
     fn commensurate(&self, _: &str) -> Vec<String> {
@@ -195,19 +188,35 @@ impl Model for Choices<'_> {
 /// Each label's posterior. They share a prior and their rows, and there is at least one.
 struct Proportions(Vec<distributions::Model<BetaBinomial>>);
 
-type Found<T> = std::result::Result<T, distributions::Error>;
-
-impl AnyModel for Proportions {
-    fn prior(&self) -> Belief {
-        AnyModel::prior(&self.0[0])
+impl Posterior for Proportions {
+    fn marginal(&self, index: usize) -> Answer<Box<dyn Univariate>> {
+        self.0[index].marginal(0)
     }
 
-    fn posterior(&self) -> Found<Belief> {
+    fn predictives(&self, row: NewRow<'_>) -> Answer<Vec<Box<dyn Univariate>>> {
         let each = self
             .0
             .iter()
-            .map(AnyModel::posterior)
-            .collect::<Found<Vec<_>>>()?;
+            .map(|model| Ok(model.predictives(row.size)?.remove(0)));
+        each.collect()
+    }
+
+    fn draws(&self, count: usize, rng: &mut dyn Rng) -> Answer<Vec<Vec<f64>>> {
+        independent_draws(self, self.0.len(), count, rng)
+    }
+}
+
+impl FamilyPosterior for Proportions {
+    fn prior(&self) -> Belief {
+        FamilyPosterior::prior(&self.0[0])
+    }
+
+    fn belief(&self) -> Answer<Belief> {
+        let each = self
+            .0
+            .iter()
+            .map(FamilyPosterior::belief)
+            .collect::<Answer<Vec<_>>>()?;
         let mut whole = each[0].clone();
         for (index, (_, value)) in whole.values.iter_mut().enumerate() {
             *value = Hyperparameter::Vector(each.iter().map(|one| one.numbers()[index]).collect());
@@ -219,19 +228,7 @@ impl AnyModel for Proportions {
         self.0[index].prior_marginal(0)
     }
 
-    fn marginal(&self, index: usize) -> Found<Box<dyn Univariate>> {
-        self.0[index].marginal(0)
-    }
-
-    fn predictives(&self, next: f64) -> Found<Vec<Box<dyn Univariate>>> {
-        let each = self
-            .0
-            .iter()
-            .map(|model| Ok(model.predictives(next)?.remove(0)));
-        each.collect()
-    }
-
-    fn data_weight(&self) -> Found<f64> {
+    fn data_weight(&self) -> Answer<f64> {
         self.0[0].data_weight()
     }
 
@@ -239,11 +236,7 @@ impl AnyModel for Proportions {
         self.0.iter().map(|model| Some(model.mle()?[0])).collect()
     }
 
-    fn ln_bayes_factor(&self, index: usize, value: f64) -> Found<Option<f64>> {
+    fn ln_bayes_factor(&self, index: usize, value: f64) -> Answer<Option<f64>> {
         self.0[index].ln_marginal_bayes_factor(0, value)
-    }
-
-    fn life(&self, _: Option<f64>) -> Option<Arc<dyn Univariate>> {
-        None
     }
 }

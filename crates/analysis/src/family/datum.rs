@@ -1,10 +1,11 @@
 //! Which columns each kind of observation takes, and how a row becomes one.
 
 use conjugate_distributions::{
-    AnyPair, Count, Lifetime, Measurement, Observation, ObservationKind, Trials,
+    AnyPair, Count, Lifetime, Measurement, Observation, ObservationKind, ShapeCheck, Trials,
 };
 use conjugate_table::Kind;
 
+use crate::results::SkipReason;
 use crate::rows::{Role, Rows};
 
 /// What `--next` counts.
@@ -118,4 +119,11 @@ pub fn observations(pair: &AnyPair, rows: &Rows) -> Vec<(Observation, f64)> {
         ObservationKind::Counts => each(rows, Observation::Counts),
         _ => Vec::new(),
     }
+}
+
+/// How well `pair` describes the shape of rows that are one observation each.
+pub fn shape_test(pair: &AnyPair, rows: &Rows) -> Result<ShapeCheck, SkipReason> {
+    let values = observations(pair, rows).into_iter().map(|(value, _)| value);
+    pair.check_shape(&Vec::from_iter(values))?
+        .ok_or(SkipReason::TooFewRows)
 }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use conjugate_distributions::{AnyPair, Univariate};
 use conjugate_world::Result;
 
-use super::any_model::AnyModel;
 use super::datum::Next;
 use super::entry::Entry;
-use super::view::{Asked, View};
+use super::posterior::FamilyPosterior;
+use super::view::View;
 use crate::family::picture::Picture;
 use crate::grid::Overlay;
 use crate::memo::Memo;
+use crate::questions::estimate::Asked;
 use crate::results::Belief;
 use crate::rows::Rows;
 
@@ -44,7 +45,7 @@ pub struct FamilyFit {
     pub outlooks: Vec<Outlook>,
     pub overlays: Vec<Overlay>,
     /// A reasonable other prior, and the model under it.
-    pub(super) rival: Option<(Belief, Box<dyn AnyModel>)>,
+    pub(super) rival: Option<(Belief, Box<dyn FamilyPosterior>)>,
     pub(super) asked: Asked,
     pub(super) picture: Memo<Option<Picture>>,
     pub(super) sequence: Memo<Vec<(usize, View)>>,
@@ -102,16 +103,21 @@ impl FamilyFit {
 
     /// (ν, n₀) before and after the data.
     pub fn natural(&self) -> Option<[(f64, f64); 2]> {
-        self.view.model.natural()
+        self.view.model.closed_form()?.natural()
     }
 
     /// The strength at which a prior with this one's mean is as wide as this one.
     pub fn strength(&self) -> Option<f64> {
-        self.view.model.prior_strength()
+        self.view.model.closed_form()?.prior_strength()
     }
 
     fn with_strength(&self, strength: f64) -> Option<View> {
-        let model = self.view.model.under_strength(strength).ok()?;
+        let model = self
+            .view
+            .model
+            .closed_form()?
+            .under_strength(strength)
+            .ok()?;
         View::new(model.into(), &self.asked).ok()
     }
 

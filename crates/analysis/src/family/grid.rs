@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use conjugate_distributions::{Tail, Univariate};
 use conjugate_grid::{Axis, Grid};
-use conjugate_study::values::Ruler;
+use conjugate_spec::Field;
+use conjugate_spec::values::Ruler;
 use conjugate_world::Result;
 
-use super::any_model::AnyModel;
+use super::posterior::FamilyPosterior;
 use crate::grid::{Overlay, axis_for, summary};
 use crate::plan::Plan;
 use crate::results::{GridCheck, Obstacle};
@@ -21,7 +22,7 @@ const CELLS: [(usize, usize); 3] = [(2_000, 70_000), (17_000, 300_000), (280_000
 pub fn check(
     plan: &Plan<'_>,
     ruler: Option<Ruler>,
-    model: &dyn AnyModel,
+    model: &dyn FamilyPosterior,
     names: &[String],
     has_categories: bool,
     sample: &Rows,
@@ -29,9 +30,9 @@ pub fn check(
     let given = ruler.map(|ruler| match names {
         [_] => Axis::linear(ruler.low, ruler.high)
             .and_then(|axis| axis.with_points(ruler.points))
-            .map_err(|error| plan.blame("grid", error)),
+            .map_err(|error| plan.blame(Field::Grid, error)),
         _ => Err(plan.blame(
-            "grid",
+            Field::Grid,
             "this is the axis of a single parameter, and the model has several",
         )),
     });
@@ -59,7 +60,7 @@ pub fn check(
 }
 
 fn run(
-    model: &dyn AnyModel,
+    model: &dyn FamilyPosterior,
     names: &[String],
     has_categories: bool,
     rows: &Rows,
@@ -67,7 +68,8 @@ fn run(
     most_cells: usize,
 ) -> Option<(GridCheck, Vec<Overlay>)> {
     let closed = model.on(rows).ok()?;
-    let own_axes = closed.grid_axes();
+    let densities = closed.densities()?;
+    let own_axes = densities.grid_axes();
     let on_axes = if own_axes.is_some() { 1 } else { names.len() };
     let marginals: Vec<Arc<dyn Univariate>> = (0..on_axes)
         .map(|index| closed.marginal(index).ok().map(Arc::from))
@@ -96,8 +98,8 @@ fn run(
 
     let distinct = rows.distinct();
     let (ln_likelihood, ln_posterior, ln_evidence) = (
-        closed.ln_likelihood_by_rows(&distinct).ok()?,
-        closed.ln_posterior().ok()?,
+        densities.ln_likelihood_by_rows(&distinct).ok()?,
+        densities.ln_posterior().ok()?,
         closed.ln_evidence().ok()?,
     );
     // Rounding in huge counts can keep a grid from ever settling.
@@ -110,7 +112,7 @@ fn run(
     };
     let posterior = grid
         .posterior(
-            |point| density(point, &|parameters| closed.ln_prior(parameters)),
+            |point| density(point, &|parameters| densities.ln_prior(parameters)),
             |point| at(point, &ln_likelihood).0,
         )
         .ok()?;

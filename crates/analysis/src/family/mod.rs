@@ -1,10 +1,10 @@
 //! The conjugate families.
 
 mod answers;
-mod any_model;
 pub mod catalogue;
 mod categorical;
 mod choices;
+mod conjugate;
 pub mod datum;
 pub mod entry;
 pub mod fit;
@@ -14,11 +14,13 @@ mod model;
 mod no_failures;
 pub mod picture;
 mod pooling;
+mod posterior;
 mod prior;
 mod prior_checks;
 mod register;
-pub mod request;
-mod row_checks;
+mod remedies;
+
+mod row_tests;
 mod shape;
 pub mod simplex;
 pub mod two_sample;

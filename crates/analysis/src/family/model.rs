@@ -6,12 +6,11 @@ use conjugate_distributions::{self as distributions, AnyPair, Conjugate, Suffici
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::Result;
 
-use super::any_model::AnyModel;
 use super::datum::Datum;
 use super::entry::Entry;
 use super::no_failures::NoFailures;
-use super::request::Request;
-use super::{answers, any_model, prior};
+use super::posterior::FamilyPosterior;
+use super::{answers, conjugate, prior};
 use crate::family::fit::Form;
 use crate::fit::Fitted;
 use crate::model::{Model, Summarize};
@@ -28,7 +27,6 @@ pub fn y_kind<C: Conjugate<Datum: Datum>>(entry: Entry) -> Kind {
 
 pub struct Family<'a, C: Conjugate> {
     plan: &'a Plan<'a>,
-    request: &'a Request,
     before_data: distributions::Model<C>,
     prior_name: Option<&'static str>,
     /// Empty unless the parameters are the shares of categories.
@@ -38,10 +36,9 @@ pub struct Family<'a, C: Conjugate> {
 
 impl<'a, C: Conjugate> Family<'a, C> {
     /// For a model that gathers the same statistics, and has a prior of its own.
-    pub fn gathering(plan: &'a Plan<'a>, request: &'a Request, pair: C, entry: Entry) -> Self {
+    pub fn gathering(plan: &'a Plan<'a>, pair: C, entry: Entry) -> Self {
         Self {
             plan,
-            request,
             before_data: distributions::Model::with_default_prior(pair),
             prior_name: None,
             categories: Vec::new(),
@@ -49,17 +46,10 @@ impl<'a, C: Conjugate> Family<'a, C> {
         }
     }
 
-    pub fn new(
-        plan: &'a Plan<'a>,
-        request: &'a Request,
-        pair: C,
-        categories: Vec<String>,
-        entry: Entry,
-    ) -> Result<Self> {
+    pub fn new(plan: &'a Plan<'a>, pair: C, categories: Vec<String>, entry: Entry) -> Result<Self> {
         let (before_data, prior_name) = prior::model(plan, pair, &categories)?;
         Ok(Self {
             plan,
-            request,
             before_data,
             prior_name,
             categories,
@@ -99,7 +89,7 @@ impl<C: Conjugate<Datum: Datum>> Summarize for Family<'_, C> {
     }
 
     fn add(&self, stats: &mut C::Stats, rows: &Rows) -> std::result::Result<(), Refusal> {
-        any_model::summarize(self.before_data.pair(), rows)
+        conjugate::summarize(self.before_data.pair(), rows)
             .and_then(|block| stats.merge(&block))
             .map_err(|error| refusal(&error, rows))
     }
@@ -120,8 +110,8 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Family<'_, C> {
             model.pair().parameter_names()
         };
         let pair: AnyPair = model.pair().clone().into();
-        let is_forecast_asked = self.request.next.or(self.request.exceeds).is_some();
-        let (model, prior_name): (Arc<dyn AnyModel>, _) =
+        let is_forecast_asked = self.plan.asks_for_forecast();
+        let (model, prior_name): (Arc<dyn FamilyPosterior>, _) =
             match NoFailures::of(&model, &pair, is_forecast_asked) {
                 Some(model) => (Arc::new(model), Some("flat-rate")),
                 None => (Arc::new(model), self.prior_name),
@@ -135,7 +125,7 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Family<'_, C> {
             entry: self.entry,
             pair,
         };
-        answers::answer(self.plan, self.request, model, facts, sample)
+        answers::answer(self.plan, model, facts, sample)
     }
 
     fn ln_evidence(&self, stats: &C::Stats) -> Option<f64> {

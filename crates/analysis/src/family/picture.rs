@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use conjugate_distributions::{Interval, Lifetime, Normal, Tail, Univariate, kaplan_meier};
 
-use super::any_model::AnyModel;
 use super::datum::weighted;
+use super::posterior::FamilyPosterior;
+use crate::posterior::NewRow;
 use crate::rows::{Role, Rows};
 
 const MOST_POINTS: usize = 1000;
@@ -36,7 +37,7 @@ pub enum Picture {
 
 impl Picture {
     pub(super) fn new(
-        model: &dyn AnyModel,
+        model: &dyn FamilyPosterior,
         sample: &Rows,
         extremes: &Rows,
         level: f64,
@@ -56,7 +57,7 @@ impl Picture {
             }
             _ => {
                 let predictive = model
-                    .predictives(sizes.map_or(1.0, |(_, sizes)| sizes[0]))
+                    .predictives(NewRow::of_size(sizes.map_or(1.0, |(_, sizes)| sizes[0])))
                     .ok()?
                     .pop()?;
                 Self::histogram(predictive.into(), sample, extremes)
@@ -94,7 +95,7 @@ impl Picture {
         })
     }
 
-    fn funnel(model: &dyn AnyModel, rows: &Rows, size: Role, level: f64) -> Option<Self> {
+    fn funnel(model: &dyn FamilyPosterior, rows: &Rows, size: Role, level: f64) -> Option<Self> {
         const STEPS: u32 = 24;
         let divisor = |own: f64| if size == Role::Sigma { 1.0 } else { own };
         let pairs = rows.column(size)?.iter().zip(rows.column(Role::Y)?);
@@ -117,7 +118,11 @@ impl Picture {
                     .ok()?
                     .interval(level)
             } else {
-                model.predictives(own).ok()?.pop()?.interval(level)
+                model
+                    .predictives(NewRow::of_size(own))
+                    .ok()?
+                    .pop()?
+                    .interval(level)
             };
             interval
                 .ok()
@@ -132,7 +137,7 @@ impl Picture {
 
     /// More than a share survives a time exactly when the life that leaves that share is longer.
     /// So the lives' intervals trace the curve's.
-    pub(super) fn survival(model: &dyn AnyModel, sample: &Rows, level: f64) -> Option<Self> {
+    pub(super) fn survival(model: &dyn FamilyPosterior, sample: &Rows, level: f64) -> Option<Self> {
         const FAILED: [f64; 14] = [
             0.002, 0.01, 0.03, 0.07, 0.13, 0.21, 0.31, 0.43, 0.56, 0.69, 0.81, 0.9, 0.96, 0.995,
         ];
@@ -140,7 +145,7 @@ impl Picture {
         let mut curves = [const { Vec::new() }; 3];
         for failed in FAILED {
             let life = model.life(Some(failed))?;
-            let interval = match model.is_one_sided() {
+            let interval = match model.bound().is_some() {
                 true => Interval::new(life.tail_quantile(Tail::Upper, level).ok()?, f64::INFINITY),
                 false => life.interval(level).ok()?,
             };
@@ -176,7 +181,7 @@ impl Picture {
             steps,
             median: times
                 .clone()
-                .filter(|_| !model.is_one_sided())
+                .filter(|_| model.bound().is_none())
                 .map(|time| (time, surviving(&curves[1], time)))
                 .collect(),
             band: times

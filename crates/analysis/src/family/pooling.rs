@@ -7,48 +7,44 @@ use conjugate_distributions::{
     Univariate,
 };
 use conjugate_pooling::{Group, Pooled, PopulationPrior};
+use conjugate_spec::Field;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result};
+use rand::Rng;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use super::answers::{self, Facts};
-use super::any_model::{AnyModel, not_conjugate};
 use super::datum::{Datum, Next};
 use super::entry::Entry;
 use super::fit::Form;
 use super::model::Family;
-use super::request::Request;
+use super::posterior::{FamilyPosterior, NOT_CONJUGATE};
 use crate::fit::Fitted;
 use crate::job::Job;
 use crate::model::{FittedGroups, Model, Summarize, fit_each};
 use crate::outcome::Outcome;
 use crate::plan::Plan;
 use crate::pool::Pool;
+use crate::posterior::{Answer, NewRow, Posterior, independent_draws, unsupported};
 use crate::results::{Belief, Estimate, NewGroup, PoolCoverage, PoolResults};
 use crate::rows::{Rows, Sample};
 
 /// More groups than this get forecasts only when those are asked for.
 const MOST_FORECAST: usize = 6;
 
-pub fn run<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
+pub fn run<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>>(
     job: Job<'_>,
-    request: &Request,
     pair: C,
     entry: Entry,
 ) -> Result<Outcome> {
     let plan = job.plan;
-    plan.refuse(
-        &["equals", "steps", "grid"],
-        "this cannot be combined with `pool`",
-    )?;
     let any: AnyPair = pair.clone().into();
-    let (prior, belief) = prior(plan, &any).map_err(|cause| plan.blame("prior", cause))?;
-    let family = Family::gathering(plan, request, pair, entry);
+    let (prior, belief) = prior(plan, &any).map_err(|cause| plan.blame(Field::Prior, cause))?;
+    let family = Family::gathering(plan, pair, entry);
     job.run(&Pooling {
         family,
         plan,
-        request,
         pair: any,
         prior,
         belief,
@@ -66,7 +62,7 @@ fn prior(
         family: "population".to_owned(),
         ..Belief::default()
     };
-    let mut settings = match plan.prior.as_slice() {
+    let mut settings = match plan.prior() {
         [] => return Ok((prior, Belief { name: Some("default".to_owned()), ..belief })),
         [only] if only.name.is_none() => only.clone(),
         _ => return Err("under `pool`, give one prior: the family's keys for the population's mean, spread=SCALE, or both".to_owned()),
@@ -91,7 +87,6 @@ fn prior(
 struct Pooling<'a, C: Conjugate> {
     family: Family<'a, C>,
     plan: &'a Plan<'a>,
-    request: &'a Request,
     pair: AnyPair,
     prior: PopulationPrior,
     belief: Belief,
@@ -129,7 +124,7 @@ impl<C: Conjugate> Pooling<'_, C> {
             entry: self.entry,
             pair: self.pair.clone(),
         };
-        answers::answer(self.plan, self.request, Arc::new(member), facts, sample)
+        answers::answer(self.plan, Arc::new(member), facts, sample)
     }
 
     fn pool(&self, pooled: &Arc<Pooled>, new_group: Fitted) -> Result<Pool> {
@@ -149,7 +144,7 @@ impl<C: Conjugate> Pooling<'_, C> {
             Estimate::new(
                 name,
                 &**one,
-                self.plan.level,
+                self.plan.spec.level(),
                 (*name == "mean").then(|| estimate.asked()),
             )
         });
@@ -163,7 +158,9 @@ impl<C: Conjugate> Pooling<'_, C> {
             ln_evidence: pooled.ln_evidence(),
             quadrature_error: pooled.error(),
             coverage: self
-                .request
+                .plan
+                .spec
+                .teaching
                 .simulate
                 .map(|sets| self.coverage(pooled, sets))
                 .transpose()?,
@@ -172,7 +169,7 @@ impl<C: Conjugate> Pooling<'_, C> {
             pooled: Arc::clone(pooled),
             results,
             population,
-            new_group: fit.posterior(0),
+            new_group: fit.marginal(0),
             ranks_lives: self.has_lives(),
         })
     }
@@ -181,16 +178,16 @@ impl<C: Conjugate> Pooling<'_, C> {
         const MOST_DRAWS: usize = 200_000;
         if sets as usize * pooled.groups().len() > MOST_DRAWS {
             return Err(self.plan.blame(
-                "simulate",
+                Field::Simulate,
                 format!("the limit is {MOST_DRAWS} groups over all sets"),
             ));
         }
         let found = pooled.coverage(
-            self.plan.level,
+            self.plan.spec.level(),
             sets,
-            &mut StdRng::seed_from_u64(self.plan.seed),
+            &mut StdRng::seed_from_u64(self.plan.spec.seed()),
         );
-        let found = found.map_err(|error| self.plan.blame("simulate", error))?;
+        let found = found.map_err(|error| self.plan.blame(Field::Simulate, error))?;
         Ok(PoolCoverage {
             sets,
             sd: found.spread,
@@ -205,25 +202,19 @@ impl<C: Conjugate> Pooling<'_, C> {
     }
 }
 
-impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Pooling<'_, C> {
+impl<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Model for Pooling<'_, C> {
     fn fit(&self, stats: &C::Stats, sample: Sample) -> Result<Fitted> {
         self.family.fit(stats, sample)
     }
 
     fn fit_all(&self, groups: &[C::Stats], samples: Vec<Sample>) -> Result<FittedGroups> {
-        // A pair that is chosen at run time reads the same statistics from their saved form.
-        let any = |stats: &C::Stats| self.pair.deserialize_stats(serde_json::to_value(stats)?);
-        let stats: Vec<AnyStats> = groups
-            .iter()
-            .map(any)
-            .collect::<std::result::Result<_, _>>()
-            .map_err(Error::data)?;
+        let stats = Vec::from_iter(groups.iter().cloned().map(Into::<AnyStats>::into));
         let pooled = Pooled::fit(self.pair.clone(), stats.clone(), &self.prior).map_err(|error| match error.kind() {
-            distributions::ErrorKind::Improper => Error::data(format!("{error}, with --prior: spread=SCALE for the spread, and the family's own keys for the mean")),
+            distributions::ErrorKind::Improper => Error::data(format!("{error}, with {}: spread=SCALE for the spread, and the family's own keys for the mean", self.plan.name(Field::Prior))),
             _ => error.into(),
         })?;
         let pooled = Arc::new(pooled);
-        let is_asked = self.request.next.or(self.request.exceeds).is_some();
+        let is_asked = self.plan.asks_for_forecast();
         let member = |index: Option<usize>| Member {
             pooled: Arc::clone(&pooled),
             index,
@@ -262,17 +253,32 @@ struct Member {
     has_lives: bool,
 }
 
-type Found<T> = std::result::Result<T, distributions::Error>;
-
 impl Member {
-    fn group(&self) -> Found<Group<'_>> {
+    fn group(&self) -> Answer<Group<'_>> {
         self.index.map_or(Ok(self.pooled.new_group()), |index| {
             self.pooled.group(index)
         })
     }
 }
 
-impl AnyModel for Member {
+impl Posterior for Member {
+    fn marginal(&self, _: usize) -> Answer<Box<dyn Univariate>> {
+        self.group()?.posterior()
+    }
+
+    fn predictives(&self, row: NewRow<'_>) -> Answer<Vec<Box<dyn Univariate>>> {
+        if !self.forecasts {
+            return Err(unsupported(NOT_CONJUGATE));
+        }
+        Ok(vec![self.group()?.predictive(row.size)?])
+    }
+
+    fn draws(&self, count: usize, rng: &mut dyn Rng) -> Answer<Vec<Vec<f64>>> {
+        independent_draws(self, 1, count, rng)
+    }
+}
+
+impl FamilyPosterior for Member {
     fn prior(&self) -> Belief {
         Belief {
             family: "population".to_owned(),
@@ -280,18 +286,7 @@ impl AnyModel for Member {
         }
     }
 
-    fn marginal(&self, _: usize) -> Found<Box<dyn Univariate>> {
-        self.group()?.posterior()
-    }
-
-    fn predictives(&self, next: f64) -> Found<Vec<Box<dyn Univariate>>> {
-        if !self.forecasts {
-            return Err(not_conjugate());
-        }
-        Ok(vec![self.group()?.predictive(next)?])
-    }
-
-    fn data_weight(&self) -> Found<f64> {
+    fn data_weight(&self) -> Answer<f64> {
         Ok(1.0 - self.group()?.shrinkage())
     }
 

@@ -1,7 +1,8 @@
 //! What `--prior` says about a family.
 
 use conjugate_distributions::{Conjugate, Mixture, Model};
-use conjugate_study::values::Settings;
+use conjugate_spec::Field;
+use conjugate_spec::values::Settings;
 use conjugate_world::Result;
 
 use crate::plan::Plan;
@@ -18,8 +19,8 @@ pub fn model<C: Conjugate>(
     // With one regular parameter, the reference prior is Jeffreys'.
     let is_default =
         |name: &str| name == default || name == "reference" && pair.parameter_names().len() == 1;
-    let blame = |cause: String| plan.blame("prior", cause);
-    let components = match plan.prior.as_slice() {
+    let blame = |cause: String| plan.blame(Field::Prior, cause);
+    let components = match plan.prior() {
         [] => return Ok((Model::with_default_prior(pair), Some(default))),
         [
             Settings {

@@ -1,16 +1,21 @@
 //! Reasons to doubt a family's prior.
 
-use super::any_model::AnyModel;
 use super::fit::FamilyFit;
-use crate::alarm::ALARM;
-use crate::questions;
-use crate::results::{Belief, Quantity, Remedy, Warning};
+use super::posterior::FamilyPosterior;
+use crate::checks::finding::ALARM;
+use crate::plan::Plan;
+use crate::questions::sensitivity;
+use crate::results::{Belief, Quantity, Warning};
+use conjugate_spec::Field;
 
 /// The keys of a Gamma prior that is flat as far as floats reach.
 pub const FLAT_IN_RATE: [(&str, f64); 2] = [("shape", 1.0), ("rate", f64::MIN_POSITIVE)];
 
 /// A reasonable other prior: the default one, or a flat one if the default is in use.
-pub fn rival(model: &dyn AnyModel, is_default: bool) -> Option<(Belief, Box<dyn AnyModel>)> {
+pub fn rival(
+    model: &dyn FamilyPosterior,
+    is_default: bool,
+) -> Option<(Belief, Box<dyn FamilyPosterior>)> {
     let flat: &[(&str, f64)] = match model.prior().family.as_str() {
         _ if !is_default => return Some((Belief::named("default"), model.under(None).ok()?)),
         "beta" => &[("a", 1.0), ("b", 1.0)],
@@ -26,10 +31,10 @@ pub fn rival(model: &dyn AnyModel, is_default: bool) -> Option<(Belief, Box<dyn 
 }
 
 /// The doubts about the prior.
-pub fn all(fit: &FamilyFit, is_default: bool) -> Vec<Warning> {
+pub fn all(plan: &Plan<'_>, fit: &FamilyFit, is_default: bool) -> Vec<Warning> {
     let (model, weight) = (&*fit.view.model, fit.view.data_weight);
     let mut warnings = Vec::new();
-    warnings.extend((weight < questions::HALF).then(|| {
+    warnings.extend((weight < sensitivity::HALF).then(|| {
         Warning::new(
             "prior-dominates",
             "prior-dominates",
@@ -38,7 +43,8 @@ pub fn all(fit: &FamilyFit, is_default: bool) -> Vec<Warning> {
     }));
     // The default prior is nobody's opinion, so data cannot contradict it.
     let conflict = model
-        .conflict_p_value()
+        .closed_form()
+        .and_then(|own| own.conflict_p_value())
         .filter(|&p_value| p_value < ALARM && !is_default);
     warnings.extend(conflict.map(|p_value| {
         Warning::new(
@@ -49,7 +55,8 @@ pub fn all(fit: &FamilyFit, is_default: bool) -> Vec<Warning> {
     }));
     warnings.extend(limit_shift(fit).or_else(|| estimate_shift(fit)));
     let has_rival = !is_default && fit.rival_posterior(0).is_some();
-    let remedy = has_rival.then(|| Remedy::new().without(&["prior", "equals", "steps"]));
+    let remedy =
+        has_rival.then(|| plan.remedy(&[Field::Prior, Field::Equals, Field::Steps], |_| {}));
     warnings
         .into_iter()
         .map(|warning| warning.advising(remedy.clone()))
@@ -58,7 +65,7 @@ pub fn all(fit: &FamilyFit, is_default: bool) -> Vec<Warning> {
 
 fn limit_shift(fit: &FamilyFit) -> Option<Warning> {
     let (other, _) = fit.rival.as_ref()?;
-    questions::exceedance_shift(&fit.view.estimates, other, |index, limit| {
+    sensitivity::exceedance_shift(&fit.view.estimates, other, |index, limit| {
         Some(fit.rival_posterior(index)?.1.survival(limit))
     })
 }

@@ -1,18 +1,17 @@
 //! Makes a family one of the models that can be asked for by name.
 
-use conjugate_distributions::{self as distributions, AnyPair, Conjugate, ErrorKind};
-use conjugate_study::Analysis;
+use conjugate_distributions::{self as distributions, AnyPair, AnyStats, Conjugate, ErrorKind};
+use conjugate_spec::Field;
+
 use conjugate_table::Kind;
-use conjugate_world::World;
 
 use super::datum::Datum;
 use super::entry::Entry;
 use super::model::{Family, y_kind};
-use super::request::Request;
 use super::{pooling, prior, shape};
 use crate::job::Job;
 use crate::listing::{Listing, Run};
-use crate::plan::Plan;
+
 use crate::rows::Role;
 use crate::setup::Signature;
 
@@ -39,7 +38,7 @@ impl Known {
 
 pub type Make<C> = fn(&Known) -> std::result::Result<C, distributions::Error>;
 
-pub fn register<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
+pub fn register<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>>(
     constants: &'static [&'static str],
     make: Make<C>,
     entry: Entry,
@@ -51,20 +50,8 @@ pub fn register<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
     });
     let example = example.expect("1 is a valid constant, and 2 a valid number of categories");
     let shape = shape::Kind::of(&example.clone().into());
-    let run = move |analysis: &Analysis, world: &dyn World, signature: &Signature| {
-        let (plan, request) = &Plan::new(analysis, world, Request::take)?;
-        let job = Job::new(plan, signature)?;
-        let setup = &job.setup;
-        plan.refuse(
-            &["categories", "split"],
-            "only dirichlet-categorical takes this",
-        )?;
-        if !plan.pool {
-            plan.refuse(
-                &["simulate"],
-                "a family has no use for this option without `pool`",
-            )?;
-        }
+    let run = move |job: Job<'_>| {
+        let (plan, setup) = (job.plan, &job.setup);
         let constant = constants
             .first()
             .map(|&name| (name, setup.known.get(name).copied()));
@@ -73,30 +60,24 @@ pub fn register<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
             columns: setup.names(Role::Y).len(),
             has_row_sigmas: setup.has(Role::Sigma),
         };
-        if known.has_row_sigmas && known.value().is_ok() {
-            return Err(plan.blame(
-                "sigma",
-                "give one known sigma or a column of them, not both",
-            ));
-        }
         if let Some(kind) = shape.filter(|_| known.value().is_err()) {
-            return shape::run(job, request, kind, entry);
+            return shape::run(job, kind, entry);
         }
-        let pair = make(&known).map_err(|error| plan.blame("known", error))?;
-        if plan.pool {
-            return pooling::run(job, request, pair, entry);
+        let pair = make(&known).map_err(|error| plan.blame(Field::Known, error))?;
+        if plan.spec.assumptions.pool {
+            return pooling::run(job, pair, entry);
         }
         let categories = if C::Datum::SEVERAL_Y {
             setup.names(Role::Y).to_vec()
         } else {
             Vec::new()
         };
-        job.run(&Family::new(plan, request, pair, categories, entry)?)
+        job.run(&Family::new(plan, pair, categories, entry)?)
     };
     listing(&example, constants, entry, Box::new(run))
 }
 
-pub fn listing<C: Conjugate<Datum: Datum>>(
+pub fn listing<C: Conjugate<Datum: Datum> + Into<AnyPair>>(
     example: &C,
     constants: &'static [&'static str],
     entry: Entry,
@@ -109,6 +90,7 @@ pub fn listing<C: Conjugate<Datum: Datum>>(
             required: C::Datum::REQUIRED,
             optional: C::Datum::OPTIONAL,
             several_y: C::Datum::SEVERAL_Y,
+            learns_shape: shape::Kind::of(&example.clone().into()).is_some(),
             constants,
         },
         parameters: if has_categories {

@@ -7,28 +7,29 @@ use conjugate_distributions::{
     RateStats, SufficientStats, Univariate, UnknownShape,
 };
 use conjugate_grid::Axis;
+use conjugate_spec::Field;
 use conjugate_table::Refusal;
 use conjugate_world::{Error, Result};
+use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::answers::{self, Facts};
-use super::any_model::{AnyModel, FAILED_BY_SCALE, LnDensity, not_conjugate, summarize};
+use super::conjugate::summarize;
 use super::datum::{Next, weighted};
 use super::entry::Entry;
 use super::fit::Form;
 use super::model::refusal;
-use super::request::Request;
+use super::posterior::{Densities, FAILED_BY_SCALE, FamilyPosterior, LnDensity, NOT_CONJUGATE};
 use crate::fit::Fitted;
 use crate::grid::axis_for;
 use crate::job::Job;
 use crate::model::{Model, Summarize};
 use crate::outcome::Outcome;
 use crate::plan::Plan;
+use crate::posterior::{Answer, NewRow, Posterior, unsupported};
 use crate::results::Belief;
 use crate::retained::{Columns, RetainedRows};
 use crate::rows::{Rows, Sample};
-
-type Found<T> = std::result::Result<T, distributions::Error>;
 
 /// Gamma data are summed up under this shape. Any but 1 keeps their logarithms.
 const SUMMED_AT: f64 = 2.0;
@@ -48,7 +49,7 @@ impl Kind {
         }
     }
 
-    fn pair(self, shape: f64) -> Found<AnyPair> {
+    fn pair(self, shape: f64) -> Answer<AnyPair> {
         Ok(match self {
             Self::Weibull => GammaWeibull::new(shape)?.into(),
             Self::Gamma => GammaGamma::new(shape)?.into(),
@@ -64,12 +65,9 @@ impl Kind {
     }
 }
 
-pub fn run(job: Job<'_>, request: &Request, kind: Kind, entry: Entry) -> Result<Outcome> {
+pub fn run(job: Job<'_>, kind: Kind, entry: Entry) -> Result<Outcome> {
     let plan = job.plan;
-    plan.refuse(
-        &["equals", "steps", "grid"],
-        "this needs the shape, as --known shape=VALUE",
-    )?;
+    let known_shape = known_shape(plan);
     let (before, name) = super::prior::model(plan, GammaGamma::new(SUMMED_AT)?, &[])?;
     let prior = match before
         .prior()
@@ -79,20 +77,22 @@ pub fn run(job: Job<'_>, request: &Request, kind: Kind, entry: Entry) -> Result<
         None => None,
         Some(&[only]) => Some(only),
         Some(_) => {
-            return Err(plan.blame("prior", "a mixture needs the shape, as --known shape=VALUE"));
+            return Err(plan.blame(
+                Field::Prior,
+                format!("a mixture needs the shape, as {known_shape}"),
+            ));
         }
     };
     let retained = match kind {
         Kind::Weibull => Some(RetainedRows::new(
-            &job,
+            &job.setup,
             "a Weibull of unknown shape",
-            "give larger tables --known shape=VALUE",
-        )?),
+            format!("give larger tables {known_shape}"),
+        )),
         Kind::Gamma => None,
     };
     job.run(&Learning {
         plan,
-        request,
         kind,
         prior,
         retained,
@@ -100,9 +100,13 @@ pub fn run(job: Job<'_>, request: &Request, kind: Kind, entry: Entry) -> Result<
     })
 }
 
+/// How the spec's author would give the shape.
+fn known_shape(plan: &Plan<'_>) -> String {
+    format!("{} shape=VALUE", plan.name(Field::Known))
+}
+
 struct Learning<'a> {
     plan: &'a Plan<'a>,
-    request: &'a Request,
     kind: Kind,
     prior: Option<Gamma>,
     retained: Option<RetainedRows>,
@@ -150,7 +154,7 @@ impl Summarize for Learning<'_> {
 }
 
 /// For a Weibull they only count the failures, and find a bad row while its line is known.
-fn sums(kind: Kind, rows: &Rows) -> Found<RateStats> {
+fn sums(kind: Kind, rows: &Rows) -> Answer<RateStats> {
     match kind {
         Kind::Weibull => summarize(&GammaWeibull::new(0.5)?, rows),
         Kind::Gamma => summarize(&GammaGamma::new(SUMMED_AT)?, rows),
@@ -171,7 +175,7 @@ impl Model for Learning<'_> {
         );
         let model = model.map_err(|error| match error.kind() {
             distributions::ErrorKind::Improper => {
-                Error::data(format!("{error}, as --known shape=VALUE"))
+                Error::data(format!("{error}, as {}", known_shape(self.plan)))
             }
             _ => error.into(),
         })?;
@@ -187,7 +191,7 @@ impl Model for Learning<'_> {
             // The checks then make no allowance for a learned shape, which makes them cautious.
             pair: self.kind.pair(model.posterior.shape().median())?,
         };
-        answers::answer(self.plan, self.request, Arc::new(model), facts, sample)
+        answers::answer(self.plan, Arc::new(model), facts, sample)
     }
 
     fn commensurate(&self, y: &str) -> Vec<String> {
@@ -209,7 +213,7 @@ struct Shaped {
 }
 
 impl Shaped {
-    fn new(kind: Kind, prior: Option<Gamma>, sums: RateStats, rows: Arc<Rows>) -> Found<Self> {
+    fn new(kind: Kind, prior: Option<Gamma>, sums: RateStats, rows: Arc<Rows>) -> Answer<Self> {
         let posterior = match kind {
             Kind::Weibull => UnknownShape::weibull(prior, weighted::<Lifetime>(&rows))?,
             Kind::Gamma => UnknownShape::gamma(prior, &GammaGamma::new(SUMMED_AT)?, &sums)?,
@@ -243,18 +247,8 @@ impl Shaped {
     }
 }
 
-impl AnyModel for Shaped {
-    fn prior(&self) -> Belief {
-        match self.prior {
-            Some(rate) => Belief::new("gamma", rate.hyperparameters()),
-            None => Belief {
-                family: "improper".to_owned(),
-                ..Belief::default()
-            },
-        }
-    }
-
-    fn marginal(&self, index: usize) -> Found<Box<dyn Univariate>> {
+impl Posterior for Shaped {
+    fn marginal(&self, index: usize) -> Answer<Box<dyn Univariate>> {
         Ok(Box::new(match (index, self.kind) {
             (0, _) => self.posterior.shape().clone(),
             (_, Kind::Weibull) => self.posterior.life(FAILED_BY_SCALE)?,
@@ -262,47 +256,24 @@ impl AnyModel for Shaped {
         }))
     }
 
-    fn predictives(&self, next: f64) -> Found<Vec<Box<dyn Univariate>>> {
-        Ok(vec![Box::new(self.posterior.predictive(next)?)])
+    fn predictives(&self, row: NewRow<'_>) -> Answer<Vec<Box<dyn Univariate>>> {
+        Ok(vec![Box::new(self.posterior.predictive(row.size)?)])
     }
 
-    fn data_weight(&self) -> Found<f64> {
-        let count = match self.kind {
-            Kind::Weibull => self.sums.events(),
-            Kind::Gamma => self.sums.weight() * self.posterior.shape().median(),
+    fn draws(&self, count: usize, rng: &mut dyn Rng) -> Answer<Vec<Vec<f64>>> {
+        let mut draw = || {
+            let (shape, ln_rate) = self.posterior.sample(rng)?;
+            let ln_other = match self.kind {
+                Kind::Weibull => -ln_rate / shape,
+                Kind::Gamma => ln_rate,
+            };
+            Ok(vec![shape, ln_other.exp()])
         };
-        Ok(count / (count + self.prior.map_or(0.0, |rate| rate.shape())))
+        (0..count).map(|_| draw()).collect()
     }
+}
 
-    fn on(&self, rows: &Rows) -> Found<Box<dyn AnyModel>> {
-        Ok(Box::new(Self::new(
-            self.kind,
-            self.prior,
-            sums(self.kind, rows)?,
-            Arc::new(rows.clone()),
-        )?))
-    }
-
-    fn under(&self, keys: Option<&[(String, f64)]>) -> Found<Box<dyn AnyModel>> {
-        match keys {
-            None => Ok(Box::new(Self::new(
-                self.kind,
-                None,
-                self.sums,
-                Arc::clone(&self.rows),
-            )?)),
-            Some(_) => Err(not_conjugate()),
-        }
-    }
-
-    fn life(&self, failed: Option<f64>) -> Option<Arc<dyn Univariate>> {
-        let life = failed.map_or_else(
-            || self.posterior.mean_life(),
-            |failed| self.posterior.life(failed),
-        );
-        Some(Arc::new(life.ok()?))
-    }
-
+impl Densities for Shaped {
     fn grid_axes(&self) -> Option<Vec<Axis>> {
         // Each tail of the score is at least as light as an exponential one.
         let score = Axis::sinh(-40.0, 40.0, 0.0, 2.0).ok()?;
@@ -320,14 +291,14 @@ impl AnyModel for Shaped {
         of_ln_rate - ln_shape + ln_speed
     }
 
-    fn ln_posterior(&self) -> Found<LnDensity<'_>> {
+    fn ln_posterior(&self) -> Answer<LnDensity<'_>> {
         Ok(Box::new(|point| {
             let (ln_rate, ln_speed) = self.ln_rate(point);
             self.posterior.ln_joint_density(point[0], ln_rate) + ln_speed
         }))
     }
 
-    fn ln_likelihood_by_rows(&self, rows: &Rows) -> Found<LnDensity<'_>> {
+    fn ln_likelihood_by_rows(&self, rows: &Rows) -> Answer<LnDensity<'_>> {
         let units = weighted::<Lifetime>(rows)
             .filter(|(unit, weight)| *weight > 0.0 && unit.time > 0.0)
             .map(|(unit, weight)| (unit.time.ln(), unit.censored, weight));
@@ -355,5 +326,58 @@ impl AnyModel for Shaped {
                 .map(|&(ln_time, is_censored, weight)| weight * ln_density(ln_time, is_censored))
                 .sum()
         }))
+    }
+}
+
+impl FamilyPosterior for Shaped {
+    fn densities(&self) -> Option<&dyn Densities> {
+        Some(self)
+    }
+
+    fn prior(&self) -> Belief {
+        match self.prior {
+            Some(rate) => Belief::new("gamma", rate.hyperparameters()),
+            None => Belief {
+                family: "improper".to_owned(),
+                ..Belief::default()
+            },
+        }
+    }
+
+    fn data_weight(&self) -> Answer<f64> {
+        let count = match self.kind {
+            Kind::Weibull => self.sums.events(),
+            Kind::Gamma => self.sums.weight() * self.posterior.shape().median(),
+        };
+        Ok(count / (count + self.prior.map_or(0.0, |rate| rate.shape())))
+    }
+
+    fn on(&self, rows: &Rows) -> Answer<Box<dyn FamilyPosterior>> {
+        Ok(Box::new(Self::new(
+            self.kind,
+            self.prior,
+            sums(self.kind, rows)?,
+            Arc::new(rows.clone()),
+        )?))
+    }
+
+    fn under(&self, keys: Option<&[(String, f64)]>) -> Answer<Box<dyn FamilyPosterior>> {
+        match keys {
+            None => Ok(Box::new(Self::new(
+                self.kind,
+                None,
+                self.sums,
+                Arc::clone(&self.rows),
+            )?)),
+            Some(_) => Err(unsupported(NOT_CONJUGATE)),
+        }
+    }
+
+    fn life(&self, failed: Option<f64>) -> Option<Arc<dyn Univariate>> {
+        let life = failed.map_or_else(
+            || self.posterior.mean_life(),
+            |failed| self.posterior.life(failed),
+        );
+        Some(Arc::new(life.ok()?))
     }
 }

@@ -1,7 +1,7 @@
 //! The joint posterior of three shares, over the triangle where they add up to one.
 
 use conjugate_distributions::Tail;
-use conjugate_study::values::Ruler;
+use conjugate_spec::values::Ruler;
 
 use super::view::View;
 
@@ -24,7 +24,7 @@ pub fn position([_, second, third]: [f64; 3]) -> (f64, f64) {
 
 pub fn surface(view: &View) -> Option<Surface> {
     const POINTS: usize = 120;
-    let ln_density = view.model.ln_posterior().ok()?;
+    let ln_density = view.model.densities()?.ln_posterior().ok()?;
     let [_, second, third] = view.marginals.as_slice() else {
         return None;
     };

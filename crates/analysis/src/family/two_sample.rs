@@ -3,14 +3,15 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use conjugate_distributions::{AnyPair, ln_jzs_bayes_factor};
-use conjugate_study::keys;
-use conjugate_study::values::Mark;
+use conjugate_spec::Field;
+
+use conjugate_spec::values::Mark;
 use conjugate_world::Result;
 
 use super::fit::{FamilyFit, Form};
 use crate::fit::Fit;
 use crate::plan::Plan;
-use crate::results::{PointHypothesis, Quantity, Remedy, Warning};
+use crate::results::{PointHypothesis, Quantity, Warning};
 
 /// What `--equals` calls the difference between two groups' means.
 const DIFFERENCE: &str = "difference";
@@ -40,7 +41,7 @@ impl NormalSample {
         if !is_normal || fit.form != Form::Conjugate || model.prior_marginal(0).is_some() {
             return None;
         }
-        let [mean, rows, shape, scale] = model.posterior().ok()?.numbers()[..] else {
+        let [mean, rows, shape, scale] = model.belief().ok()?.numbers()[..] else {
             return None;
         };
         Some(Self {
@@ -61,18 +62,18 @@ pub enum Asked {
 }
 
 pub fn asked(plan: &Plan<'_>, fits: &[Fit]) -> Result<Asked> {
-    let Some(mark) = plan.analysis.options.clone().take(keys::EQUALS) else {
+    let Some(mark) = &plan.spec.questions.equals else {
         return Ok(Asked::Nothing);
     };
     let samples = fits.iter().map(|fit| NormalSample::of(fit.family()?));
     let samples = samples.collect::<Option<Vec<_>>>();
     let has_categories = fits[0].family().is_some_and(|fit| fit.has_categories);
-    if is_asked_by(&mark) && !has_categories {
+    if is_asked_by(mark) && !has_categories {
         let cause = "a difference is tested by the default two-sample t-test, which needs `normal` \
             or `log-normal` under the default prior, and two or more groups";
         let samples = samples.filter(|samples| samples.len() > 1);
         return Ok(Asked::Difference(TwoSampleTest {
-            samples: samples.ok_or_else(|| plan.blame("equals", cause))?,
+            samples: samples.ok_or_else(|| plan.blame(Field::Equals, cause))?,
             value: mark.value,
         }));
     }
@@ -82,7 +83,12 @@ pub fn asked(plan: &Plan<'_>, fits: &[Fit]) -> Result<Asked> {
     let (name, remedy) = match samples {
         Some(_) => (
             "two-sample",
-            Some(Remedy::new().with("equals", format!("{DIFFERENCE}=0"))),
+            Some(plan.remedy(&[], |spec| {
+                spec.questions.equals = Some(Mark {
+                    parameter: Some(DIFFERENCE.to_owned()),
+                    value: 0.0,
+                })
+            })),
         ),
         None => ("none", None),
     };

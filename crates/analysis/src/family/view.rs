@@ -5,14 +5,16 @@ use std::sync::Arc;
 use conjugate_distributions::{Interval, Link, Linked, Univariate};
 use conjugate_world::Result;
 
-use super::any_model::AnyModel;
-use crate::results::{Bound, Estimate, Limits};
+use super::posterior::FamilyPosterior;
+use crate::posterior::Posterior;
+use crate::questions::estimate::{self, Asked};
+use crate::results::Estimate;
 
 pub struct View {
     pub marginals: Vec<Marginal>,
     pub estimates: Vec<Estimate>,
     pub data_weight: f64,
-    pub(super) model: Arc<dyn AnyModel>,
+    pub(super) model: Arc<dyn FamilyPosterior>,
 }
 
 /// One parameter's curves.
@@ -46,31 +48,28 @@ impl Marginal {
     }
 }
 
-/// What a view is asked to say of each parameter.
-#[derive(Clone)]
-pub struct Asked {
-    pub names: Vec<String>,
-    pub limits: Vec<Option<Limits>>,
-    pub level: f64,
-}
-
 impl View {
-    pub(super) fn new(model: Arc<dyn AnyModel>, asked: &Asked) -> Result<Self> {
+    pub(crate) fn posterior(&self) -> Arc<dyn Posterior> {
+        self.model.clone()
+    }
+
+    pub(super) fn new(model: Arc<dyn FamilyPosterior>, asked: &Asked) -> Result<Self> {
         let mle = model.mle();
         let (mut marginals, mut estimates) = (Vec::new(), Vec::new());
-        for (index, (name, limit)) in asked.names.iter().zip(&asked.limits).enumerate() {
-            let posterior: Arc<dyn Univariate> = model.marginal(index)?.into();
-            let side = model.is_one_sided().then_some(Bound::Upper);
+        for (index, (posterior, estimate)) in estimate::parameters(&*model, asked)?
+            .into_iter()
+            .enumerate()
+        {
             estimates.push(Estimate {
                 mle: Some(mle.as_ref().map(|mle| mle[index])),
-                ..Estimate::bounded(side, name, &*posterior, asked.level, *limit)?
+                ..estimate
             });
             let likelihood = mle
                 .as_ref()
                 .filter(|mle| mle.len() == 1)
                 .and_then(|mle| Likelihood::new(&model, mle[0]));
             marginals.push(Marginal {
-                name: name.clone(),
+                name: asked.names[index].clone(),
                 prior: model.prior_marginal(index).map(Arc::from),
                 posterior,
                 likelihood,
@@ -88,7 +87,7 @@ impl View {
 /// The likelihood of a single parameter, relative to its peak.
 #[derive(Clone)]
 pub struct Likelihood {
-    model: Arc<dyn AnyModel>,
+    model: Arc<dyn FamilyPosterior>,
     ln_peak: f64,
     /// The posterior under the default prior, which has nearly the likelihood's shape.
     pub guide: Arc<dyn Univariate>,
@@ -97,12 +96,12 @@ pub struct Likelihood {
 }
 
 impl Likelihood {
-    fn new(model: &Arc<dyn AnyModel>, mle: f64) -> Option<Self> {
+    fn new(model: &Arc<dyn FamilyPosterior>, mle: f64) -> Option<Self> {
         const POINTS: u32 = 64;
         let guide: Arc<dyn Univariate> = model.under(None).ok()?.marginal(0).ok()?.into();
         let mut likelihood = Self {
             model: Arc::clone(model),
-            ln_peak: model.ln_likelihood(&[mle]),
+            ln_peak: model.closed_form()?.ln_likelihood(&[mle]),
             guide,
             area: f64::NAN,
         };
@@ -121,6 +120,10 @@ impl Likelihood {
     }
 
     pub fn relative(&self, value: f64) -> f64 {
-        (self.model.ln_likelihood(&[value]) - self.ln_peak).exp()
+        let ln_likelihood = self
+            .model
+            .closed_form()
+            .map_or(f64::NAN, |own| own.ln_likelihood(&[value]));
+        (ln_likelihood - self.ln_peak).exp()
     }
 }

@@ -5,28 +5,29 @@ use std::sync::Arc;
 use conjugate_blr::ndarray::{Axis, aview1};
 use conjugate_blr::{EvidenceSurface, Gap, Posterior};
 use conjugate_distributions::{Tabulated, Univariate};
-use conjugate_study::BasisKind;
+use conjugate_spec::Field;
+use conjugate_spec::values::BasisKind;
 use conjugate_table::Kind;
 use conjugate_world::Result;
 
-use super::candidates::{self, Candidates, Weighed};
+use super::candidates::{self, Candidates};
 use super::coverage::CoverageExperiment;
 use super::coverage_sets::SimulationSource;
-use super::curve::{Curve, Predictor, RowNoise};
-use super::design::Design;
+use super::curve::{Curve, RowNoise};
+
 use super::fit::{Refits, RegressionFit};
 use super::inputs::{self, Input, round_to};
 use super::prior::Weights;
 use super::problem::Regression;
 use super::series::End;
 use super::{
-    calibration, cautions, effects, grid, innovations, numbered_labels, parameters,
-    residual_checks, series,
+    calibration, cautions, effects, grid, innovations, numbered_labels, parameters, residual_tests,
+    series,
 };
-use crate::alarm::ALARM;
-use crate::diagnosis::Diagnosis;
+use crate::checks::diagnosis::Diagnosis;
+use crate::checks::finding::ALARM;
 use crate::fit::{Fit, Fitted};
-use crate::questions;
+use crate::questions::t_test::default_t_test;
 use crate::results::{
     Criterion, Estimate, Hyperparameters, Inference, NamedValues, PointHypothesis, Prediction,
     RegressionResults,
@@ -40,13 +41,17 @@ pub fn answer(
     sample: Sample,
     end: Option<&End>,
 ) -> Result<Fitted> {
-    let (plan, request, level) = (model.plan, model.request, model.plan.level);
+    let (plan, level) = (model.plan, model.plan.spec.level());
     let (whole, basis) = (&candidates.whole, candidates.summary().basis());
     let parameters = parameters::parameters(plan, &candidates)?;
-    let (belief, ln_evidence) = parameters::whole(&candidates);
+    let (belief, ln_evidence) = (
+        parameters::whole(&candidates),
+        candidates.best.ln_evidence()?,
+    );
 
     let noise = RowNoise::new(&sample, model.has_noise_column, whole.typical_row_sigma())?;
-    let curve = Curve::new(candidates.predictor(), level).with(candidates.design().clone(), noise);
+    let curve =
+        Curve::new(Arc::clone(&candidates.best), level).with(candidates.design().clone(), noise);
     let transform = model
         .formula
         .as_ref()
@@ -67,7 +72,7 @@ pub fn answer(
         .at(aview1(&middle).insert_axis(Axis(0)))
         .unwrap_or_default()
         .pop();
-    let (grid, overlays) = match plan.world.is_draft() {
+    let (grid, overlays) = match plan.context.world.is_draft() {
         true => (None, Vec::new()),
         false => grid::check(&candidates, &sample.rows),
     };
@@ -90,6 +95,8 @@ pub fn answer(
         central: central.map(|one| named(one, &inputs, &curve)),
         inputs,
         formula: model.formula.clone(),
+        averaged: (candidates.averaged(model.coding.as_ref()))
+            .map(|(posterior, design)| curve.other(posterior, &design)),
         curve,
         slope: is_line.then(|| basis.features() - 1),
         noise: parameters.noise,
@@ -102,21 +109,18 @@ pub fn answer(
             .map(|(alpha, posterior)| alpha * posterior.known_sigma().unwrap_or(1.0).powi(2)),
         experiment: None,
         overlays,
-        marginals: match candidates.weighed {
-            Weighed::Learned(..) if sample.groups > 1 => {
-                parameters.marginals.into_iter().map(tabulated).collect()
-            }
-            _ => parameters.marginals,
+        marginals: match candidates.comparison.is_none() && sample.groups > 1 {
+            true => parameters.marginals.into_iter().map(tabulated).collect(),
+            false => parameters.marginals,
         },
         candidates,
-        hyperparameter_grid: (request.alpha_grid, request.sigma_grid),
-        truth: request.truth.clone(),
-        seed: plan.seed,
+        hyperparameter_grid: (plan.spec.teaching.alpha_grid, plan.spec.teaching.sigma_grid),
+        truth: plan.spec.teaching.truth.clone(),
+        seed: plan.spec.seed(),
         refits: Refits::default(),
     };
     fit.experiment = CoverageExperiment::new(
         plan,
-        request,
         &SimulationSource {
             candidates: &fit.candidates,
             sample: &fit.sample,
@@ -135,10 +139,10 @@ pub fn answer(
         mut warnings,
     } = match end.zip(parameters.estimates.last()) {
         Some((end, rho)) => innovations::check(&fit, &sample, &end.clock, rho)?,
-        None => residual_checks::check(model, &fit, &sample, &parameters.estimates),
+        None => residual_tests::check(model, &fit, &sample, &parameters.estimates),
     };
     warnings.extend(numbered_labels::find(model, &fit));
-    warnings.extend(cautions::all(&fit, &results, &parameters.estimates)?);
+    warnings.extend(cautions::all(plan, &fit, &results, &parameters.estimates)?);
     let inference = Inference {
         prior: model.assumptions.belief(),
         posterior: belief,
@@ -162,25 +166,26 @@ fn results(
     fit: &RegressionFit,
     end: Option<&End>,
 ) -> Result<RegressionResults> {
-    let (plan, request, asked, candidates) =
-        (model.plan, model.request, &model.asked, &fit.candidates);
+    let (plan, asked, candidates) = (model.plan, &model.asked, &fit.candidates);
     let is_range = model.features.degrees.0 < model.features.degrees.1;
-    let (mut predictions, predictive) = match (&candidates.weighed, end.zip(request.next)) {
-        (Weighed::Learned(average, _), Some((end, next))) => {
-            let fitted = (&**average, candidates.design());
-            let (each, furthest) = series::forecasts(model, fitted, &fit.inputs, end, next as u32)?;
+    let (mut predictions, predictive) = match (
+        candidates.best.parts(),
+        end.zip(series::steps_ahead(&plan.spec)),
+    ) {
+        (Some(parts), Some((end, next))) => {
+            let (each, furthest) = series::forecasts(
+                model,
+                (parts, candidates.design()),
+                &fit.inputs,
+                end,
+                next as u32,
+            )?;
             (each, Some(furthest))
         }
         _ => {
-            let averaged = candidates.selection.as_ref().map(|all| {
-                fit.curve.other(
-                    Predictor::Subsets(Arc::clone(all)),
-                    &Design::Whole.after(model.coding.as_ref()),
-                )
-            });
+            let averaged = fit.averaged.as_ref().filter(|_| plan.spec.terms.select);
             (
                 averaged
-                    .as_ref()
                     .unwrap_or(&fit.curve)
                     .at_with(asked.points.view(), &asked.sigmas)?,
                 None,
@@ -188,13 +193,12 @@ fn results(
         }
     };
     for one in &mut predictions {
-        one.truth = request.truth.as_ref().map(|truth| truth.at(one.x[0]));
-    }
-    if !is_range {
-        plan.refuse(
-            &["alphas"],
-            "this compares degrees, so `degree` must be a range",
-        )?;
+        one.truth = plan
+            .spec
+            .teaching
+            .truth
+            .as_ref()
+            .map(|truth| truth.at(one.x[0]));
     }
     let on_grid = match fit.hyperparameter_grid {
         (Some(alphas), Some(sigmas)) => {
@@ -207,15 +211,7 @@ fn results(
                 )?,
             )?)
         }
-        (None, None) => None,
-        _ => {
-            return plan
-                .refuse(
-                    &["alpha-grid", "sigma-grid"],
-                    "`alpha-grid` and `sigma-grid` go together",
-                )
-                .map(|()| RegressionResults::default());
-        }
+        _ => None,
     };
     let (alpha, sigma) = (
         candidates.alpha(),
@@ -232,7 +228,7 @@ fn results(
     Ok(RegressionResults {
         degree: candidates.degree(),
         hyperparameters: alpha.or(sigma).map(|_| Hyperparameters { alpha, sigma }),
-        compared_by: (is_range || request.select).then_some(criterion),
+        compared_by: (is_range || plan.spec.terms.select).then_some(criterion),
         models: match candidates.comparison() {
             Some(comparison) if is_range => candidates::table(comparison, candidates.lowest_degree),
             _ => Vec::new(),
@@ -246,14 +242,14 @@ fn results(
         inversions: calibration::inversions(fit, &asked.readings)?,
         limits: match asked.readings[..] {
             [] => None,
-            _ => calibration::limits(fit, request.replicates.map_or(1, u64::from))?,
+            _ => calibration::limits(fit, plan.spec.questions.replicates.map_or(1, u64::from))?,
         },
         time: end.map(End::timing),
         predictive,
-        sensitivity: if request.alphas.is_empty() {
+        sensitivity: if plan.spec.teaching.alphas.is_empty() {
             Vec::new()
         } else {
-            fit.sensitivity(request.alphas.iter().copied())?
+            fit.sensitivity(plan.spec.teaching.alphas.iter().copied())?
         },
         empirical_bayes: on_grid.and_then(|_| candidates.peak()),
         empirical_bayes_on_grid: on_grid,
@@ -271,7 +267,7 @@ fn results(
             .r_squared()
             .filter(|_| !model.inputs.is_empty()),
         effects: if needs_effects(model) {
-            effects::all(fit, plan.level)?
+            effects::all(fit, plan.spec.level())?
         } else {
             Vec::new()
         },
@@ -317,7 +313,7 @@ fn point_hypothesis(
     candidates: &Candidates,
     mean: &Estimate,
 ) -> Result<Option<PointHypothesis>> {
-    let (plan, Some(mark)) = (model.plan, &model.request.equals) else {
+    let (plan, Some(mark)) = (model.plan, &model.plan.spec.questions.equals) else {
         return Ok(None);
     };
     if mark
@@ -325,16 +321,16 @@ fn point_hypothesis(
         .as_ref()
         .is_some_and(|name| !["mean", "intercept"].contains(&name.as_str()))
     {
-        return Err(plan.blame("equals", "only the mean can be tested, as in mean=0"));
+        return Err(plan.blame(Field::Equals, "only the mean can be tested, as in mean=0"));
     }
     let is_plain = model.assumptions.weights == Weights::Flat && !model.has_noise_column;
     let student = mean.student.filter(|_| is_plain).ok_or_else(|| {
         plan.blame(
-            "equals",
+            Field::Equals,
             "the default t-test needs the default prior, and independent noise of one unknown size",
         )
     })?;
-    questions::default_t_test(mean, student, candidates.summary().weight(), mark.value).map(Some)
+    default_t_test(mean, student, candidates.summary().weight(), mark.value).map(Some)
 }
 
 /// Stretches between neighbouring inputs that are wide, and wider than chance would leave.

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use conjugate_blr::{
     Average, Comparison, ErrorKind, EvidenceSurface, Posterior, Prior, Selection, Stop, Summary,
 };
+use conjugate_formula::Coding;
 use conjugate_world::Result;
 
-use super::curve::Predictor;
+use super::averages::{Degrees, WithoutParameters};
 use super::design::Design;
+use super::linear::Linear;
+use super::posterior::CurvePosterior;
 use super::prior::{Assumptions, Weights};
 use super::problem::Regression;
 use crate::results::{Layout, Model, Optimum, Quantity, Split, Warning};
@@ -22,17 +25,16 @@ pub struct Candidates {
     pub lowest_degree: usize,
     pub summaries: Vec<Summary>,
     pub designs: Vec<Design>,
-    pub weighed: Weighed,
+    /// `None` if the one model has a hyperparameter, and so is not conjugate.
+    pub comparison: Option<Comparison>,
+    /// The posterior of the most probable model.
+    pub best: Arc<dyn CurvePosterior>,
+    /// The name of its hyperparameter.
+    pub hyperparameter: Option<&'static str>,
     /// Under `--select`, where the one candidate is its most probable subset.
     pub selection: Option<Arc<Selection>>,
     /// What was asked for and could not be fitted.
     pub left_out: Vec<Warning>,
-}
-
-pub enum Weighed {
-    Conjugate(Comparison),
-    /// One model, whose hyperparameter has this name.
-    Learned(Arc<Average>, &'static str),
 }
 
 impl Candidates {
@@ -87,7 +89,9 @@ impl Candidates {
             lowest_degree: low,
             summaries,
             designs,
-            weighed: Weighed::Conjugate(comparison),
+            best: Arc::new(Linear::from(comparison.best().posterior.clone())),
+            comparison: Some(comparison),
+            hyperparameter: None,
             selection,
             left_out,
         })
@@ -106,17 +110,16 @@ impl Candidates {
             lowest_degree: model.features.degrees.0,
             summaries: vec![plain],
             designs: vec![Design::Whole.after(model.coding.as_ref())],
-            weighed: Weighed::Learned(Arc::new(average), name),
+            comparison: None,
+            best: Arc::new(Linear::from(average)),
+            hyperparameter: Some(name),
             selection: None,
             left_out: Vec::new(),
         }
     }
 
     pub fn comparison(&self) -> Option<&Comparison> {
-        match &self.weighed {
-            Weighed::Conjugate(comparison) => Some(comparison),
-            Weighed::Learned(..) => None,
-        }
+        self.comparison.as_ref()
     }
 
     /// The most probable model's, if it is conjugate.
@@ -124,11 +127,22 @@ impl Candidates {
         Some(&self.comparison()?.best().posterior)
     }
 
-    pub fn predictor(&self) -> Predictor {
-        match &self.weighed {
-            Weighed::Conjugate(comparison) => comparison.best().posterior.clone().into(),
-            Weighed::Learned(average, _) => Predictor::Learned(Arc::clone(average)),
+    /// The average over the models, if there are several, with the way to its inputs.
+    pub fn averaged(
+        &self,
+        coding: Option<&Arc<Coding>>,
+    ) -> Option<(Arc<dyn CurvePosterior>, Design)> {
+        if let Some(subsets) = &self.selection {
+            return Some((
+                Arc::new(WithoutParameters(Arc::clone(subsets))),
+                Design::Whole.after(coding),
+            ));
         }
+        let comparison = self.comparison().filter(|_| self.summaries.len() > 1)?;
+        Some((
+            Arc::new(WithoutParameters(Degrees::new(comparison, &self.designs))),
+            Design::Whole,
+        ))
     }
 
     pub fn summary(&self) -> &Summary {

@@ -2,41 +2,43 @@
 
 use conjugate_blr::ndarray::{Axis, aview1};
 use conjugate_blr::{Posterior, Stop, Univariate};
+use conjugate_spec::Field;
 use conjugate_world::Result;
 
 use super::candidates::Candidates;
 use super::fit::RegressionFit;
 use super::prior::{self, Weights};
+use super::remedies::OF_PRIOR;
 use super::rows;
-use crate::alarm::ALARM;
-use crate::questions;
-use crate::results::{
-    Belief, Estimate, Layout, Prediction, Quantity, RegressionResults, Remedy, Warning,
-};
+use crate::checks::finding::ALARM;
+use crate::plan::Plan;
+use crate::questions::sensitivity;
+use crate::results::{Belief, Estimate, Layout, Prediction, Quantity, RegressionResults, Warning};
 
 pub fn all(
+    plan: &Plan<'_>,
     fit: &RegressionFit,
     results: &RegressionResults,
     parameters: &[Estimate],
 ) -> Result<Vec<Warning>> {
     let candidates = &fit.candidates;
     let mut warnings = candidates.left_out.clone();
-    warnings.extend(boundary(candidates));
+    warnings.extend(boundary(plan, candidates));
     // A perfect fit leaves nothing to weigh a prior against.
     if !candidates
         .posterior()
         .is_some_and(Posterior::is_perfect_fit)
     {
-        warnings.extend(prior_against_rows(candidates));
+        warnings.extend(prior_against_rows(plan, candidates));
         warnings.extend(degree_shift(candidates));
         warnings.extend(limit_shift(candidates, parameters));
-        warnings.extend(intercept_shift(candidates, parameters));
+        warnings.extend(intercept_shift(plan, candidates, parameters));
     }
     warnings.extend(extrapolation(fit, results)?);
     Ok(warnings)
 }
 
-fn boundary(candidates: &Candidates) -> Option<Warning> {
+fn boundary(plan: &Plan<'_>, candidates: &Candidates) -> Option<Warning> {
     let (best, count) = (candidates.comparison()?.best(), candidates.summaries.len());
     let warn = |topic, value| Some(Warning::new("boundary", topic, value));
     let could_go_higher = candidates
@@ -50,18 +52,18 @@ fn boundary(candidates: &Candidates) -> Option<Warning> {
         .optimum()
         .filter(|optimum| optimum.stop != Stop::Interior)
     {
-        let remedy = Remedy::new().without(&["prior", "alphas", "flat-intercept", "standardized"]);
+        let remedy = plan.remedy(&Field::OF_PRIOR, |spec| spec.teaching.alphas.clear());
         warn("no-signal", Quantity::Number(optimum.alpha)).map(|own| own.advising(remedy))
     } else if count > 1
         && could_go_higher
         && candidates.degree() == candidates.lowest_degree + count - 1
     {
-        let range = format!("{}..{}", candidates.lowest_degree, candidates.degree() + 3);
         let is_modest = candidates.degree() + 3 <= 12;
         let remedy = is_modest.then(|| {
-            Remedy::new()
-                .with("degree", range)
-                .without(&["above", "below"])
+            plan.remedy(&[], |spec| {
+                spec.terms.degree = Some(candidates.lowest_degree..=candidates.degree() + 3);
+                spec.questions.forget_parameters();
+            })
         });
         warn(
             "highest-degree",
@@ -74,7 +76,7 @@ fn boundary(candidates: &Candidates) -> Option<Warning> {
 }
 
 /// Whether a Normal prior outweighs the rows, and whether it contradicts them.
-fn prior_against_rows(candidates: &Candidates) -> Vec<Warning> {
+fn prior_against_rows(plan: &Plan<'_>, candidates: &Candidates) -> Vec<Warning> {
     let prior = candidates
         .posterior()
         .and(candidates.assumptions.prior().ok());
@@ -83,7 +85,7 @@ fn prior_against_rows(candidates: &Candidates) -> Vec<Warning> {
     };
     let warnings = [
         (
-            check.data_share < questions::HALF,
+            check.data_share < sensitivity::HALF,
             "prior-dominates",
             Quantity::Share(check.data_share),
         ),
@@ -94,16 +96,17 @@ fn prior_against_rows(candidates: &Candidates) -> Vec<Warning> {
         ),
     ];
     let warn = |(holds, code, value): (bool, _, _)| {
-        holds.then(|| {
-            Warning::new(code, code, value)
-                .advising(Remedy::new().without(&super::residual_checks::PRIOR))
-        })
+        holds.then(|| Warning::new(code, code, value).advising(plan.remedy(&OF_PRIOR, |_| {})))
     };
     warnings.into_iter().filter_map(warn).collect()
 }
 
 /// A prior that pulls the intercept towards zero tilts the curve of an input that is far from zero.
-fn intercept_shift(candidates: &Candidates, parameters: &[Estimate]) -> Option<Warning> {
+fn intercept_shift(
+    plan: &Plan<'_>,
+    candidates: &Candidates,
+    parameters: &[Estimate],
+) -> Option<Warning> {
     let (assumptions, summary) = (&candidates.assumptions, candidates.summary());
     candidates
         .posterior()
@@ -127,7 +130,7 @@ fn intercept_shift(candidates: &Candidates, parameters: &[Estimate]) -> Option<W
     .with("own", Quantity::Number(own.median))
     .with("name", Quantity::Parameter(own.name.clone()))
     .with("other", Quantity::Belief(Belief::named(other)));
-    Some(warning.advising(Remedy::new().with("flat-intercept", "")))
+    Some(warning.advising(plan.remedy(&[], |spec| spec.assumptions.flat_intercept = true)))
 }
 
 fn degree_shift(candidates: &Candidates) -> Option<Warning> {
@@ -165,7 +168,7 @@ fn limit_shift(candidates: &Candidates, parameters: &[Estimate]) -> Option<Warni
             .map(|weight| weight.survival(limit))
             .or_else(|| Some(flat.sigma()?.survival(limit)))
     };
-    questions::exceedance_shift(parameters, &Belief::named("default"), survival)
+    sensitivity::exceedance_shift(parameters, &Belief::named("default"), survival)
 }
 
 fn extrapolation(fit: &RegressionFit, results: &RegressionResults) -> Result<Vec<Warning>> {

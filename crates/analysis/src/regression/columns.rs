@@ -1,56 +1,56 @@
 //! Settles what a regression reads: its formula, if it has one, and what each input holds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Display;
-use std::ops::Range;
+
 use std::sync::Arc;
 
 use conjugate_formula::{Formula, quoted};
+use conjugate_spec::Field;
 use conjugate_table::{Kind, Profile};
-use conjugate_world::{Error, Result, date, is_standard_input};
-use unicode_width::UnicodeWidthStr;
+use conjugate_world::{Result, date};
 
-use super::request::Request;
+use super::features::stated_ranges;
+use super::shorthand;
 use super::variable_summary::{MOST_LEVELS, identifier};
 use crate::column_kinds::{note_dates, survey};
-use crate::plan::Plan;
+use crate::plan::{Plan, Table};
 use crate::rows::Role;
 use crate::setup::{Features, Setup, is_response};
 
 /// Fills in `setup`, with `saved`'s settings wherever the options are silent.
 pub fn settle(
     plan: &Plan<'_>,
-    request: &Request,
     setup: &mut Setup,
     saved: Option<&Setup>,
 ) -> Result<Option<Arc<Formula>>> {
     let is_silent = [Role::Y, Role::X]
         .iter()
-        .all(|role| plan.columns[role].is_empty());
+        .all(|role| plan.columns(*role).is_empty());
     let stored = saved.and_then(|saved| saved.formula.as_ref());
-    let (key, mut formula) = match request.formula.as_ref().or(stored.filter(|_| is_silent)) {
+    let (field, mut formula) = match plan
+        .spec
+        .columns
+        .formula
+        .as_ref()
+        .or(stored.filter(|_| is_silent))
+    {
         Some(text) => {
-            plan.refuse(&["x", "y"], "`formula` names the columns")?;
-            plan.refuse(
-                &["degree", "basis", "center", "scale", "no-intercept"],
-                "say this in the formula, with poly(), spline(), fourier(), I() or `- 1`",
-            )?;
-            let whole = without_dots(plan, parse(plan, "formula", text)?, setup, saved)?;
+            let whole = without_dots(plan, parse(plan, text)?, setup, saved)?;
             let formula = match stored.is_some_and(|stored| stored == whole.text()) {
                 true => whole,
                 false => with_names_settled(plan, &whole)?,
             };
             note_formula_kinds(plan, setup, &formula)?;
-            ("formula", formula)
+            (Field::Formula, formula)
         }
         None if setup.names(Role::X).is_empty() => return Ok(None),
         None => {
             let (inputs, y) = (setup.names(Role::X).to_vec(), setup.names(Role::Y));
             // Whatever is wrong with the table is reported when it is read, unless a typed value
             // would be misread before that for want of knowing that its column holds dates.
-            let has_values = ["predict-at", "center", "range"]
+            let has_values = [Field::PredictAt, Field::Center, Field::Range]
                 .iter()
-                .any(|key| plan.analysis.options.has(key));
+                .any(|&field| plan.spec.has(field));
             let profiles = match survey(plan, &[&inputs, y].concat()) {
                 Err(error) if has_values => return Err(error),
                 found => found.unwrap_or_default().asked,
@@ -60,30 +60,49 @@ pub fn settle(
                 let profile = match profile {
                     Ok(profile) => profile,
                     Err(missing) if has_values => {
-                        return Err(plan.blame("x", missing).about_data());
+                        return Err(plan.blame(Field::X, missing).about_data());
                     }
                     Err(_) => continue,
                 };
                 if response.is_some_and(|response| response.name == profile.name) {
-                    return Err(plan.blame("x", is_response(name)));
+                    return Err(plan.blame(Field::X, is_response(name)));
                 }
-                note_input(plan, "x", setup, name, profile)?;
+                note_input(plan, Field::X, setup, name, profile)?;
             }
             if setup.labels.is_empty() {
                 return Ok(None);
             }
-            ("x", parse(plan, "x", &of_options(plan, request, setup)?)?)
+            let terms = &plan.spec.terms;
+            let degree = terms.degree.as_ref().map_or(1, |range| *range.end());
+            let text = shorthand::formula(
+                &setup.names(Role::Y)[0],
+                &inputs,
+                &setup.labels,
+                degree,
+                !terms.no_intercept,
+            );
+            (
+                Field::X,
+                Formula::parse(&text).map_err(|error| plan.blame(Field::X, error))?,
+            )
         }
     };
     for (variable, name) in formula.inputs().to_vec().iter().enumerate() {
         if setup.labels.contains(name) {
             let taken = formula.take_as_labels(variable);
-            taken.map_err(|error| blame(plan, key, formula.text(), error.span(), error))?;
+            taken.map_err(|error| {
+                plan.blame_text(
+                    field,
+                    formula.text(),
+                    error.span().filter(|_| field == Field::Formula),
+                    error,
+                )
+            })?;
         }
     }
     // A factor's indicators are an intercept in all but name. Were it not in every subset, a factor
     // would be chosen for standing in for it, and the others would be weighed against their baselines.
-    if request.select && formula.has_main_factor() {
+    if plan.spec.terms.select && formula.has_main_factor() {
         formula = formula.with_intercept();
     }
     let is_stored = |stored: &&String| {
@@ -100,7 +119,7 @@ pub fn settle(
     );
     setup.columns.insert(Role::Y, formula.outputs().to_vec());
     setup.columns.insert(Role::X, formula.inputs().to_vec());
-    let ranges = span_splines(plan, request, setup, &mut formula, saved)?;
+    let ranges = span_splines(plan, setup, &mut formula, saved)?;
     setup.features = Some(Features {
         intercept: formula.has_intercept(),
         degrees: if formula.terms().is_empty() {
@@ -118,7 +137,7 @@ pub fn settle(
 /// Every name must be a column, even one that is only taken out.
 fn with_names_settled(plan: &Plan<'_>, formula: &Formula) -> Result<Formula> {
     let (text, mentions) = (formula.text(), formula.mentions());
-    let Some(table) = plan.analysis.data.first() else {
+    let Some(table) = plan.tables.first() else {
         return Ok(formula.clone());
     };
     let names = BTreeSet::from_iter(mentions.iter().map(|(name, _)| name.clone()));
@@ -134,13 +153,15 @@ fn with_names_settled(plan: &Plan<'_>, formula: &Formula) -> Result<Formula> {
                 end = span.end;
             }
             // A later part need not have the columns that the first left out.
-            Err(missing) if plan.resume.is_empty() => {
-                return Err(blame(plan, "formula", text, Some(span.clone()), missing).about_data());
+            Err(missing) if !plan.is_resumed() => {
+                return Err(plan
+                    .blame_text(Field::Formula, text, Some(span.clone()), missing)
+                    .about_data());
             }
             _ => {}
         }
     }
-    parse(plan, "formula", &(settled + &text[end..]))
+    parse(plan, &(settled + &text[end..]))
 }
 
 /// Records what each of a formula's columns holds.
@@ -151,7 +172,7 @@ fn note_formula_kinds(plan: &Plan<'_>, setup: &mut Setup, formula: &Formula) -> 
     for (variable, (name, profile)) in inputs.iter().zip(&profiles).enumerate() {
         match formula.is_factor(variable) {
             true => note_factor(plan, setup, name, profile)?,
-            false => note_input(plan, "formula", setup, name, profile)?,
+            false => note_input(plan, Field::Formula, setup, name, profile)?,
         }
     }
     let responses = profiles.get(inputs.len()..).unwrap_or_default();
@@ -165,7 +186,9 @@ fn note_formula_kinds(plan: &Plan<'_>, setup: &mut Setup, formula: &Formula) -> 
             );
             let mention = formula.mentions().iter().find(|(own, _)| own == name);
             let span = mention.map(|(_, span)| span.clone());
-            return Err(blame(plan, "formula", formula.text(), span, cause).about_data());
+            return Err(plan
+                .blame_text(Field::Formula, formula.text(), span, cause)
+                .about_data());
         }
         if is_length_of_time {
             note_dates(plan, setup, name, profile)?;
@@ -176,14 +199,14 @@ fn note_formula_kinds(plan: &Plan<'_>, setup: &mut Setup, formula: &Formula) -> 
 
 fn note_input(
     plan: &Plan<'_>,
-    key: &str,
+    field: Field,
     setup: &mut Setup,
     name: &str,
     profile: &Profile,
 ) -> Result<()> {
     note_dates(plan, setup, name, profile)?;
     if profile.kind == Kind::Label {
-        note_labels(plan, key, setup, name, profile)?;
+        note_labels(plan, field, setup, name, profile)?;
         setup.presumed.insert(name.to_owned(), Kind::Word);
     }
     Ok(())
@@ -205,48 +228,22 @@ fn note_factor(plan: &Plan<'_>, setup: &mut Setup, name: &str, profile: &Profile
         Kind::Date if profile.doubt.is_none() && cells().all(starts_with_year) => {
             note_dates(plan, setup, name, profile)
         }
-        _ => note_labels(plan, "formula", setup, name, profile),
+        _ => note_labels(plan, Field::Formula, setup, name, profile),
     }
 }
 
 fn note_labels(
     plan: &Plan<'_>,
-    key: &str,
+    field: Field,
     setup: &mut Setup,
     name: &str,
     profile: &Profile,
 ) -> Result<()> {
     if profile.distinct > MOST_LEVELS {
-        return Err(plan.blame(key, identifier(name)).about_data());
+        return Err(plan.blame(field, identifier(name)).about_data());
     }
     setup.labels.push(name.to_owned());
     Ok(())
-}
-
-/// The formula that `--x` and `--y` stand for.
-fn of_options(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<String> {
-    let cause = format!(
-        "`{}` holds labels, so say this in a `formula`",
-        setup.labels[0]
-    );
-    plan.refuse(&["basis", "center", "scale"], &cause)?;
-    let (low, high) = request
-        .degree
-        .clone()
-        .map_or((1, 1), |range| range.into_inner());
-    if low < high || high == 0 {
-        return Err(plan.blame("degree", cause + ", and compare its terms with `select`"));
-    }
-    let term = |name: &String| match high > 1 && !setup.labels.contains(name) {
-        true => format!("poly({}, {high})", quoted(name)),
-        false => quoted(name),
-    };
-    let terms = Vec::from_iter(setup.names(Role::X).iter().map(term)).join(" + ");
-    let intercept = if request.no_intercept { " - 1" } else { "" };
-    Ok(format!(
-        "{} ~ {terms}{intercept}",
-        quoted(&setup.names(Role::Y)[0])
-    ))
 }
 
 /// Replaces each `.` by the columns that have no other part in the analysis.
@@ -272,7 +269,7 @@ fn without_dots(
             .chain(roles.flat_map(|(_, names)| names))
             .cloned(),
     );
-    let others = match plan.analysis.data.first() {
+    let others = match plan.tables.first() {
         Some(table) => Vec::from_iter(
             plan.survey(table, &taken)?
                 .others
@@ -282,43 +279,36 @@ fn without_dots(
         None => saved.map_or(Vec::new(), |saved| saved.names(Role::X).to_vec()),
     };
     let whole = formula.with_dot_as(&others);
-    whole.map_err(|error| blame(plan, "formula", formula.text(), error.span(), error))
+    whole.map_err(|error| plan.blame_text(Field::Formula, formula.text(), error.span(), error))
 }
 
 /// A spline must know its range before it meets the first row.
 fn span_splines(
     plan: &Plan<'_>,
-    request: &Request,
     setup: &Setup,
     formula: &mut Formula,
     saved: Option<&Setup>,
 ) -> Result<Vec<(f64, f64)>> {
     let splines = Vec::from_iter(formula.splines());
     if splines.is_empty() {
-        plan.refuse(&["range"], "only a formula's spline() has a range")?;
         return Ok(Vec::new());
     }
     let stored = saved.and_then(|saved| saved.features.as_ref());
     let mut ranges = match stored {
-        Some(features) if request.range.is_empty() => features.ranges.clone(),
-        _ => request.ranges(plan, setup)?,
+        Some(features) if plan.spec.terms.range.is_empty() => features.ranges.clone(),
+        _ => stated_ranges(plan, setup)?,
     };
     if ranges.is_empty() {
-        if plan
-            .analysis
-            .data
-            .iter()
-            .any(|path| is_standard_input(path))
-        {
+        if plan.tables.iter().any(Table::is_standard_input) {
             return Err(plan.blame(
-                "range",
+                Field::Range,
                 "standard input can be read only once, so each spline() needs its range given",
             ));
         }
         ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); splines.len()];
-        for path in &plan.analysis.data {
+        for table in &plan.tables {
             plan.read(
-                path,
+                table,
                 &setup.format(&plan.format),
                 &setup.inputs(),
                 &mut |block| {
@@ -336,46 +326,10 @@ fn span_splines(
         }
     }
     let spanned = formula.set_spline_ranges(&ranges);
-    spanned.map_err(|error| plan.blame("range", error))?;
+    spanned.map_err(|error| plan.blame(Field::Range, error))?;
     Ok(ranges)
 }
 
-/// `key` is the option that the text came from.
-fn parse(plan: &Plan<'_>, key: &str, text: &str) -> Result<Formula> {
-    Formula::parse(text).map_err(|error| blame(plan, key, text, error.span(), error))
-}
-
-/// The cause with its place, and the formula with that place marked if the user wrote it.
-fn blame(
-    plan: &Plan<'_>,
-    key: &str,
-    text: &str,
-    span: Option<Range<usize>>,
-    cause: impl Display,
-) -> Error {
-    let Some(span) = span.filter(|_| key == "formula") else {
-        return plan.blame(key, cause);
-    };
-    let place = match span.start < text.len() {
-        true => format!("at character {}", text[..span.start].chars().count() + 1),
-        false => "at the end".to_owned(),
-    };
-    plan.blame(key, format!("{place}: {cause}"))
-        .with_excerpt(excerpt(text, span))
-}
-
-/// The text about `span`, over a line that marks it.
-fn excerpt(text: &str, span: Range<usize>) -> Vec<String> {
-    const REACH: usize = 60;
-    let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
-    let end = text.floor_char_boundary(span.end.min(span.start + REACH));
-    let line = |part: &str| part.replace(char::is_control, " ");
-    let (indent, marked) = (
-        line(&text[start..span.start]).width(),
-        line(&text[span.start..end]).width(),
-    );
-    vec![
-        line(&text[start..text.floor_char_boundary(end + REACH)]),
-        " ".repeat(indent) + &"^".repeat(marked.max(1)),
-    ]
+fn parse(plan: &Plan<'_>, text: &str) -> Result<Formula> {
+    Formula::parse(text).map_err(|error| plan.blame_text(Field::Formula, text, error.span(), error))
 }

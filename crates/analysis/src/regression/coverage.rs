@@ -11,12 +11,18 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rayon::prelude::*;
 
+use super::averages::{PlugIn, WithoutParameters};
 use super::coverage_sets::{self, Design, Points, Set, SimulationSource};
-use super::curve::{Curve, Predictor, as_column};
-use super::request::Request;
+use super::curve::{Curve, as_column};
+use super::linear::Linear;
+use super::posterior::CurvePosterior;
 use crate::memo::Memo;
 use crate::plan::Plan;
+use crate::posterior::NewRow;
 use crate::results::{Coverage, Hits, Method, MethodCoverage};
+
+/// What one method makes of one data set.
+type Predictor = Arc<dyn CurvePosterior>;
 
 /// The assumed σ of the overconfident method, as a share of the true one.
 const TOO_SMALL: f64 = 0.25;
@@ -64,18 +70,8 @@ fn trials(basis: &Basis, sets: Vec<Set>) -> Result<Vec<Trial>> {
 
 impl CoverageExperiment {
     /// The truth is the study's `truth` and known σ, or else what was fitted.
-    pub(super) fn new(
-        plan: &Plan<'_>,
-        request: &Request,
-        fit: &SimulationSource<'_>,
-    ) -> Result<Option<Self>> {
+    pub(super) fn new(plan: &Plan<'_>, fit: &SimulationSource<'_>) -> Result<Option<Self>> {
         let candidates = fit.candidates;
-        if request.simulate.is_none() {
-            plan.refuse(&["covered", "gap"], "this goes with `simulate`")?;
-        }
-        if candidates.assumptions.has_row_sigmas {
-            plan.refuse(&["simulate", "sets"], "this needs one sigma for all rows")?;
-        }
         let (Some(posterior), basis) = (candidates.posterior(), candidates.summary().basis())
         else {
             return Ok(None);
@@ -92,19 +88,16 @@ impl CoverageExperiment {
         });
 
         let (mut sets, mut prior_sets) = (Vec::new(), Vec::new());
-        match (&request.sets, request.simulate) {
+        match (&plan.spec.teaching.sets, plan.spec.teaching.simulate) {
             (None, None) => return Ok(None),
-            (Some(_), Some(_)) => {
-                return Err(plan.blame("sets", "give `sets` or `simulate`, not both"));
-            }
-            (Some(path), None) => sets = coverage_sets::read(plan, path)?,
+            (Some(path), _) => sets = coverage_sets::read(plan, path)?,
             (None, Some(count)) => {
                 let (design, noise, rng) = (
-                    Design::new(plan, request, fit, count as usize)?,
+                    Design::new(plan, fit, count as usize)?,
                     Normal::new(0.0, sigma)?,
-                    &mut StdRng::seed_from_u64(plan.seed),
+                    &mut StdRng::seed_from_u64(plan.spec.seed()),
                 );
-                let truth = |xs: &[f64]| match &request.truth {
+                let truth = |xs: &[f64]| match &plan.spec.teaching.truth {
                     Some(truth) => Ok(xs.iter().map(|&x| truth.at(x)).collect()),
                     None => Ok(posterior.predict(xs)?.mean().to_vec()),
                 };
@@ -129,17 +122,19 @@ impl CoverageExperiment {
             prior_trials: trials(basis, prior_sets)?,
             sigma,
             alpha,
-            grid: request
+            grid: plan
+                .spec
+                .teaching
                 .alpha_grid
-                .zip(request.sigma_grid)
+                .zip(plan.spec.teaching.sigma_grid)
                 .map(|(alphas, sigmas)| {
                     (
                         alphas.logarithmically().collect(),
                         sigmas.evenly().collect(),
                     )
                 }),
-            level: plan.level,
-            seed: request.simulate.map(|_| plan.seed),
+            level: plan.spec.level(),
+            seed: plan.spec.teaching.simulate.map(|_| plan.spec.seed()),
             sweep: Memo::default(),
         }))
     }
@@ -233,9 +228,9 @@ impl CoverageExperiment {
 
     fn fit(&self, method: Method, summary: &Summary) -> Result<Predictor> {
         let prior = match (method, &self.grid) {
-            (Method::PlugIn, _) => return Ok(Predictor::PlugIn(Box::new(summary.clone()))),
+            (Method::PlugIn, _) => return Ok(Arc::new(WithoutParameters(PlugIn(summary.clone())))),
             (Method::Hierarchical, _) => {
-                return Ok(Predictor::Learned(Arc::new(Average::hierarchical(
+                return Ok(Arc::new(Linear::from(Average::hierarchical(
                     summary, None,
                 )?)));
             }
@@ -246,7 +241,7 @@ impl CoverageExperiment {
             }
             _ => return self.bayes(summary, self.assumed_sigma(method)),
         };
-        Ok(summary.posterior(&prior)?.into())
+        Ok(Arc::new(Linear::from(summary.posterior(&prior)?)))
     }
 
     fn bayes(&self, summary: &Summary, sigma: f64) -> Result<Predictor> {
@@ -254,7 +249,7 @@ impl CoverageExperiment {
             || Prior::reference().with_sigma(sigma),
             |alpha| Prior::normal(alpha, sigma),
         )?;
-        Ok(summary.posterior(&prior)?.into())
+        Ok(Arc::new(Linear::from(summary.posterior(&prior)?)))
     }
 
     fn at_sigma(&self, trials: &[Trial], sigma: f64) -> Result<MethodCoverage> {
@@ -270,14 +265,13 @@ impl CoverageExperiment {
     /// Intervals for new points, and the values that they should hold.
     fn score(&self, predictor: &Predictor, points: &Points) -> Result<(Vec<Interval>, Vec<f64>)> {
         let inputs = as_column(&points.x);
-        let Predictor::Learned(average) = predictor else {
-            let intervals = predictor
-                .predict(inputs)?
-                .map(|all| all.intervals(self.level));
-            return Ok((intervals.transpose()?.unwrap_or_default(), points.y.clone()));
-        };
+        if let Some(predictions) = predictor.in_bulk(inputs)? {
+            return Ok((predictions.intervals(self.level)?, points.y.clone()));
+        }
         // A mixture's cdf at the value is ten times quicker to find than its interval.
-        let rank = |row: usize| Ok(average.predictive(inputs.row(row))?.cdf(points.y[row]));
+        let rank = |row: usize| {
+            Ok(predictor.predictives(NewRow::at(&points.x[row..=row]))?[0].cdf(points.y[row]))
+        };
         let central = Interval::new((1.0 - self.level) / 2.0, (1.0 + self.level) / 2.0);
         let ranks = (0..points.y.len())
             .into_par_iter()
@@ -327,13 +321,7 @@ fn fit_each(
 fn median_sigma(predictors: &[Predictor]) -> f64 {
     let mut sigmas: Vec<_> = predictors
         .iter()
-        .filter_map(|predictor| {
-            if let Predictor::Bayes(posterior) = predictor {
-                posterior.known_sigma()
-            } else {
-                None
-            }
-        })
+        .filter_map(|predictor| predictor.closed_form()?.known_sigma())
         .collect();
     sigmas.sort_by(f64::total_cmp);
     if sigmas.is_empty() {

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use conjugate_blr::{Normal, Univariate};
+use conjugate_spec::Field;
 use conjugate_table::{self as table, Column, Kind, Refusal};
 use conjugate_world::Result;
 use rand::RngExt;
 use rand::rngs::StdRng;
 
 use super::candidates::Candidates;
-use super::request::Request;
-use crate::plan::Plan;
+use crate::plan::{Plan, Table};
 use crate::rows::{Role, Rows};
 
 const COVERED_POINTS: usize = 100;
@@ -45,26 +45,21 @@ pub struct Design([Vec<(f64, f64)>; 3]);
 
 impl Design {
     /// Each range gets the share of the points that it has in the study's own data.
-    pub fn new(
-        plan: &Plan<'_>,
-        request: &Request,
-        fit: &SimulationSource<'_>,
-        sets: usize,
-    ) -> Result<Self> {
+    pub fn new(plan: &Plan<'_>, fit: &SimulationSource<'_>, sets: usize) -> Result<Self> {
         let edges: Vec<_> = [fit.span.0]
             .into_iter()
             .chain(fit.gaps.iter().flat_map(|&(low, high)| [low, high]))
             .chain([fit.span.1])
             .collect();
-        let covered = if request.covered.is_empty() {
+        let covered = if plan.spec.teaching.covered.is_empty() {
             edges.chunks(2).map(|ends| (ends[0], ends[1])).collect()
         } else {
-            request.covered.clone()
+            plan.spec.teaching.covered.clone()
         };
-        let gaps = if request.gap.is_empty() {
+        let gaps = if plan.spec.teaching.gap.is_empty() {
             fit.gaps
         } else {
-            &request.gap
+            &plan.spec.teaching.gap
         };
 
         let mut xs = fit.sample.column(Role::X).unwrap_or_default().to_vec();
@@ -79,7 +74,7 @@ impl Design {
         let train: Vec<_> = xs.iter().filter_map(nearest).collect();
         if train.is_empty() || sets * (train.len() + COVERED_POINTS + GAP_POINTS) > MOST_POINTS {
             return Err(plan.blame(
-                "simulate",
+                Field::Simulate,
                 format!("this needs the rows, and at most {MOST_POINTS} simulated points in all"),
             ));
         }
@@ -167,6 +162,6 @@ pub fn read(plan: &Plan<'_>, path: &Path) -> Result<Vec<Set>> {
         }
         Ok(())
     };
-    plan.read(path, &plan.format, &columns, &mut consume)?;
+    plan.read(&Table::file(path), &plan.format, &columns, &mut consume)?;
     Ok(sets.into_values().collect())
 }

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use conjugate_blr::ndarray::{ArrayView1, ArrayView2, Axis, aview1};
-use conjugate_blr::{
-    Average, Calibration, MixedMarginal, NoiseProfile, Posterior, Predictions, Selection, Summary,
-    Univariate,
-};
+use conjugate_blr::ndarray::{ArrayView2, Axis, aview1};
+use conjugate_blr::{Calibration, NoiseProfile, Predictions, Univariate};
 use conjugate_formula::Transform;
 use conjugate_world::{Error, Result};
 use rand::SeedableRng;
@@ -14,58 +11,10 @@ use rand::rngs::StdRng;
 use rayon::prelude::*;
 
 use super::design::Design;
+use super::posterior::{CurvePosterior, NEEDS_ONE_MODEL};
+use crate::posterior::{Distribution, NewRow, center};
 use crate::results::{NamedValues, NoiseSource, Prediction};
 use crate::rows::{Role, Sample};
-
-#[derive(Debug, Clone)]
-pub enum Predictor {
-    Bayes(Box<Posterior>),
-    /// Least squares, taken as exact.
-    PlugIn(Box<Summary>),
-    Learned(Arc<Average>),
-    /// Every subset of the terms, averaged.
-    Subsets(Arc<Selection>),
-}
-
-impl From<Posterior> for Predictor {
-    fn from(posterior: Posterior) -> Self {
-        Self::Bayes(Box::new(posterior))
-    }
-}
-
-impl Predictor {
-    /// At many inputs at once, which only a closed form can do.
-    pub fn predict(&self, inputs: ArrayView2<'_, f64>) -> Result<Option<Predictions>> {
-        Ok(match self {
-            Self::Bayes(posterior) => Some(posterior.predict(inputs)?),
-            Self::PlugIn(summary) => Some(summary.predict_plug_in(inputs)?),
-            Self::Learned(_) | Self::Subsets(_) => None,
-        })
-    }
-
-    pub fn average(&self) -> Result<Average> {
-        match self {
-            Self::Bayes(posterior) => Ok((**posterior).clone().into()),
-            Self::Learned(average) => Ok((**average).clone()),
-            Self::PlugIn(_) | Self::Subsets(_) => Err(Error::data("this needs one Bayesian model")),
-        }
-    }
-
-    /// The curve at a point, and a new observation there whose own noise may be `sigma`.
-    fn marginals(
-        &self,
-        point: ArrayView1<'_, f64>,
-        sigma: Option<f64>,
-    ) -> Result<[MixedMarginal; 2]> {
-        let both = |average: &Average| Ok([average.curve(point)?, average.predictive(point)?]);
-        match (self, sigma) {
-            (Self::Subsets(all), _) => Ok([all.curve(point)?, all.predictive(point, sigma)?]),
-            (Self::Learned(average), None) => both(average),
-            (_, None) => both(&self.average()?),
-            (_, Some(sigma)) => both(&self.average()?.with_row_sigma(sigma)?),
-        }
-    }
-}
 
 /// What is known of a new row's own noise.
 #[derive(Debug, Clone, Default)]
@@ -97,10 +46,10 @@ impl RowNoise {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Curve {
-    predictor: Predictor,
-    design: Design,
+    pub(super) posterior: Arc<dyn CurvePosterior>,
+    pub(super) design: Design,
     noise: RowNoise,
     /// The response's, unless it is modelled as it is.
     transform: Option<Transform>,
@@ -112,9 +61,9 @@ pub fn as_column(values: &[f64]) -> ArrayView2<'_, f64> {
 }
 
 impl Curve {
-    pub(super) fn new(predictor: impl Into<Predictor>, level: f64) -> Self {
+    pub(super) fn new(posterior: Arc<dyn CurvePosterior>, level: f64) -> Self {
         Self {
-            predictor: predictor.into(),
+            posterior,
             design: Design::Whole,
             noise: RowNoise::Modelled,
             transform: None,
@@ -153,8 +102,8 @@ impl Curve {
     }
 
     /// Another model of the same rows.
-    pub(super) fn other(&self, predictor: impl Into<Predictor>, design: &Design) -> Self {
-        Self::new(predictor, self.level)
+    pub(super) fn other(&self, posterior: Arc<dyn CurvePosterior>, design: &Design) -> Self {
+        Self::new(posterior, self.level)
             .with(design.clone(), self.noise.clone())
             .transformed(self.transform.clone())
     }
@@ -186,25 +135,44 @@ impl Curve {
         let own = self.design.inputs(inputs.view())?;
         if matches!(self.noise, RowNoise::Modelled)
             && sigmas.iter().all(Option::is_none)
-            && let Some(predictions) = self.predictor.predict(own.view())?
+            && let Some(predictions) = self.posterior.in_bulk(own.view())?
         {
             return self.in_bulk(inputs, &predictions);
         }
         let one = |row: usize| {
             let given = sigmas.get(row).copied().flatten();
-            let sigma = given.or(match &self.noise {
-                RowNoise::Interpolated(profile) => Some(profile.at(inputs[(row, 0)])),
-                RowNoise::Modelled | RowNoise::Unknown => None,
-            });
-            let [curve, next] = self.predictor.marginals(own.row(row), sigma)?;
-            let next = Some(&next).filter(|_| given.is_some() || self.knows_noise());
+            let (x, point) = (inputs.row(row).to_vec(), own.row(row).to_vec());
+            let curve = self.posterior.curve(&point)?;
+            let next = self.observation(&x, &point, given)?;
             Ok(Prediction {
                 noise: self.noise_source(given),
-                ..describe(inputs.row(row).to_vec(), &curve, next, self.level)?
+                ..describe(x, &*curve, next.as_deref(), self.level)?
             })
         };
         let each: Vec<_> = (0..inputs.nrows()).into_par_iter().map(one).collect();
         each.into_iter().collect()
+    }
+
+    /// A new observation at the analysis's inputs `x`, which are the model's own `point`. `None` if its
+    /// noise is neither `given` nor known.
+    pub(super) fn observation(
+        &self,
+        x: &[f64],
+        point: &[f64],
+        given: Option<f64>,
+    ) -> Result<Option<Distribution>> {
+        let sigma = match (&self.noise, given) {
+            (RowNoise::Unknown, None) => return Ok(None),
+            (RowNoise::Interpolated(profile), None) => Some(profile.at(x[0])),
+            _ => given,
+        };
+        Ok(self
+            .posterior
+            .predictives(NewRow {
+                sigma,
+                ..NewRow::at(point)
+            })?
+            .pop())
     }
 
     fn in_bulk(
@@ -240,19 +208,22 @@ impl Curve {
     /// The mean alone at each row of `inputs`, which is far quicker than a mixture's intervals.
     pub(super) fn means(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<f64>> {
         let own = self.design.inputs(inputs)?;
-        if let Some(predictions) = self.predictor.predict(own.view())? {
+        if let Some(predictions) = self.posterior.in_bulk(own.view())? {
             return Ok(predictions.mean().to_vec());
         }
-        let average = self.predictor.average()?;
         own.rows()
             .into_iter()
-            .map(|point| Ok(average.curve(point)?.location()))
+            .map(|point| Ok(center(&*self.posterior.curve(&point.to_vec())?)))
             .collect()
     }
 
     /// For a reading with the noise `sigma`, or else one that is the mean of `replicates`.
     pub(super) fn calibration(&self, sigma: Option<f64>, replicates: u64) -> Result<Calibration> {
-        let (average, replicates) = (self.predictor.average()?, replicates as f64);
+        let parts = self
+            .posterior
+            .parts()
+            .ok_or_else(|| Error::data(NEEDS_ONE_MODEL))?;
+        let (average, replicates) = (parts.clone(), replicates as f64);
         let average = match (sigma, &self.noise) {
             (Some(sigma), _) => average.with_row_sigma(sigma),
             (None, RowNoise::Modelled) => average.with_replicates(replicates),
@@ -278,10 +249,10 @@ impl Curve {
             self.design.inputs(as_column(xs))?,
             &mut StdRng::seed_from_u64(seed),
         );
-        let curves = match &self.predictor {
-            Predictor::Bayes(posterior) => posterior.sample_curves(own.view(), count, rng)?,
-            Predictor::Learned(average) => average.sample_curves(own.view(), count, rng)?,
-            Predictor::PlugIn(_) | Predictor::Subsets(_) => return Ok(Vec::new()),
+        let curves = match (self.posterior.closed_form(), self.posterior.parts()) {
+            (Some(posterior), _) => posterior.sample_curves(own.view(), count, rng)?,
+            (None, Some(parts)) => parts.sample_curves(own.view(), count, rng)?,
+            (None, None) => return Ok(Vec::new()),
         };
         Ok(curves
             .rows()
@@ -294,15 +265,15 @@ impl Curve {
 /// A prediction from the distributions of the curve and, if its noise is known, of a new observation.
 pub fn describe(
     x: Vec<f64>,
-    curve: &MixedMarginal,
-    next: Option<&MixedMarginal>,
+    curve: &dyn Univariate,
+    next: Option<&dyn Univariate>,
     level: f64,
 ) -> Result<Prediction> {
     let epistemic_interval = curve.interval(level)?;
     let observation = next.map(|next| next.interval(level)).transpose()?;
     Ok(Prediction {
         x,
-        mean: next.unwrap_or(curve).location(),
+        mean: center(next.unwrap_or(curve)),
         epistemic_sd: curve.sd(),
         sd: next.and_then(Univariate::sd),
         interval: observation.unwrap_or(epistemic_interval),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conjugate_blr::ndarray::{ArrayView2, Axis, CowArray, Ix2};
+use conjugate_blr::ndarray::{ArrayView2, Axis, CowArray, Ix2, aview1};
 use conjugate_blr::{Basis, Summary};
 use conjugate_formula::Coding;
 use conjugate_world::Result;
@@ -73,6 +73,14 @@ impl Design {
             Self::Inputs(kept) => inputs.select(Axis(1), kept).into(),
             Self::Features(basis, kept) => basis.evaluate(inputs)?.select(Axis(1), kept).into(),
         })
+    }
+
+    /// The same for one row.
+    pub fn point(&self, inputs: &[f64]) -> Result<Vec<f64>> {
+        Ok(self
+            .inputs(aview1(inputs).insert_axis(Axis(0)))?
+            .row(0)
+            .to_vec())
     }
 
     /// Rows that were fitted, with the model's own inputs.

@@ -23,8 +23,8 @@ pub fn all(fit: &RegressionFit, level: f64) -> Result<Vec<Effect>> {
     if fit.inputs.len() > MOST_INPUTS {
         return Ok(Vec::new());
     }
-    let average = fit.candidates.predictor().average()?;
-    let slices = Slice::all(&fit.inputs, fit.candidates.design(), &average);
+
+    let slices = Slice::all(&fit.inputs, fit.candidates.design(), &*fit.candidates.best);
     let of_slice = |slice: &Slice<'_>| {
         if let Some(compound) = compound_of(fit, slice.moving) {
             let measure = Measure {
@@ -245,7 +245,9 @@ impl Measure<'_> {
         if rows.row(0) == rows.row(1) {
             return Ok(None);
         }
-        let difference = slice.average.difference(rows.row(1), rows.row(0))?;
+        let difference = slice
+            .posterior
+            .difference(&rows.row(1).to_vec(), &rows.row(0).to_vec())?;
         let interval = difference.interval(self.level)?;
         let band = |show: &dyn Fn(f64) -> f64| {
             let [first, second] = [interval.lower, interval.upper].map(|end| show(share * end));

@@ -3,72 +3,80 @@
 use std::ops::RangeInclusive;
 
 use conjugate_blr::Basis;
-use conjugate_study::BasisKind;
-use conjugate_table::{self as table, Column, Refusal};
-use conjugate_world::{Result, is_standard_input};
+use conjugate_spec::Field;
+use conjugate_spec::values::{self, BasisKind, InputValue};
+use conjugate_table::{Block, Column, Refusal};
+use conjugate_world::Result;
 
-use super::request::Request;
-use crate::plan::Plan;
+use crate::plan::{Plan, Table};
 use crate::setup::{Features, Setup};
 
-/// What the options say, with `saved`'s settings wherever they are silent.
-/// A basis other than the polynomial must know its range before it meets the first row.
-pub fn settle(
-    plan: &Plan<'_>,
-    given: &Request,
-    saved: Option<Features>,
-    setup: &Setup,
-) -> Result<Features> {
-    let (fallback, inputs) = (saved.unwrap_or_default(), &setup.inputs());
+/// What the spec says, with `saved`'s settings wherever it is silent.
+pub fn settle(plan: &Plan<'_>, saved: Option<Features>, setup: &Setup) -> Result<Features> {
+    let (fallback, given) = (saved.unwrap_or_default(), &plan.spec.terms);
     let center = given
         .center
         .as_ref()
         .map(|center| setup.input_value(plan, center));
     let center = center
         .transpose()
-        .map_err(|cause| plan.blame("center", cause))?;
-    let mut features = Features {
+        .map_err(|cause| plan.blame(Field::Center, cause))?;
+    let degrees = given
+        .degree
+        .clone()
+        .map_or(fallback.degrees, RangeInclusive::into_inner);
+    Ok(Features {
         basis: given.basis.unwrap_or(fallback.basis),
-        degrees: given
-            .degree
-            .clone()
-            .map_or(fallback.degrees, RangeInclusive::into_inner),
+        degrees: if plan.spec.is_regression_on_nothing() {
+            (0, 0)
+        } else {
+            degrees
+        },
         center: center.unwrap_or(fallback.center),
         scale: given.scale.unwrap_or(fallback.scale),
         intercept: !given.no_intercept && fallback.intercept,
         ranges: if given.range.is_empty() {
             fallback.ranges
         } else {
-            given.ranges(plan, setup)?
+            stated_ranges(plan, setup)?
         },
+    })
+}
+
+/// The spans that the spec gives, once it is known whether they are dates.
+pub fn stated_ranges(plan: &Plan<'_>, setup: &Setup) -> Result<Vec<(f64, f64)>> {
+    let range = |[low, high]: &[InputValue; 2]| {
+        values::range(
+            setup.input_value(plan, low)?,
+            setup.input_value(plan, high)?,
+        )
     };
-    if features.degrees.0 == 0 && !features.intercept {
-        return Err(plan.blame(
-            "degree",
-            "without an intercept, degree 0 has no features; start at 1",
-        ));
-    }
-    if features.basis == BasisKind::Polynomial {
-        plan.refuse(
-            &["range"],
-            "a polynomial has no range; see `center` and `scale`",
-        )?;
+    let ranges = plan
+        .spec
+        .terms
+        .range
+        .iter()
+        .map(range)
+        .collect::<values::Parsed<_>>();
+    ranges.map_err(|cause| plan.blame(Field::Range, cause))
+}
+
+/// A basis other than the polynomial must know its range before it meets the first row.
+pub fn spanned(plan: &Plan<'_>, mut features: Features, setup: &Setup) -> Result<Features> {
+    if features.is_polynomial() {
         return Ok(features);
     }
-    plan.refuse(
-        &["center", "scale"],
-        "only a polynomial has this; see `range`",
-    )?;
+    let inputs = &setup.inputs();
     if features.ranges.is_empty() {
         features.ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); inputs.len()];
-        for path in &plan.analysis.data {
-            if is_standard_input(path) {
+        for table in &plan.tables {
+            if table.is_standard_input() {
                 return Err(plan.blame(
-                    "range",
+                    Field::Range,
                     "standard input can be read only once, so this basis needs its range given",
                 ));
             }
-            read_inputs(plan, setup, path, inputs, |row, _| {
+            read_inputs(plan, setup, table, inputs, |row, _| {
                 features
                     .ranges
                     .iter_mut()
@@ -82,7 +90,7 @@ pub fn settle(
         || features.ranges.iter().any(|(low, high)| low >= high)
     {
         return Err(plan.blame(
-            "range",
+            Field::Range,
             format!(
                 "this basis needs a range for each of {}, and the data give none",
                 Vec::from_iter(inputs.iter().map(|input| input.name.as_str())).join(", ")
@@ -119,12 +127,12 @@ pub fn basis(
 pub fn read_inputs(
     plan: &Plan<'_>,
     setup: &Setup,
-    path: &std::path::Path,
+    table: &Table,
     inputs: &[Column],
     mut take: impl FnMut(&[f64], &[Vec<String>]) -> std::result::Result<(), String>,
 ) -> Result<()> {
     let mut row = vec![0.0; inputs.len()];
-    let mut consume = |block: table::Block<'_>| {
+    let mut consume = |block: Block<'_>| {
         (0..block.columns[0].len()).try_for_each(|index| {
             row.iter_mut()
                 .zip(block.columns)
@@ -136,6 +144,6 @@ pub fn read_inputs(
             })
         })
     };
-    plan.read(path, &setup.format(&plan.format), inputs, &mut consume)
+    plan.read(table, &setup.format(&plan.format), inputs, &mut consume)
         .map(drop)
 }

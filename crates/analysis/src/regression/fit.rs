@@ -3,18 +3,21 @@
 use std::sync::Arc;
 
 use conjugate_blr::{Comparison, EvidenceSurface, Univariate};
+use conjugate_distributions::Monotone;
 use conjugate_formula::{Formula, Transform};
-use conjugate_study::values::{Ruler, Truth};
+use conjugate_spec::values::{Ruler, Truth};
 use conjugate_world::{Error, Result};
 
-use super::candidates::{Candidates, Weighed, table};
+use super::candidates::{Candidates, table};
 use super::coverage::CoverageExperiment;
 use super::curve::Curve;
 use super::inputs::Input;
+use super::linear::Linear;
 use super::prior::Weights;
 use super::rows::{inputs, summarize};
 use crate::grid::Overlay;
 use crate::memo::Memo;
+use crate::posterior::{Distribution, Posterior};
 use crate::regression::panel::Panels;
 use crate::results::{Optimum, Prediction, Sensitivity};
 use crate::rows::{Role, Rows};
@@ -33,6 +36,8 @@ pub struct RegressionFit {
     pub gaps: Vec<(f64, f64)>,
     /// The most probable model's.
     pub curve: Curve,
+    /// The average over the models, if there are several.
+    pub(super) averaged: Option<Curve>,
     /// The prediction in the middle of the data.
     pub central: Option<Prediction>,
     /// Among the parameters: the slope of a straight line, and an unknown σ.
@@ -84,6 +89,31 @@ impl RegressionFit {
         self.curve.transform()
     }
 
+    pub(crate) fn posterior(&self) -> Arc<dyn Posterior> {
+        self.candidates.best.clone()
+    }
+
+    /// The curve, and a new observation unless its noise is unknown, at a value of each input. They are in
+    /// the response's own units, and averaged over the models if there are several.
+    pub fn predict(&self, x: &[f64]) -> Result<(Distribution, Option<Distribution>)> {
+        let curve = self.averaged.as_ref().unwrap_or(&self.curve);
+        let in_own_units = |modelled: Distribution| -> Result<Distribution> {
+            let Some(transform) = self.transform().cloned() else {
+                return Ok(modelled);
+            };
+            let undone = Monotone::new(modelled, move |y| transform.undo(y));
+            Ok(Box::new(undone.ok_or_else(|| {
+                Error::data("the prediction lies where the response's transform cannot be undone")
+            })?))
+        };
+        let point = curve.design.point(x)?;
+        let observation = curve.observation(x, &point, None)?;
+        Ok((
+            in_own_units(curve.posterior.curve(&point)?)?,
+            observation.map(in_own_units).transpose()?,
+        ))
+    }
+
     /// What is modelled, where that is more than a column.
     pub fn response(&self) -> Option<&str> {
         let response = self.formula.as_ref()?.response();
@@ -111,9 +141,10 @@ impl RegressionFit {
             .comparison()
             .and_then(|all| all.models().get(index));
         let model = model.ok_or_else(|| Error::data(format!("degree {degree} was not fitted")))?;
-        Ok(self
-            .curve
-            .other(model.posterior.clone(), &self.candidates.designs[index]))
+        Ok(self.curve.other(
+            Arc::new(Linear::from(model.posterior.clone())),
+            &self.candidates.designs[index],
+        ))
     }
 
     /// The curve from ever more of the sample's rows. Under a flat prior, the first few leave none.
@@ -137,16 +168,22 @@ impl RegressionFit {
         )
         .ok()?;
         let prior = candidates.assumptions.laid_out(candidates.settled()).ok()?;
-        Some(self.curve.other(summary.posterior(&prior).ok()?, design))
+        Some(self.curve.other(
+            Arc::new(Linear::from(summary.posterior(&prior).ok()?)),
+            design,
+        ))
     }
 
     /// A row's noise in units of σ, where rows differ.
     pub(super) fn row_sigma(&self, rows: &Rows, row: usize) -> Option<f64> {
-        match &self.candidates.weighed {
-            Weighed::Learned(average, "noise_ratio") => {
-                Some(average.row_sigma(rows.cell(Role::X, row)?))
-            }
-            Weighed::Learned(..) | Weighed::Conjugate(_) => rows.sigma(row),
+        match self.candidates.hyperparameter {
+            Some("noise_ratio") => Some(
+                self.candidates
+                    .best
+                    .parts()?
+                    .row_sigma(rows.cell(Role::X, row)?),
+            ),
+            _ => rows.sigma(row),
         }
     }
 

@@ -11,7 +11,9 @@ use conjugate_world::Result;
 
 use super::fit::RegressionFit;
 use super::rows::{inputs, with_rows};
-use crate::diagnosis::{self, Checkable, CheckedRows, Diagnosis, Fault, Verdict};
+use crate::checks::checkable::{Checkable, Remedy, Shape, Spread, Statistics};
+use crate::checks::diagnosis::{self, Diagnosis};
+use crate::checks::rows::CheckedRows;
 use crate::results::{Check, Estimate, SkipReason};
 use crate::rows::{Place, Role, Rows, Sample};
 use crate::time::timeline::Clock;
@@ -129,38 +131,42 @@ fn residuals(rows: &Rows) -> std::result::Result<Residuals, SkipReason> {
     with_rows(rows, |rows| level().residuals(rows))?.ok_or(SkipReason::TooFewRows)
 }
 
-fn spread(rows: &Rows, residuals: &Residuals, checked: &CheckedRows) -> Verdict {
-    let check = residuals.check_spread(rows.column(Role::X).unwrap_or_default())?;
-    let warning =
-        diagnosis::unequal_noise(&check.ok_or(SkipReason::TooFewRows)?, checked, "fitted");
-    Ok(warning.map(|warning| (Fault::UnequalNoise, warning.remedied("series", None))))
-}
-
-fn shape(residuals: &Residuals, checked: &CheckedRows) -> Verdict {
-    let check = residuals.check_shape().ok_or(SkipReason::TooFewRows)?;
-    Ok(diagnosis::is_misfit(&check, checked).then(|| {
-        let warning = diagnosis::shape_misfit(&check, checked, "noise-shape", true);
-        (Fault::Shape, warning.remedied("none", None))
-    }))
-}
-
 impl Checkable for Innovations<'_> {
-    const LEVEL: f64 = 0.75;
+    fn level(&self) -> f64 {
+        0.75
+    }
 
-    fn checks(&self, checked: &CheckedRows) -> Vec<(Check, Verdict)> {
+    fn statistics(&self, checked: &CheckedRows) -> Statistics {
         let fitted = checked.one_by_one().and_then(|rows| {
             let rows = self.sound(rows);
             Ok((residuals(&rows)?, rows))
         });
         let fitted = fitted.as_ref().map_err(|reason| *reason);
-        let of_shape = fitted.and_then(|(residuals, _)| shape(residuals, checked));
-        let mut verdicts = vec![(Check::Outlier, Ok(None)), (Check::ShapeMisfit, of_shape)];
-        if !self.fit.inputs.is_empty() {
-            let of_spread = fitted.and_then(|(residuals, rows)| spread(rows, residuals, checked));
-            verdicts.push((Check::UnequalNoise, of_spread));
-            verdicts.push((Check::LackOfFit, Err(SkipReason::SerialNoise)));
+        let spread = |(residuals, rows): &(Residuals, Rows)| {
+            let check = residuals.check_spread(rows.column(Role::X).unwrap_or_default())?;
+            Ok(Spread {
+                check: check.ok_or(SkipReason::TooFewRows)?,
+                is_along_input: false,
+            })
+        };
+        let has_inputs = !self.fit.inputs.is_empty();
+        Statistics {
+            lone_row: Some(Ok(None)),
+            fit: has_inputs.then_some(Err(SkipReason::SerialNoise)),
+            spread: has_inputs.then(|| fitted.and_then(spread)),
+            shape: Some(fitted.and_then(|(residuals, _)| Shape::of_noise(residuals))),
+            ..Statistics::default()
         }
-        verdicts
+    }
+
+    fn remedy(&self, check: Check, _: &CheckedRows, _: &Statistics) -> Remedy {
+        match check {
+            Check::UnequalNoise => Remedy {
+                name: "series",
+                spec: None,
+            },
+            _ => Remedy::NONE,
+        }
     }
 
     fn outliers(
@@ -176,11 +182,6 @@ impl Checkable for Innovations<'_> {
             after.is_none_or(|before| !places.contains(&before))
         });
         Ok(found)
-    }
-
-    /// They would need the whole series to be fitted again.
-    fn medians(&self, _: &Rows) -> Option<Vec<f64>> {
-        None
     }
 
     fn as_written(&self, place: Place, innovation: f64) -> f64 {

@@ -1,6 +1,7 @@
 //! What the regressions that learn a hyperparameter share.
 
 use conjugate_blr::{Average, Basis, Series};
+use conjugate_spec::Field;
 use conjugate_world::Result;
 
 use super::answers::answer;
@@ -11,26 +12,17 @@ use crate::fit::Fitted;
 use crate::rows::Sample;
 use crate::time::timeline::Clock;
 
-/// Refuses what only a conjugate model can do.
+/// Refuses a model that is too wide to be fitted at each value of its hyperparameter.
 pub fn check_learned(model: &Regression<'_>) -> Result<()> {
-    let (plan, (low, high)) = (model.plan, model.features.degrees);
-    if low < high {
-        return Err(plan.blame(
-            "degree",
-            "give one degree: they are not compared under `noise` or a hierarchical prior",
-        ));
-    }
+    let plan = model.plan;
     let (features, most) = (
         model.bases.first().map_or(0, Basis::features),
         Average::MAX_FEATURES,
     );
     if features > most {
-        return Err(plan.blame("x", format!("there are {features} features, and the limit under `noise` or a hierarchical prior is {most}")));
+        return Err(plan.blame(Field::X, format!("there are {features} features, and the limit under `noise` or a hierarchical prior is {most}")));
     }
-    plan.refuse(
-        &["simulate", "sets", "alpha-grid", "sigma-grid"],
-        "this cannot be combined with `noise` or a hierarchical prior",
-    )
+    Ok(())
 }
 
 pub fn fit_series(

@@ -1,6 +1,7 @@
 //! Linear regression.
 
 mod answers;
+mod averages;
 mod calibration;
 mod candidates;
 mod cautions;
@@ -17,7 +18,7 @@ mod grid;
 mod innovations;
 pub mod inputs;
 mod learned;
-pub mod mean;
+mod linear;
 pub mod model;
 mod new_rows;
 mod noise;
@@ -25,10 +26,13 @@ mod numbered_labels;
 pub mod panel;
 pub mod panels;
 mod parameters;
-mod prior;
+pub mod posterior;
+pub mod prior;
 mod problem;
-pub mod request;
-mod residual_checks;
+mod remedies;
+mod shorthand;
+
+mod residual_tests;
 mod rows;
 mod select;
 pub mod series;

@@ -1,17 +1,16 @@
 //! The points to predict at and the readings to invert, from options and from tables.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use conjugate_blr::ndarray::Array2;
 use conjugate_formula::{Coding, Level};
-use conjugate_study::values::Parsed;
+use conjugate_spec::Field;
+use conjugate_spec::values::Parsed;
 use conjugate_table::{Block, Column, Kind, Refusal};
-use conjugate_world::{Error, Result, is_standard_input};
+use conjugate_world::{Error, Result};
 
 use super::features::read_inputs;
-use super::request::Request;
-use crate::plan::Plan;
+use crate::plan::{Plan, Table};
 use crate::rows::Role;
 use crate::setup::Setup;
 
@@ -40,22 +39,23 @@ pub struct Reading {
 }
 
 impl NewRows {
-    pub fn read(plan: &Plan<'_>, request: &Request, setup: &Setup) -> Result<Self> {
+    pub fn read(plan: &Plan<'_>, setup: &Setup) -> Result<Self> {
         let inputs = setup.inputs();
         let mut labels = vec![Vec::new(); inputs.len()];
-        let typed = request.predict_at.iter();
+        let typed = plan.spec.questions.predict_at.iter();
         let mut values = (typed.map(|x| setup.input_value(plan, x)))
             .collect::<Parsed<Vec<_>>>()
-            .map_err(|cause| plan.blame("predict-at", cause))?;
+            .map_err(|cause| plan.blame(Field::PredictAt, cause))?;
         let mut sigmas = vec![None; values.len()];
-        if let Some(path) = &request.predict {
-            let own = NoiseColumn::find(plan, path, setup);
+        if let Some(path) = &plan.spec.questions.predict {
+            let table = &Table::file(path);
+            let own = NoiseColumn::find(plan, table, setup);
             let own_column = own.map(|own| Column {
                 name: own.name.to_owned(),
                 kind: Kind::Number,
             });
             let columns = Vec::from_iter(inputs.iter().cloned().chain(own_column));
-            read_inputs(plan, setup, path, &columns, |row, met| {
+            read_inputs(plan, setup, table, &columns, |row, met| {
                 for (known, met) in labels.iter_mut().zip(met) {
                     known.extend_from_slice(&met[known.len()..]);
                 }
@@ -68,20 +68,16 @@ impl NewRows {
             })?;
         }
 
-        let replicates = request.replicates.map_or(1, u64::from);
+        let replicates = plan.spec.questions.replicates.map_or(1, u64::from);
         let reading = |&y: &f64| Reading {
             sample: None,
             y,
             replicates,
             sigma: None,
         };
-        let mut readings: Vec<_> = request.invert.iter().map(reading).collect();
-        match &request.unknowns {
-            Some(path) => readings.extend(unknowns(plan, path, setup, replicates)?),
-            None if readings.is_empty() => {
-                plan.refuse(&["replicates"], "this goes with `invert` or `unknowns`")?
-            }
-            None => {}
+        let mut readings: Vec<_> = plan.spec.questions.invert.iter().map(reading).collect();
+        if let Some(path) = &plan.spec.questions.unknowns {
+            readings.extend(unknowns(plan, &Table::file(path), setup, replicates)?);
         }
         let points =
             Array2::from_shape_vec((sigmas.len(), inputs.len()), values).map_err(Error::data)?;
@@ -130,7 +126,7 @@ struct NoiseColumn<'a> {
 }
 
 impl<'a> NoiseColumn<'a> {
-    fn find(plan: &Plan<'_>, table: &Path, setup: &'a Setup) -> Option<Self> {
+    fn find(plan: &Plan<'_>, table: &Table, setup: &'a Setup) -> Option<Self> {
         let named = |role| {
             Some(Self {
                 name: setup.names(role).first()?,
@@ -151,14 +147,19 @@ impl<'a> NoiseColumn<'a> {
 }
 
 /// Each row stands for `replicates` readings. A sample's rows are averaged by their precision.
-fn unknowns(plan: &Plan<'_>, path: &Path, setup: &Setup, replicates: u64) -> Result<Vec<Reading>> {
+fn unknowns(
+    plan: &Plan<'_>,
+    table: &Table,
+    setup: &Setup,
+    replicates: u64,
+) -> Result<Vec<Reading>> {
     const SAMPLE: &str = "sample";
-    if is_standard_input(path) {
-        return Err(plan.blame("unknowns", "this must be a file"));
+    if table.is_standard_input() {
+        return Err(plan.blame(Field::Unknowns, "this must be a file"));
     }
     let (own, has_samples) = (
-        NoiseColumn::find(plan, path, setup),
-        plan.has_column(path, SAMPLE),
+        NoiseColumn::find(plan, table, setup),
+        plan.has_column(table, SAMPLE),
     );
     let columns: Vec<_> = [
         Some((setup.names(Role::Y)[0].as_str(), Kind::Number)),
@@ -199,7 +200,7 @@ fn unknowns(plan: &Plan<'_>, path: &Path, setup: &Setup, replicates: u64) -> Res
         }
         Ok(())
     };
-    let receipt = plan.read(path, &plan.format, &columns, &mut |block| {
+    let receipt = plan.read(table, &plan.format, &columns, &mut |block| {
         (0..block.columns[0].len()).try_for_each(|row| {
             take(&block, row).map_err(|cause| Refusal {
                 row: Some(row),
@@ -213,7 +214,7 @@ fn unknowns(plan: &Plan<'_>, path: &Path, setup: &Setup, replicates: u64) -> Res
         return Err(Error::data(format!(
             "line {line} has an empty or NA cell; fill it in or remove the row"
         ))
-        .at(path.display()));
+        .at(table.name()));
     }
     Ok(readings)
 }

@@ -2,14 +2,15 @@
 
 use conjugate_blr::{Average, Series};
 use conjugate_formula::Coding;
-use conjugate_study::values::NoiseKind;
+use conjugate_spec::Field;
+use conjugate_spec::values::NoiseKind;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::Result;
 
 use super::answers::answer;
 use super::candidates::Candidates;
 use super::learned::{check_learned, fit_series};
-use super::prior::Weights;
+
 use super::problem::Regression;
 use super::rows::{inputs, refusal, summarize, with_rows};
 use crate::fit::Fitted;
@@ -30,29 +31,15 @@ pub fn run(
     coding: Option<Coding>,
 ) -> Result<Outcome> {
     let plan = model.plan;
-    plan.refuse(&["select"], "this cannot be combined with `noise`")?;
-    plan.refuse(
-        &["sigma", "precision"],
-        "this says what the noise is, and `noise` would learn it; give one of them",
-    )?;
-    if matches!(
-        model.assumptions.weights,
-        Weights::Empirical { .. } | Weights::Hierarchical
-    ) {
-        return Err(plan.blame(
-            "prior",
-            "with `noise`, use the default prior or one with fixed values",
-        ));
-    }
     check_learned(model)?;
     match noise {
         NoiseKind::Growing if model.inputs.len() != 1 || !coding.iter().all(is_plain_curve) => {
             let cause = "growing noise needs a single input, with no transform; for other noise, give `precision`";
-            Err(plan.blame("noise", cause))
+            Err(plan.blame(Field::Noise, cause))
         }
         NoiseKind::Growing => {
             let advice = "give larger tables a `precision` column";
-            let retained = RetainedRows::new(&job, "growing noise", advice)?;
+            let retained = RetainedRows::new(&job.setup, "growing noise", advice.to_owned());
             let coded = coding
                 .map(|coding| model.coded(coding, Vec::new()))
                 .transpose()?;
@@ -60,7 +47,6 @@ pub fn run(
             job.run(&Growing { model, retained })
         }
         NoiseKind::Ar1 => {
-            plan.refuse(&["weight"], "AR(1) noise needs each row once")?;
             let time = model.time.clone();
             match &coding {
                 Some(coding) => {
@@ -69,9 +55,9 @@ pub fn run(
                         formula: coding.formula(),
                         is_series: true,
                     };
-                    job.run(&Timeline::new(coded, time))
+                    job.run(&Timeline::new(plan, coded, time))
                 }
-                None => job.run(&Timeline::new(model, time)),
+                None => job.run(&Timeline::new(plan, model, time)),
             }
         }
     }

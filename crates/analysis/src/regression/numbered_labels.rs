@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use conjugate_formula::quoted;
+use conjugate_formula::{Formula, quoted};
 
 use super::fit::RegressionFit;
 use super::inputs::{Entry, Input};
 use super::problem::Regression;
-use super::request::OF_SINGLE_INPUT;
-use crate::results::{Quantity, Rank, Remedy, Warning};
+use crate::results::{Quantity, Rank, Warning};
 use crate::rows::Role;
+use crate::rules::regression::OF_SINGLE_INPUT;
 
 /// What people call a column whose numbers only tell things apart.
 const NAMES: &str = "batch block class code cohort farm field group id lab machine operator patient \
@@ -25,10 +25,7 @@ pub fn find(model: &Regression<'_>, fit: &RegressionFit) -> Option<Warning> {
         "numbered-labels",
         Quantity::Text(input.name.clone()),
     );
-    let remedy = as_factor(model, input).map(|formula| {
-        let of_columns = ["x", "y", "degree", "no-intercept", "above", "below"];
-        Remedy::new().without(&of_columns).with("formula", formula)
-    });
+    let remedy = as_factor(model, input).map(|formula| model.with_formula(formula));
     Some(Warning {
         rank: Rank::Cause,
         ..warning
@@ -55,22 +52,15 @@ fn labels(input: &Input, values: &[f64]) -> Option<usize> {
 
 /// The same model with `input` as a factor, where a formula can say that.
 fn as_factor(model: &Regression<'_>, input: &Input) -> Option<String> {
-    let options = &model.plan.analysis.options;
-    if OF_SINGLE_INPUT.iter().any(|key| options.has(key)) {
+    if OF_SINGLE_INPUT
+        .iter()
+        .any(|&field| model.plan.spec.has(field))
+    {
         return None;
     }
-    let factor = format!("factor({})", quoted(&input.name));
-    if let Some(formula) = &model.formula {
-        return Some(formula.restated(|name| (name == input.name).then(|| factor.clone())));
-    }
-    let term = |name: &String| match *name == input.name {
-        true => factor.clone(),
-        false => quoted(name),
+    let formula = match &model.formula {
+        Some(formula) => formula.as_ref().clone(),
+        None => Formula::parse(&model.formula_text()?).ok()?,
     };
-    let terms = Vec::from_iter(model.inputs.iter().map(|column| term(&column.name)));
-    let intercept = if model.features.intercept { "" } else { " - 1" };
-    let y = quoted(model.plan.columns[&Role::Y].first()?);
-    let is_plain =
-        model.features.degrees == (1, 1) && !options.has("center") && !options.has("scale");
-    is_plain.then(|| format!("{y} ~ {}{intercept}", terms.join(" + ")))
+    Some(formula.restated(|name| (name == input.name).then(|| format!("factor({})", quoted(name)))))
 }

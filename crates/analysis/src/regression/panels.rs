@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use conjugate_blr::Univariate;
-use conjugate_blr::ndarray::Array2;
+use conjugate_blr::ndarray::{Array2, ArrayView1};
 use conjugate_world::Result;
 use rayon::prelude::*;
 
@@ -36,8 +36,12 @@ impl RegressionFit {
 
     fn draw_panels(&self, splits: bool) -> Result<Panels> {
         let (rows, residuals) = self.rows_for_panels()?;
-        let average = self.candidates.predictor().average()?;
-        let mut slices = Slice::all(&self.inputs, self.candidates.design(), &average);
+
+        let mut slices = Slice::all(
+            &self.inputs,
+            self.candidates.design(),
+            &*self.candidates.best,
+        );
         slices.retain(|slice| is_in_model(slice));
         let count = slices.len();
         slices.retain(|slice| slice.input().levels.len() <= MOST_LEVELS);
@@ -132,8 +136,8 @@ impl RegressionFit {
                 _ => input.spread(window, 121),
             };
             let points = slice.rows(&held, &values)?;
-            let band = |(point, &x)| {
-                let curve = slice.average.curve(point)?;
+            let band = |(point, &x): (ArrayView1<'_, f64>, &f64)| {
+                let curve = slice.posterior.curve(&point.to_vec())?;
                 let interval = curve.interval(self.curve.level())?;
                 let band = Band {
                     median: curve.median(),

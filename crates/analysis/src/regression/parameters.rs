@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use conjugate_blr::{Basis, Posterior, Univariate};
 use conjugate_world::Result;
-use rayon::prelude::*;
 
-use super::candidates::{Candidates, Weighed};
+use super::candidates::Candidates;
 use crate::plan::Plan;
-use crate::questions;
+use crate::questions::estimate::{self, Asked};
+use crate::questions::limits::limits;
 use crate::results::{Belief, Estimate, Hyperparameter, Student};
 
 /// The weights in feature order, then σ if it is unknown, then any hyperparameter.
@@ -21,90 +21,61 @@ pub struct Parameters {
 
 pub fn parameters(plan: &Plan<'_>, candidates: &Candidates) -> Result<Parameters> {
     let basis = candidates.summary().basis();
-    let (mut marginals, mut students) = (Vec::<Arc<dyn Univariate>>::new(), Vec::new());
-    let (sigma, learned): (Option<Arc<dyn Univariate>>, _) = match &candidates.weighed {
-        Weighed::Conjugate(comparison) => {
-            let posterior = &comparison.best().posterior;
-            for weight in posterior.weights()? {
-                marginals.push(Arc::new(weight));
-                students.extend(weight.dof().map(|dof| Student {
-                    scale: weight.scale(),
-                    dof,
-                }));
-            }
-            (posterior.sigma().map(|sigma| Arc::new(sigma) as _), None)
-        }
-        Weighed::Learned(average, name) => {
-            for index in 0..basis.features() {
-                marginals.push(Arc::new(average.weight(index)?));
-            }
-            let sigma = average.sigma().map(|sigma| match sigma.tabulated() {
-                Ok(table) if table.error() < 1e-8 => Arc::new(table) as _,
-                _ => Arc::new(sigma) as _,
-            });
-            (sigma, average.hyperparameter().map(|own| (*name, own)))
-        }
-    };
-    let noise = sigma.as_ref().map(|_| marginals.len());
-    let (others, distributions): (Vec<_>, Vec<_>) = sigma
-        .map(|sigma| ("sigma", sigma))
+    let learns_sigma = candidates.settled().1.is_none();
+    let others = learns_sigma
+        .then_some("sigma")
         .into_iter()
-        .chain(learned)
-        .unzip();
-    marginals.extend(distributions);
+        .chain(candidates.hyperparameter);
     let names = |basis: &Basis| {
         let mut names = basis.feature_names();
-        if plan.analysis.model == "normal" {
+        if plan.spec.model == "normal" {
             names[0] = "mean".to_owned();
         }
-        names.extend(others.iter().map(|&name| name.to_owned()));
+        names.extend(others.clone().map(str::to_owned));
         names
     };
 
     // A limit may be about a weight that the most probable model turns out not to have.
-    let all = names(candidates.whole.basis());
-    let (limits, level) = (questions::limits(plan, &all)?, plan.level);
-    let estimate = |(index, name): (usize, String)| {
-        let limit = all
-            .iter()
-            .position(|own| *own == name)
-            .and_then(|position| limits[position]);
-        Ok(Estimate {
-            student: students.get(index).copied(),
-            ..Estimate::new(&name, &*marginals[index], level, limit)?
-        })
+    let (all, names) = (names(candidates.whole.basis()), names(basis));
+    let on_all = limits(plan, &all, &[])?;
+    let limit = |name: &String| on_all[all.iter().position(|own| own == name)?];
+    let asked = Asked {
+        limits: names.iter().map(limit).collect(),
+        names,
+        level: plan.spec.level(),
     };
-    let estimates: Vec<_> = names(basis)
-        .into_par_iter()
-        .enumerate()
-        .map(estimate)
-        .collect();
+    let (marginals, mut estimates): (Vec<_>, Vec<_>) =
+        estimate::parameters(&*candidates.best, &asked)?
+            .into_iter()
+            .unzip();
+    if let Some(posterior) = candidates.posterior() {
+        for (estimate, weight) in estimates.iter_mut().zip(posterior.weights()?) {
+            estimate.student = weight.dof().map(|dof| Student {
+                scale: weight.scale(),
+                dof,
+            });
+        }
+    }
     Ok(Parameters {
-        estimates: estimates.into_iter().collect::<Result<_>>()?,
         marginals,
-        noise,
+        estimates,
+        noise: learns_sigma.then_some(basis.features()),
     })
 }
 
-/// The posterior, and the log evidence if there is one.
-pub fn whole(candidates: &Candidates) -> (Belief, Option<f64>) {
-    match &candidates.weighed {
-        Weighed::Conjugate(comparison) => {
-            let posterior = &comparison.best().posterior;
-            (belief(posterior), posterior.ln_evidence())
-        }
-        Weighed::Learned(average, _) => {
-            let mean = (
-                "mean".to_owned(),
-                Hyperparameter::Vector(average.mean().to_vec()),
-            );
-            let belief = Belief {
-                family: "mixture".to_owned(),
-                name: None,
-                values: vec![mean],
-            };
-            (belief, average.ln_evidence())
-        }
+/// The posterior by its family and hyperparameters.
+pub fn whole(candidates: &Candidates) -> Belief {
+    if let Some(posterior) = candidates.posterior() {
+        return belief(posterior);
+    }
+    let mean = candidates
+        .best
+        .parts()
+        .map(|parts| Hyperparameter::Vector(parts.mean().to_vec()));
+    Belief {
+        family: "mixture".to_owned(),
+        name: None,
+        values: Vec::from_iter(mean.map(|mean| ("mean".to_owned(), mean))),
     }
 }
 

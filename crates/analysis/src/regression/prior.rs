@@ -1,7 +1,8 @@
 //! What `--prior`, `--known` and `--sigma` say about a regression.
 
 use conjugate_blr::Prior;
-use conjugate_study::values::Settings;
+use conjugate_spec::Field;
+use conjugate_spec::values::Settings;
 use conjugate_world::Result;
 
 use crate::plan::Plan;
@@ -39,42 +40,26 @@ pub struct Assumptions {
 }
 
 impl Assumptions {
-    pub fn new(plan: &Plan<'_>, setup: &Setup, layout: Layout) -> Result<Self> {
-        if setup.has(Role::Sigma) && setup.has(Role::Precision) {
-            return Err(plan.blame(
-                "precision",
-                "give each row's sigma or its precision, not both",
-            ));
-        }
+    pub fn new(plan: &Plan<'_>, setup: &Setup) -> Result<Self> {
+        let layout = Layout {
+            flat_intercept: plan.spec.assumptions.flat_intercept,
+            standardized: plan.spec.assumptions.standardized,
+        };
+
         let (known, has_row_sigmas) = (setup.known.get("sigma").copied(), setup.has(Role::Sigma));
-        if known.is_some() && has_row_sigmas {
-            return Err(plan.blame(
-                "sigma",
-                "give one known sigma or a column of them, not both",
-            ));
-        }
         let sigma = known.or(has_row_sigmas.then_some(1.0));
         sigma
             .map(|sigma| Prior::reference().with_sigma(sigma))
             .transpose()
-            .map_err(|error| plan.blame("known", error))?;
-        let weights = match plan.prior.as_slice() {
+            .map_err(|error| plan.blame(Field::Known, error))?;
+        let weights = match plan.prior() {
             [] => Ok(Weights::Flat),
             [settings] => weights(settings),
             _ => Err("a regression takes one prior, not a mixture".to_owned()),
         };
-        let weights = weights.map_err(|cause| plan.blame("prior", cause))?;
-        if matches!(
-            weights,
-            Weights::Flat | Weights::Zellner { .. } | Weights::Hierarchical
-        ) {
-            plan.refuse(
-                &["flat-intercept", "standardized"],
-                "this goes with a prior that has alpha=, or an empirical one",
-            )?;
-        }
+        let weights = weights.map_err(|cause| plan.blame(Field::Prior, cause))?;
         if weights != Weights::Hierarchical {
-            prior(weights, sigma).map_err(|cause| plan.blame("prior", cause))?;
+            prior(weights, sigma).map_err(|cause| plan.blame(Field::Prior, cause))?;
         }
         Ok(Self {
             weights,

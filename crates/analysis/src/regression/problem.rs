@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use conjugate_blr::Basis;
 use conjugate_formula::{Coding, Formula};
+use conjugate_spec::{Field, Spec};
 use conjugate_table::{Column, Refusal};
 use conjugate_world::Result;
 
 use super::new_rows::NewRows;
 use super::prior::Assumptions;
-use super::request::Request;
 use super::select::Terms;
+use super::shorthand;
 use crate::plan::Plan;
 use crate::regression::rows::undefined;
 use crate::regression::variable_summary::VariableSummary;
@@ -21,7 +22,6 @@ use crate::time::column::TimeColumn;
 #[derive(Clone)]
 pub struct Regression<'a> {
     pub plan: &'a Plan<'a>,
-    pub request: &'a Request,
     pub features: Features,
     /// The highest degree alone if lower ones are nested in it, or else one for each size.
     pub bases: Vec<Basis>,
@@ -49,15 +49,65 @@ impl Regression<'_> {
     pub fn coded(&self, coding: Coding, seen: Vec<VariableSummary>) -> Result<Self> {
         Ok(Self {
             bases: vec![coding.basis()?],
-            asked: self
-                .asked
-                .under(&coding)
-                .map_err(|cause| self.plan.blame(self.request.predict_key(), cause))?,
+            asked: self.asked.under(&coding).map_err(|cause| {
+                self.plan.blame(
+                    if self.plan.spec.has(Field::Predict) {
+                        Field::Predict
+                    } else {
+                        Field::PredictAt
+                    },
+                    cause,
+                )
+            })?,
             terms: self.terms.as_ref().map(|_| Terms::of_coding(&coding)),
             coding: Some(Arc::new(coding)),
             seen,
             ..self.clone()
         })
+    }
+
+    /// Whether it is a polynomial in one column, whose degree is the user's to change.
+    pub fn has_free_degree(&self) -> bool {
+        self.formula.is_none() && self.inputs.len() == 1 && self.features.is_polynomial()
+    }
+
+    /// The same curve as a formula, if one can state it.
+    pub fn formula_text(&self) -> Option<String> {
+        let (spec, features) = (&self.plan.spec, &self.features);
+        if let Some(formula) = &self.formula {
+            return Some(
+                spec.columns
+                    .formula
+                    .as_deref()
+                    .unwrap_or(formula.text())
+                    .to_owned(),
+            );
+        }
+        // A formula has no centre, which moves the curve only if there is no intercept to take it up.
+        let (low, high) = features.degrees;
+        let is_plain = features.is_polynomial()
+            && low == high
+            && high > 0
+            && (features.intercept || features.center == 0.0);
+        let inputs = Vec::from_iter(self.inputs.iter().map(|input| input.name.clone()));
+        let y = spec.columns.y.first().filter(|_| is_plain)?;
+        Some(shorthand::formula(
+            y,
+            &inputs,
+            &[],
+            high,
+            features.intercept,
+        ))
+    }
+
+    /// The stated spec with this `formula` in place of its columns and terms.
+    pub fn with_formula(&self, formula: String) -> Spec {
+        use Field::{Basis, Center, Degree, NoIntercept, Scale, X, Y};
+        self.plan
+            .remedy(&[X, Y, Degree, Basis, Center, Scale, NoIntercept], |spec| {
+                spec.columns.formula = Some(formula);
+                spec.questions.forget_parameters();
+            })
     }
 
     /// Turns rows as they were read into rows as they are modelled.
@@ -70,7 +120,7 @@ impl Regression<'_> {
     /// any beyond those too, so the two could not agree.
     fn check_saved_ranges(&self, rows: &Rows) -> std::result::Result<(), Refusal> {
         let ranges = &self.features.ranges;
-        if self.plan.resume.is_empty() || !self.request.range.is_empty() || ranges.is_empty() {
+        if !self.plan.is_resumed() || !self.plan.spec.terms.range.is_empty() || ranges.is_empty() {
             return Ok(());
         }
         let inputs = Vec::from_iter(rows.all(Role::X));
@@ -85,11 +135,12 @@ impl Regression<'_> {
                 .iter()
                 .position(|&value| value < low || value > high)?;
             let all = Vec::from_iter(ranges.iter().map(|(low, high)| format!("{low}..{high}")));
+            let range = self.plan.name(Field::Range);
             Some(Refusal {
                 row: Some(row),
                 columns: Vec::new(),
                 cause: format!(
-                    "{} lies beyond the saved fit's basis, which spans {low} to {high}, so the result would not be the fit of all the rows; fit every part with one --range that covers them all, or pass --range={} to keep this basis",
+                    "{} lies beyond the saved fit's basis, which spans {low} to {high}, so the result would not be the fit of all the rows; fit every part with one {range} that covers them all, or pass {range}={} to keep this basis",
                     values[row],
                     all.join(",")
                 ),

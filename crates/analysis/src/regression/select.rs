@@ -2,6 +2,7 @@
 
 use conjugate_blr::{Basis, Selection, Term};
 use conjugate_formula::Coding;
+use conjugate_spec::Field;
 use conjugate_world::Result;
 
 use super::prior::{Assumptions, Weights};
@@ -76,7 +77,8 @@ impl Terms {
         let cause = if count > most {
             format!(
                 "there are {count} terms, and the subsets of at most {most} can be weighed; \
-                 drop some, or shrink them all with --prior hierarchical"
+                 drop some, or shrink them all with {} hierarchical",
+                plan.name(Field::Prior)
             )
         } else if count == 0 {
             "there are no terms to choose among".to_owned()
@@ -88,12 +90,9 @@ impl Terms {
                 "each prediction averages over every subset, so with {count} terms the limit is {most} predictions"
             )
         } else {
-            return plan.refuse(
-                &["invert", "unknowns", "simulate", "sets"],
-                "this needs one model, and `select` weighs many",
-            );
+            return Ok(());
         };
-        Err(plan.blame("select", cause))
+        Err(plan.blame(Field::Select, cause))
     }
 
     pub fn results(&self, selection: &Selection) -> results::Selection {

@@ -1,9 +1,10 @@
 //! Regressions with AR(1) noise, and their forecasts.
 
-use conjugate_blr::ndarray::{Axis, aview1};
+use conjugate_spec::{Field, Spec};
+
 use conjugate_blr::{Average, Series};
-use conjugate_study::values::NoiseKind;
-use conjugate_world::{Error, Result, date};
+use conjugate_spec::values::NoiseKind;
+use conjugate_world::{Result, date};
 use rayon::prelude::*;
 
 use super::curve::describe;
@@ -75,16 +76,25 @@ impl End {
     }
 }
 
+/// How many rows to forecast. A mean with serial noise gets the next one without being asked.
+pub fn steps_ahead(spec: &Spec) -> Option<f64> {
+    let is_default = spec.model == "normal" && spec.assumptions.noise == Some(NoiseKind::Ar1);
+    spec.questions.next.or(is_default.then_some(1.0))
+}
+
 /// Refuses a `--next` that cannot be answered, before any row is read.
 pub fn check_next(model: &Regression<'_>, noise: Option<NoiseKind>) -> Result<()> {
-    let Some(next) = model.request.next else {
+    let Some(next) = steps_ahead(&model.plan.spec) else {
         return Ok(());
     };
     let (points, inputs) = model.asked.points.dim();
     let has_other_time = (model.time.as_ref()).is_some_and(|time| time.input.is_none());
     let can_go_on = inputs == 0 || inputs == 1 && !has_other_time;
     let cause = if noise != Some(NoiseKind::Ar1) {
-        "a regression has no use for this option without --noise ar1".to_owned()
+        format!(
+            "a regression has no use for this option without {} ar1",
+            model.plan.name(Field::Noise)
+        )
     } else if next.fract() != 0.0 || next > MOST_STEPS {
         format!("this must be a whole number of rows, at most {MOST_STEPS}")
     } else if points as f64 != next && (points > 0 || !can_go_on) {
@@ -94,7 +104,7 @@ pub fn check_next(model: &Regression<'_>, noise: Option<NoiseKind>) -> Result<()
     } else {
         return Ok(());
     };
-    Err(model.plan.blame("next", cause))
+    Err(model.plan.blame(Field::Next, cause))
 }
 
 /// The inputs of each of the `count` rows to forecast, and how many steps after the end it comes.
@@ -141,7 +151,7 @@ fn future_rows(
     let rows = (1..=count)
         .map(row)
         .collect::<std::result::Result<_, String>>();
-    rows.map_err(|cause| model.plan.blame("next", cause))
+    rows.map_err(|cause| model.plan.blame(Field::Next, cause))
 }
 
 /// Each of the `count` rows after the `end`, and the last of them again as a family would give it.
@@ -152,23 +162,22 @@ pub fn forecasts(
     end: &End,
     count: u32,
 ) -> Result<(Vec<Prediction>, Predictive)> {
-    let (rows, level) = (future_rows(model, inputs, end, count)?, model.plan.level);
-    let coded = |x: &[f64]| {
-        let own = design.inputs(aview1(x).insert_axis(Axis(0)))?;
-        Ok::<_, Error>(own.row(0).to_vec())
-    };
+    let (rows, level) = (
+        future_rows(model, inputs, end, count)?,
+        model.plan.spec.level(),
+    );
     let (x, steps) = &rows[rows.len() - 1];
     let predictive = Predictive {
         next: f64::from(*steps),
         total: Some(Forecast::new(
-            &average.forecast(&coded(x)?, *steps)?,
+            &average.forecast(&design.point(x)?, *steps)?,
             level,
             None,
         )?),
         categories: Vec::new(),
     };
     let one = |(x, steps): (Vec<f64>, u32)| {
-        let own = coded(&x)?;
+        let own = design.point(&x)?;
         let (curve, next) = (average.curve(&own)?, average.forecast(&own, steps)?);
         Ok(Prediction {
             step: Some(steps),

@@ -1,12 +1,13 @@
 //! The fitted curve along one input, with the others held fixed.
 
-use conjugate_blr::Average;
 use conjugate_blr::ndarray::{Array2, Axis};
 use conjugate_table::Kind;
 use conjugate_world::{Result, date};
 
 use super::design::Design;
 use super::inputs::{Cycle, Input};
+use super::posterior::CurvePosterior;
+use crate::posterior::center;
 
 /// Inputs that are held elsewhere than at their typical values.
 pub type Setting = Vec<(usize, f64)>;
@@ -16,14 +17,18 @@ pub type Setting = Vec<(usize, f64)>;
 pub struct Slice<'a> {
     pub inputs: &'a [Input],
     pub design: &'a Design,
-    pub average: &'a Average,
+    pub posterior: &'a dyn CurvePosterior,
     pub moving: usize,
     pub cycle: Option<&'a Cycle>,
 }
 
 impl<'a> Slice<'a> {
     /// Those of every input, in order.
-    pub fn all(inputs: &'a [Input], design: &'a Design, average: &'a Average) -> Vec<Self> {
+    pub fn all(
+        inputs: &'a [Input],
+        design: &'a Design,
+        posterior: &'a dyn CurvePosterior,
+    ) -> Vec<Self> {
         let slices = inputs.iter().enumerate().flat_map(|(moving, input)| {
             let parts = input
                 .entry
@@ -33,7 +38,7 @@ impl<'a> Slice<'a> {
             parts.map(move |cycle| Self {
                 inputs,
                 design,
-                average,
+                posterior,
                 moving,
                 cycle,
             })
@@ -131,7 +136,7 @@ impl<'a> Slice<'a> {
     pub fn heights(&self, setting: &[(usize, f64)], values: &[f64]) -> Result<Vec<f64>> {
         let rows = self.rows(setting, values)?;
         rows.outer_iter()
-            .map(|row| Ok(self.average.curve(row)?.location()))
+            .map(|row| Ok(center(&*self.posterior.curve(&row.to_vec())?)))
             .collect()
     }
 }

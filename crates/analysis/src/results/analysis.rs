@@ -117,9 +117,18 @@ pub struct Inference {
 }
 
 impl Inference {
-    /// The parameters, and then what is derived from them.
+    /// The parameters, and then what the model itself derives from them.
     pub fn estimates(&self) -> impl Iterator<Item = &Estimate> {
-        self.parameters.iter().chain(&self.derived)
+        self.parameters.iter().chain(self.own_derived())
+    }
+
+    pub fn own_derived(&self) -> impl DoubleEndedIterator<Item = &Estimate> {
+        self.derived.iter().filter(|one| one.derivation.is_none())
+    }
+
+    /// The quantities that the spec asked to derive.
+    pub fn requested(&self) -> impl Iterator<Item = &Estimate> {
+        self.derived.iter().filter(|one| one.derivation.is_some())
     }
 }
 

@@ -92,7 +92,25 @@ pub struct Estimate {
     pub mle: Option<Option<f64>>,
     /// The two-sample test, for a difference between groups.
     pub point_hypothesis: Option<PointHypothesis>,
+    /// Set for a quantity that the spec asked to derive.
+    pub derivation: Option<Derived>,
     pub support: Interval,
+}
+
+/// How a quantity follows from the parameters.
+#[derive(Debug, Clone, Serialize)]
+pub struct Derived {
+    pub expression: String,
+    /// `None` if its distribution is exact.
+    #[serde(flatten)]
+    pub draws: Option<DrawError>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct DrawError {
+    pub draws: usize,
+    /// How far the median or an end of the interval may be off, in the quantity's own units.
+    pub error: f64,
 }
 
 /// An [`Estimate`] as the results hold it.
@@ -117,6 +135,8 @@ struct Stated {
     mle: Option<Option<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     point_hypothesis: Option<PointHypothesis>,
+    #[serde(flatten)]
+    derivation: Option<Derived>,
 }
 
 impl From<Estimate> for Stated {
@@ -135,6 +155,7 @@ impl From<Estimate> for Stated {
             student: estimate.student,
             mle: estimate.mle,
             point_hypothesis: estimate.point_hypothesis,
+            derivation: estimate.derivation,
         }
     }
 }
@@ -179,28 +200,12 @@ impl Estimate {
         level: f64,
         limits: Option<Limits>,
     ) -> Result<Self> {
-        let Limits { above, below } = limits.unwrap_or_default();
         Ok(Self {
-            name: name.to_owned(),
             mean: distribution.mean(),
             sd: distribution.sd(),
-            median: distribution.median(),
             mode: distribution.mode(),
-            interval: distribution.interval(level)?,
             hdr: distribution.hdr(level)?,
-            exceedance: above.map(|limit| Exceedance {
-                limit,
-                probability_above: distribution.survival(limit),
-            }),
-            shortfall: below.map(|limit| Shortfall {
-                limit_below: limit,
-                probability_below: distribution.cdf(limit),
-            }),
-            student: None,
-            mle: None,
-            bound: None,
-            point_hypothesis: None,
-            support: distribution.support(),
+            ..Self::of_quantiles(None, name, distribution, level, limits.unwrap_or_default())?
         })
     }
 
@@ -212,21 +217,53 @@ impl Estimate {
         level: f64,
         limits: Option<Limits>,
     ) -> Result<Self> {
-        let estimate = Self::new(name, distribution, level, limits)?;
-        let Interval { lower, upper } = estimate.support;
-        let interval = match bound {
-            None => return Ok(estimate),
-            Some(Bound::Lower) => [distribution.tail_quantile(Tail::Upper, level)?, upper],
-            Some(Bound::Upper) => [lower, distribution.quantile(level)?],
-        };
+        match bound {
+            None => Self::new(name, distribution, level, limits),
+            Some(_) => {
+                Self::of_quantiles(bound, name, distribution, level, limits.unwrap_or_default())
+            }
+        }
+    }
+
+    /// Only what follows from the quantiles, which always exist.
+    pub fn of_quantiles(
+        bound: Option<Bound>,
+        name: &str,
+        distribution: &dyn Univariate,
+        level: f64,
+        limits: Limits,
+    ) -> Result<Self> {
+        let support = distribution.support();
         Ok(Self {
+            name: name.to_owned(),
             mean: None,
             sd: None,
+            median: distribution.median(),
             mode: None,
-            interval: interval.into(),
+            interval: match bound {
+                None => distribution.interval(level)?,
+                Some(Bound::Lower) => [
+                    distribution.tail_quantile(Tail::Upper, level)?,
+                    support.upper,
+                ]
+                .into(),
+                Some(Bound::Upper) => [support.lower, distribution.quantile(level)?].into(),
+            },
             hdr: Vec::new(),
             bound,
-            ..estimate
+            exceedance: limits.above.map(|limit| Exceedance {
+                limit,
+                probability_above: distribution.survival(limit),
+            }),
+            shortfall: limits.below.map(|limit| Shortfall {
+                limit_below: limit,
+                probability_below: distribution.cdf(limit),
+            }),
+            student: None,
+            mle: None,
+            point_hypothesis: None,
+            derivation: None,
+            support,
         })
     }
 

@@ -10,7 +10,7 @@ mod family;
 mod grid;
 mod pool;
 mod regression;
-mod remedy;
+
 mod warning;
 
 pub use analysis::*;
@@ -21,5 +21,5 @@ pub use family::*;
 pub use grid::*;
 pub use pool::*;
 pub use regression::*;
-pub use remedy::*;
+
 pub use warning::*;

@@ -1,21 +1,22 @@
 //! A reason to doubt a result, as numbers that any language can word.
 
+use conjugate_spec::Spec;
 use serde::Serialize;
 
 use super::effect::Value;
 use super::estimate::Belief;
-use super::remedy::Remedy;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Warning {
     pub code: &'static str,
     /// Empty until the results are worded.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub message: String,
     /// The number that the warning is about.
     pub value: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
-    /// The arguments of `report` that follow the advice. They are filled in from `remedy`, last.
+    /// The arguments of `report` that state the `remedy`. The front end fills them in.
     #[serde(rename = "try", skip_serializing_if = "Option::is_none")]
     pub arguments: Option<Vec<String>>,
     /// The lines of the table that it is about.
@@ -23,8 +24,9 @@ pub struct Warning {
     pub lines: Vec<u64>,
     #[serde(skip)]
     pub rank: Rank,
+    /// The model that the advice leads to.
     #[serde(skip)]
-    pub remedy: Option<Remedy>,
+    pub remedy: Option<Box<Spec>>,
     /// Which message words it. One code may have several.
     #[serde(skip)]
     pub topic: &'static str,
@@ -88,14 +90,14 @@ impl Warning {
         }
     }
 
-    /// Adds the command that follows the advice, if there is one.
-    pub fn advising(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
-        self.remedy = remedy.into();
+    /// Adds the model that the advice leads to, if there is one.
+    pub fn advising(mut self, remedy: impl Into<Option<Spec>>) -> Self {
+        self.remedy = remedy.into().map(Box::new);
         self
     }
 
     /// The same where the advice is one of several, which `name` chooses.
-    pub fn remedied(self, name: &str, remedy: Option<Remedy>) -> Self {
+    pub fn remedied(self, name: &str, remedy: Option<Spec>) -> Self {
         self.with("remedy", Quantity::Text(name.to_owned()))
             .advising(remedy)
     }

@@ -7,6 +7,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use conjugate_spec::Field;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result, date};
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,9 @@ use super::column::{TimeColumn, rising};
 use super::step::TimeStep;
 use crate::fit::Fitted;
 use crate::model::{Model, Summarize};
+use crate::plan::Plan;
 use crate::rows::{Rows, Sample};
+use crate::setup::TIME_BY_ROW;
 
 /// The most rows, and the most cells, that wait to be sorted over all groups.
 const MOST_ROWS: usize = 1_000_000;
@@ -81,7 +84,8 @@ struct Stretch<Series> {
     series: Series,
 }
 
-pub struct Timeline<S> {
+pub struct Timeline<'a, S> {
+    plan: &'a Plan<'a>,
     serial: S,
     /// `None` under `--time row`, or if no column could be the time.
     column: Option<TimeColumn>,
@@ -90,9 +94,10 @@ pub struct Timeline<S> {
     waiting: AtomicUsize,
 }
 
-impl<S: Serial> Timeline<S> {
-    pub fn new(serial: S, column: Option<TimeColumn>) -> Self {
+impl<'a, S: Serial> Timeline<'a, S> {
+    pub fn new(plan: &'a Plan<'a>, serial: S, column: Option<TimeColumn>) -> Self {
         Self {
+            plan,
             serial,
             column,
             step: OnceLock::new(),
@@ -106,7 +111,7 @@ impl<S: Serial> Timeline<S> {
             return Ok(*step);
         }
         let step = match &self.column {
-            Some(column) => step_of(groups, column)?,
+            Some(column) => step_of(self.plan, groups, column)?,
             None => TimeStep::Row,
         };
         Ok(*self.step.get_or_init(|| step))
@@ -119,14 +124,14 @@ impl<S: Serial> Timeline<S> {
         };
         step.between(earlier, later, column).ok_or_else(|| {
             let [from, to] = [earlier, later].map(|time| show(time, column));
-            let name = &column.name;
+            let (name, by_row) = (&column.name, by_row(self.plan));
             Error::data(match later > earlier {
                 true => format!(
-                    "`{name}` goes from {from} to {to}, which is no whole number of the earlier rows' steps of {}; fit all the rows together, or pass --time row to take them in the order given",
+                    "`{name}` goes from {from} to {to}, which is no whole number of the earlier rows' steps of {}; fit all the rows together, or pass {by_row} to take them in the order given",
                     step.name(Some(column))
                 ),
                 false => format!(
-                    "`{name}` {to} lies among rows that are summarised already, up to {from}; saved parts must not overlap in time, and a table of over {MOST_ROWS} rows must be sorted by it. To take the rows in the order given, fit every part with --time row"
+                    "`{name}` {to} lies among rows that are summarised already, up to {from}; saved parts must not overlap in time, and a table of over {MOST_ROWS} rows must be sorted by it. To take the rows in the order given, fit every part with {by_row}"
                 ),
             })
         })
@@ -186,7 +191,7 @@ impl<S: Serial> Timeline<S> {
     }
 }
 
-fn step_of(groups: &[&Rows], column: &TimeColumn) -> Result<TimeStep> {
+fn step_of(plan: &Plan<'_>, groups: &[&Rows], column: &TimeColumn) -> Result<TimeStep> {
     let sorted = |rows: &&Rows| {
         let mut times = column.values(rows).to_vec();
         times.sort_by(f64::total_cmp);
@@ -201,14 +206,16 @@ fn step_of(groups: &[&Rows], column: &TimeColumn) -> Result<TimeStep> {
     if column.is_stated {
         let cause = match repeated {
             Some(pair) => format!(
-                "two rows have the time {}; give each series its label in --group",
-                show(pair[0], column)
+                "two rows have the time {}; give each series its label in {}",
+                show(pair[0], column),
+                plan.name(Field::Group)
             ),
             None => "these times lie on no regular step; round them to one".to_owned(),
         };
         return Err(Error::data(format!(
-            "`{}`: {cause}, or pass --time row to take the rows in the order given",
-            column.name
+            "`{}`: {cause}, or pass {} to take the rows in the order given",
+            column.name,
+            by_row(plan)
         )));
     }
     let are_all = |holds: fn(&f64, &f64) -> bool| {
@@ -230,7 +237,7 @@ fn show(time: f64, column: &TimeColumn) -> String {
     }
 }
 
-impl<S: Serial> Summarize for Timeline<S> {
+impl<S: Serial> Summarize for Timeline<'_, S> {
     type Statistics = Stretches<S::Series>;
 
     fn y_kind(&self) -> Kind {
@@ -280,7 +287,7 @@ impl<S: Serial> Summarize for Timeline<S> {
         let (step, column) = (*self.step.get_or_init(|| theirs), self.column.as_ref());
         let is_stated = column.is_some_and(|column| column.is_stated);
         let conflict = match (theirs, column) {
-            (TimeStep::Row, _) if is_stated => Some("with --time row".to_owned()),
+            (TimeStep::Row, _) if is_stated => Some(format!("with {}", by_row(self.plan))),
             (TimeStep::Row, _) | (_, Some(_)) if step.is_like(theirs) => None,
             (_, None) if theirs != TimeStep::Row => Some("with a column as its time".to_owned()),
             _ => Some(format!(
@@ -317,7 +324,7 @@ impl<S: Serial> Summarize for Timeline<S> {
     }
 }
 
-impl<S: Serial> Model for Timeline<S> {
+impl<S: Serial> Model for Timeline<'_, S> {
     fn align(&self, groups: &mut [Self::Statistics]) -> Result<()> {
         let waiting = groups.iter().filter_map(|all| all.waiting.as_ref());
         let step = self.settle_step(&Vec::from_iter(waiting))?;
@@ -353,4 +360,9 @@ impl<S: Serial> Model for Timeline<S> {
     fn commensurate(&self, y: &str) -> Vec<String> {
         self.serial.unordered().commensurate(y)
     }
+}
+
+/// How the spec's author would say that the rows are in order as they stand.
+fn by_row(plan: &Plan<'_>) -> String {
+    format!("{} {TIME_BY_ROW}", plan.name(Field::Time))
 }

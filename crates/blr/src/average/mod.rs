@@ -1,6 +1,7 @@
 //! Fits of one basis, averaged over a hyperparameter.
 
 pub(crate) mod calibration;
+mod draw;
 mod growing;
 mod hierarchical;
 mod learn;

@@ -272,6 +272,21 @@ impl UnknownShape {
     }
 }
 
+impl UnknownShape {
+    /// One joint draw of the shape and of the logarithm of the rate.
+    ///
+    /// # Errors
+    /// If the rate at the shape that was drawn is beyond the range of floats.
+    pub fn sample(&self, rng: &mut dyn rand::Rng) -> Result<(f64, f64)> {
+        let shape = self.shape().sample(rng);
+        let (count, ln_exposure) = self.rate_given(shape)?;
+        Ok((
+            shape,
+            crate::numeric::random::ln_gamma(count, rng) - ln_exposure,
+        ))
+    }
+}
+
 impl Conditional {
     /// Of the rate's logarithm.
     fn ln_density(self, ln_rate: f64) -> f64 {

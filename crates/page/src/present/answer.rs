@@ -4,7 +4,7 @@ use conjugate_analysis::Subject;
 
 use super::exhibit::FEW_GROUPS;
 use super::scene::Scene;
-use super::{counted, decision, family, groups, pool, regression, warnings};
+use super::{counted, decision, derived, family, groups, pool, regression, warnings};
 use crate::words::say;
 
 pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
@@ -21,14 +21,13 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
         sentences.push(say!(scene.words, "answer-prior-alone"));
     }
 
-    for (group, subject) in outcome
-        .subjects()
-        .filter(|_| outcome.fits.len() <= FEW_GROUPS)
-    {
-        let own = match subject {
+    let each = outcome.subjects().zip(outcome.results.inferences());
+    for ((group, subject), (_, inference)) in each.filter(|_| outcome.fits.len() <= FEW_GROUPS) {
+        let mut own = derived::sentences(scene, inference);
+        own.extend(match subject {
             Subject::Family(subject) => family::answer::sentences(scene, &subject),
             Subject::Regression(subject) => regression::answer::sentences(scene, &subject),
-        };
+        });
         sentences.extend(if group.is_some() {
             vec![scene.for_group(group, own.join(" "))]
         } else {

@@ -1,7 +1,7 @@
 //! What made a page: files and their hashes, rows, model, prior and version.
 
 use conjugate_analysis::Subject;
-use conjugate_study::public_path;
+use conjugate_spec::public_path;
 
 use super::digits;
 use super::regression::naming;
@@ -28,7 +28,7 @@ pub fn block(scenes: &[Scene<'_>], command: &str) -> Block {
             .known
             .iter()
             .map(|(key, value)| format!(", {key} = {}", digits::given(*value)));
-        let model = format!("{}{}", scene.analysis.model, known.collect::<String>());
+        let model = format!("{}{}", scene.analysis.spec.model, known.collect::<String>());
         let own = sources.chain([
             ("fact-rows", outcome.results.rows.to_string()),
             ("fact-model", model),

@@ -50,7 +50,8 @@ pub fn sentence(scene: &Scene<'_>) -> Option<String> {
             count = total(response_totals.y),
             total = total(response_totals.categories)
         )
-    } else if scene.outcome.fits.iter().all(is_outcome) && scene.analysis.model == "beta-bernoulli"
+    } else if scene.outcome.fits.iter().all(is_outcome)
+        && scene.analysis.spec.model == "beta-bernoulli"
     {
         let label = setup.success.clone();
         say!(

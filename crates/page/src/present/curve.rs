@@ -2,7 +2,7 @@
 
 use conjugate_chart::{Axis, Layer, Mark, Point, Role};
 use conjugate_distributions::{Interval, Tail, Univariate};
-use conjugate_study::values::Ruler;
+use conjugate_spec::values::Ruler;
 
 use super::scene::{Scene, axis};
 use crate::words::say;

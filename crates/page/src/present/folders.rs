@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use conjugate_analysis::results::Warning;
-use conjugate_study::{Study, public_path, shell_line};
+use conjugate_spec::public_path;
+use conjugate_study::{Study, shell_line};
 
 use crate::document;
 

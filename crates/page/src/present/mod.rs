@@ -6,6 +6,7 @@ mod colophon;
 mod counted;
 mod curve;
 mod decision;
+mod derived;
 mod digits;
 mod exhibit;
 mod family;

@@ -140,7 +140,7 @@ fn add_shrinkage(scene: &Scene<'_>, table: &mut Table) {
     }
     table.header.push(say!(scene.words, "column-shrinkage"));
     let shares = scene.outcome.results.groups.iter().flat_map(|group| {
-        let derived = group.inference.iter().flat_map(|own| &own.derived);
+        let derived = group.inference.iter().flat_map(|own| own.own_derived());
         [group.shrinkage].into_iter().chain(derived.map(|_| None))
     });
     for (row, share) in table.rows.iter_mut().zip(shares) {

@@ -5,7 +5,7 @@ use conjugate_world::Result;
 
 use super::exhibit::{Drawn, FEW_GROUPS, OfFamily, OfRegression};
 use super::scene::{Scene, text};
-use super::{decision, family, grid, groups, parameters, pool, regression};
+use super::{decision, derived, family, grid, groups, parameters, pool, regression};
 use crate::document::{Block, Exhibit, Figure};
 use crate::words::say;
 
@@ -87,6 +87,7 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "a family with three or more rows of numbers",
         ),
         ("parameters", Always, Analysis(parameters::draw), ""),
+        ("derived", Always, Analysis(derived::draw), "`derive`"),
         (
             "changes",
             AlwaysIf(regression::effects::overflow),

@@ -54,11 +54,14 @@ impl<'a> Scene<'a> {
     pub fn model_title(&self) -> String {
         match self.outcome.fits[0].family() {
             Some(fit) if fit.form == Form::Shaped => {
-                say!(self.words, &format!("model-{}-shape", self.analysis.model))
+                say!(
+                    self.words,
+                    &format!("model-{}-shape", self.analysis.spec.model)
+                )
             }
             Some(fit) if fit.form == Form::Choices => say!(self.words, "model-choices"),
             Some(fit) if fit.form == Form::Pooled => say!(self.words, "model-pooled"),
-            _ => say!(self.words, &format!("model-{}", self.analysis.model)),
+            _ => say!(self.words, &format!("model-{}", self.analysis.spec.model)),
         }
     }
 
@@ -87,6 +90,7 @@ impl<'a> Scene<'a> {
     /// A parameter's name in a sentence, where a column's or a category's alone would mislead.
     pub fn parameter_phrase(&self, name: &str) -> String {
         match self.outcome.fits[0] {
+            _ if self.outcome.is_requested(name) => self.label(name),
             _ if self.outcome.is_named_by_model(name) => self.parameter(name),
             Fit::Regression(_) => say!(self.words, "weight-of", name = self.parameter(name)),
             Fit::Family(_) => say!(self.words, "share-of", name = self.label(name)),
@@ -101,7 +105,8 @@ impl<'a> Scene<'a> {
     {
         if self.outcome.is_derived(parameter) {
             self.column(Role::Y)
-        } else if self.outcome.is_named_by_model(parameter) {
+        } else if self.outcome.is_named_by_model(parameter) || self.outcome.is_requested(parameter)
+        {
             parameter
         } else {
             NO_UNIT
@@ -204,12 +209,12 @@ impl<'a> Scene<'a> {
 
     /// Whether the data are plainly lifetimes, and not any waiting times or sizes.
     pub fn has_lives(&self) -> bool {
-        self.outcome.setup.has(Role::Censored) || self.analysis.model == "gamma-weibull"
+        self.outcome.setup.has(Role::Censored) || self.analysis.spec.model == "gamma-weibull"
     }
 
     /// Whether the data were made up from a known curve.
     pub fn has_truth(&self) -> bool {
-        self.analysis.options.has("truth")
+        self.analysis.spec.teaching.truth.is_some()
     }
 
     pub fn level(&self) -> String {

@@ -18,7 +18,7 @@ pub fn unfitted(study: &Study, cause: &Error, words: &Words) -> Result<Page> {
     let message = format!("{} {}", warning.finding, warning.advice);
     let results = json!({
         "format": FORMAT,
-        "model": study.analyses[0].model,
+        "model": study.analyses[0].spec.model,
         "warnings": [{"code": warning.code, "message": message, "value": null}],
     });
     let page = Page {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use conjugate_study::{FILE_NAME, Lineage, Output, Study, public_path, shell_line};
+use conjugate_spec::public_path;
+use conjugate_study::{FILE_NAME, Lineage, Output, Study, shell_line};
 use conjugate_world::{Error, Result, World};
 use walkdir::WalkDir;
 
@@ -86,7 +87,7 @@ pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World, disk: &Dis
     }
     let output = settle_output(&studies, flags)?;
     let targets = Targets::check(&studies)?;
-    let report = progress::during(|| conjugate_page::run_all(&studies, &output, world))?;
+    let report = progress::during(|| conjugate::host::run_all(&studies, &output, world))?;
     let folder = output.folder();
     let scope = Scope::Site(studies.iter().map(|study| study.name.as_str()).collect());
     folder::write(folder, &report.files, &scope, &disk.inputs())?;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use conjugate_study::{Options, Study, public_path, shell_line};
+use conjugate_spec::public_path;
+use conjugate_study::{Options, Study, shell_line};
 use conjugate_world::Result;
 
 use crate::disk::Disk;
@@ -14,13 +15,13 @@ pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {
     let arguments = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned());
-    let mut study = Study::from_flags(model, data, options, String::new());
+    let mut study = Study::from_flags(model, data, options, String::new())?;
     study.command = rebuilding_command(arguments, &study.paths());
     let (disk, targets) = (
         Disk::default(),
         Targets::check(std::slice::from_ref(&study))?,
     );
-    let report = progress::during(|| conjugate_page::run(&study, &disk))?;
+    let report = progress::during(|| conjugate::host::run(&study, &disk))?;
     if let Some(out) = &study.output.out {
         folder::write(out, &report.files, &Scope::Page, &disk.inputs())?;
     }

@@ -31,24 +31,16 @@ pub fn run() -> Result<()> {
         .version(version)
         .get_matches_from(flags::with_values_joined(std::env::args_os()));
     let disk = &Disk::default();
-    let mut options = flags::options(matches.subcommand().map_or(&matches, |(_, own)| own))?;
+    let options = flags::options(matches.subcommand().map_or(&matches, |(_, own)| own))?;
     match Cli::from_arg_matches(&matches)
         .map_err(Error::usage)?
         .command
     {
         Command::Fit { model, data } => fit::run(model, data, options),
-        Command::Build { paths } => build::run(
-            build::find(&paths, disk)?,
-            Output::take(&mut options),
-            disk,
-            disk,
-        ),
-        Command::Course => build::run(
-            course::studies()?,
-            Output::take(&mut options),
-            &Course,
-            disk,
-        ),
+        Command::Build { paths } => {
+            build::run(build::find(&paths, disk)?, Output::of(&options), disk, disk)
+        }
+        Command::Course => build::run(course::studies()?, Output::of(&options), &Course, disk),
         Command::New {
             folder,
             model,

@@ -23,12 +23,12 @@ pub fn run(folder: &Path, subject: Subject, options: Options) -> Result<()> {
     let rebased = |path: &Path| seen_from(folder, path);
     let (mut starter, mut files) = match &subject {
         Subject::Lesson(name) => {
-            if let Some(spec) = keys::all()
-                .find(|spec| spec.heading == keys::Y.spec.heading && options.has(spec.name))
+            if let Some(flag) =
+                keys::all().find(|flag| flag.heading == keys::COLUMNS && options.has(flag.name))
             {
                 return Err(Error::usage(
                     "a lesson has its own columns; for your table, write `report new DIR MODEL DATA` before the options",
-                ).at(format!("--{}", spec.name)));
+                ).at(format!("--{}", flag.name)));
             }
             let (lesson, text) = course::lesson(name)?;
             (Starter::of_lesson(&lesson, text)?, course::tables(&lesson))
@@ -57,7 +57,7 @@ pub fn run(folder: &Path, subject: Subject, options: Options) -> Result<()> {
         );
     }
     if let Subject::Tables { model, data } = subject {
-        try_out(Study::from_flags(model, data, options, String::new()))?;
+        try_out(Study::from_flags(model, data, options, String::new())?)?;
     }
     write(folder, &files)?;
     let build = shell_line(["report", "build", &folder.to_string_lossy()]);
@@ -73,7 +73,7 @@ fn try_out(study: Study) -> Result<()> {
         output: Output::default(),
         ..study
     };
-    progress::during(|| conjugate_page::run(&study, &Disk::default())).map(drop)
+    progress::during(|| conjugate::host::run(&study, &Disk::default())).map(drop)
 }
 
 fn write(folder: &Path, files: &[File]) -> Result<()> {

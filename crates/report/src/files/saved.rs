@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use conjugate_analysis::is_saved_fit;
-use conjugate_study::{Study, keys};
+use conjugate_study::Study;
 use conjugate_world::{Error, File, Result, read_text};
 
 use super::stage::{self, failure};
@@ -51,10 +51,10 @@ impl Targets {
     pub fn check(studies: &[Study]) -> Result<Self> {
         let mut targets = BTreeMap::new();
         for analysis in studies.iter().flat_map(|study| &study.analyses) {
-            let Some(given) = analysis.options.clone().take(keys::SAVE) else {
+            let Some(given) = &analysis.spec.storage.save else {
                 continue;
             };
-            let path = analysis.path(&given);
+            let path = analysis.path(given);
             let content = Content::of(&path);
             if content == Content::Foreign {
                 let is_same = |table: &&PathBuf| {

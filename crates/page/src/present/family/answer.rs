@@ -32,7 +32,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     sentences
         .extend((subject.fit.form == Form::Choices).then(|| say!(scene.words, "answer-choices")));
     sentences.extend(counted::rate(scene, &parameters[0]));
-    let derived = &subject.inference.derived;
+    let derived = &Vec::from_iter(subject.inference.own_derived().cloned());
     // Under a known shape the lives are multiples of each other, so one of them says all.
     let life = match scene.outcome.results.groups.is_empty() {
         true => "mean_life",
@@ -67,7 +67,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     // One more yes or no has the posterior mean for its probability, which has been said.
     if let Some(predictive) = results
         .forecast()
-        .filter(|_| !is_one_sided || scene.analysis.options.has("next"))
+        .filter(|_| !is_one_sided || scene.analysis.spec.questions.next.is_some())
         .filter(|predictive| subject.fit.next != Next::Trials || predictive.next > 1.0)
     {
         let (shown, rest) = foremost(scene, predictive);

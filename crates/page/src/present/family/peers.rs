@@ -86,7 +86,7 @@ fn median_lives<'a>(scene: &Scene<'a>) -> Option<Vec<Peer<'a>>> {
     let fits = outcome.fits.iter().zip(outcome.results.inferences());
     let peers = fits.map(|(fit, (group, inference))| {
         let (name, life) = fit.family()?.main_quantity()?;
-        let mut derived = inference.derived.iter().filter(|_| *name == "median_life");
+        let mut derived = inference.own_derived().filter(|_| *name == "median_life");
         Some(Peer {
             name: scene.label(group?),
             posterior: &**life,

@@ -16,7 +16,7 @@ const MOST_BARS: f64 = 80.0;
 /// The predictive of a single trial only repeats the posterior mean.
 pub fn is_informative(scene: &Scene<'_>) -> bool {
     let mut fits = scene.outcome.fits.iter().filter_map(Fit::family);
-    scene.analysis.options.has("next") || fits.any(|fit| fit.next != Next::Trials)
+    scene.analysis.spec.questions.next.is_some() || fits.any(|fit| fit.next != Next::Trials)
 }
 
 pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
@@ -24,7 +24,9 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
         return Ok(None);
     };
     // Without events, a forecast's middle is the prior's doing.
-    if subject.inference.parameters[0].bound.is_some() && !scene.analysis.options.has("next") {
+    if subject.inference.parameters[0].bound.is_some()
+        && scene.analysis.spec.questions.next.is_none()
+    {
         return Ok(None);
     }
     let (shown, rest) = foremost(scene, predictive);

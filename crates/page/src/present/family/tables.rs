@@ -133,9 +133,8 @@ pub fn template(scene: &Scene<'_>) -> Drawn {
 
 /// Many groups get no sentences of their own, so what was asked of each goes in a table.
 pub fn are_forecasts_unsaid(scene: &Scene<'_>) -> bool {
-    let is_asked = ["next", "exceeds", "equals"]
-        .iter()
-        .any(|key| scene.analysis.options.has(key));
+    let questions = &scene.analysis.spec.questions;
+    let is_asked = questions.next.or(questions.exceeds).is_some() || questions.equals.is_some();
     is_asked && scene.outcome.fits.len() > FEW_GROUPS
 }
 

@@ -3,7 +3,7 @@
 use conjugate_analysis::results::Prediction;
 use conjugate_analysis::{Curve, Role as Column};
 use conjugate_chart::{Axis, Chart, Layer, Mark, Marker, Point, Role, Scale};
-use conjugate_study::values::Truth;
+use conjugate_spec::values::Truth;
 use conjugate_world::Result;
 
 use super::{answer, calibration, naming, noise, panels};

@@ -1,7 +1,7 @@
 //! What a regression's prior, features and size are called.
 
 use conjugate_analysis::results::{Belief, Hits, Hyperparameter, Layout};
-use conjugate_study::BasisKind;
+use conjugate_spec::values::BasisKind;
 
 use crate::present::digits;
 use crate::present::scene::Scene;

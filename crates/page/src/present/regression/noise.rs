@@ -2,7 +2,7 @@
 
 use conjugate_analysis::results::{Estimate, NoiseSource, Period, Timing};
 use conjugate_analysis::{Role, TimeStep};
-use conjugate_study::values::NoiseKind;
+use conjugate_spec::values::NoiseKind;
 
 use crate::document::Formula;
 use crate::present::digits;

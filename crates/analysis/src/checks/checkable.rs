@@ -1,0 +1,115 @@
+//! What a fitted model gives the checks.
+
+use conjugate_blr::{FitCheck, OrderCheck, Residuals, SpreadCheck};
+use conjugate_distributions::{Dispersion, Outlier, ShapeCheck};
+use conjugate_spec::Spec;
+
+use super::finding::{Finding, Verdict};
+use super::rows::CheckedRows;
+use crate::results::{Check, SkipReason};
+use crate::rows::{Place, Rows};
+
+pub trait Checkable {
+    /// Each check's share of the usual level, for a model with so many that they would add up.
+    fn level(&self) -> f64 {
+        1.0
+    }
+
+    fn statistics(&self, rows: &CheckedRows) -> Statistics;
+
+    /// What to fit instead, given that `check` has failed on these `statistics`.
+    fn remedy(&self, check: Check, rows: &CheckedRows, statistics: &Statistics) -> Remedy;
+
+    /// A row of weight 0 is judged without being fitted.
+    fn outliers(&self, rows: &Rows, threshold: f64) -> Result<Vec<Outlier>, SkipReason>;
+
+    /// The parameters' medians on these rows alone, if the model can be fitted again so simply.
+    fn medians(&self, _rows: &Rows) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// Whether a more flexible curve would leave residuals that no longer run in streaks.
+    fn is_tamed_by_more_terms(&self, _rows: &CheckedRows) -> bool {
+        false
+    }
+
+    /// A modelled value of y in one row, in the table's own units.
+    fn as_written(&self, _place: Place, y: f64) -> f64 {
+        y
+    }
+}
+
+/// A statistic, or why it could not be computed. It is `None` if its check does not apply to the model.
+pub type Test<T> = Option<Result<T, SkipReason>>;
+
+/// The verdict of a `test` that applies, as `judge` finds it.
+pub fn judged<T>(test: &Test<T>, judge: impl FnOnce(&T) -> Option<Finding>) -> Option<Verdict> {
+    Some(test.as_ref()?.as_ref().map(judge).map_err(|reason| *reason))
+}
+
+#[derive(Default)]
+pub struct Statistics {
+    /// The line of a row that decides the fit by itself, if one does. Outliers are sought wherever this
+    /// test could be made.
+    pub lone_row: Test<Option<u64>>,
+    /// The correlation of neighbours: along the time, and then down the table if that differs.
+    pub orders: Vec<Result<OrderCheck, SkipReason>>,
+    pub fit: Test<FitCheck>,
+    pub dispersion: Test<Dispersion>,
+    pub noise: Test<NoiseRatio>,
+    pub spread: Test<Spread>,
+    pub shape: Test<Shape>,
+}
+
+/// The data's sd over a σ that was taken as known.
+pub struct NoiseRatio {
+    pub ratio: f64,
+    pub p_value: f64,
+}
+
+pub struct Spread {
+    pub check: SpreadCheck,
+    /// Whether the residuals were ranked by the single input, and not by the fitted value.
+    pub is_along_input: bool,
+}
+
+pub struct Shape {
+    pub check: ShapeCheck,
+    /// Whether it is the shape of a regression's noise, and not of the observations themselves.
+    pub is_of_noise: bool,
+    /// Whether the estimates are averages, which many rows make normal whatever the shape.
+    pub is_of_mean: bool,
+}
+
+impl Shape {
+    pub fn of_noise(residuals: &Residuals) -> Result<Self, SkipReason> {
+        let check = residuals.check_shape().ok_or(SkipReason::TooFewRows)?;
+        Ok(Self {
+            check,
+            is_of_noise: true,
+            is_of_mean: true,
+        })
+    }
+}
+
+/// Advice, with the model that follows it if a spec can state that.
+pub struct Remedy {
+    /// Which of the warning's messages words it.
+    pub name: &'static str,
+    pub spec: Option<Spec>,
+}
+
+impl Remedy {
+    pub const NONE: Self = Self {
+        name: "none",
+        spec: None,
+    };
+
+    /// The advice of this name, or none if there is no `spec`.
+    pub fn new(name: &'static str, spec: impl Into<Option<Spec>>) -> Self {
+        spec.into().map_or(Self::NONE, |spec| Self {
+            name,
+            spec: Some(spec),
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! Whether the residuals bend where the curve does not.
+
+use super::autocorrelation;
+use super::checkable::{Checkable, Statistics, judged};
+use super::finding::{Fault, Verdict};
+use super::rows::CheckedRows;
+use crate::results::{Quantity, Warning};
+
+pub fn judge(
+    model: &dyn Checkable,
+    statistics: &Statistics,
+    rows: &CheckedRows,
+) -> Option<Verdict> {
+    judged(&statistics.fit, |check| {
+        if check.p_value >= rows.alarm || check.explained < 0.01 {
+            return None;
+        }
+        // A wandering series looks like a curve too, but more terms do not tame it.
+        let order = autocorrelation::judge(model, statistics, rows);
+        let is_plain = check.explained > 0.7
+            || match order {
+                Some(Ok(Some((Fault::Persistence, _)))) => model.is_tamed_by_more_terms(rows),
+                _ => check.explained > 0.25,
+            };
+        let fault = if is_plain {
+            Fault::WrongCurve
+        } else {
+            Fault::Pattern
+        };
+        let warning = Warning::new(
+            "lack-of-fit",
+            "lack-of-fit",
+            Quantity::Share(check.explained),
+        );
+        Some((
+            fault,
+            warning.with("p", Quantity::Probability(check.p_value)),
+        ))
+    })
+}

@@ -1,0 +1,23 @@
+//! The formula that a spec's columns, degree and intercept stand for.
+
+use conjugate_formula::quoted;
+
+/// `y` on a polynomial of this `degree` in each of the `inputs`, but for those that hold `labels`.
+pub fn formula(
+    y: &str,
+    inputs: &[String],
+    labels: &[String],
+    degree: usize,
+    has_intercept: bool,
+) -> String {
+    let term = |name: &String| match degree > 1 && !labels.contains(name) {
+        true => format!("poly({}, {degree})", quoted(name)),
+        false => quoted(name),
+    };
+    let terms = Vec::from_iter(inputs.iter().map(term)).join(" + ");
+    format!(
+        "{} ~ {terms}{}",
+        quoted(y),
+        if has_intercept { "" } else { " - 1" }
+    )
+}

@@ -1,0 +1,180 @@
+//! The rules that depend on a regression's inputs, terms and prior.
+
+use conjugate_formula::Formula as Parsed;
+use conjugate_spec::Field::{self, *};
+use conjugate_world::Result;
+
+use super::refuse::{beside_formula, refuse};
+use crate::plan::Plan;
+use crate::regression::prior::Weights;
+use crate::rows::Role;
+use crate::setup::{Features, Setup};
+
+/// The fields that need the regression to have exactly one input.
+pub const OF_SINGLE_INPUT: [Field; 6] = [PredictAt, Invert, Unknowns, Truth, Simulate, Sets];
+
+pub fn check(
+    plan: &Plan<'_>,
+    setup: &Setup,
+    features: &Features,
+    formula: Option<&Parsed>,
+    weights: Weights,
+) -> Result<()> {
+    terms(plan, setup, features, formula)?;
+    questions(plan, setup, formula)?;
+    prior(plan, features, weights)
+}
+
+fn terms(
+    plan: &Plan<'_>,
+    setup: &Setup,
+    features: &Features,
+    formula: Option<&Parsed>,
+) -> Result<()> {
+    let spec = &plan.spec;
+    let Some(formula) = formula else {
+        let has_none = features.degrees.0 == 0 && !features.intercept;
+        if has_none {
+            return Err(plan.blame(
+                Degree,
+                "without an intercept, degree 0 has no features; start at 1",
+            ));
+        }
+        refuse(
+            plan,
+            features.is_polynomial(),
+            &[Range],
+            "a polynomial has no range; see `center` and `scale`",
+        )?;
+        return refuse(
+            plan,
+            !features.is_polynomial(),
+            &[Center, Scale],
+            "only a polynomial has this; see `range`",
+        );
+    };
+    refuse(
+        plan,
+        formula.splines().next().is_none(),
+        &[Range],
+        "only a formula's spline() has a range",
+    )?;
+    // Where columns are named, the formula is the one that they stand for, since some hold labels.
+    let is_shorthand = spec.has(X) || spec.has(Y);
+    beside_formula(plan, !is_shorthand)?;
+    let cause = format!(
+        "`{}` holds labels, so say this in a `formula`",
+        setup.labels.first().map_or("", String::as_str)
+    );
+    refuse(plan, is_shorthand, &[Basis, Center, Scale], &cause)?;
+    let is_one_degree = spec
+        .terms
+        .degree
+        .as_ref()
+        .is_none_or(|range| range.start() == range.end() && *range.end() > 0);
+    refuse(
+        plan,
+        !is_one_degree,
+        &[Degree],
+        &(cause + ", and compare its terms with `select`"),
+    )
+}
+
+fn questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Parsed>) -> Result<()> {
+    let inputs = setup.names(Role::X).len();
+    let cause = "this tests a mean, as in the formula `I(after - before) ~ 1`; to weigh a term, use `select`";
+    refuse(plan, inputs > 0, &[Equals], cause)?;
+    refuse(
+        plan,
+        inputs > 1,
+        &[PredictAt],
+        "with several inputs, give a table with `predict`",
+    )?;
+    refuse(
+        plan,
+        inputs != 1,
+        &OF_SINGLE_INPUT,
+        "this needs a single input",
+    )?;
+    refuse(
+        plan,
+        inputs == 0,
+        &[Predict],
+        "there is no input to predict from",
+    )?;
+    refuse(
+        plan,
+        !setup.labels.is_empty(),
+        &[PredictAt],
+        "with labels, give a table with `predict`",
+    )?;
+    let has_noise_column = setup.has(Role::Sigma) || setup.has(Role::Precision);
+    refuse(
+        plan,
+        has_noise_column,
+        &[Simulate, Sets],
+        "this needs one sigma for all rows",
+    )?;
+    refuse(
+        plan,
+        formula.is_some(),
+        &[Truth, Simulate, Sets],
+        "this needs `x` and `y` in place of a formula",
+    )?;
+
+    let can_invert = formula.is_none_or(|formula| {
+        let input = formula
+            .curve()
+            .and_then(|(quantity, _)| quantity.transform());
+        formula.transform().is_some()
+            && input.is_some_and(|input| !has_noise_column || input.is_identity())
+    });
+    let cause = "this needs a line, poly() or spline() in one input; each side may have a transform that can be undone, but an input with `sigma` or `precision` may not";
+    refuse(plan, !can_invert, &[Invert, Unknowns], cause)?;
+    let cause = "this needs one model, and `select` weighs many";
+    refuse(
+        plan,
+        plan.spec.terms.select,
+        &[Invert, Unknowns, Simulate, Sets],
+        cause,
+    )
+}
+
+fn prior(plan: &Plan<'_>, features: &Features, weights: Weights) -> Result<()> {
+    let has_no_alpha = matches!(
+        weights,
+        Weights::Flat | Weights::Zellner { .. } | Weights::Hierarchical
+    );
+    let cause = "this goes with a prior that has alpha=, or an empirical one";
+    refuse(plan, has_no_alpha, &[FlatIntercept, Standardized], cause)?;
+    let learns_noise = plan.spec.assumptions.noise.is_some();
+    let learns_prior = matches!(weights, Weights::Empirical { .. } | Weights::Hierarchical);
+    let cause = "with `noise`, use the default prior or one with fixed values";
+    refuse(plan, learns_noise && learns_prior, &[Prior], cause)?;
+
+    let has_hyperparameter = learns_noise || weights == Weights::Hierarchical;
+    let cause = "this cannot be combined with `noise` or a hierarchical prior";
+    refuse(
+        plan,
+        has_hyperparameter,
+        &[Simulate, Sets, AlphaGrid, SigmaGrid],
+        cause,
+    )?;
+
+    // The degrees may be a saved fit's, so they are blamed even where the spec does not give them.
+    match features.degrees.0 < features.degrees.1 {
+        true if plan.spec.terms.select => {
+            Err(plan.blame(Degree, "give one degree: `select` chooses among its terms"))
+        }
+        true if has_hyperparameter => Err(plan.blame(
+            Degree,
+            "give one degree: they are not compared under `noise` or a hierarchical prior",
+        )),
+        is_range => refuse(
+            plan,
+            !is_range,
+            &[Alphas],
+            "this compares degrees, so `degree` must be a range",
+        ),
+    }
+}
