@@ -90,8 +90,9 @@ fn parse(text: &str, path: &Path) -> Result<Saved> {
     struct Version {
         format: u64,
     }
-    let foreign =
-        |error| Error::data(format!("this is not a saved fit: {error}")).at(path.display());
+    let foreign = |error| {
+        Error::data(format!("this is not a fit that Conjugate saved: {error}")).at(path.display())
+    };
     let Version { format } = serde_json::from_str(text).map_err(foreign)?;
     if !(1..=FORMAT).contains(&format) {
         let cause = if format > FORMAT {
