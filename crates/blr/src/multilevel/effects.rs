@@ -6,7 +6,7 @@ use rand::distr::{Distribution, StandardUniform};
 
 use super::posterior::{Given, MixedPosterior, substitute};
 use super::term::Groups;
-use crate::error::{Result, check_index};
+use crate::error::{Error, Result, check_index};
 use crate::marginal::standard_normal;
 use crate::posterior::Posterior;
 use crate::rows::Rows;
@@ -34,6 +34,24 @@ pub struct MixedDraw {
     pub covariances: Vec<Array2<f64>>,
     /// For each term, a row of effects for each group.
     pub effects: Vec<Array2<f64>>,
+}
+
+impl MixedDraw {
+    /// A draw without effects, from weights in the fit's own frame.
+    fn of_parameters(fit: &Posterior, given: &Given, weights: &[f64], sigma: f64) -> Self {
+        let covariances = given.roots.iter().map(|root| {
+            let sd = |column| sigma * root.spread(column);
+            Array2::from_shape_fn([root.size(); 2], |(i, j)| {
+                sd(i) * sd(j) * root.correlation(i, j)
+            })
+        });
+        Self {
+            weights: fit.user_weights(weights),
+            sigma,
+            covariances: covariances.collect(),
+            effects: Vec::new(),
+        }
+    }
 }
 
 /// Solves some of the decomposition's `rows` for the effects from the column `first` on, given all
@@ -131,8 +149,8 @@ impl MixedPosterior {
     /// Draws the sds and correlations from among the parts, and then σ, the weights and every group's
     /// effects given them.
     pub fn sample(&self, rng: &mut dyn Rng) -> MixedDraw {
-        let (design, place) = (&self.design, StandardUniform.sample(rng));
-        let (_, fit, given) = self.parts_at(&[place])[0];
+        let design = &self.design;
+        let (fit, given) = self.part_at(StandardUniform.sample(rng));
         let (weights, sigma) = fit.sample_in_frame(rng);
         let mut values = vec![0.0; design.crossed.end];
         values.extend(self.in_summary_frame(fit, &weights));
@@ -168,17 +186,25 @@ impl MixedPosterior {
                     .for_each(|(to, from)| *to = *from);
             });
         }
-        let covariances = given.roots.iter().map(|root| {
-            let sd = |column| sigma * root.spread(column);
-            Array2::from_shape_fn([root.size(); 2], |(i, j)| {
-                sd(i) * sd(j) * root.correlation(i, j)
-            })
-        });
         MixedDraw {
-            weights: fit.user_weights(&weights),
-            sigma,
-            covariances: covariances.collect(),
             effects,
+            ..MixedDraw::of_parameters(fit, given, &weights, sigma)
+        }
+    }
+
+    /// As [`sample`](Self::sample), but the draw's `effects` are empty, so its cost does not grow with
+    /// the number of groups.
+    ///
+    /// # Errors
+    /// If a drawn value overflows.
+    pub fn sample_parameters(&self, rng: &mut dyn Rng) -> Result<MixedDraw> {
+        let (fit, given) = self.part_at(StandardUniform.sample(rng));
+        let (weights, sigma) = fit.sample_in_frame(rng);
+        let draw = MixedDraw::of_parameters(fit, given, &weights, sigma);
+        let mut values = draw.weights.iter().chain(draw.covariances.iter().flatten());
+        match values.all(|value| value.is_finite()) {
+            true => Ok(draw),
+            false => Err(Error::overflow("a draw")),
         }
     }
 
@@ -220,21 +246,11 @@ impl MixedPosterior {
         values
     }
 
-    /// The parts at these increasing cumulative weights, each with an equal share.
-    fn parts_at(&self, places: &[f64]) -> Vec<(f64, &Posterior, &Given)> {
-        let (mut chosen, mut below) = (Vec::new(), 0.0);
-        let mut parts = self.fixed.parts().zip(&self.givens).peekable();
-        while let Some(((weight, fit), given)) = parts.next() {
-            below = if parts.peek().is_some() {
-                below + weight
-            } else {
-                f64::INFINITY
-            };
-            while places.get(chosen.len()).is_some_and(|&place| place < below) {
-                chosen.push((1.0 / places.len() as f64, fit, given));
-            }
-        }
-        chosen
+    /// The part at this cumulative weight.
+    fn part_at(&self, place: f64) -> (&Posterior, &Given) {
+        let inner_ends = &self.cumulative[..self.cumulative.len() - 1];
+        let index = inner_ends.partition_point(|&end| end <= place);
+        (self.fixed.part(index), &self.givens[index])
     }
 
     fn all_effects(&self) -> &[[Array2<f64>; 2]] {
@@ -248,7 +264,9 @@ impl MixedPosterior {
             let mut parts = Vec::from_iter(all.map(|((weight, fit), given)| (weight, fit, given)));
             if parts.len() > affordable {
                 let places = (0..affordable).map(|i| (i as f64 + 0.5) / affordable as f64);
-                parts = self.parts_at(&Vec::from_iter(places));
+                let chosen = places.map(|place| self.part_at(place));
+                let share = 1.0 / affordable as f64;
+                parts = chosen.map(|(fit, given)| (share, fit, given)).collect();
             }
             let mut total = 0.0;
             for (weight, fit, given) in parts {

@@ -109,8 +109,14 @@ impl MixedSummary {
         let brink = brink.map(|parts| (parts.map(|part| part.posterior), has_mean));
         let is_proper = ungrouped.posterior.ln_evidence().is_some()
             && space.priors().all(Hyperprior::is_proper);
+        let fixed = Average::of_parts(fits, brink, is_proper.then_some(integral.ln_integral))?;
+        let cumulative = fixed.parts().scan(0.0, |sum, (weight, _)| {
+            *sum += weight;
+            Some(*sum)
+        });
         Ok(MixedPosterior {
-            fixed: Average::of_parts(fits, brink, is_proper.then_some(integral.ln_integral))?,
+            cumulative: cumulative.collect(),
+            fixed,
             summary: Arc::new(self.clone()),
             design: Arc::new(design),
             space,

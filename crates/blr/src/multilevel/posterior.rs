@@ -31,6 +31,8 @@ pub struct MixedPosterior {
     pub(super) space: Hyperparameters,
     /// For each of the fixed part's fits, and then for any at its brink.
     pub(super) givens: Vec<Given>,
+    /// For each of the fixed part's fits, its weight plus those of the fits before it.
+    pub(super) cumulative: Vec<f64>,
     pub(super) spreads: Spreads,
     /// For each column of Z, the order from which its sd has no moments.
     pub(super) tail_indices: Vec<f64>,

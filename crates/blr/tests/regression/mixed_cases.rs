@@ -190,6 +190,47 @@ fn a_design_past_the_limits_is_refused() -> Outcome {
 }
 
 #[test]
+fn draws_of_the_parameters_alone_follow_their_marginals() -> Outcome {
+    let data = Grouped::simulate(vec![slope((0..60).map(|i| i % 12))], 1.0, 3);
+    let (fit, rng) = (data.fit(&MixedPrior::default())?, &mut rng(2));
+    let halves = [
+        fit.fixed().weight(1)?.interval(0.5)?,
+        fit.sigma()?.unwrap().interval(0.5)?,
+        fit.sd(0, 1)?.interval(0.5)?,
+    ];
+    let mut inside = [0.0; 3];
+    for _ in 0..4000 {
+        let draw = fit.sample_parameters(rng)?;
+        assert!(draw.effects.is_empty());
+        let sd = draw.covariances[0][(1, 1)].sqrt();
+        for (index, value) in [draw.weights[1], draw.sigma, sd].into_iter().enumerate() {
+            inside[index] += f64::from(halves[index].contains(value)) / 4000.0;
+        }
+    }
+    inside.into_iter().for_each(|share| near(share, 0.5, 0.03));
+    Ok(())
+}
+
+#[test]
+fn a_thinned_average_draws_nearly_the_same_band() -> Outcome {
+    for seed in 0..4 {
+        let data = Grouped::simulate(vec![slope((0..48).map(|i| i % 8))], 1.0, seed);
+        let fit = data.fit(&MixedPrior::default())?;
+        let (whole, thinned) = (fit.fixed(), fit.fixed().thinned(128));
+        assert!(whole.parts().count() > 128 && thinned.parts().count() <= 128);
+        assert_eq!(whole.thinned(0).parts().count(), 1);
+        assert_eq!(whole.thinned(1 << 20).weight(0)?, whole.weight(0)?);
+        for x in [-2.0, 0.0, 2.0] {
+            let exact = whole.curve(&[x])?.interval(0.95)?;
+            let found = thinned.curve(&[x])?.interval(0.95)?;
+            near(found.lower, exact.lower, 0.1 * exact.width() / 3.92);
+            near(found.upper, exact.upper, 0.1 * exact.width() / 3.92);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn unpooled_effects_are_each_groups_own_line() -> Outcome {
     let data = Grouped::simulate(vec![slope(of_sizes(&[6, 1, 6, 6, 6, 6, 6, 6]))], 1.5, 6);
     let fit = data.fit(&MixedPrior::default())?;
