@@ -1,12 +1,15 @@
 //! The relative covariance of each term's effects, and coordinates for it that have no bounds.
 //!
 //! A point lists each term's spreads on a log scale, and then the inverse tanh of its partial
-//! correlations, row by row (Lewandowski, Kurowicka and Joe's C-vine).
+//! correlations, row by row (Lewandowski, Kurowicka and Joe's C-vine). Those are the plain
+//! coordinates. Where a term's columns lean on one another, as an intercept and a calendar year do, the
+//! posterior is a thin curved ridge in them, so there are centred ones too. The prior is the same in both.
 
 use conjugate_distributions::{Beta, Hyperprior, Interval, Univariate};
 
 use super::prior::MixedPrior;
 use super::summary::MixedSummary;
+use super::warp::Warp;
 use crate::error::{Result, check_index};
 use crate::triangle::{Triangle, dot, norm};
 
@@ -50,6 +53,17 @@ impl Root {
             .sum()
     }
 
+    /// The root of U⁻¹b, where this is the root of b.
+    fn divided_by(mut self, upper: &Triangle) -> Self {
+        let mut transposed = Triangle::zeros(self.size());
+        for i in 0..self.size() {
+            let column = self.transposed.row_mut(i);
+            upper.solve(column);
+            transposed.insert(column);
+        }
+        Self { transposed }
+    }
+
     /// Λ⁻¹, row by row: the prior of a group's effects as pseudo-observations of zero.
     pub fn prior_rows(&self) -> Vec<f64> {
         let mut rows = vec![0.0; self.size() * self.size()];
@@ -65,6 +79,8 @@ impl Root {
 #[derive(Clone, Debug)]
 pub(super) struct Hyperparameters {
     pub terms: Vec<TermSpace>,
+    /// Each with the index of the coordinate that it changes.
+    pub warps: Vec<(usize, Warp)>,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +89,20 @@ pub(super) struct TermSpace {
     is_correlated: bool,
     /// The factor of the mean of zzᵀ over the rows.
     moments: Triangle,
+    coordinates: Coordinates,
+    /// The constant in the log prior density of the correlations' coordinates.
+    ln_normaliser: f64,
+}
+
+#[derive(Clone, Debug)]
+enum Coordinates {
+    Plain,
+    /// The plain coordinates of Ub, for this unit triangle U. Those are the effects of the columns once
+    /// they are centred and made orthogonal.
+    Orthogonal(Triangle),
+    /// For uncorrelated effects, with each spread in its own unit: the logarithm of their length, and
+    /// then of each later one's ratio to the first.
+    Polar,
 }
 
 impl TermSpace {
@@ -88,19 +118,50 @@ impl TermSpace {
         rows.map(|z| root.spread_at(z).powi(2)).sum()
     }
 
+    /// The moments, with a floor that keeps them invertible.
+    fn floored_moments(&self) -> Triangle {
+        let mut moments = self.moments.clone();
+        let floor = |i, j| f64::from(i == j) * 1e-7 / self.unit(i);
+        moments.stack(&Triangle::from_fn(self.priors.len(), floor));
+        moments
+    }
+
+    /// Centred coordinates, if the columns lean on one another. Those cannot follow a prior's bounds.
+    fn centred(&self) -> Option<Coordinates> {
+        let (size, moments) = (self.priors.len(), self.floored_moments());
+        let leans = (1..size).any(|j| moments[(j, j)] * self.unit(j) < 0.85);
+        let is_unbounded = |prior: &Hyperprior| {
+            let Interval { lower, upper, .. } = prior.support();
+            lower == 0.0 && upper.is_infinite()
+        };
+        let unit = |i, j| moments[(i, j)] / moments[(i, i)];
+        (leans && self.priors.iter().all(is_unbounded)).then(|| match self.is_correlated {
+            true => Coordinates::Orthogonal(Triangle::from_fn(size, unit)),
+            false => Coordinates::Polar,
+        })
+    }
+
+    fn dimension(&self) -> usize {
+        self.priors.len() + self.pairs().count()
+    }
+
     fn start(&self, is_centred: bool, point: &mut Vec<f64>) {
+        let end = point.len() + self.dimension();
+        match self.coordinates {
+            Coordinates::Plain => self.plain_start(is_centred, point),
+            Coordinates::Orthogonal(_) => {
+                point.extend(self.floored_moments().diagonal().map(|d| -d.ln()))
+            }
+            Coordinates::Polar => {}
+        }
+        point.resize(end, 0.0);
+    }
+
+    fn plain_start(&self, is_centred: bool, point: &mut Vec<f64>) {
         let size = self.priors.len();
         let mut root = Root::diagonal(&Vec::from_iter((0..size).map(|i| self.unit(i))));
         if self.is_correlated && is_centred {
-            let mut moments = self.moments.clone();
-            let floor = |i, j| f64::from(i == j) * 1e-7 / self.unit(i);
-            moments.stack(&Triangle::from_fn(size, floor));
-            root.transposed = Triangle::zeros(size);
-            for i in 0..size {
-                let mut column = Vec::from_iter((0..size).map(|j| f64::from(i == j)));
-                moments.solve(&mut column);
-                root.transposed.insert(&mut column);
-            }
+            root = Root::diagonal(&vec![1.0; size]).divided_by(&self.floored_moments());
         }
         for (column, prior) in self.priors.iter().enumerate() {
             let Interval { lower, upper, .. } = prior.support();
@@ -125,10 +186,45 @@ impl TermSpace {
         (0..size).flat_map(|i| (0..i).map(move |j| (i, j)))
     }
 
-    /// The root at the next coordinates, and their log prior density.
-    fn read(&self, coordinates: &mut dyn Iterator<Item = &f64>) -> (Root, f64) {
+    /// The root at the term's coordinates, and their log prior density.
+    fn read(&self, coordinates: &[f64]) -> (Root, f64) {
+        let size = self.priors.len();
+        let (own, partials) = coordinates.split_at(size);
+        // The density of a spread's logarithm.
+        let ln_prior = |column: usize, s: f64| self.priors[column].ln_density(s) + s.ln();
+        match &self.coordinates {
+            Coordinates::Plain => {
+                let (spreads, ln_density) = self.plain_spreads(own);
+                let (root, ln_vine) = self.vine(&spreads, partials);
+                (root, ln_density + ln_vine)
+            }
+            Coordinates::Orthogonal(upper) => {
+                let centred = Vec::from_iter(own.iter().map(|u| u.exp()));
+                let (root, ln_vine) = self.vine(&centred, partials);
+                let root = root.divided_by(upper);
+                // U keeps the volume of covariance matrices. With q columns, that volume is ∏ sᵠ⁺¹ times
+                // the volume of the log spreads and the correlations.
+                let in_column = |column: usize| {
+                    let spread = root.spread(column);
+                    ln_prior(column, spread) + (size + 1) as f64 * (own[column] - spread.ln())
+                };
+                let ln_density: f64 = (0..size).map(in_column).sum();
+                (root, ln_density + ln_vine)
+            }
+            Coordinates::Polar => {
+                let ratio = |column: usize| if column == 0 { 1.0 } else { own[column].exp() };
+                let first = own[0].exp() / norm((0..size).map(ratio));
+                let spreads = Vec::from_iter((0..size).map(|j| first * ratio(j) * self.unit(j)));
+                let ln_density = (0..size).map(|j| ln_prior(j, spreads[j])).sum();
+                (Root::diagonal(&spreads), ln_density)
+            }
+        }
+    }
+
+    /// The spreads at their plain coordinates, and the log prior density of those.
+    fn plain_spreads(&self, coordinates: &[f64]) -> (Vec<f64>, f64) {
         let (mut spreads, mut ln_prior) = (Vec::new(), 0.0);
-        for (prior, &u) in self.priors.iter().zip(&mut *coordinates) {
+        for (prior, &u) in self.priors.iter().zip(coordinates) {
             let support = prior.support();
             let (above, ln_slope) = match support.width() {
                 f64::INFINITY => (u.exp(), u),
@@ -140,17 +236,24 @@ impl TermSpace {
             spreads.push(support.lower + above);
             ln_prior += prior.ln_density(support.lower + above) + ln_slope;
         }
-        let mut root = Root::diagonal(&spreads);
-        for ((i, j), &u) in self.pairs().zip(coordinates) {
+        (spreads, ln_prior)
+    }
+
+    /// The root with these spreads, and the log prior density of the partial correlations' coordinates.
+    fn vine(&self, spreads: &[f64], partials: &[f64]) -> (Root, f64) {
+        let (mut root, mut ln_prior) = (Root::diagonal(spreads), self.ln_normaliser);
+        for ((i, j), &u) in self.pairs().zip(partials) {
             let left = root.pivot(i);
             root.transposed[(j, i)] = left * u.tanh();
             root.transposed[(i, i)] = left / u.cosh();
-            // The matrix is uniform when this partial correlation is Beta(shape, shape) on (−1, 1).
-            let shape = 0.5 * (spreads.len() - j) as f64;
-            let beta = Beta::new(shape, shape).expect("the shape is at least 1");
-            ln_prior += (0.5 * beta.density(0.5)).ln() - 2.0 * shape * u.cosh().ln();
+            ln_prior -= 2.0 * self.shape(j) * u.cosh().ln();
         }
         (root, ln_prior)
+    }
+
+    /// The matrix is uniform when each partial correlation with this column is Beta(shape, shape) on (−1, 1).
+    fn shape(&self, column: usize) -> f64 {
+        0.5 * (self.priors.len() - column) as f64
     }
 }
 
@@ -170,10 +273,16 @@ impl Hyperparameters {
                 priors: Vec::new(),
                 is_correlated: term.is_correlated(),
                 moments,
+                coordinates: Coordinates::Plain,
+                ln_normaliser: 0.0,
             };
             for column in 0..term.columns() {
                 let flat = Hyperprior::uniform(Interval::POSITIVE)?;
                 space.priors.push(flat.near(space.unit(column)));
+            }
+            for (_, column) in space.pairs() {
+                let beta = Beta::new(space.shape(column), space.shape(column))?;
+                space.ln_normaliser += (0.5 * beta.density(0.5)).ln();
             }
             terms.push(space);
         }
@@ -182,7 +291,61 @@ impl Hyperparameters {
             check_index("random column", *column, terms[*term].priors.len())?;
             terms[*term].priors[*column] = given.clone();
         }
-        Ok(Self { terms })
+        let warps = Vec::new();
+        Ok(Self { terms, warps })
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.terms.iter().map(TermSpace::dimension).sum()
+    }
+
+    /// The same in centred coordinates; `None` if no term has any.
+    pub fn centred(&self) -> Option<Self> {
+        let (mut space, mut is_changed) = (self.clone(), false);
+        for term in &mut space.terms {
+            if let Some(coordinates) = term.centred() {
+                (term.coordinates, is_changed) = (coordinates, true);
+            }
+        }
+        is_changed.then_some(space)
+    }
+
+    /// Each term in orthogonal coordinates, with its own index and that of its first coordinate.
+    fn orthogonal_terms(&self) -> impl Iterator<Item = (&TermSpace, usize, usize)> {
+        let mut next = 0;
+        self.terms
+            .iter()
+            .enumerate()
+            .filter_map(move |(index, term)| {
+                next += term.dimension();
+                let is_orthogonal = matches!(term.coordinates, Coordinates::Orthogonal(_));
+                is_orthogonal.then_some((term, index, next - term.dimension()))
+            })
+    }
+
+    /// The coordinate of each centred slope's spread, and a range of it that holds both kinds of peak.
+    pub fn slope_axes(&self) -> Vec<(usize, [f64; 2])> {
+        let (start, mut axes) = (self.start(true), Vec::new());
+        for (term, _, first) in self.orthogonal_terms() {
+            for column in 1..term.priors.len() {
+                let range = [term.unit(column).ln() - 5.0, start[first + column] + 2.0];
+                axes.push((first + column, range));
+            }
+        }
+        axes
+    }
+
+    /// The coordinates of the centred terms' correlations.
+    pub fn correlation_axes(&self) -> impl Iterator<Item = usize> {
+        self.orthogonal_terms()
+            .flat_map(|(term, _, first)| first + term.priors.len()..first + term.dimension())
+    }
+
+    /// Whether, at this point, some term's groups differ much less at zero than at the rows' centre.
+    pub fn fans_out(&self, point: &[f64]) -> bool {
+        let (roots, _) = self.at(point);
+        self.orthogonal_terms()
+            .any(|(_, index, first)| roots[index].spread(0) < 0.75 * point[first].exp())
     }
 
     /// The point at which all effects are independent and as large as the noise: those of the columns as
@@ -206,9 +369,16 @@ impl Hyperparameters {
 
     /// Each term's root at a point, and the point's log prior density.
     pub fn at(&self, point: &[f64]) -> (Vec<Root>, f64) {
-        let (mut coordinates, mut ln_prior) = (point.iter(), 0.0);
+        let (mut point, mut ln_prior) = (point.to_vec(), 0.0);
+        for (axis, warp) in &self.warps {
+            let (plain, ln_slope) = warp.at(point[*axis]);
+            (point[*axis], ln_prior) = (plain, ln_prior + ln_slope);
+        }
+        let mut rest = point.as_slice();
         let read = |term: &TermSpace| {
-            let (root, ln_density) = term.read(&mut coordinates);
+            let (own, later) = rest.split_at(term.dimension());
+            let (root, ln_density) = term.read(own);
+            rest = later;
             ln_prior += ln_density;
             root
         };

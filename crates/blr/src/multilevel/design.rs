@@ -10,6 +10,7 @@
 use std::ops::Range;
 
 use super::covariance::Root;
+use super::lanes::{self, LANES};
 use super::summary::MixedSummary;
 use crate::error::{Error, ErrorKind, Result};
 use crate::summary::rank::ROUNDING;
@@ -322,7 +323,8 @@ impl Design {
     pub fn decompose(&self, roots: &[Root]) -> Decomposition {
         let mut whole = self.base.clone();
         let mut sweep = Sweep::new(self, roots, whole.values_mut());
-        self.outermost.iter().for_each(|&node| sweep.visit(node));
+        let rest = sweep.visit_in_lanes().unwrap_or(&self.outermost);
+        rest.iter().for_each(|&node| sweep.visit(node));
         let crossed = (0..roots.len()).filter(|term| !self.chain.contains(term));
         let groups = |term: usize| (0..self.places[term].groups).map(move |group| (term, group));
         let crossed = crossed.flat_map(groups);
@@ -388,6 +390,29 @@ impl<'a> Sweep<'a> {
         self.add_prior(node.term, first);
         node.children.iter().for_each(|&child| self.visit(child));
         self.add_determinant(node.term, first, node.count);
+    }
+
+    /// Visits most of the groups several at a time, and gives the rest. `None`, with nothing changed,
+    /// unless they are many and of a lone term.
+    fn visit_in_lanes(&mut self) -> Option<&'a [usize]> {
+        let Design {
+            nodes,
+            outermost,
+            width,
+            ..
+        } = self.design;
+        let (batches, rest) = outermost.as_chunks::<LANES>();
+        let ([root], 4..) = (self.roots, batches.len()) else {
+            return None;
+        };
+        let group = |node: usize| (nodes[node].rows.as_slice(), nodes[node].count);
+        let batches = batches.iter().map(|batch| batch.map(group));
+        let (mut leftovers, ln_determinant) = lanes::sweep(batches, root, *width)?;
+        for row in leftovers.chunks_mut(*width) {
+            eliminate(&mut self.rows[root.size() * width..], root.size(), row);
+        }
+        self.ln_determinant += ln_determinant;
+        Some(rest)
     }
 
     fn add_prior(&mut self, term: usize, first: usize) {

@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use conjugate_distributions::{
-    self as distributions, Hyperprior, Interval, Mixed, PointSearch, QuantileSpline, Tail,
-    Univariate, WeightedPoints,
+    self as distributions, Hyperprior, Interval, Mixed, QuantileSpline, Tail, Univariate,
+    WeightedPoints,
 };
 use rayon::prelude::*;
 
@@ -13,7 +13,8 @@ use super::design::Design;
 use super::posterior::{Given, MixedPosterior};
 use super::prior::MixedPrior;
 use super::propriety::tail_indices;
-use super::spreads::{self, Spreads};
+use super::search::{Found, Search, irregular};
+use super::spreads::{Spreads, WORST_ERROR, stated_error};
 use super::summary::MixedSummary;
 use crate::average::Average;
 use crate::average::mixed::MixedMarginal;
@@ -25,9 +26,6 @@ use crate::prior::update::Scored;
 
 /// The error of the splines that the sds are read from, in posterior sds.
 const SPLINE_ERROR: f64 = 1e-3;
-
-/// A result that is less sure than this many posterior sds is an error instead.
-const WORST_ERROR: f64 = 0.3;
 
 /// The rows and the prior, as a function of the roots.
 struct Model<'a> {
@@ -50,6 +48,8 @@ type Parts = Vec<(f64, Part)>;
 struct Integral {
     parts: Parts,
     spreads: Spreads,
+    /// The coordinates that the spreads' points are in.
+    space: Hyperparameters,
     ln_integral: f64,
     error: f64,
 }
@@ -119,7 +119,7 @@ impl MixedSummary {
             fixed,
             summary: Arc::new(self.clone()),
             design: Arc::new(design),
-            space,
+            space: integral.space,
             givens,
             spreads: integral.spreads,
             tail_indices,
@@ -188,22 +188,9 @@ impl Model<'_> {
             error: errors[0].max(errors[1]),
             ln_integral: mixed.ln_integral(),
             spreads: Spreads::One { spread, scaled },
+            space: self.space.clone(),
             parts,
         })
-    }
-
-    /// A point's log posterior density and its conditional scale of σ; `None` where floats give out.
-    fn weigh(&self, point: &[f64]) -> Option<(f64, f64)> {
-        /// Beyond this many units, the rounding of a group's rows would pass for information.
-        const WIDEST: f64 = 1e14;
-        let (roots, ln_prior) = self.space.at(point);
-        let mut terms = self.space.terms.iter().zip(&roots);
-        let is_resolved = terms.all(|(term, root)| {
-            (0..root.size()).all(|column| root.spread(column) < WIDEST * term.unit(column))
-        });
-        (is_resolved && ln_prior.is_finite()).then_some(())?;
-        let (part, score) = self.at(roots).ok()?;
-        Some((ln_prior + score, part.posterior.noise.scale()))
     }
 
     /// How many fits a round of points may take.
@@ -212,54 +199,25 @@ impl Model<'_> {
         (ARITHMETIC / self.design.work) as usize
     }
 
-    /// The points of the peak that is reached from `start`, and the conditional scale of σ at each.
-    fn search(&self, start: &[f64], tolerance: f64) -> Result<(WeightedPoints, Vec<f64>)> {
-        let search = PointSearch::from_start(start)
-            .with_tolerance(tolerance)
-            .with_max_points(self.affordable().clamp(2048, 65_536));
-        let mut scales = Vec::new();
-        let points = search.run(&mut |batch| {
-            let weigh = |point| self.weigh(point).unwrap_or((f64::NEG_INFINITY, 0.0));
-            let found: Vec<(f64, f64)> = batch.par_chunks(start.len()).map(weigh).collect();
-            scales = found.iter().map(|pair| pair.1).collect();
-            Ok(found.iter().map(|pair| pair.0).collect())
-        });
-        Ok((points.map_err(|_| irregular())?, scales))
-    }
-
-    /// Where to start. A slope whose input is far from zero can give the posterior two peaks: a ridge
-    /// on which slope and intercept all but cancel, and a peak at which the slope hardly varies.
-    fn start(&self) -> Result<Vec<f64>> {
-        /// A peak with less mass than the other by this logarithm moves no interval.
-        const NEGLIGIBLE: f64 = 7.0;
-        let ridge = self.space.start(true);
-        if !self.space.is_on_ridge(&ridge) {
-            return Ok(ridge);
-        }
-        let plain = self.space.start(false);
-        let (first, second) = (self.search(&ridge, 0.5)?.0, self.search(&plain, 0.5)?.0);
-        let lead = first.ln_integral() - second.ln_integral();
-        let is_same_peak = (0..ridge.len()).all(|axis| {
-            let [(a, s), (b, t)] = [&first, &second].map(|points| {
-                let mean: f64 = points.iter().map(|(weight, x)| weight * x[axis]).sum();
-                let squares = points.iter().map(|(w, x)| w * (x[axis] - mean).powi(2));
-                (mean, squares.sum::<f64>().sqrt())
-            });
-            (a - b).abs() < s.min(t)
-        });
-        if !is_same_peak && lead.abs() < NEGLIGIBLE {
-            return Err(irregular());
-        }
-        Ok(if lead > 0.0 { ridge } else { plain })
-    }
-
     fn on_points(&self, tolerance: f64) -> Result<Integral> {
-        let (points, scales) = self.search(&self.start()?, tolerance)?;
+        let search = Search {
+            evidence: &|roots| {
+                let (part, score) = self.at(roots).ok()?;
+                Some((score, part.posterior.noise.scale()))
+            },
+            most: 1 << self.affordable().clamp(2048, 65_536).ilog2(),
+        };
+        let (found, error) = search.run(self.space, tolerance)?;
+        let Found {
+            space,
+            points,
+            scales,
+        } = found;
         // The parts are held to about 128 MiB.
         let room = ((1 << 24) / self.design.width.pow(2)).min(self.affordable());
         let (room, mut count) = (room.clamp(128, 2048), 256);
         let (parts, errors) = loop {
-            let (parts, errors) = self.parts_at(&points.thinned(count.min(room)))?;
+            let (parts, errors) = self.parts_at(&space, &points.thinned(count.min(room)))?;
             // The weights are what most people read, so they are held five times closer.
             let excess = (5.0 * errors[0]).max(errors[1]) / tolerance;
             if excess <= 1.0 || count >= room {
@@ -267,7 +225,7 @@ impl Model<'_> {
             }
             count *= (excess.ceil() as usize).clamp(2, 8).next_power_of_two();
         };
-        let error = spreads::error(self.space, &points, &scales)?.max(errors[0].max(errors[1]));
+        let error = error.max(errors[0].max(errors[1]));
         if error > WORST_ERROR.max(5.0 * tolerance) {
             return Err(irregular());
         }
@@ -276,12 +234,17 @@ impl Model<'_> {
             error,
             ln_integral: points.ln_integral(),
             spreads: Spreads::Several { points, scales },
+            space,
         })
     }
 
     /// The fit at each point, and the errors in the weights and in a new group's effects.
-    fn parts_at(&self, points: &WeightedPoints) -> Result<(Parts, [f64; 2])> {
-        let fit = |(weight, point)| Ok((weight, self.at(self.space.at(point).0)?.0));
+    fn parts_at(
+        &self,
+        space: &Hyperparameters,
+        points: &WeightedPoints,
+    ) -> Result<(Parts, [f64; 2])> {
+        let fit = |(weight, point)| Ok((weight, self.at(space.at(point).0)?.0));
         let fits: Vec<Result<_>> = Vec::from_iter(points.iter())
             .into_par_iter()
             .map(fit)
@@ -318,12 +281,6 @@ impl Model<'_> {
         };
         Ok(Some([at(1e2)?, at(1e3)?]))
     }
-}
-
-fn irregular() -> Error {
-    let cause = "the posterior of the sds and correlations is too irregular to integrate; centre any \
-        input whose slope varies, give the spreads a firmer prior, or use fewer random terms";
-    Error::new(ErrorKind::Irregular, cause)
 }
 
 /// The largest error in a weight, among at most sixteen spread over the features.
@@ -372,7 +329,9 @@ fn quantile_error(
             .iter()
             .map(|(w, part)| w * part.density(end))
             .sum();
-        worst = worst.max(of_mean(&below)? / density * 3.92 / (ends[1] - ends[0]));
+        let doubt = of_mean(&below)?;
+        let shift = doubt / density * 3.92 / (ends[1] - ends[0]);
+        worst = worst.max(stated_error(shift, doubt));
     }
     Ok(worst)
 }

@@ -2,17 +2,21 @@
 //!
 //! Given each term's relative covariance factor Λ, this is a linear regression on decorrelated rows.
 //! `summary` streams the rows, `design` decorrelates them at one Λ, `propriety` refuses what has no
-//! posterior, and `fit` integrates Λ out in the coordinates of `covariance`. The result is a weighted
-//! set of ordinary posteriors, which `posterior` and `effects` read.
+//! posterior, and `fit` integrates Λ out in the coordinates of `covariance`, on the points that
+//! `search` finds if there are several. The result is a weighted set of ordinary posteriors, which
+//! `posterior` and `effects` read.
 
 mod covariance;
 mod design;
 pub(crate) mod effects;
 mod fit;
+mod lanes;
 pub(crate) mod posterior;
 pub(crate) mod prior;
 mod propriety;
 mod saved;
+mod search;
 mod spreads;
 pub(crate) mod summary;
 pub(crate) mod term;
+mod warp;

@@ -100,6 +100,9 @@ impl MixedPosterior {
     ///
     /// It covers the weights, the sds, the correlations and a new group's effects. The aim is 0.05 on
     /// weighted points. With one sd, it is seldom above the 0.001 of that sd's interpolation.
+    ///
+    /// An end that lies in the valley between two peaks has the right probability, but its place can be
+    /// off by far more. The error is then given as 0.3.
     pub fn error(&self) -> f64 {
         self.error
     }

@@ -59,6 +59,45 @@ impl Spreads {
     }
 }
 
+/// A result that is less sure than this many posterior sds is an error instead.
+pub(super) const WORST_ERROR: f64 = 0.3;
+
+/// The standard normal density at an end of the 95% interval.
+const DENSITY_AT_END: f64 = 0.0584;
+
+/// The error to state for an interval's end that may be off by `shift` sds, and whose tail's probability
+/// may be off by `doubt`.
+///
+/// In the valley between two peaks, an end moves far with no change in its probability, and no number
+/// of points would pin it. Such an interval is sound, so it is marked with the worst error and kept.
+pub(super) fn stated_error(shift: f64, doubt: f64) -> f64 {
+    match shift > WORST_ERROR {
+        true => WORST_ERROR.max(doubt / DENSITY_AT_END),
+        false => shift,
+    }
+}
+
+/// The error to state for a quantity that has these values at the points.
+fn error_in(points: &WeightedPoints, values: &[f64]) -> Result<f64> {
+    let shift = points.error_in(values)?;
+    if shift <= WORST_ERROR {
+        return Ok(shift);
+    }
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let (mut ranks, mut below) = (vec![0.0; values.len()], 0.0);
+    for index in order {
+        below += points.weights()[index];
+        ranks[index] = below;
+    }
+    let mut doubt: f64 = 0.0;
+    for probability in [0.025, 0.975] {
+        let is_below = ranks.iter().map(|&rank| f64::from(rank <= probability));
+        doubt = doubt.max(points.expectation(&Vec::from_iter(is_below))?.1);
+    }
+    Ok(stated_error(shift, doubt))
+}
+
 /// The largest error in an sd or a correlation, in its posterior sds.
 pub(super) fn error(
     space: &Hyperparameters,
@@ -74,11 +113,11 @@ pub(super) fn error(
                 .clone()
                 .zip(scales)
                 .map(|(root, s)| s * root.spread(column));
-            worst = worst.max(points.error_in(&Vec::from_iter(sds))?);
+            worst = worst.max(error_in(points, &Vec::from_iter(sds))?);
         }
         for (first, second) in term.pairs() {
             let correlations = own.clone().map(|root| root.correlation(first, second));
-            worst = worst.max(points.error_in(&Vec::from_iter(correlations))?);
+            worst = worst.max(error_in(points, &Vec::from_iter(correlations))?);
         }
     }
     Ok(worst)

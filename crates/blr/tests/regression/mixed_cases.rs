@@ -131,15 +131,14 @@ fn a_slope_far_from_zero_gives_a_correlation_near_minus_one() -> Outcome {
 }
 
 #[test]
-fn a_distant_slope_that_may_not_vary_is_refused_until_it_is_centred() -> Outcome {
+fn a_distant_slope_that_may_not_vary_is_refused_only_under_a_bounded_prior() -> Outcome {
     let mut data = Grouped::simulate(vec![slope((0..120).map(|i| i / 10))], 0.5, 3);
-    let within = |data: &Grouped| {
-        data.summary_of(0..120)?
-            .posterior_within(&MixedPrior::default(), 0.1)
-    };
-    within(&data)?;
     data.x.iter_mut().for_each(|x| *x += 2000.0);
-    let error = within(&data).unwrap_err();
+    let summary = data.summary_of(0..120)?;
+    summary.posterior_within(&MixedPrior::default(), 0.5)?;
+    let bounded = Hyperprior::uniform(Interval::new(1e-9, f64::INFINITY))?;
+    let prior = MixedPrior::default().with_spread(0, 1, bounded)?;
+    let error = summary.posterior_within(&prior, 0.1).unwrap_err();
     assert!(error.kind() == ErrorKind::Irregular && error.message().contains("centre"));
     Ok(())
 }

@@ -103,8 +103,35 @@ fn node(
     }
 }
 
-/// Every combination of the terms' hyperparameters, with its mass under the flat prior.
-fn grid(data: &Grouped, count: u32) -> Vec<(f64, Vec<[f64; 3]>)> {
+/// Each term's two spreads and their correlation, with the mass that they have under the flat prior.
+type Grid = Vec<(f64, Vec<[f64; 3]>)>;
+
+/// The grid for one correlated term whose input is near `centre`, which is far from zero.
+///
+/// With the intercept's spread s and the correlation ρ, let c = sρ and r = s√(1 − ρ²). The flat prior is
+/// then d arctan(c/r) dr, and the rows confine r and c + centre·t, where t is the slope's spread.
+fn distant_grid(centre: f64) -> Grid {
+    let sinh_cells = |unit: f64, reach: f64, count: u32| {
+        let step = (reach / unit).asinh() / f64::from(count);
+        let places = (0..count).map(move |index| (f64::from(index) + 0.5) * step);
+        places.map(move |place| (place.cosh(), unit * place.sinh()))
+    };
+    let mut grid = Vec::new();
+    for (t_mass, t) in sinh_cells(0.3 / centre, 6.0, 50) {
+        for (r_mass, r) in sinh_cells(0.7, 6.0, 14) {
+            let edge = |index: i32| (((0.14 * f64::from(index)).sinh() - centre * t) / r).atan();
+            for index in -17..17 {
+                let (low, high) = (edge(index), edge(index + 1));
+                let (sin, cos) = low.midpoint(high).sin_cos();
+                grid.push((t_mass * r_mass * (high - low), vec![[r / cos, t, sin]]));
+            }
+        }
+    }
+    grid
+}
+
+/// Every combination of the terms' hyperparameters.
+fn grid(data: &Grouped, count: u32) -> Grid {
     // The likelihood is even in a spread, so the midpoint rule in its arcsinh converges quickly.
     let places = (0..count).map(|index| (f64::from(index) + 0.5) / f64::from(count));
     let reach = if count > 100 { 12.0 } else { 5.5 };
@@ -138,7 +165,7 @@ fn grid(data: &Grouped, count: u32) -> Vec<(f64, Vec<[f64; 3]>)> {
 }
 
 /// Compares every kind of answer, allowing this much error in a probability.
-fn compare(data: &Grouped, fit: &MixedPosterior, count: u32, tolerance: f64) -> Outcome {
+fn compare(data: &Grouped, fit: &MixedPosterior, grid: Grid, tolerance: f64) -> Outcome {
     let (all, x) = (0..data.terms.len(), 0.7);
     let at = |x: f64, group: &dyn Fn(usize) -> usize, noise| Target {
         fixed: [1.0, x],
@@ -210,7 +237,7 @@ fn compare(data: &Grouped, fit: &MixedPosterior, count: u32, tolerance: f64) -> 
         Vec::from_iter(cases.iter().map(|case| case.0.clone())),
         (last - 1) as f64,
     );
-    let nodes = Vec::from_iter(grid(data, count).into_iter().map(|(mass, terms)| {
+    let nodes = Vec::from_iter(grid.into_iter().map(|(mass, terms)| {
         let node = node(data, &rows, &targets, terms, sigma.is_none());
         Node {
             weight: mass * node.weight,
@@ -312,7 +339,12 @@ fn compare(data: &Grouped, fit: &MixedPosterior, count: u32, tolerance: f64) -> 
 const ON_POINTS: f64 = 0.003;
 
 fn on_points(data: &Grouped, count: u32) -> Outcome {
-    compare(data, &data.fit(&MixedPrior::default())?, count, ON_POINTS)
+    compare(
+        data,
+        &data.fit(&MixedPrior::default())?,
+        grid(data, count),
+        ON_POINTS,
+    )
 }
 
 #[test]
@@ -320,13 +352,23 @@ fn unbalanced_intercepts_with_errors_of_their_own_match() -> Outcome {
     let groups = of_sizes(&[1, 2, 2, 2, 2, 2, 2, 7, 1, 4]);
     let mut data = Grouped::simulate(vec![intercept(groups)], 1.5, 1);
     data.sigmas[15..].fill(2.0);
-    compare(&data, &data.fit(&MixedPrior::default())?, 300, 1e-6)
+    compare(
+        &data,
+        &data.fit(&MixedPrior::default())?,
+        grid(&data, 300),
+        1e-6,
+    )
 }
 
 #[test]
 fn a_variance_of_zero_matches() -> Outcome {
     let data = Grouped::simulate(vec![intercept((0..24).map(|i| i % 8))], 0.0, 2);
-    compare(&data, &data.fit(&MixedPrior::default())?, 300, 1e-6)
+    compare(
+        &data,
+        &data.fit(&MixedPrior::default())?,
+        grid(&data, 300),
+        1e-6,
+    )
 }
 
 #[test]
@@ -337,7 +379,7 @@ fn a_meta_regression_matches() -> Outcome {
     compare(
         &data,
         &summary.posterior(&MixedPrior::known_errors())?,
-        300,
+        grid(&data, 300),
         1e-6,
     )
 }
@@ -380,6 +422,47 @@ fn uncorrelated_slopes_match() -> Outcome {
 fn correlated_slopes_match() -> Outcome {
     on_points(
         &Grouped::simulate(vec![slope(of_sizes(&[1, 4, 5, 3, 4, 2, 5, 4]))], 1.5, 7),
+        24,
+    )
+}
+
+#[test]
+fn slopes_on_an_input_that_starts_at_zero_match() -> Outcome {
+    let (term, groups) = slope(of_sizes(&[1, 4, 5, 3, 4, 2, 5, 4]));
+    for (term, count) in [(term.clone().uncorrelated(), 40), (term, 24)] {
+        let mut data = Grouped::simulate(vec![(term, groups.clone())], 0.7, 7);
+        data.x.iter_mut().for_each(|x| *x += 1.5);
+        on_points(&data, count)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_distant_slope_that_may_or_may_not_vary_matches() -> Outcome {
+    for (centre, sd) in [(20.0, 0.5), (2000.0, 1.0)] {
+        let mut data = Grouped::simulate(vec![slope((0..45).map(|i| i / 5))], sd, 3);
+        data.x.iter_mut().for_each(|x| *x += centre);
+        let fit = data.fit(&MixedPrior::default())?;
+        let varies = fit.sd(0, 1)?.survival(0.2);
+        assert!((0.02..0.98).contains(&varies), "both peaks have mass");
+        compare(&data, &fit, distant_grid(centre), ON_POINTS)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn groups_that_are_enough_to_be_taken_several_at_once_match() -> Outcome {
+    let mut data = Grouped::simulate(vec![intercept((0..50).map(|i| i % 35))], 1.0, 11);
+    data.sigmas = (0..50).map(|i| 0.5 + 0.02 * f64::from(i)).collect();
+    compare(
+        &data,
+        &data.fit(&MixedPrior::default())?,
+        grid(&data, 300),
+        1e-6,
+    )?;
+    let sizes = [vec![1; 27], vec![4; 6]].concat();
+    on_points(
+        &Grouped::simulate(vec![slope(of_sizes(&sizes))], 1.0, 12),
         24,
     )
 }
