@@ -37,10 +37,17 @@ impl Design {
     /// splines their ranges, from these rows.
     ///
     /// # Errors
-    /// If the text is no formula, or names a column that the table lacks. If the columns in use differ
-    /// in length, or a factor has fewer than two levels. If the formula has no finite value at a row.
+    /// If the text is no formula, has a random term, or names a column that the table lacks. If the
+    /// columns in use differ in length, or a factor has fewer than two levels. If the formula has no
+    /// finite value at a row.
     pub fn new(formula: &str, table: &[(&str, Column<'_>)]) -> Result<Self> {
         let mut formula = Formula::parse(formula)?;
+        if let Some(term) = formula.random_terms().first() {
+            return Err(Error::notation(
+                term.span.clone(),
+                "a design matrix has no place for a random term; fit a mixed model with the crate `conjugate`, or with `conjugate-blr` and the design of the fixed part",
+            ));
+        }
         for (name, span) in formula.mentions() {
             find(table, name).map_err(|error| error.at(span.clone()))?;
         }

@@ -1,7 +1,7 @@
 //! Arithmetic on columns, as inside `I()` or `log()`.
 
 use crate::error::Result;
-use crate::syntax::{Form, Node};
+use crate::syntax::{Form, MISPLACED_BAR, Node};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Function {
@@ -68,6 +68,7 @@ impl Expression {
                 return Err(node.fault("put backticks round a column's name, not quotes"));
             }
             Form::Dot => return Err(node.fault("`.` stands for terms, and cannot be used here")),
+            Form::Bar(_) => return Err(node.fault(MISPLACED_BAR)),
             Form::Brackets(inner) => Self::new(inner, variables)?,
             Form::Negative(inner) => Self::Chain(
                 Box::new(Self::Number(-1.0)),

@@ -4,7 +4,9 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use winnow::ascii::{float, multispace0};
-use winnow::combinator::{cut_err, delimited, dispatch, eof, fail, not, opt, peek, terminated};
+use winnow::combinator::{
+    alt, cut_err, delimited, dispatch, eof, fail, not, opt, peek, terminated,
+};
 use winnow::error::ContextError;
 use winnow::error::StrContext::Label;
 use winnow::stream::Location;
@@ -35,7 +37,20 @@ pub enum Form {
     Negative(Box<Node>),
     /// Operators of one precedence, which apply from the left.
     Chain(Box<Node>, Vec<(char, Node)>),
+    /// A random term, with its parentheses.
+    Bar(Box<Bar>),
 }
+
+/// `(effects | grouping)`, or with `||` if the effects are uncorrelated.
+#[derive(Debug, Clone)]
+pub struct Bar {
+    pub effects: Node,
+    pub grouping: Node,
+    pub is_correlated: bool,
+}
+
+pub const MISPLACED_BAR: &str =
+    "a random term stands in its own parentheses and is added to the others, as in y ~ x + (1 | g)";
 
 impl Node {
     /// Each mention of a column, in the order of the text.
@@ -53,6 +68,7 @@ impl Node {
                 .chain(others.iter().map(|(_, other)| other))
                 .flat_map(Self::names)
                 .collect(),
+            Form::Bar(bar) => [bar.effects.names(), bar.grouping.names()].concat(),
         }
     }
 
@@ -86,6 +102,7 @@ fn whole<'a, T>(text: &'a str, parser: impl ModalParser<Input<'a>, T, ContextErr
     let parsed = terminated(parser, end).parse(LocatingSlice::new(text));
     parsed.map_err(|error| {
         let cause = match error.inner().context().next() {
+            _ if text[error.char_span()].starts_with('|') => MISPLACED_BAR,
             Some(Label(cause)) => cause,
             _ => "this cannot be read",
         };
@@ -148,11 +165,10 @@ fn atom(input: &mut Input<'_>, depth: usize) -> ModalResult<Node> {
     if depth > DEEPEST {
         return cut_err(fail.context(Label("this is nested too deeply"))).parse_next(input);
     }
-    let inner = |input: &mut Input<'_>| chain(input, 0, depth + 1);
     let is_fraction =
         input.starts_with('.') && input[1..].starts_with(|next: char| next.is_ascii_digit());
     let form = dispatch! {peek(opt(any));
-        Some('(') => delimited('(', inner, closing).map(|node| Form::Brackets(Box::new(node))),
+        Some('(') => delimited('(', |input: &mut Input<'_>| bracketed(input, depth + 1), closing),
         Some('`') => enclosed('`').map(Form::Name),
         Some(quote @ ('"' | '\'')) => enclosed(quote).map(Form::Text),
         Some(first) if first.is_ascii_digit() || is_fraction => number,
@@ -160,6 +176,18 @@ fn atom(input: &mut Input<'_>, depth: usize) -> ModalResult<Node> {
     };
     let (form, span) = cut_err(form).with_span().parse_next(input)?;
     Ok(Node { span, form })
+}
+
+fn bracketed(input: &mut Input<'_>, depth: usize) -> ModalResult<Form> {
+    let first = chain(input, 0, depth)?;
+    let Some(bar) = opt(alt(("||", "|"))).parse_next(input)? else {
+        return Ok(Form::Brackets(Box::new(first)));
+    };
+    Ok(Form::Bar(Box::new(Bar {
+        effects: first,
+        grouping: chain(input, 0, depth)?,
+        is_correlated: bar == "|",
+    })))
 }
 
 fn number(input: &mut Input<'_>) -> ModalResult<Form> {
@@ -234,6 +262,10 @@ impl Display for Node {
                 write!(formatter, "{name}({})", arguments.join(", "))
             }
             Form::Brackets(inner) => write!(formatter, "({inner})"),
+            Form::Bar(bar) => {
+                let sign = if bar.is_correlated { "|" } else { "||" };
+                write!(formatter, "({} {sign} {})", bar.effects, bar.grouping)
+            }
             Form::Negative(inner) => write!(formatter, "-{inner}"),
             Form::Chain(first, others) => {
                 first.fmt(formatter)?;

@@ -9,12 +9,14 @@ use crate::component::{Component, MOST_FUNCTIONS, Shape, count};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expression::{Expression, Variables};
 use crate::quantity::Quantity;
-use crate::syntax::{self, Form, Node, quoted};
+use crate::random::{RandomTerm, fixed_part};
+use crate::syntax::{self, Form, MISPLACED_BAR, Node, quoted};
 use crate::transform::Transform;
 
 const MOST_TERMS: usize = 1000;
 const MOST_BYTES: usize = 50_000;
 const MOST_DOTS: usize = 100;
+const MOST_RANDOM_TERMS: usize = 100;
 
 /// A product of components, as their positions among the formula's [components](Formula::components).
 pub type Term = BTreeSet<usize>;
@@ -41,6 +43,10 @@ pub struct Formula {
     pub(crate) components: Vec<Component>,
     pub(crate) terms: Vec<Term>,
     pub(crate) has_intercept: bool,
+    random_terms: Vec<RandomTerm>,
+    clusters: Variables,
+    /// The text without its random terms.
+    fixed_text: String,
     /// Where each `.` stands in the text.
     dots: Vec<Range<usize>>,
     mentions: Vec<(String, Range<usize>)>,
@@ -68,6 +74,9 @@ impl Formula {
             components: Vec::new(),
             terms: Vec::new(),
             has_intercept: true,
+            random_terms: Vec::new(),
+            clusters: Variables::default(),
+            fixed_text: text.to_owned(),
             dots: Vec::new(),
             mentions: ([&left, &right].into_iter().flat_map(Node::names))
                 .map(|(name, span)| (name.to_owned(), span))
@@ -76,18 +85,22 @@ impl Formula {
         };
         formula.terms = formula.expand(&right, true)?;
         formula.terms.sort_by_key(Term::len);
+        if !formula.random_terms.is_empty() {
+            formula.check_random_terms()?;
+            let sum = fixed_part(&right, text).unwrap_or("1".to_owned());
+            formula.fixed_text = format!("{} ~ {sum}", &text[left.span]);
+        }
         if !formula.dots.is_empty() {
             return Ok(formula);
         }
         if formula.terms.is_empty() && !formula.has_intercept {
-            return Err(right.fault("there are no terms, and no intercept"));
+            return Err(right.fault(match formula.random_terms.is_empty() {
+                true => "there are no terms, and no intercept",
+                false => "a mixed model needs an intercept or a term besides its random terms",
+            }));
         }
         formula.forget_removed();
-        // A change such as `after - before` may depend on `before`, but no column on itself.
-        let is_response = |one: &&Component| match &formula.outputs.0[..] {
-            [only] => (one.variables().iter()).any(|&own| formula.inputs.0[own] == *only),
-            _ => one.name == formula.response.name,
-        };
+        let is_response = |one: &&Component| formula.is_response(&one.name, &one.variables());
         match formula.components.iter().find(is_response) {
             Some(same) => Err(same.fault("this is the response")),
             None => Ok(formula),
@@ -114,7 +127,8 @@ impl Formula {
         &self.outputs.0
     }
 
-    /// The columns that the terms are made of. One that is only taken out is not among them.
+    /// The columns that the terms are made of, and then those that only a random slope uses. One that
+    /// is only taken out, or that only names groups, is not among them.
     pub fn inputs(&self) -> &[String] {
         &self.inputs.0
     }
@@ -134,6 +148,21 @@ impl Formula {
         &self.terms
     }
 
+    /// The random terms, in the order of the text. `(1 | a/b)` is two of them.
+    pub fn random_terms(&self) -> &[RandomTerm] {
+        &self.random_terms
+    }
+
+    /// The distinct columns that name the random terms' groups, in the order of the text.
+    pub fn clusters(&self) -> &[String] {
+        &self.clusters.0
+    }
+
+    /// The text of the fixed part alone.
+    pub fn without_random_terms(&self) -> String {
+        self.fixed_text.clone()
+    }
+
     /// It has one unless it says `- 1` or `+ 0`.
     pub fn has_intercept(&self) -> bool {
         self.has_intercept
@@ -144,6 +173,7 @@ impl Formula {
     pub fn with_intercept(mut self) -> Self {
         if !self.has_intercept {
             self.text += " + 1";
+            self.fixed_text += " + 1";
             self.has_intercept = true;
         }
         self
@@ -154,11 +184,14 @@ impl Formula {
         !self.dots.is_empty()
     }
 
-    /// The formula with each `.` written out as the sum of these `columns`.
+    /// The formula with each `.` written out as the sum of these `columns`, less its
+    /// [clusters](Self::clusters).
     ///
     /// # Errors
     /// If it has a `.` and there are no columns, or as for [`parse`](Self::parse).
     pub fn with_dot_as(&self, columns: &[impl AsRef<str>]) -> Result<Self> {
+        let columns = columns.iter().map(AsRef::as_ref);
+        let columns = Vec::from_iter(columns.filter(|name| !self.is_cluster(name)));
         match self.dots.first() {
             Some(first) if columns.is_empty() => {
                 return Err(Error::data("the table has no other columns").at(first.clone()));
@@ -169,7 +202,7 @@ impl Formula {
             }
             _ => {}
         }
-        let names = Vec::from_iter(columns.iter().map(|name| quoted(name.as_ref())));
+        let names = Vec::from_iter(columns.iter().map(|name| quoted(name)));
         let (sum, mut text) = (format!("({})", names.join(" + ")), self.text.clone());
         for dot in self.dots.iter().rev() {
             text.replace_range(dot.clone(), &sum);
@@ -207,6 +240,7 @@ impl Formula {
     }
 
     /// Its text as a plain sum of its terms. `replace` may give a component, by its name, other words.
+    /// The random terms follow as they were written.
     pub fn restated(&self, replace: impl Fn(&str) -> Option<String>) -> String {
         let text = &self.text;
         let words =
@@ -214,8 +248,11 @@ impl Formula {
         let terms = self.terms.iter();
         let terms = terms.map(|term| Vec::from_iter(self.parts(term).map(words)).join(":"));
         let sum = Some(Vec::from_iter(terms).join(" + ")).filter(|sum| !sum.is_empty());
+        let mut spans = Vec::from_iter(self.random_terms.iter().map(|term| term.span.clone()));
+        spans.dedup();
+        let random = String::from_iter(spans.into_iter().flat_map(|span| [" + ", &text[span]]));
         format!(
-            "{} ~ {}{}",
+            "{} ~ {}{random}{}",
             &text[self.response_span.clone()],
             sum.as_deref().unwrap_or("1"),
             if self.has_intercept { "" } else { " - 1" }
@@ -224,8 +261,9 @@ impl Formula {
 
     /// Its text without any column that it names only to take out.
     pub fn without_removed(&self) -> String {
-        let is_read =
-            |(name, _): &(String, _)| self.inputs.0.contains(name) || self.outputs.0.contains(name);
+        let is_read = |(name, _): &(String, _)| {
+            self.inputs.0.contains(name) || self.outputs.0.contains(name) || self.is_cluster(name)
+        };
         match self.mentions.iter().all(is_read) {
             true => self.text.clone(),
             false => self.restated(|_| None),
@@ -258,7 +296,7 @@ impl Formula {
         term.iter().filter_map(|&part| self.components.get(part))
     }
 
-    /// Whether the two give the same features in the same order.
+    /// Whether the two give the same features in the same order, and have the same random terms.
     pub fn is_same(&self, other: &Self) -> bool {
         let meaning = |own: &Self| {
             let components = own.components.iter();
@@ -269,6 +307,7 @@ impl Formula {
                 components,
                 own.terms.clone(),
                 own.has_intercept,
+                Vec::from_iter(own.random_terms.iter().map(RandomTerm::meaning)),
             )
         };
         meaning(self) == meaning(other)
@@ -277,8 +316,17 @@ impl Formula {
     /// Makes a factor of each term's use of an input that holds labels.
     ///
     /// # Errors
-    /// If a term does arithmetic on it.
+    /// If a term does arithmetic on it, or a random slope uses it.
     pub fn take_as_labels(&mut self, variable: usize) -> Result<()> {
+        let uses_it = |(slope, _): &(&Quantity, _)| slope.variables().contains(&variable);
+        if let Some((_, span)) = self.slopes().find(uses_it) {
+            let name = &self.inputs.0[variable];
+            let cause = format!(
+                "a random slope needs numbers, and `{name}` holds labels; to let its effect vary between groups, write (1 | g/{})",
+                quoted(name)
+            );
+            return Err(Error::notation(span.clone(), cause));
+        }
         for component in &mut self.components {
             match (
                 component.quantity.variable() == Some(variable),
@@ -343,7 +391,51 @@ impl Formula {
         ))
     }
 
-    /// The terms of `node`. Only the outermost sum may add or remove the intercept.
+    fn is_cluster(&self, column: &str) -> bool {
+        self.clusters.0.iter().any(|own| own == column)
+    }
+
+    /// Every random slope, with its place in the text.
+    fn slopes(&self) -> impl Iterator<Item = (&Quantity, &Range<usize>)> {
+        (self.random_terms.iter()).flat_map(|term| term.slopes.iter().zip(&term.slope_spans))
+    }
+
+    /// A change such as `after - before` may depend on `before`, but no column on itself.
+    fn is_response(&self, name: &str, variables: &[usize]) -> bool {
+        match &self.outputs.0[..] {
+            [only] => variables.iter().any(|&own| self.inputs.0[own] == *only),
+            _ => name == self.response.name,
+        }
+    }
+
+    fn check_random_terms(&self) -> Result<()> {
+        for (position, term) in self.random_terms.iter().enumerate() {
+            for earlier in &self.random_terms[..position] {
+                term.check_against(earlier)?;
+            }
+            let groups = || term.factors().iter().map(|&own| &self.clusters.0[own]);
+            if let Some(name) = groups().find(|name| self.outputs.0.contains(name)) {
+                let cause = format!("`{name}` is the response, so it cannot name the groups");
+                return Err(Error::notation(term.span.clone(), cause));
+            }
+            for (slope, span) in term.slopes.iter().zip(&term.slope_spans) {
+                let variables = slope.variables();
+                let is_group = |&own: &usize| groups().any(|name| *name == self.inputs.0[own]);
+                let cause = if self.is_response(&slope.name, &variables) {
+                    "this is the response"
+                } else if variables.iter().all(is_group) {
+                    "this names the groups, so it does not vary within one and has no slope there"
+                } else {
+                    continue;
+                };
+                return Err(Error::notation(span.clone(), cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// The terms of `node`. Only the outermost sum may add or remove the intercept, or hold a random
+    /// term.
     fn expand(&mut self, node: &Node, is_outermost: bool) -> Result<Vec<Term>> {
         match &node.form {
             Form::Dot => {
@@ -351,6 +443,17 @@ impl Formula {
                 Ok(Vec::new())
             }
             Form::Brackets(inner) => self.expand(inner, is_outermost),
+            Form::Bar(_) if !is_outermost => Err(node.fault(MISPLACED_BAR)),
+            Form::Bar(bar) => {
+                let terms =
+                    RandomTerm::expand(bar, &node.span, &mut self.inputs, &mut self.clusters)?;
+                self.random_terms.extend(terms);
+                if self.random_terms.len() > MOST_RANDOM_TERMS {
+                    let cause = format!("a formula has at most {MOST_RANDOM_TERMS} random terms");
+                    return Err(Error::new(ErrorKind::TooLarge, cause).at(node.span.clone()));
+                }
+                Ok(Vec::new())
+            }
             Form::Number(number @ (0.0 | 1.0)) if is_outermost => {
                 self.has_intercept = *number == 1.0;
                 Ok(Vec::new())
@@ -449,9 +552,10 @@ impl Formula {
             .map(|&part| self.components[part].clone())
             .collect();
         let before = std::mem::take(&mut self.inputs);
-        for component in &mut self.components {
-            component
-                .quantity
+        let fixed = self.components.iter_mut().map(|one| &mut one.quantity);
+        let slopes = self.random_terms.iter_mut().flat_map(|one| &mut one.slopes);
+        for quantity in fixed.chain(slopes) {
+            quantity
                 .expression
                 .renumber(&mut |variable| self.inputs.position(&before.0[variable]));
         }

@@ -53,9 +53,9 @@ fn a_fault_points_at_its_place() {
 
 #[test]
 fn no_text_panics_and_every_fault_lies_within_it() {
-    let pieces = Vec::from_iter("x z 1 0 2 .5 1e999 + - * : ^ / ( ) , ` \" . = ~ log( I( poly( spline( fourier( factor( sqrt( 값 \t".split(' '));
+    let pieces = Vec::from_iter("x z 1 0 2 .5 1e999 + - * : ^ / ( ) , ` \" . = ~ log( I( poly( spline( fourier( factor( sqrt( | || (1| |g) 값 \t".split(' '));
     let (rng, mut accepted) = (&mut StdRng::seed_from_u64(1), 0);
-    for _ in 0..30_000 {
+    for _ in 0..40_000 {
         let right = (0..rng.random_range(0..9)).map(|_| pieces[rng.random_range(0..pieces.len())]);
         let text = format!("y ~ {}", String::from_iter(right));
         match Formula::parse(&text) {
