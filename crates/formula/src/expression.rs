@@ -157,6 +157,21 @@ impl Expression {
         }
     }
 
+    /// At one row, whose variables `cell` gives. It may not be finite.
+    pub fn value_at(&self, cell: &mut impl FnMut(usize) -> f64) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Variable(position) => cell(*position),
+            Self::Apply(function, argument) => function.at(argument.value_at(cell)),
+            Self::Chain(first, others) => {
+                let first = first.value_at(cell);
+                (others.iter()).fold(first, |left, (operator, other)| {
+                    operate(left, *operator, other.value_at(cell))
+                })
+            }
+        }
+    }
+
     /// The constant and then each of `count` variables' coefficients, if it is linear in them.
     pub fn linear(&self, count: usize) -> Option<Vec<f64>> {
         let unit = |position: usize, value: f64| {

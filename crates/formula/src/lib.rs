@@ -3,6 +3,7 @@
 mod coding;
 mod collation;
 mod component;
+mod condition;
 mod design;
 mod error;
 mod expression;
@@ -15,6 +16,7 @@ mod transform;
 pub use coding::{Coding, Feature, Level};
 pub use collation::dictionary_order;
 pub use component::{Component, Shape};
+pub use condition::{Comparison, Condition, Operand, Test};
 pub use conjugate_blr as blr;
 pub use conjugate_blr::ndarray;
 pub use design::{Column, Design};

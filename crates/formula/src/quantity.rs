@@ -114,6 +114,11 @@ impl Quantity {
         is_unmoved(1.0) || is_unmoved(-1.0)
     }
 
+    /// Its value at one row, whose variables `cell` gives. It is NaN or infinite where it has none.
+    pub fn value_at(&self, mut cell: impl FnMut(usize) -> f64) -> f64 {
+        self.expression.value_at(&mut cell)
+    }
+
     /// Its value at each row of the variables' `columns`, which is NaN or infinite where it has none.
     ///
     /// # Errors

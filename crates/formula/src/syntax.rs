@@ -9,14 +9,14 @@ use winnow::combinator::{
 };
 use winnow::error::ContextError;
 use winnow::error::StrContext::Label;
-use winnow::stream::Location;
+use winnow::stream::{Location, Stream};
 use winnow::token::{any, one_of, take_till, take_while};
 use winnow::{LocatingSlice, ModalParser, ModalResult, Parser};
 
 use crate::error::{Error, Result};
 
 /// The most brackets, calls and powers inside each other. It bounds every recursion over the tree.
-const DEEPEST: usize = 20;
+pub const DEEPEST: usize = 20;
 
 #[derive(Debug, Clone)]
 pub struct Node {
@@ -91,6 +91,26 @@ pub fn parse_side(text: &str) -> Result<Node> {
     whole(text, side)
 }
 
+/// The arithmetic that starts at byte `start`, and the byte after it.
+pub fn parse_from(text: &str, start: usize) -> Result<(Node, usize)> {
+    let mut input = LocatingSlice::new(text);
+    input.next_slice(start);
+    let parsed = side(&mut input);
+    let end = input.current_token_start();
+    parsed.map(|node| (node, end)).map_err(|error| {
+        let error = error.into_inner().unwrap_or_default();
+        let width = text[end..].chars().next().map_or(0, char::len_utf8);
+        Error::notation(end..end + width, cause(&error))
+    })
+}
+
+fn cause(error: &ContextError) -> &'static str {
+    match error.context().next() {
+        Some(Label(cause)) => cause,
+        _ => "this cannot be read",
+    }
+}
+
 fn side(input: &mut Input<'_>) -> ModalResult<Node> {
     chain(input, 0, 0)
 }
@@ -101,10 +121,9 @@ fn whole<'a, T>(text: &'a str, parser: impl ModalParser<Input<'a>, T, ContextErr
     ));
     let parsed = terminated(parser, end).parse(LocatingSlice::new(text));
     parsed.map_err(|error| {
-        let cause = match error.inner().context().next() {
-            _ if text[error.char_span()].starts_with('|') => MISPLACED_BAR,
-            Some(Label(cause)) => cause,
-            _ => "this cannot be read",
+        let cause = match text[error.char_span()].starts_with('|') {
+            true => MISPLACED_BAR,
+            false => cause(error.inner()),
         };
         Error::notation(error.char_span(), cause)
     })
@@ -171,6 +190,8 @@ fn atom(input: &mut Input<'_>, depth: usize) -> ModalResult<Node> {
         Some('(') => delimited('(', |input: &mut Input<'_>| bracketed(input, depth + 1), closing),
         Some('`') => enclosed('`').map(Form::Name),
         Some(quote @ ('"' | '\'')) => enclosed(quote).map(Form::Text),
+        Some('“' | '”' | '„') => curly(['“', '”']).map(Form::Text),
+        Some('‘' | '’') => curly(['‘', '’']).map(Form::Text),
         Some(first) if first.is_ascii_digit() || is_fraction => number,
         _ => |input: &mut Input<'_>| name_or_call(input, depth),
     };
@@ -246,6 +267,15 @@ fn enclosed(quote: char) -> impl FnMut(&mut Input<'_>) -> ModalResult<String> {
             pieces.push(terminated(take_till(0.., quote), closing).parse_next(input)?);
         }
         Ok(pieces.join(&quote.to_string()))
+    }
+}
+
+/// Between the quotes that a word processor puts in place of straight ones.
+fn curly(quotes: [char; 2]) -> impl FnMut(&mut Input<'_>) -> ModalResult<String> {
+    move |input| {
+        let closing = one_of(quotes).context(Label("a quote is never closed"));
+        let text: &str = delimited(any, take_till(0.., quotes), closing).parse_next(input)?;
+        Ok(text.to_owned())
     }
 }
 

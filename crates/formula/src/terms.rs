@@ -14,7 +14,7 @@ use crate::syntax::{self, Form, MISPLACED_BAR, Node, quoted};
 use crate::transform::Transform;
 
 const MOST_TERMS: usize = 1000;
-const MOST_BYTES: usize = 50_000;
+pub(crate) const MOST_BYTES: usize = 50_000;
 const MOST_DOTS: usize = 100;
 const MOST_RANDOM_TERMS: usize = 100;
 
