@@ -8,6 +8,7 @@ use crate::caption::{Caption, caption};
 use crate::cell::{Cell, Row, is_formula_error, quoted, tidy, trim};
 use crate::dates::{self, looks_like_date};
 use crate::decimal::{Decimal, is_number};
+use crate::filter::Unreadable;
 use crate::layout::{Field, Layout, Reader, Shape};
 use crate::limits::NAME_BYTES;
 use crate::request::{Kind, Skipped};
@@ -19,6 +20,7 @@ pub enum Fault {
         field: usize,
         cause: String,
     },
+    Condition(Unreadable),
     /// A row that starts with a word such as "Total".
     Totals(String),
     /// A bad cell in a row with no number in it, which is more likely a note than data.
@@ -52,6 +54,8 @@ pub struct Batch {
     pub spots: Vec<usize>,
     pub skipped: Vec<Skipped>,
     pub first_skipped: Option<usize>,
+    /// How many rows `--where` is false for.
+    pub left_out: u64,
     /// The usable rows that start with a word such as "Mean", which may also be a category.
     pub statistics: Vec<(usize, String)>,
     /// The usable rows whose first cell is empty: how many, and the last.
@@ -67,6 +71,7 @@ impl Batch {
             spots: Vec::new(),
             skipped: Vec::new(),
             first_skipped: None,
+            left_out: 0,
             statistics: Vec::new(),
             unnamed: (0, None),
             fault: None,
@@ -82,8 +87,24 @@ impl Batch {
         } else {
             None
         };
-        let outcome = match caption {
-            Some(Caption::Total) => Err(Fault::Totals(first.text().into_owned())),
+        let verdict = match &layout.filter {
+            None => Ok(Some(true)),
+            // In a row of the wrong width, the condition's cells may have shifted too.
+            Some(filter) => check_width(layout, row).and_then(|()| match filter.keeps(row) {
+                Err(_)
+                    if is_note(row)
+                        && layout.fields.iter().any(|field| field.position != position) =>
+                {
+                    Ok(None)
+                }
+                verdict => verdict.map_err(Fault::Condition),
+            }),
+        };
+        let outcome = match (verdict, &caption) {
+            (Ok(Some(false)), _) => return self.left_out += 1,
+            (Ok(None), _) => Ok(false),
+            (_, Some(Caption::Total)) => Err(Fault::Totals(first.text().into_owned())),
+            (Err(fault), _) => Err(fault),
             _ => check_width(layout, row).and_then(|()| self.push_cells(layout, row)),
         };
         match outcome {
@@ -122,6 +143,7 @@ impl Batch {
         let missing = &layout.request.missing;
         let is_missing = |field: &Field<'_>| match field.reader {
             Reader::Label | Reader::Success => missing.is_label(row.cell(field.position)),
+            Reader::Computed => false,
             _ => {
                 missing.is_value(row.cell(field.position))
                     || number(field, row.cell(field.position))
@@ -137,6 +159,7 @@ impl Batch {
                     .read(&cell.text())
                     .filter(|_| !missing.is_own(cell))
                     .map(|moment| moment.in_utc(layout.request.utc_offset)),
+                (Reader::Computed, _) => Some(0.0),
                 (Reader::Duration, _) => dates::duration(&cell.text()),
                 (Reader::Number(_), _) => {
                     if field.kind == Kind::Code {
@@ -188,14 +211,30 @@ fn number(field: &Field<'_>, cell: Cell<'_>) -> Option<f64> {
         (Reader::Number(decimal), Cell::Text(text)) => decimal.parse(trim(text))?,
         _ => return None,
     };
+    Some(rounded(field.kind, value))
+}
+
+/// What a cell holds under a reader that needs no labels. Marks for a missing value are not looked for.
+pub fn value(field: &Field<'_>, cell: Cell<'_>, utc_offset: i32) -> Option<f64> {
+    match field.reader {
+        Reader::Date(spelling) => Some(spelling.read(&cell.text())?.in_utc(utc_offset)),
+        Reader::Duration => dates::duration(&cell.text()),
+        Reader::YesOrNo => cell.yes_or_no().map(f64::from),
+        _ => number(field, cell),
+    }
+}
+
+/// Makes a count whole if it misses only by rounding.
+#[inline]
+pub fn rounded(kind: Kind, value: f64) -> f64 {
     // A spreadsheet shows 15 digits, so its owner sees =100*0.07 as 7.
     let is_whole_to_its_owner =
         || (value - value.round()).abs() <= (1e-14 * value.abs().max(1.0)).min(1e-3);
-    Some(if field.kind == Kind::Count && is_whole_to_its_owner() {
+    if kind == Kind::Count && is_whole_to_its_owner() {
         value.round() + 0.0
     } else {
         value
-    })
+    }
 }
 
 fn label(cell: Cell<'_>) -> Option<Cow<'_, str>> {
@@ -259,7 +298,7 @@ pub fn explain_number(text: &str) -> String {
     }
 }
 
-fn explain(field: &Field<'_>, cell: Cell<'_>) -> String {
+pub fn explain(field: &Field<'_>, cell: Cell<'_>) -> String {
     let text = cell.text();
     let shown = quoted(&text);
     match field.reader {

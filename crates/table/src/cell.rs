@@ -32,6 +32,20 @@ pub trait Row {
     }
 }
 
+impl<R: Row> Row for &R {
+    fn cells(&self) -> impl Iterator<Item = (usize, Cell<'_>)> {
+        R::cells(self)
+    }
+
+    fn cell(&self, position: usize) -> Cell<'_> {
+        R::cell(self, position)
+    }
+
+    fn width(&self) -> usize {
+        R::width(self)
+    }
+}
+
 impl<'a> Cell<'a> {
     pub fn text(self) -> Cow<'a, str> {
         match self {

@@ -144,6 +144,11 @@ impl Evidence {
         evidence
     }
 
+    /// Whether some number can be read with only one of the marks.
+    pub fn is_decisive(&self) -> bool {
+        self.first.is_some()
+    }
+
     fn unanimous(&self) -> Option<Mark> {
         self.first
             .filter(|mark| self.decisive[mark.other() as usize] == 0)

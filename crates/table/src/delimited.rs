@@ -10,7 +10,7 @@ use crate::layout::{Layout, SAMPLE_ROWS, Shape};
 use crate::limits::LINE_BYTES;
 use crate::record::{Records, UNCLOSED, too_long};
 use crate::request::{Consumer, Receipt, Request};
-use crate::survey::Survey;
+use crate::survey::{KeptRows, Survey};
 use crate::text::{Chunk, Text};
 
 /// More parsers than this outrun the reading, and only take memory.
@@ -23,7 +23,7 @@ pub fn read(
 ) -> Result<Receipt> {
     let mut text = Text::new(input, request.encoding, request.last_line);
     text.extend()?;
-    let (layout, delimiter) = read_head(&mut text, request)?;
+    let (layout, delimiter, _) = read_head(&mut text, request)?;
     let mut delivery = Delivery::new(&layout, consume);
 
     let parsers = rayon::current_num_threads().min(MOST_PARSERS);
@@ -59,11 +59,26 @@ pub fn read(
 pub fn survey(input: &mut Input<'_>, request: &Request<'_>) -> Result<Survey> {
     let mut text = Text::new(input, request.encoding, request.last_line);
     text.extend()?;
-    Ok(read_head(&mut text, request)?.0.survey)
+    let (layout, delimiter, survey) = read_head(&mut text, request)?;
+    let Some(mut kept) = KeptRows::new(&layout) else {
+        return Ok(survey);
+    };
+    while !(kept.is_full() || text.ended && text.pending.text.is_empty()) {
+        let chunk = next_chunk(&mut text, delimiter)?;
+        let mut records = Records::new(&chunk.text, delimiter);
+        while let (false, Some(record)) = (kept.is_full(), records.next()) {
+            kept.offer(record, || chunk.line_at(record.span.start));
+        }
+    }
+    kept.survey()
 }
 
-/// Settles the layout and the delimiter, and leaves `text` at the first row of data.
-fn read_head<'a>(text: &mut Text<'_, '_>, request: &'a Request<'a>) -> Result<(Layout<'a>, u8)> {
+/// Settles the layout and the delimiter, and leaves `text` at the first row of data. If the request
+/// is for a survey, that of the first rows comes too.
+fn read_head<'a>(
+    text: &mut Text<'_, '_>,
+    request: &'a Request<'a>,
+) -> Result<(Layout<'a>, u8, Survey)> {
     if text.pending.text.bytes().take(8).any(|byte| byte == 0) {
         return Err(Error::data(
             "this is not a text file, unless it is UTF-16: then pass --encoding utf-16le",
@@ -95,8 +110,12 @@ fn read_head<'a>(text: &mut Text<'_, '_>, request: &'a Request<'a>) -> Result<(L
         Shape::Delimited { delimiter, width },
     )
     .map_err(|error| error.at(format_args!("line {line}")))?;
+    let survey = match request.is_survey {
+        true => Survey::new(&layout, &sample),
+        false => Survey::default(),
+    };
     text.split_off(start);
-    Ok((layout, delimiter))
+    Ok((layout, delimiter, survey))
 }
 
 /// Excel reads a first line such as `sep=;` as naming the delimiter.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use conjugate_world::{Error, Result};
 
-use crate::batch::{Batch, Fault, Labels, explain_number};
+use crate::batch::{Batch, Fault, Labels, explain_number, rounded};
 use crate::cell::{Cell, fold, listed, quoted};
 use crate::dates::{DateFormat, looks_like_date};
 use crate::decimal::is_number;
@@ -53,13 +53,16 @@ impl<'a, 'c> Delivery<'a, 'c> {
         line: impl Fn(usize) -> u64,
     ) -> Result<()> {
         self.receipt.skipped += batch.skipped.len() as u64;
+        self.receipt.left_out += batch.left_out;
         self.skipped.append(&mut batch.skipped);
         if !batch.spots.is_empty() {
             self.first_line.get_or_insert(lines[0]);
+            self.compute(&mut batch, lines)?;
+            let asked = self.layout.request.columns.len();
             let handed = self.renumber(&mut batch).and_then(|()| {
                 let block = Block {
-                    columns: &batch.columns,
-                    labels: &self.shown,
+                    columns: &batch.columns[..asked],
+                    labels: &self.shown[..asked],
                     lines,
                     skipped: &std::mem::take(&mut self.skipped),
                 };
@@ -89,8 +92,15 @@ impl<'a, 'c> Delivery<'a, 'c> {
 
     /// The receipt, but for the hash.
     pub fn finish(mut self) -> Result<Receipt> {
+        if let Some(filter) = &self.layout.filter {
+            filter.finish(
+                self.receipt.rows,
+                self.receipt.left_out,
+                self.receipt.skipped,
+            )?;
+        }
         if let (0, Some(line)) = (self.receipt.rows, self.receipt.first_skipped) {
-            let fields = Vec::from_iter(0..self.layout.fields.len());
+            let fields = Vec::from_iter(0..self.layout.request.columns.len());
             let cause = "a cell is empty or NA here and in every other row, which leaves no data";
             return Err(self.error(Some(line), &fields, cause.to_owned()));
         }
@@ -128,7 +138,33 @@ impl<'a, 'c> Delivery<'a, 'c> {
         let fields = self.layout.fields.iter();
         let durations = fields.filter(|field| field.reader == Reader::Duration);
         self.receipt.durations = durations.map(|field| field.name.clone()).collect();
+        let computed = self.layout.computed.iter();
+        self.receipt.computed = computed
+            .map(|own| self.layout.fields[own.field].name.clone())
+            .collect();
         Ok(self.receipt)
+    }
+
+    /// Fills in the columns that are arithmetic on others.
+    fn compute(&self, batch: &mut Batch, lines: &[u64]) -> Result<()> {
+        for computed in &self.layout.computed {
+            let operands = computed.operands.iter();
+            let operands = Vec::from_iter(operands.map(|&field| &batch.columns[field][..]));
+            let values = computed.quantity.values(&operands).map_err(|error| {
+                let refusal = Refusal {
+                    row: error.row(),
+                    columns: (error.variables().iter())
+                        .map(|&own| computed.operands[own])
+                        .collect(),
+                    cause: error.to_string(),
+                };
+                self.refused(refusal, batch, lines)
+            })?;
+            let kind = self.layout.fields[computed.field].kind;
+            batch.columns[computed.field] =
+                values.into_iter().map(|own| rounded(kind, own)).collect();
+        }
+        Ok(())
     }
 
     /// The caller's refusal at its place. A sentinel such as −999 may be all that is wrong there.
@@ -228,6 +264,7 @@ impl<'a, 'c> Delivery<'a, 'c> {
     fn explain(&self, line: u64, fault: Fault, rows_before: u64) -> Error {
         let (field, cause) = match fault {
             Fault::Row(cause) => (None, cause),
+            Fault::Condition(cell) => return cell.at(self.layout, line),
             Fault::Totals(caption) => (None, totals::refusal(line, &totals::starts_with(&caption))),
             Fault::Cell { field, cause } => (Some(field), cause),
             Fault::Prose { field, cause } if rows_before == 0 => (

@@ -99,7 +99,7 @@ impl<'a> Top<'a> {
             Some((
                 Header::find(
                     &head(&self.heading().text, delimiter, HEADER_ROWS),
-                    self.request.columns,
+                    &self.request.sought,
                 )?,
                 delimiter,
             ))
@@ -218,7 +218,7 @@ impl<'a> Top<'a> {
         let best = dividers.min_by(|&a, &b| share(b).total_cmp(&share(a)));
         let wants_first_only = self
             .request
-            .columns
+            .sought
             .iter()
             .all(|column| column.name.trim() == "1");
         let delimiter = match (given, best) {
@@ -252,7 +252,7 @@ impl<'a> Top<'a> {
             return Err(Error::data(too_wide()).at(format_args!("line {line}")));
         }
         Ok(Dialect {
-            header: Header::numbered(width, self.request.columns),
+            header: Header::numbered(width, &self.request.sought),
             delimiter,
             width,
             start: 0,

@@ -14,6 +14,9 @@ pub struct Format {
     /// The zone of the dates that name none, in seconds east of UTC. No option gives it.
     #[serde(skip)]
     pub utc_offset: i32,
+    /// The condition of `--where`, which a row must meet to be read.
+    #[serde(skip)]
+    pub filter: Option<String>,
     pub no_header: bool,
     pub first_line: Option<u64>,
     pub last_line: Option<u64>,

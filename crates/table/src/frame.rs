@@ -16,7 +16,7 @@ use crate::limits::COLUMNS;
 use crate::number::Mark;
 use crate::read::request;
 use crate::request::{Column, Consumer, Receipt, Request};
-use crate::survey::Survey;
+use crate::survey::{KeptRows, Survey};
 
 const BATCH_ROWS: usize = 16_384;
 
@@ -117,10 +117,20 @@ impl Frame {
             is_survey: true,
             ..settled(request(format, &columns)?)
         };
-        Ok(self
-            .layout(&request)
-            .map_err(|error| error.at(&self.name))?
-            .survey)
+        let run = || {
+            let layout = self.layout(&request)?;
+            let Some(mut kept) = KeptRows::new(&layout) else {
+                return Ok(Survey::new(&layout, &self.sample()));
+            };
+            for index in 0..self.len() {
+                if kept.is_full() {
+                    break;
+                }
+                kept.offer(&FrameRow { frame: self, index }, || index as u64 + 1);
+            }
+            kept.survey()
+        };
+        run().map_err(|error| error.at(&self.name))
     }
 
     fn len(&self) -> usize {
@@ -129,8 +139,14 @@ impl Frame {
 
     fn layout<'a>(&self, request: &'a Request<'a>) -> Result<Layout<'a>> {
         let header = Header::named(self.columns.iter().map(|(name, _)| name.as_str()));
-        let sample = (0..self.len().min(SAMPLE_ROWS)).map(|index| FrameRow { frame: self, index });
-        Layout::new(request, &header, &Vec::from_iter(sample), Shape::Sheet)
+        Layout::new(request, &header, &self.sample(), Shape::Sheet)
+    }
+
+    fn sample(&self) -> Vec<FrameRow<'_>> {
+        let indices = 0..self.len().min(SAMPLE_ROWS);
+        indices
+            .map(|index| FrameRow { frame: self, index })
+            .collect()
     }
 
     fn sha256(&self) -> String {

@@ -3,10 +3,12 @@
 use conjugate_world::{Error, Result};
 
 use crate::cell::{Cell, Row, fold, listed, quoted, tidy};
+use crate::computed;
 use crate::decimal::is_number;
 use crate::limits::{HEADER_ROWS, NAME_BYTES};
 use crate::request::{Column, Request};
 
+#[derive(Clone)]
 pub struct Header {
     /// Its position among the rows that were searched.
     pub row: usize,
@@ -16,6 +18,31 @@ pub struct Header {
     pub matched: usize,
     /// How many of its cells are not numbers.
     words: usize,
+}
+
+/// A name that is looked for, folded. A header has it if it has that name, or all of its operands.
+struct Wanted {
+    name: String,
+    /// Empty unless the name can be read as arithmetic.
+    operands: Vec<String>,
+}
+
+impl Wanted {
+    fn new(column: &Column) -> Self {
+        let operands = computed::operands(&column.name).unwrap_or_default();
+        Self {
+            name: fold(&column.name).into_owned(),
+            operands: operands.iter().map(|own| fold(own).into_owned()).collect(),
+        }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.name).chain(&self.operands)
+    }
+
+    fn is_among(&self, has: impl Fn(&str) -> bool) -> bool {
+        has(&self.name) || !self.operands.is_empty() && self.operands.iter().all(|own| has(own))
+    }
 }
 
 /// The first of the candidates that look most like the header. A title may be a column's name,
@@ -47,9 +74,8 @@ impl Header {
         let names = Vec::from_iter((1..=width).map(|number| number.to_string()));
         Self {
             row: 0,
-            matched: columns
-                .iter()
-                .filter(|column| names.contains(&column.name))
+            matched: (columns.iter().map(Wanted::new))
+                .filter(|wanted| wanted.is_among(|name| names.iter().any(|own| own == name)))
                 .count(),
             positions: (0..width).collect(),
             words: width,
@@ -81,7 +107,7 @@ impl Header {
 
     /// The likeliest of these rows, even if it lacks a column: it then says which ones exist.
     pub fn find(rows: &[impl Row], columns: &[Column]) -> Option<Self> {
-        let wanted = Vec::from_iter(columns.iter().map(|column| fold(&column.name)));
+        let wanted = Vec::from_iter(columns.iter().map(Wanted::new));
         let mut found: Option<Self> = None;
         for (index, row) in rows.iter().take(HEADER_ROWS).enumerate() {
             let candidate = Self::of(index, row, &wanted);
@@ -96,7 +122,7 @@ impl Header {
         found
     }
 
-    fn of(index: usize, row: &impl Row, wanted: &[impl AsRef<str>]) -> Self {
+    fn of(index: usize, row: &impl Row, wanted: &[Wanted]) -> Self {
         let short = row
             .filled()
             .filter(|(_, cell)| cell.text().len() <= NAME_BYTES);
@@ -109,7 +135,10 @@ impl Header {
             .map(str::trim_start)
         {
             let is_bare = |name: &str| fold(name) == fold(bare);
-            if wanted.iter().any(|name| is_bare(name.as_ref()))
+            if wanted
+                .iter()
+                .flat_map(Wanted::names)
+                .any(|name| is_bare(name))
                 && !names.iter().any(|name| is_bare(name))
             {
                 names[0] = bare.to_owned();
@@ -118,7 +147,7 @@ impl Header {
         let folded = std::collections::HashSet::<_>::from_iter(names.iter().map(|name| fold(name)));
         let matched = wanted
             .iter()
-            .filter(|name| folded.contains(name.as_ref()))
+            .filter(|wanted| wanted.is_among(|name| folded.contains(name)))
             .count();
         let words = cells.iter().filter(|cell| !is_number(**cell)).count();
         Self {
@@ -212,6 +241,12 @@ impl Header {
                     || numbers
                         .iter()
                         .all(|(position, _)| mostly(*position, &is_fraction)))
+    }
+
+    /// Whether one column or more has this name, in any letter case.
+    pub fn has(&self, name: &str) -> bool {
+        let folded = fold(name);
+        self.names.iter().any(|own| fold(own) == folded)
     }
 
     /// A column's position and its name as the header spells it. The exact letter case wins.

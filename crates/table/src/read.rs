@@ -10,7 +10,7 @@ use crate::input::{Container, Input};
 use crate::missing::Missing;
 use crate::request::{Column, Consumer, Receipt, Request};
 use crate::survey::Survey;
-use crate::{delimited, dialect, number, text, workbook};
+use crate::{delimited, dialect, filter, number, text, workbook};
 
 /// Hands every usable row to `consume`.
 pub fn read(
@@ -63,8 +63,12 @@ pub fn request<'a>(format: &'a Format, columns: &'a [Column]) -> Result<Request<
             "--first-line {first} comes after --last-line {last}"
         )));
     }
+    let condition = format.filter.as_deref().map(filter::parse).transpose()?;
+    let tested = Column::labels(condition.as_ref().map_or(&[], |own| own.columns()));
     Ok(Request {
         columns,
+        sought: [columns, &tested].concat(),
+        condition,
         is_survey: false,
         encoding: text::encoding(format.encoding.as_deref())?,
         sheet: format.sheet.as_deref(),

@@ -1,5 +1,7 @@
 //! What the caller asks for, and what it gets.
 
+use conjugate_formula::Condition;
+
 use crate::dates::DateFormat;
 use crate::missing::Missing;
 use crate::number;
@@ -27,6 +29,7 @@ pub enum Kind {
 /// A column to read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Column {
+    /// A heading. For a number or a count it may also be arithmetic on headings, such as `sqrt(vi)`.
     pub name: String,
     pub kind: Kind,
 }
@@ -85,6 +88,10 @@ pub struct Receipt {
     pub skipped: u64,
     /// The line of the first of those.
     pub first_skipped: Option<u64>,
+    /// Rows for which `--where` is false. One for which it is unknown is among the skipped.
+    pub left_out: u64,
+    /// The names asked for that are arithmetic on headings.
+    pub computed: Vec<String>,
     /// The labels that `--success` made a no, in order of appearance.
     pub failures: Vec<String>,
     /// The columns of numbers whose cells were lengths of time, which are counted in days.
@@ -96,6 +103,9 @@ pub type Consumer<'a> = dyn FnMut(Block<'_>) -> std::result::Result<(), Refusal>
 /// What the caller asked for, with the flags checked.
 pub struct Request<'a> {
     pub columns: &'a [Column],
+    pub condition: Option<Condition>,
+    /// The columns that the header should have: those asked for, and the condition's.
+    pub sought: Vec<Column>,
     /// Whether to describe the columns, and read none.
     pub is_survey: bool,
     pub encoding: &'static encoding_rs::Encoding,

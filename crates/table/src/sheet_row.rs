@@ -69,6 +69,18 @@ pub struct SheetRow<'a> {
 }
 
 impl<'a> SheetRow<'a> {
+    /// A row that outlives the text that it came from. It has no number.
+    pub fn copy_of(row: &impl Row) -> Self {
+        let own = |(position, cell): (usize, Cell<'_>)| match cell {
+            Cell::Text(text) => (position, Value::Text(text.to_owned().into())),
+            Cell::Number(number) => (position, Value::Number(number)),
+        };
+        Self {
+            number: 0,
+            values: row.filled().map(own).collect(),
+        }
+    }
+
     pub fn value(&self, position: usize) -> Option<&Value<'a>> {
         Some(&self.values[self.find(position).ok()?].1)
     }

@@ -18,7 +18,7 @@ use crate::limits::{COLUMNS, HEADER_ROWS, SHEETS, WORKBOOK_BYTES};
 use crate::merged::Merged;
 use crate::request::{Consumer, Receipt, Request};
 use crate::sheet_row::{SheetRow, Value};
-use crate::survey::Survey;
+use crate::survey::{KeptRows, Survey};
 use crate::uncalculated::Formulas;
 
 const BATCH_ROWS: usize = 16_384;
@@ -38,8 +38,22 @@ pub fn read(
 }
 
 pub fn survey(input: &mut Input<'_>, request: &Request<'_>) -> Result<Survey> {
-    with_sheet(input, request, |mut rows, _, _| {
-        Ok(read_head(&mut rows, request)?.0.survey)
+    with_sheet(input, request, |mut rows, merged, _| {
+        let (layout, head) = read_head(&mut rows, request)?;
+        let Some(mut kept) = KeptRows::new(&layout) else {
+            return Ok(Survey::new(&layout, &head));
+        };
+        let mut merged = Merged::new(merged);
+        let rest = std::iter::from_fn(|| rows.next().transpose());
+        for row in head.into_iter().map(Ok).chain(rest) {
+            let mut row = row?;
+            merged.fill(&mut row, &[]);
+            kept.offer(&row, || row.number as u64);
+            if kept.is_full() {
+                break;
+            }
+        }
+        kept.survey()
     })
 }
 
@@ -58,8 +72,9 @@ fn with_sheet<T>(
     let mut workbook =
         Xlsx::new(Cursor::new(archive::with_general_in_english(bytes)?)).map_err(damaged)?;
     let sheet = choose_sheet(&mut workbook, request)?;
-    // They are listed after the sheet's last row, which a survey need not wait for.
-    let merged = match request.is_survey {
+    // They are listed after the sheet's last row, which a survey need not wait for, unless they
+    // decide which rows it keeps.
+    let merged = match request.is_survey && request.condition.is_none() {
         true => Vec::new(),
         false => workbook
             .merge_cells_by_sheet_name(&sheet)
@@ -106,10 +121,13 @@ fn read_sheet<'a>(
     let (layout, head) = read_head(&mut rows, request)?;
     let receipt = deliver(head, &mut rows, merged, &layout, progress, consume);
     // It would be the true cause of any other fault too.
-    for (index, field) in layout.fields.iter().enumerate() {
+    let read = (layout.fields.iter()).filter(|field| field.reader != layout::Reader::Computed);
+    for field in read.chain(layout.filter.iter().flat_map(|filter| filter.fields())) {
         if let Some(row) = rows.formulas.first_uncalculated(field.position) {
             let cause = "this formula was never calculated; open the workbook in a spreadsheet, recalculate it and save it";
-            return Err(Error::data(cause).at(layout.place(Some(row as u64), &[index])));
+            return Err(
+                Error::data(cause).at(layout.place_of(Some(row as u64), [field.name.as_str()]))
+            );
         }
     }
     let mut receipt = receipt?;
@@ -128,7 +146,7 @@ fn find_header(head: &[SheetRow<'_>], request: &Request<'_>) -> Option<Header> {
     if request.no_header {
         return Some(Header::numbered(
             head.iter().map(Row::width).max()?,
-            request.columns,
+            &request.sought,
         ));
     }
     let above = head.partition_point(|row| {
@@ -136,7 +154,7 @@ fn find_header(head: &[SheetRow<'_>], request: &Request<'_>) -> Option<Header> {
             .first_line
             .is_none_or(|first| (row.number as u64) < first)
     });
-    Header::find(&head[..above], request.columns)
+    Header::find(&head[..above], &request.sought)
 }
 
 fn deliver<'a>(
@@ -209,7 +227,7 @@ fn choose_sheet(workbook: &mut Xlsx<Bytes>, request: &Request<'_>) -> Result<Str
             .any(|(_, cell)| is_number(cell));
         // Where no column is named, every sheet has them all, and only its numbers tell a table from notes.
         let likeness = (
-            header.names_all(request.columns),
+            header.names_all(&request.sought),
             !below.is_empty(),
             has_numbers && request.columns.is_empty(),
         );

@@ -1,3 +1,4 @@
+mod conditions;
 mod forms;
 
 use std::io::{Cursor, Write};
