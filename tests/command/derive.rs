@@ -3,7 +3,7 @@
 use conjugate_distributions::{Beta, InverseGamma, Normal, StudentT, Univariate};
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, assert_holds};
+use crate::support::{Scratch, assert_holds, ends, named};
 
 const X: [f64; 8] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0];
 const Y: [f64; 8] = [-2.9, -2.3, -0.6, -0.4, 1.3, 1.7, 3.4, 3.6];
@@ -28,12 +28,7 @@ fn curve_at(x: f64) -> StudentT {
 }
 
 fn derived<'a>(results: &'a Value, name: &str) -> &'a Value {
-    let mut all = results["derived"].as_array().unwrap().iter();
-    all.find(|one| one["name"] == name).unwrap()
-}
-
-fn ends(estimate: &Value) -> [f64; 2] {
-    [0, 1].map(|end| estimate["interval"][end].as_f64().unwrap())
+    named(&results["derived"], name)
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn every_field_has_one_flag_and_survives_the_way_through_a_command() {
            --unknowns u.csv --encoding cp949 --sheet One --delimiter tab --decimal comma --success yes --missing=-999,x
            --date-format %d/%m/%Y --split ';' --no-header --first-line 2 --last-line 9 --save s.json --resume a.json
            --resume b.json --grid=-1..1,11 --truth=-1,0.5 --alphas 1,2 --alpha-grid 1e-3..1,5 --sigma-grid 1..2,3
-           --simulate 10 --sets sets.csv --covered=-3..1 --gap 1..2 --seed 7"#,
+           --where 'a == "b"' --compare g --quantile 0.1 --simulate 10 --sets sets.csv --covered=-3..1 --gap 1..2 --seed 7"#,
         r#"dirichlet-multinomial --y a --y '"b,c"' --degree 3 --truth sin"#,
         r#"normal --y '"""a"'"#,
     ];

@@ -235,3 +235,18 @@ pub fn warning_codes(results: &Value) -> Vec<&str> {
         .map(|warning| warning["code"].as_str().unwrap())
         .collect()
 }
+
+/// The item of a list that has this `name`.
+pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+    let found = list
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|one| one["name"] == name);
+    found.unwrap_or_else(|| panic!("{list} has no {name}"))
+}
+
+/// The ends of an estimate's interval.
+pub fn ends(estimate: &Value) -> [f64; 2] {
+    [0, 1].map(|end| estimate["interval"][end].as_f64().unwrap())
+}

@@ -69,6 +69,15 @@ impl Fit {
         }
     }
 
+    /// How many of its `parameters`, from the first on, are compared between groups. A mixed model's sds
+    /// are interpolated, and too rough for the integrals that a comparison takes.
+    pub(crate) fn compared(&self, parameters: usize) -> usize {
+        match self {
+            Self::Regression(fit) if !fit.spreads().is_empty() => fit.weights(),
+            Self::Family(_) | Self::Regression(_) => parameters,
+        }
+    }
+
     /// The parameter that matters most: a line's slope, the one beside a shape, or else the first.
     pub(crate) fn main_parameter(&self) -> usize {
         match self {

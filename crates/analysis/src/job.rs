@@ -11,7 +11,7 @@ use crate::outcome::Outcome;
 use crate::pass::{Group, Pass};
 use crate::plan::Plan;
 use crate::pool;
-use crate::questions::{compare, derive, limits};
+use crate::questions::{compare, derive, limits, own_scale, shares};
 use crate::results::{FORMAT, Quantity, Results, Warning};
 use crate::rows::{Role, Sample};
 use crate::saved::{self, Resumed, Tally};
@@ -113,13 +113,15 @@ impl<'a> Job<'a> {
             .map_err(|error| unfitted(error, sources.clone()))?;
         let with_derived = |fitted: Result<Fitted>| {
             let mut fitted = fitted?;
-            let posterior = fitted.fit.posterior();
-            let derived = derive::answer(
+            let (fit, inference) = (&fitted.fit, &mut fitted.inference);
+            let mut derived = shares::answer(plan, fit, inference, totals.groups.len())?;
+            derived.extend(derive::answer(
                 plan,
-                &*posterior,
-                &mut fitted.inference,
+                &*fit.posterior(),
+                inference,
                 totals.groups.len(),
-            )?;
+            )?);
+            own_scale::answer(&setup, fit, inference);
             Ok((fitted, derived))
         };
         let fitted: Vec<Result<_>> = fitted.into_par_iter().map(with_derived).collect();
@@ -133,6 +135,7 @@ impl<'a> Job<'a> {
         };
         let mut results = Results {
             warnings: std::mem::take(&mut totals.provenance.warnings),
+            filter: totals.provenance.filter.take(),
             ..blank.clone()
         };
         let (mut fits, mut derived) = (Vec::new(), Vec::new());

@@ -1,6 +1,6 @@
 //! Every model by name, and the way from a spec to its outcome.
 
-use conjugate_spec::Spec;
+use conjugate_spec::{Field, Spec};
 use conjugate_world::Result;
 
 use crate::family::catalogue;
@@ -36,8 +36,14 @@ pub fn analyse(spec: &Spec, tables: &[Table], context: Context<'_>) -> Result<Ou
     if let Some((field, cause)) = spec.first_invalid() {
         return Err(context.blame(field, cause));
     }
+    if spec.has(Field::Where) && tables.is_empty() {
+        return Err(context.blame(
+            Field::Where,
+            "this chooses among the rows of a table, and there is none",
+        ));
+    }
     let resumed = resume::load(spec, context)?;
-    let stated = resume::with_remembered(spec, &resumed, context)?;
+    let stated = resume::with_remembered(spec, &resumed, !tables.is_empty(), context)?;
 
     let mut plan = Plan::new(&stated, tables, context);
     let typed_rows = given::settle(&mut plan, &listing)?;

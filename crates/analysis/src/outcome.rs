@@ -9,7 +9,7 @@ use crate::fit::{Fit, Subject};
 use crate::pool::Pool;
 use crate::questions::compare::Leading;
 use crate::response_totals::ResponseTotals;
-use crate::results::{Results, Source};
+use crate::results::{Results, Source, Spread};
 use crate::rows::Role;
 use crate::setup::Setup;
 
@@ -66,6 +66,12 @@ impl Outcome {
                 ) && !self.setup.names(Role::X).iter().any(|input| input == name)
             }
         }
+    }
+
+    /// The sd between groups or the correlation that a parameter of this name is.
+    pub fn spread(&self, name: &str) -> Option<&Spread> {
+        let mut spreads = self.fits[0].regression()?.spreads().iter();
+        spreads.find(|spread| spread.name() == name)
     }
 
     /// Whether a quantity is derived from a family's parameters, and so has the unit of the data.

@@ -1,6 +1,7 @@
 //! The one pass over the rows, which feeds each group's statistics and the sample.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use conjugate_spec::Field;
 use conjugate_table::{Block, Refusal};
@@ -313,7 +314,7 @@ impl<'a> Pass<'a> {
             .category_positions
             .entry(label.to_owned())
             .or_insert_with(|| {
-                self.block.categories.push(label.to_owned());
+                Arc::make_mut(&mut self.block.categories).push(label.to_owned());
                 self.block.categories.len() - 1
             })
     }

@@ -18,6 +18,9 @@ use crate::rows::Role;
 /// The name of the prior that stands for none, and so replaces the one that a saved fit remembers.
 pub const DEFAULT_PRIOR: &str = "default";
 
+/// The condition that keeps every row, and so replaces the one that a saved fit remembers.
+const NO_FILTER: &str = "none";
+
 /// What an analysis needs of the program that runs it.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -43,16 +46,14 @@ impl Context<'_> {
 pub enum Table {
     File(PathBuf),
     Memory(Arc<Frame>),
+    /// A file of questions, such as the rows to predict at, of which no filter drops any.
+    Asked(PathBuf),
 }
 
 impl Table {
-    pub fn file(path: &Path) -> Self {
-        Self::File(path.to_owned())
-    }
-
     pub fn name(&self) -> String {
         match self {
-            Self::File(path) => path.display().to_string(),
+            Self::File(path) | Self::Asked(path) => path.display().to_string(),
             Self::Memory(frame) => frame.name().to_owned(),
         }
     }
@@ -60,13 +61,20 @@ impl Table {
     /// Its name as a page may show it.
     pub fn public_name(&self) -> String {
         match self {
-            Self::File(path) => public_path(path).display().to_string(),
+            Self::File(path) | Self::Asked(path) => public_path(path).display().to_string(),
             Self::Memory(_) => self.name(),
         }
     }
 
     pub fn is_standard_input(&self) -> bool {
-        matches!(self, Self::File(path) if is_standard_input(path))
+        matches!(self, Self::File(path) | Self::Asked(path) if is_standard_input(path))
+    }
+
+    /// The reading options that apply to this table.
+    fn format(&self, given: &Format) -> Format {
+        let mut format = given.clone();
+        format.filter.take_if(|_| matches!(self, Self::Asked(_)));
+        format
     }
 }
 
@@ -84,12 +92,15 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(stated: &'a Spec, tables: &[Table], context: Context<'a>) -> Self {
+        let mut format = format(&stated.reading);
+        // A condition that a saved fit remembers is about tables, and not about typed rows.
+        format.filter.take_if(|_| tables.is_empty());
         Self {
             stated,
             spec: stated.clone(),
             tables: tables.to_vec(),
             moments: Vec::new(),
-            format: format(&stated.reading),
+            format,
             context,
         }
     }
@@ -170,14 +181,12 @@ impl<'a> Plan<'a> {
 
     /// What a table's columns hold, `names` first.
     pub fn survey(&self, table: &Table, names: &[String]) -> Result<Survey> {
+        let format = &table.format(&self.format);
         match table {
-            Table::File(path) => conjugate_table::survey(
-                self.context.world,
-                &self.context.path(path),
-                &self.format,
-                names,
-            ),
-            Table::Memory(frame) => frame.survey(&self.format, names),
+            Table::File(path) | Table::Asked(path) => {
+                conjugate_table::survey(self.context.world, &self.context.path(path), format, names)
+            }
+            Table::Memory(frame) => frame.survey(format, names),
         }
     }
 
@@ -200,8 +209,9 @@ impl<'a> Plan<'a> {
         columns: &[Column],
         consume: &mut Consumer<'_>,
     ) -> Result<Receipt> {
+        let format = &table.format(format);
         match table {
-            Table::File(path) => conjugate_table::read(
+            Table::File(path) | Table::Asked(path) => conjugate_table::read(
                 self.context.world,
                 &self.context.path(path),
                 format,
@@ -227,6 +237,7 @@ pub fn format(reading: &Reading) -> Format {
         no_header,
         first_line,
         last_line,
+        filter,
     } = reading.clone();
     Format {
         encoding,
@@ -240,6 +251,7 @@ pub fn format(reading: &Reading) -> Format {
         no_header,
         first_line,
         last_line,
+        filter: filter.filter(|condition| condition != NO_FILTER),
     }
 }
 

@@ -20,6 +20,10 @@ pub struct NewRow<'a> {
     pub size: f64,
     /// In a regression whose rows differ in their noise, this one's in units of σ.
     pub sigma: Option<f64>,
+    /// In a mixed model, the values of the formula's own columns, from which random slopes are made.
+    pub variables: &'a [f64],
+    /// There, its label in each cluster column, as far as it has any.
+    pub clusters: &'a [Option<String>],
 }
 
 impl<'a> NewRow<'a> {
@@ -28,6 +32,8 @@ impl<'a> NewRow<'a> {
             inputs: &[],
             size,
             sigma: None,
+            variables: &[],
+            clusters: &[],
         }
     }
 

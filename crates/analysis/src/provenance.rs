@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use conjugate_table::{Column, Format, Kind, Receipt};
 
-use crate::results::{Quantity, Rank, Source, Warning};
+use crate::results::{Filter, Quantity, Rank, Source, Warning};
 use crate::saved::fingerprint;
 
 const MOST_LABELS_SHOWN: usize = 8;
@@ -15,6 +15,8 @@ pub struct Provenance {
     spellings: HashMap<(usize, String), String>,
     pub sources: Vec<Source>,
     pub warnings: Vec<Warning>,
+    /// Set if a condition chose the rows.
+    pub filter: Option<Filter>,
     /// The fingerprint of each table counted, and the source that brought it.
     counted: BTreeMap<String, String>,
 }
@@ -66,6 +68,15 @@ impl Provenance {
         receipt: Receipt,
     ) {
         let file = || Quantity::Text(name.clone());
+        if let Some(condition) = &format.filter {
+            let filter = self.filter.get_or_insert_with(|| Filter {
+                condition: condition.clone(),
+                kept: 0,
+                left_out: 0,
+            });
+            filter.kept += receipt.rows;
+            filter.left_out += receipt.left_out;
+        }
         if let Some(line) = receipt.first_skipped {
             let warning = Warning::new(
                 "skipped-rows",
@@ -117,8 +128,9 @@ impl Provenance {
         ]
         .map(|name| name.map_or(String::new(), |name| name.trim().to_lowercase()));
         let lines = [format.first_line, format.last_line].map(|line| line.unwrap_or(0).to_string());
+        let place = [receipt.sha256.clone(), part.join("\n"), lines.join("\n")];
         let table =
-            fingerprint(&[receipt.sha256.clone(), part.join("\n"), lines.join("\n")].join("\n"));
+            fingerprint(&Vec::from_iter(place.into_iter().chain(format.filter.clone())).join("\n"));
         self.enter(
             Source {
                 name,

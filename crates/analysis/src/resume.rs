@@ -10,7 +10,8 @@ use crate::plan::{Context, DEFAULT_PRIOR};
 use crate::saved::{self, Remembered, Resumed};
 
 /// What is remembered besides the prior.
-const OTHERS: [Field; 5] = [
+const OTHERS: [Field; 6] = [
+    Field::Where,
     Field::Pool,
     Field::Time,
     Field::Categories,
@@ -51,7 +52,12 @@ pub fn load(spec: &Spec, context: Context<'_>) -> Result<Vec<Resumed>> {
 }
 
 /// The spec, with what the `resumed` fits remember wherever it is silent.
-pub fn with_remembered(stated: &Spec, resumed: &[Resumed], context: Context<'_>) -> Result<Spec> {
+pub fn with_remembered(
+    stated: &Spec,
+    resumed: &[Resumed],
+    has_tables: bool,
+    context: Context<'_>,
+) -> Result<Spec> {
     let mut spec = stated.clone();
     let Some((first, _)) = resumed.first() else {
         return Ok(spec);
@@ -81,6 +87,10 @@ pub fn with_remembered(stated: &Spec, resumed: &[Resumed], context: Context<'_>)
             continue;
         };
         if let Some(other) = values.find(|other| *other != first) {
+            // Parts are often chosen by different conditions, which matters only to new rows.
+            if field == Field::Where && !has_tables {
+                continue;
+            }
             let cause = format!(
                 "the saved fits differ in this, with {} and {}; give the one to use",
                 first.join(" "),

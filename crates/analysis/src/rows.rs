@@ -1,6 +1,7 @@
 //! Rows in memory, and the bounded sample of them that plots and checks use.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use conjugate_spec::{Columns, Field};
 use rand::rngs::StdRng;
@@ -21,10 +22,12 @@ pub enum Role {
     Weight,
     Time,
     Group,
+    /// The labels of a random term's groups.
+    Cluster,
 }
 
 impl Role {
-    /// Those that a model's signature may have. Only [`Role::Time`] can be left to a default.
+    /// Those that a model's signature may have. A time has a default, and a formula names its clusters.
     pub const ALL: [Self; 9] = [
         Self::Y,
         Self::X,
@@ -50,6 +53,7 @@ impl Role {
             Self::Weight => columns.weight.as_slice(),
             Self::Time => columns.time.as_slice(),
             Self::Group => columns.group.as_slice(),
+            Self::Cluster => &[],
         }
     }
 
@@ -65,6 +69,7 @@ impl Role {
             Self::Weight => Field::Weight,
             Self::Time => Field::Time,
             Self::Group => Field::Group,
+            Self::Cluster => Field::Formula,
         }
     }
 
@@ -110,8 +115,8 @@ impl Place {
 pub struct Rows {
     pub roles: Vec<Role>,
     pub columns: Vec<Vec<f64>>,
-    /// What the numbers of a labelled `y` stand for.
-    pub categories: Vec<String>,
+    /// What the numbers in columns of labels stand for. There may be as many as there are subjects.
+    pub categories: Arc<Vec<String>>,
     /// One for each row, or none if the rows come from no table.
     pub places: Vec<Place>,
 }
@@ -155,6 +160,12 @@ impl Rows {
     /// One cell, if there is a column with that role.
     pub fn cell(&self, role: Role, row: usize) -> Option<f64> {
         self.column(role).map(|column| column[row])
+    }
+
+    /// The row's label in each cluster column.
+    pub fn clusters(&self, row: usize) -> Vec<&str> {
+        let label = |column: &[f64]| self.categories[column[row] as usize].as_str();
+        self.all(Role::Cluster).map(label).collect()
     }
 
     pub fn weight(&self, row: usize) -> f64 {

@@ -188,7 +188,7 @@ impl Setup {
                 Role::Y => y_kind,
                 Role::Censored => Kind::Outcome,
                 Role::Trials | Role::Weight => Kind::Count,
-                Role::Group => Kind::Label,
+                Role::Group | Role::Cluster => Kind::Label,
                 Role::Exposure | Role::Sigma | Role::Precision => Kind::Number,
             },
         };

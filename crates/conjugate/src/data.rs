@@ -91,7 +91,7 @@ impl Data {
     /// Each table as a command would name it.
     pub(crate) fn names(&self) -> Vec<PathBuf> {
         let name = |table: &Table| match table {
-            Table::File(path) => path.clone(),
+            Table::File(path) | Table::Asked(path) => path.clone(),
             Table::Memory(frame) => frame.name().into(),
         };
         self.tables.iter().map(name).collect()

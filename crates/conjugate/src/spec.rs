@@ -43,6 +43,8 @@ pub enum Noise {
     Growing,
     /// It carries over from one time to the next.
     Ar1,
+    /// Rows vary more than their known errors, or than counts and proportions would by themselves.
+    Extra,
 }
 
 impl Spec {
@@ -151,8 +153,21 @@ impl Spec {
             spec.assumptions.noise = Some(match noise {
                 Noise::Growing => NoiseKind::Growing,
                 Noise::Ar1 => NoiseKind::Ar1,
+                Noise::Extra => NoiseKind::Extra,
             })
         })
+    }
+
+    /// Uses only the rows for which `condition` holds, such as `task == "STANDARD" & ct < 40`.
+    #[must_use]
+    pub fn filter(self, condition: impl Into<String>) -> Self {
+        self.changed(|spec| spec.reading.filter = Some(condition.into()))
+    }
+
+    /// Compares the labels of one of a regression's factors by their marginal means.
+    #[must_use]
+    pub fn compare(self, factor: impl Into<String>) -> Self {
+        self.changed(|spec| spec.questions.compare = Some(factor.into()))
     }
 
     /// The mass of every interval in the results, which is otherwise 0.95.

@@ -50,6 +50,7 @@ fields! {
     Weight "weight": columns.weight = Each(parse::<String>);
     Group "group": columns.group = Each(parse::<String>);
     Time "time": columns.time = Each(parse::<String>);
+    Where "where": reading.filter = Each(parse::<String>);
     Given "given": columns.given = Each(parse::<values::Row>);
 
     Known "known": assumptions.known = Each(parse::<values::Settings>);
@@ -65,11 +66,13 @@ fields! {
     Above "above": questions.above = Each(parse::<values::Mark>);
     Below "below": questions.below = Each(parse::<values::Mark>);
     Derive "derive": questions.derive = Each(parse::<values::Derivation>);
+    Compare "compare": questions.compare = Each(parse::<String>);
     Best "best": questions.best = Each(parse::<values::Best>);
     Control "control": questions.control = Each(parse::<String>);
     Equals "equals": questions.equals = Each(parse::<values::Mark>);
     Next "next": questions.next = Each(values::positive);
     Exceeds "exceeds": questions.exceeds = Each(values::finite);
+    Quantile "quantile": questions.quantile = Each(values::share);
     Steps "steps": questions.steps = Each(parse::<usize>);
     PredictAt "predict-at": questions.predict_at = Each(parse::<values::InputValue>);
     Predict "predict": questions.predict = Each(values::path);

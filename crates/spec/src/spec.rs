@@ -63,6 +63,11 @@ impl Spec {
         self.teaching.seed.unwrap_or(0)
     }
 
+    /// Whether rows may vary more than the model says.
+    pub fn has_extra_noise(&self) -> bool {
+        self.assumptions.noise == Some(NoiseKind::Extra)
+    }
+
     /// Whether this is `normal` with a noise model or a formula, which is a regression on no input.
     pub fn is_regression_on_nothing(&self) -> bool {
         self.model == "normal"
@@ -109,6 +114,8 @@ pub struct Reading {
     pub no_header: bool,
     pub first_line: Option<u64>,
     pub last_line: Option<u64>,
+    /// The condition that a row must meet to be used.
+    pub filter: Option<String>,
 }
 
 /// A regression's terms, where no formula states them.
@@ -149,12 +156,16 @@ pub struct Questions {
     pub above: Vec<Mark>,
     pub below: Vec<Mark>,
     pub derive: Vec<Derivation>,
+    /// The factor whose labels' marginal means are compared.
+    pub compare: Option<String>,
     pub best: Option<Best>,
     pub control: Option<String>,
     pub equals: Option<Mark>,
     /// How many trials, units of exposure or observations to forecast.
     pub next: Option<f64>,
     pub exceeds: Option<f64>,
+    /// The share of the observations that lie below the value that is sought.
+    pub quantile: Option<f64>,
     /// The numbers of rows after which the posterior is given too.
     pub steps: Vec<usize>,
     pub predict_at: Vec<InputValue>,

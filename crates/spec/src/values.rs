@@ -89,6 +89,11 @@ pub fn input_span(text: &str) -> Parsed<[InputValue; 2]> {
     Ok([low.parse()?, high.parse()?])
 }
 
+pub fn share(text: &str) -> Parsed<f64> {
+    let share = Some(finite(text)?).filter(|&share| share > 0.0 && share < 1.0);
+    share.ok_or_else(|| format!("expected a share between 0 and 1, such as 0.1, not {text}"))
+}
+
 pub fn positive(text: &str) -> Parsed<f64> {
     Some(finite(text)?)
         .filter(|&number| number > 0.0)
@@ -495,10 +500,11 @@ impl FromStr for Best {
 pub enum NoiseKind {
     Growing,
     Ar1,
+    Extra,
 }
 
 impl NoiseKind {
-    pub const NAMES: [&str; 2] = ["growing", "ar1"];
+    pub const NAMES: [&str; 3] = ["growing", "ar1", "extra"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -509,7 +515,7 @@ impl FromStr for NoiseKind {
     type Err = String;
 
     fn from_str(text: &str) -> Parsed<Self> {
-        choose(text, &Self::NAMES, &[Self::Growing, Self::Ar1])
+        choose(text, &Self::NAMES, &[Self::Growing, Self::Ar1, Self::Extra])
     }
 }
 

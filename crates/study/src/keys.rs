@@ -26,7 +26,7 @@ flags! {
         Y: Many("COL");
         /// The inputs of a regression
         X: Many("COL[,COL…]");
-        /// A regression in R's notation, in place of --x and --y: 'log(y) ~ a * b + poly(x, 2)'
+        /// A regression in R's notation, in place of --x and --y: 'log(y) ~ a * b + (1 | g)'
         Formula: One("FORMULA");
         /// The number of trials behind each count of successes
         Trials: One("COL");
@@ -47,6 +47,8 @@ flags! {
         /// What orders the rows, for --noise ar1 and its check; `row` is their position [default:
         /// the single input if it lies on a regular step, or else `row`]
         Time: One("COL");
+        /// Use only the rows for which this holds, as in 'task == "STANDARD" & ct < 40'
+        Where: One("CONDITION");
         /// A typed row in place of DATA, such as y=437,trials=980 or n=66,mean=26.2,sd=10.8. Repeat
         /// it for more
         Given: Many("KEY=VALUE[,…]");
@@ -63,7 +65,8 @@ flags! {
         Pool: Switch("");
         /// On resuming a fit that was saved with --pool, fit each group on its own
         NoPool: Switch("");
-        /// Learn noise that grows with x, or that carries over in time
+        /// Learn noise that grows with x, that carries over in time, or that is extra to known errors,
+        /// counts or proportions
         Noise: One("KIND", NoiseKind::NAMES);
     }
     "Questions" {
@@ -76,9 +79,11 @@ flags! {
         /// A quantity to compute from the parameters, such as 'ld50 = -intercept / dose'. Backticks go
         /// round a name with signs in it. Repeat it for more
         Derive: Many("NAME=EXPRESSION");
+        /// Compare the labels of one of a regression's factors by their marginal means
+        Compare: One("FACTOR");
         /// Which end of the groups' main quantity is the best [default: highest]
         Best: One("END", Best::NAMES);
-        /// Compare each group with this one only, so that a ratio is a lift
+        /// Compare each group or label with this one only, so that a ratio is a lift
         Control: One("NAME");
         /// The Bayes factor of the hypothesis that a parameter equals VALUE, against the prior. With
         /// groups, difference=0 is the two-sample t-test
@@ -87,6 +92,8 @@ flags! {
         Next: One("N");
         /// The probability that the next observation passes VALUE; for lifetimes, of surviving that long
         Exceeds: One("VALUE");
+        /// The value below which this share of the observations lie; for lifetimes, 0.1 is the B10 life
+        Quantile: One("SHARE");
         /// Also give the posterior after each of these numbers of rows
         Steps: List("N[,N…]");
     }

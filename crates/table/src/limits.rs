@@ -7,8 +7,8 @@ pub const COLUMNS: usize = 16_384;
 pub const LINE_BYTES: usize = MIB;
 /// Of a column's name or a label.
 pub const NAME_BYTES: usize = 1000;
-/// Different labels in one column.
-pub const LABELS: usize = 10_000;
+/// Different labels in one column, such as the subjects of a mixed model.
+pub const LABELS: usize = 1_000_000;
 /// The header is among this many of the first rows that are not empty.
 pub const HEADER_ROWS: usize = 100;
 

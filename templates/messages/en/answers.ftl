@@ -15,6 +15,7 @@ answer-point-against = The data favour the prior over “{ $name } = { $value }�
 answer-next = { $horizon }, expect “{ $name }” to be about { $estimate }, and between { $low } and { $high } with { $level } probability.
 answer-next-median = { $horizon }, “{ $name }” has a median of about { $estimate }, and lies between { $low } and { $high } with { $level } probability.
 answer-next-count = { $horizon }, expect “{ $name }” to be about { $estimate }, and from { $low } to { $high } with at least { $level } probability.
+answer-next-count-median = { $horizon }, “{ $name }” has a median of { $estimate }, and is from { $low } to { $high } with at least { $level } probability.
 next-trials = { $next ->
     [1] In the next trial
    *[other] In the next { $next } trials

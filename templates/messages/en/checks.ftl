@@ -54,7 +54,10 @@ advice-lone-row = Measure at more values of the input.
 doubt-lone-row = But the slope rests on one row.
 
 warning-autocorrelation = Each row resembles the one before it (correlation { $value }, p-value { $p }), so the rows hold less information than their number suggests.
-advice-autocorrelation = If they are a series in time, allow for that with --noise ar1. If they are sorted by something else, add that to the model.
+advice-autocorrelation = { $remedy ->
+    [mixed] A mixed model cannot learn noise that carries over in time. If the groups differ in their trend or its bend, give them a random slope for that.
+   *[other] If they are a series in time, allow for that with --noise ar1. If they are sorted by something else, add that to the model.
+}
 doubt-autocorrelation = But neighbouring rows are not independent, so the estimates are less certain than these intervals say.
 warning-alternation = High and low values alternate from row to row (correlation { $value }, p-value { $p }).
 advice-alternation = { advice-autocorrelation }

@@ -15,6 +15,7 @@ answer-point-against = 데이터는 ‘{ $name } = { $value }’ 가설보다 �
 answer-next = { $horizon } ‘{ $name }’의 예측값은 약 { $estimate }이고, { $level } 예측 구간은 { $low }에서 { $high }까지이다.
 answer-next-median = { $horizon } ‘{ $name }’의 중앙값은 약 { $estimate }이고, { $level } 예측 구간은 { $low }에서 { $high }까지이다.
 answer-next-count = { $horizon } ‘{ $name }’의 예측값은 약 { $estimate }이고, 실제 값이 { $low } 이상 { $high } 이하일 확률은 적어도 { $level }이다.
+answer-next-count-median = { $horizon } ‘{ $name }’의 중앙값은 { $estimate }이고, 실제 값이 { $low } 이상 { $high } 이하일 확률은 적어도 { $level }이다.
 next-trials = { $next ->
     [1] 다음 시행에서
    *[other] 다음 { $next }번의 시행에서

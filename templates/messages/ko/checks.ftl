@@ -48,7 +48,10 @@ advice-lone-row = 더 여러 입력값에서 측정한다.
 doubt-lone-row = 다만 기울기가 행 하나에 달려 있다.
 
 warning-autocorrelation = 각 행이 바로 앞 행과 닮았다(자기상관 { $value }, p값 { $p }). 따라서 행의 수에 비해 정보가 적다.
-advice-autocorrelation = 시계열이라면 --noise ar1 옵션으로 이를 반영한다. 다른 기준으로 정렬된 표라면 그 기준을 모델에 넣는다.
+advice-autocorrelation = { $remedy ->
+    [mixed] 혼합효과 모형은 시간에 따라 이어지는 잡음을 추정하지 못한다. 그룹마다 추세나 그 휘어짐이 다르다면 그 항의 임의 기울기를 넣는다.
+   *[other] 시계열이라면 --noise ar1 옵션으로 이를 반영한다. 다른 기준으로 정렬된 표라면 그 기준을 모델에 넣는다.
+}
 doubt-autocorrelation = 다만 이웃한 행이 서로 독립이 아니어서 추정값은 이 구간이 나타내는 것보다 불확실하다.
 warning-alternation = 큰 값과 작은 값이 행마다 번갈아 나온다(자기상관 { $value }, p값 { $p }).
 advice-alternation = { advice-autocorrelation }

@@ -150,4 +150,4 @@ column-quantity = 유도량
 column-expression = 식
 column-draw-error = 수치 오차
 caption-derived = 모수로부터 계산한 양. 구간에는 모수들이 함께 변하는 정도가 반영되어 있다.
-caption-derived-draws = 수치 오차가 적힌 양은 닫힌 꼴이 없어, 사후분포에서 독립적으로 뽑은 표본 { $draws }개로 계산했다. 중앙값과 구간의 양 끝은 정확한 값과의 차이가 이 오차 이내일 가능성이 매우 높다.
+caption-derived-draws = 수치 오차가 적힌 양은 닫힌 형태가 없어, 사후분포에서 독립적으로 뽑은 표본 { $draws }개로 계산했다. 중앙값과 구간의 양 끝은 정확한 값과의 차이가 이 오차 이내일 가능성이 매우 높다.

@@ -28,6 +28,11 @@ pub trait Checkable {
         None
     }
 
+    /// The `outliers`, with any other of these rows whose residuals they have shifted.
+    fn tainted_by(&self, outliers: &[Place], _rows: &CheckedRows) -> Vec<Place> {
+        outliers.to_vec()
+    }
+
     /// Whether a more flexible curve would leave residuals that no longer run in streaks.
     fn is_tamed_by_more_terms(&self, _rows: &CheckedRows) -> bool {
         false

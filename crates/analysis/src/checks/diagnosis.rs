@@ -99,7 +99,7 @@ fn blame_of(
 ) -> Fault {
     let is_sound = |verdicts: &[(Check, Verdict)]| findings(verdicts).next().is_none();
     let is_sound_without = || {
-        let rest = rows.without(outliers);
+        let rest = rows.without(&model.tainted_by(outliers, rows));
         is_sound(&judge(model, &model.statistics(&rest), &rest))
     };
     // The far end of a skewed distribution is no mistake.

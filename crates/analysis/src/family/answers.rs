@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use conjugate_distributions::{AnyPair, ErrorKind};
+use conjugate_pooling::Pooled;
 use conjugate_spec::Field;
 use conjugate_spec::values::Mark;
 use conjugate_world::Result;
@@ -95,7 +96,7 @@ pub fn answer(
     let view = View::new(Arc::clone(&model), &asked)?;
     let (grid, overlays) = match form {
         _ if plan.context.world.is_draft() => (None, Vec::new()),
-        Form::Pooled | Form::Choices => (None, Vec::new()),
+        Form::Pooled | Form::Choices | Form::Extra => (None, Vec::new()),
         Form::Conjugate | Form::Shaped => grid::check(
             plan,
             plan.spec.teaching.grid,
@@ -157,7 +158,17 @@ pub fn answer(
         checks,
         mut warnings,
     } = diagnose(&checked, &sample, &fit.view.estimates);
+    let new_group = model.population().map(|rows| {
+        Estimate::new(
+            &fit.asked.names[0],
+            &*rows.new_group().posterior()?,
+            fit.asked.level,
+            None,
+        )
+    });
     let inference = Inference {
+        new_group: new_group.transpose()?,
+        quadrature_error: model.population().map(Pooled::error),
         checks,
         prior: Belief {
             name: prior_name.map(str::to_owned),

@@ -228,8 +228,8 @@ impl FamilyPosterior for Proportions {
         self.0[index].prior_marginal(0)
     }
 
-    fn data_weight(&self) -> Answer<f64> {
-        self.0[0].data_weight()
+    fn data_weight(&self) -> Answer<Option<f64>> {
+        self.0[0].data_weight().map(Some)
     }
 
     fn mle(&self) -> Option<Vec<f64>> {

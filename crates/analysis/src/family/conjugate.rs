@@ -259,8 +259,8 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> FamilyPosterior for Model<C> {
         Self::mle(self)
     }
 
-    fn data_weight(&self) -> Answer<f64> {
-        Self::data_weight(self)
+    fn data_weight(&self) -> Answer<Option<f64>> {
+        Self::data_weight(self).map(Some)
     }
 
     fn ln_bayes_factor(&self, index: usize, value: f64) -> Answer<Option<f64>> {

@@ -14,7 +14,7 @@ use crate::grid::Overlay;
 use crate::memo::Memo;
 use crate::questions::estimate::Asked;
 use crate::results::Belief;
-use crate::rows::Rows;
+use crate::rows::{Role, Rows};
 
 /// How a family's posterior is found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub enum Form {
     Pooled,
     /// Each label has a proportion of its own, since a row may have several.
     Choices,
+    /// Each row has a parameter of its own, from a population whose mean and spread are the parameters.
+    Extra,
 }
 
 pub struct FamilyFit {
@@ -63,6 +65,15 @@ impl FamilyFit {
     pub fn main_quantity(&self) -> Option<&(&'static str, Arc<dyn Univariate>)> {
         let mut derived = self.derived.iter();
         derived.find(|(name, _)| ["median_life", "mean"].contains(name))
+    }
+
+    pub(crate) fn model(&self) -> Arc<dyn FamilyPosterior> {
+        Arc::clone(&self.view.model)
+    }
+
+    /// For lifetimes, the time by which this share has `failed`.
+    pub(crate) fn life(&self, failed: f64) -> Option<Arc<dyn Univariate>> {
+        self.view.model.life(Some(failed))
     }
 
     /// Whether a quantity is derived in this fit, or could be in another group's.
@@ -127,6 +138,15 @@ impl FamilyFit {
         self.picture.get(|| {
             Ok(match self.pair {
                 _ if self.has_categories || self.form == Form::Pooled => None,
+                // A funnel would take an integral over the population at every size of row.
+                _ if self.form == Form::Extra
+                    && !self
+                        .sample
+                        .positions(&[Role::Trials, Role::Exposure, Role::Sigma])
+                        .is_empty() =>
+                {
+                    None
+                }
                 AnyPair::BetaBernoulli(_) => None,
                 AnyPair::GammaExponential(_) | AnyPair::GammaWeibull(_) => {
                     Picture::survival(model, &self.sample, level)

@@ -7,6 +7,7 @@ mod choices;
 mod conjugate;
 pub mod datum;
 pub mod entry;
+pub mod extra;
 pub mod fit;
 mod grid;
 mod labels;

@@ -92,7 +92,7 @@ impl FamilyPosterior for NoFailures {
         self.flat.belief()
     }
 
-    fn data_weight(&self) -> Answer<f64> {
+    fn data_weight(&self) -> Answer<Option<f64>> {
         self.flat.data_weight()
     }
 

@@ -53,7 +53,7 @@ pub fn run<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>>(
 }
 
 /// The family's own keys describe the population's mean, and `spread` the scale of its spread.
-fn prior(
+pub fn prior(
     plan: &Plan<'_>,
     pair: &AnyPair,
 ) -> std::result::Result<(PopulationPrior, Belief), String> {
@@ -65,7 +65,7 @@ fn prior(
     let mut settings = match plan.prior() {
         [] => return Ok((prior, Belief { name: Some("default".to_owned()), ..belief })),
         [only] if only.name.is_none() => only.clone(),
-        _ => return Err("under `pool`, give one prior: the family's keys for the population's mean, spread=SCALE, or both".to_owned()),
+        _ => return Err("for a population, give one prior: the family's keys for the population's mean, spread=SCALE, or both".to_owned()),
     };
     let given = settings.keys().map(|key| Ok((key, settings.number(key)?)));
     belief.values = Belief::new("", given.collect::<std::result::Result<Vec<_>, String>>()?).values;
@@ -82,6 +82,17 @@ fn prior(
         );
     }
     Ok((prior, belief))
+}
+
+/// The library's error, with the way to give the prior that it asks for.
+pub fn failure(plan: &Plan<'_>, error: distributions::Error) -> Error {
+    match error.kind() {
+        distributions::ErrorKind::Improper => Error::data(format!(
+            "{error}, with {}: spread=SCALE for the spread, and the family's own keys for the mean",
+            plan.name(Field::Prior)
+        )),
+        _ => error.into(),
+    }
 }
 
 struct Pooling<'a, C: Conjugate> {
@@ -209,10 +220,8 @@ impl<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Model fo
 
     fn fit_all(&self, groups: &[C::Stats], samples: Vec<Sample>) -> Result<FittedGroups> {
         let stats = Vec::from_iter(groups.iter().cloned().map(Into::<AnyStats>::into));
-        let pooled = Pooled::fit(self.pair.clone(), stats.clone(), &self.prior).map_err(|error| match error.kind() {
-            distributions::ErrorKind::Improper => Error::data(format!("{error}, with {}: spread=SCALE for the spread, and the family's own keys for the mean", self.plan.name(Field::Prior))),
-            _ => error.into(),
-        })?;
+        let pooled = Pooled::fit(self.pair.clone(), stats.clone(), &self.prior)
+            .map_err(|error| failure(self.plan, error))?;
         let pooled = Arc::new(pooled);
         let is_asked = self.plan.asks_for_forecast();
         let member = |index: Option<usize>| Member {
@@ -286,8 +295,8 @@ impl FamilyPosterior for Member {
         }
     }
 
-    fn data_weight(&self) -> Answer<f64> {
-        Ok(1.0 - self.group()?.shrinkage())
+    fn data_weight(&self) -> Answer<Option<f64>> {
+        Ok(Some(1.0 - self.group()?.shrinkage()))
     }
 
     fn mle(&self) -> Option<Vec<f64>> {

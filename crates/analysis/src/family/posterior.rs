@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use conjugate_distributions::Univariate;
+use conjugate_distributions::{AnyPair, Univariate};
 use conjugate_grid::Axis;
+use conjugate_pooling::Pooled;
 
 use crate::posterior::{Answer, Distribution, Posterior, unsupported};
 use crate::results::{Belief, Component};
@@ -19,8 +20,8 @@ pub const NOT_CONJUGATE: &str = "this needs a conjugate model";
 pub trait FamilyPosterior: Posterior {
     fn prior(&self) -> Belief;
 
-    /// The data's share of the posterior, against the prior's.
-    fn data_weight(&self) -> Answer<f64>;
+    /// The data's share of the posterior, against the prior's, where that can be said.
+    fn data_weight(&self) -> Answer<Option<f64>>;
 
     /// The posterior by its family and hyperparameters. One that is an integral has none.
     fn belief(&self) -> Answer<Belief> {
@@ -46,6 +47,16 @@ pub trait FamilyPosterior: Posterior {
 
     /// For lifetimes: the time by which a share has `failed`, or else the mean life.
     fn life(&self, _failed: Option<f64>) -> Option<Arc<dyn Univariate>> {
+        None
+    }
+
+    /// The pair and its own parameters, where this posterior's have these `values`.
+    fn at(&self, pair: &AnyPair, values: &[f64]) -> Answer<(AnyPair, Vec<f64>)> {
+        Ok((pair.clone(), values.to_vec()))
+    }
+
+    /// Under extra noise, the population that the rows come from.
+    fn population(&self) -> Option<&Pooled> {
         None
     }
 

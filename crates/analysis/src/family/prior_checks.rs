@@ -32,7 +32,9 @@ pub fn rival(
 
 /// The doubts about the prior.
 pub fn all(plan: &Plan<'_>, fit: &FamilyFit, is_default: bool) -> Vec<Warning> {
-    let (model, weight) = (&*fit.view.model, fit.view.data_weight);
+    let (model, Some(weight)) = (&*fit.view.model, fit.view.data_weight) else {
+        return Vec::new();
+    };
     let mut warnings = Vec::new();
     warnings.extend((weight < sensitivity::HALF).then(|| {
         Warning::new(

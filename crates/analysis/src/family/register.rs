@@ -8,7 +8,7 @@ use conjugate_table::Kind;
 use super::datum::Datum;
 use super::entry::Entry;
 use super::model::{Family, y_kind};
-use super::{pooling, prior, shape};
+use super::{extra, pooling, prior, shape};
 use crate::job::Job;
 use crate::listing::{Listing, Run};
 
@@ -64,6 +64,9 @@ pub fn register<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair
             return shape::run(job, kind, entry);
         }
         let pair = make(&known).map_err(|error| plan.blame(Field::Known, error))?;
+        if plan.spec.has_extra_noise() {
+            return extra::run(job, pair, entry);
+        }
         if plan.spec.assumptions.pool {
             return pooling::run(job, pair, entry);
         }

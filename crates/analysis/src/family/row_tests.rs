@@ -65,7 +65,8 @@ impl Checkable for Checked<'_> {
         use ObservationKind::{Category, Count, Counts, Outcome, Trials};
         let (fit, kind) = (self.fit, self.fit.pair.observation_kind());
         // A single outcome or category cannot miss its model, and neither can a list of choices.
-        if matches!(kind, Outcome | Category) || fit.form == Form::Choices {
+        // The tests are of one parameter for all rows, which extra noise does not assume.
+        if matches!(kind, Outcome | Category) || matches!(fit.form, Form::Choices | Form::Extra) {
             return Statistics::default();
         }
         let has_order = matches!(

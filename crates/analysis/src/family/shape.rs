@@ -330,6 +330,15 @@ impl Densities for Shaped {
 }
 
 impl FamilyPosterior for Shaped {
+    fn at(&self, _: &AnyPair, values: &[f64]) -> Answer<(AnyPair, Vec<f64>)> {
+        let (shape, other) = (values[0], values[1]);
+        let rate = match self.kind {
+            Kind::Weibull => other.powf(-shape),
+            Kind::Gamma => other,
+        };
+        Ok((self.kind.pair(shape)?, vec![rate]))
+    }
+
     fn densities(&self) -> Option<&dyn Densities> {
         Some(self)
     }
@@ -344,12 +353,14 @@ impl FamilyPosterior for Shaped {
         }
     }
 
-    fn data_weight(&self) -> Answer<f64> {
+    fn data_weight(&self) -> Answer<Option<f64>> {
         let count = match self.kind {
             Kind::Weibull => self.sums.events(),
             Kind::Gamma => self.sums.weight() * self.posterior.shape().median(),
         };
-        Ok(count / (count + self.prior.map_or(0.0, |rate| rate.shape())))
+        Ok(Some(
+            count / (count + self.prior.map_or(0.0, |rate| rate.shape())),
+        ))
     }
 
     fn on(&self, rows: &Rows) -> Answer<Box<dyn FamilyPosterior>> {

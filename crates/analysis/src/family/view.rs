@@ -13,7 +13,7 @@ use crate::results::Estimate;
 pub struct View {
     pub marginals: Vec<Marginal>,
     pub estimates: Vec<Estimate>,
-    pub data_weight: f64,
+    pub data_weight: Option<f64>,
     pub(super) model: Arc<dyn FamilyPosterior>,
 }
 

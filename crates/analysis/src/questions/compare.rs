@@ -46,13 +46,12 @@ impl Leading {
     }
 }
 
-/// The position of the group that `--control` names.
-pub fn control(plan: &Plan<'_>, results: &Results) -> Result<Option<usize>> {
+/// The position of the control among these `names`, if the spec has one.
+pub fn control_among(plan: &Plan<'_>, names: &[&str]) -> Result<Option<usize>> {
     const MOST_NAMED: usize = 20;
     let Some(name) = &plan.spec.questions.control else {
         return Ok(None);
     };
-    let names = Vec::from_iter(results.groups.iter().filter_map(|one| one.name.as_deref()));
     let position = names.iter().position(|own| own == name);
     position.map(Some).ok_or_else(|| {
         let more = if names.len() > MOST_NAMED {
@@ -66,6 +65,38 @@ pub fn control(plan: &Plan<'_>, results: &Results) -> Result<Option<usize>> {
             format!("there is no group `{name}`; the groups are {list}{more}"),
         )
     })
+}
+
+/// The position of the group that is the control. Where a factor is compared, that is one of its labels.
+fn control(plan: &Plan<'_>, results: &Results) -> Result<Option<usize>> {
+    let names = Vec::from_iter(results.groups.iter().filter_map(|one| one.name.as_deref()));
+    match plan.spec.has(Field::Compare) {
+        true => Ok(None),
+        false => control_among(plan, &names),
+    }
+}
+
+/// The pairs to compare among `groups`, each in so many `parameters`. If there would be too many, those
+/// that are kept involve the `foremost` group.
+pub fn pairs(
+    groups: usize,
+    parameters: usize,
+    control: Option<usize>,
+    foremost: usize,
+) -> Vec<(usize, usize)> {
+    let mut pairs: Vec<_> = match control {
+        Some(control) => (0..groups)
+            .filter(|&one| one != control)
+            .map(|one| (one, control))
+            .collect(),
+        None => (0..groups)
+            .flat_map(|first| (first + 1..groups).map(move |second| (first, second)))
+            .collect(),
+    };
+    if control.is_none() && pairs.len() * parameters > MOST_COMPARISONS {
+        pairs.retain(|&(first, second)| first == foremost || second == foremost);
+    }
+    pairs
 }
 
 /// Fills in each group's standing, and returns their positions from the best down.
@@ -83,7 +114,12 @@ fn rank(
             .map_or(parameter, |each| each[0].0.to_owned()),
         is_derived: derived.is_some(),
         best: plan.best(),
-        control: plan.spec.questions.control.clone(),
+        control: plan
+            .spec
+            .questions
+            .control
+            .clone()
+            .filter(|_| !plan.spec.has(Field::Compare)),
     });
     let contenders: Vec<_> = match derived {
         Some(each) => each.into_iter().map(|(_, quantity)| quantity).collect(),
@@ -151,8 +187,8 @@ fn largest_difference(shares: &[&[Estimate]], control: Option<usize>) -> (usize,
     found
 }
 
-/// The comparisons to make among `groups`. If there would be too many, those that are kept involve
-/// the `foremost` group, and then only the `main` parameter.
+/// The comparisons to make among `groups`. If even their [`pairs`] make too many, they are
+/// only in the `main` parameter.
 fn contrasts(
     groups: usize,
     parameters: usize,
@@ -160,18 +196,7 @@ fn contrasts(
     (foremost, main): (usize, usize),
     by_median_life: bool,
 ) -> Vec<Contrast> {
-    let mut pairs: Vec<_> = match control {
-        Some(control) => (0..groups)
-            .filter(|&one| one != control)
-            .map(|one| (one, control))
-            .collect(),
-        None => (0..groups)
-            .flat_map(|first| (first + 1..groups).map(move |second| (first, second)))
-            .collect(),
-    };
-    if control.is_none() && pairs.len() * parameters > MOST_COMPARISONS {
-        pairs.retain(|&(first, second)| first == foremost || second == foremost);
-    }
+    let pairs = pairs(groups, parameters, control, foremost);
     let indices = if pairs.len() * parameters > MOST_COMPARISONS {
         main..main + 1
     } else {
@@ -246,7 +271,7 @@ pub fn groups(
     let lives = lives.unwrap_or_default();
     let contrasts = contrasts(
         groups.len(),
-        parameters.len(),
+        fits[0].compared(parameters.len()),
         control,
         (foremost, main),
         !lives.is_empty(),

@@ -5,6 +5,7 @@ use conjugate_spec::Field;
 use conjugate_spec::values::Mark;
 use conjugate_world::Result;
 
+use super::shares::{QUANTILE, SHARE_ABOVE};
 use crate::plan::Plan;
 use crate::results::{Estimate, Limits, Quantity, Warning};
 
@@ -53,7 +54,14 @@ pub fn limits(
     derived: &[&str],
 ) -> Result<Vec<Option<Limits>>> {
     let questions = &plan.spec.questions;
-    let requested = questions.derive.iter().map(|one| one.name.as_str());
+    let of_observations = [
+        questions.quantile.map(|_| QUANTILE),
+        questions.exceeds.map(|_| SHARE_ABOVE),
+    ];
+    let requested = of_observations
+        .into_iter()
+        .flatten()
+        .chain(questions.derive.iter().map(|one| one.name.as_str()));
     let others = derived.iter().copied().chain(requested).map(str::to_owned);
     let names = Vec::from_iter(parameters.iter().cloned().chain(others));
     let mut limits = vec![None::<Limits>; names.len()];

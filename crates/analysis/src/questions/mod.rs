@@ -3,6 +3,9 @@
 pub mod compare;
 pub mod derive;
 pub mod estimate;
+pub mod function;
 pub mod limits;
+pub mod own_scale;
 pub mod sensitivity;
+pub mod shares;
 pub mod t_test;

@@ -14,6 +14,7 @@ use super::candidates::{self, Candidates};
 use super::coverage::CoverageExperiment;
 use super::coverage_sets::SimulationSource;
 use super::curve::{Curve, RowNoise};
+use crate::posterior::NewRow;
 
 use super::fit::{Refits, RegressionFit};
 use super::inputs::{self, Input, round_to};
@@ -21,8 +22,8 @@ use super::prior::Weights;
 use super::problem::Regression;
 use super::series::End;
 use super::{
-    calibration, cautions, effects, grid, innovations, numbered_labels, parameters, residual_tests,
-    series,
+    calibration, cautions, effects, grid, innovations, marginal_means, mixed_results,
+    numbered_labels, parameters, residual_tests, series,
 };
 use crate::checks::diagnosis::Diagnosis;
 use crate::checks::finding::ALARM;
@@ -49,7 +50,10 @@ pub fn answer(
         candidates.best.ln_evidence()?,
     );
 
-    let noise = RowNoise::new(&sample, model.has_noise_column, whole.typical_row_sigma())?;
+    let noise = match model.grouping.is_some() && model.assumptions.has_row_sigmas {
+        true => RowNoise::Excluded,
+        false => RowNoise::new(&sample, model.has_noise_column, whole.typical_row_sigma())?,
+    };
     let curve =
         Curve::new(Arc::clone(&candidates.best), level).with(candidates.design().clone(), noise);
     let transform = model
@@ -80,6 +84,16 @@ pub fn answer(
         && spans.len() == 1
         && basis.features() == usize::from(basis.has_intercept()) + 1;
     let posterior = candidates.posterior();
+    let mut marginals = parameters.marginals;
+    if candidates.comparison.is_none() && sample.groups > 1 {
+        let compared = model
+            .grouping
+            .as_ref()
+            .map_or(marginals.len(), |_| basis.features());
+        marginals[..compared]
+            .iter_mut()
+            .for_each(|marginal| *marginal = tabulated(Arc::clone(marginal)));
+    }
     let mut fit = RegressionFit {
         is_whole: sample.is_whole,
         gaps: if sample.is_representative
@@ -109,26 +123,25 @@ pub fn answer(
             .map(|(alpha, posterior)| alpha * posterior.known_sigma().unwrap_or(1.0).powi(2)),
         experiment: None,
         overlays,
-        marginals: match candidates.comparison.is_none() && sample.groups > 1 {
-            true => parameters.marginals.into_iter().map(tabulated).collect(),
-            false => parameters.marginals,
-        },
+        marginals,
         candidates,
         hyperparameter_grid: (plan.spec.teaching.alpha_grid, plan.spec.teaching.sigma_grid),
         truth: plan.spec.teaching.truth.clone(),
         seed: plan.spec.seed(),
         refits: Refits::default(),
     };
-    fit.experiment = CoverageExperiment::new(
-        plan,
-        &SimulationSource {
-            candidates: &fit.candidates,
-            sample: &fit.sample,
-            span: fit.spans.first().copied().unwrap_or_default(),
-            gaps: &fit.gaps,
-            ridge_penalty: fit.ridge_penalty,
-        },
-    )?;
+    if model.grouping.is_none() {
+        fit.experiment = CoverageExperiment::new(
+            plan,
+            &SimulationSource {
+                candidates: &fit.candidates,
+                sample: &fit.sample,
+                span: fit.spans.first().copied().unwrap_or_default(),
+                gaps: &fit.gaps,
+                ridge_penalty: fit.ridge_penalty,
+            },
+        )?;
+    }
 
     let results = RegressionResults {
         point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?,
@@ -143,7 +156,18 @@ pub fn answer(
     };
     warnings.extend(numbered_labels::find(model, &fit));
     warnings.extend(cautions::all(plan, &fit, &results, &parameters.estimates)?);
+    let multilevel = fit.candidates.best.multilevel();
+    let new_group = multilevel.filter(|_| fit.inputs.is_empty()).map(|own| {
+        Estimate::new(
+            &parameters.estimates[0].name,
+            &*own.true_value(NewRow::at(&[]))?,
+            level,
+            None,
+        )
+    });
     let inference = Inference {
+        new_group: new_group.transpose()?,
+        quadrature_error: multilevel.map(|own| own.posterior.error()),
         prior: model.assumptions.belief(),
         posterior: belief,
         parameters: parameters.estimates,
@@ -185,9 +209,11 @@ fn results(
         _ => {
             let averaged = fit.averaged.as_ref().filter(|_| plan.spec.terms.select);
             (
-                averaged
-                    .unwrap_or(&fit.curve)
-                    .at_with(asked.points.view(), &asked.sigmas)?,
+                averaged.unwrap_or(&fit.curve).at_with(
+                    asked.points.view(),
+                    &asked.sigmas,
+                    &asked.clusters,
+                )?,
                 None,
             )
         }
@@ -265,7 +291,9 @@ fn results(
         r_squared: candidates
             .summary()
             .r_squared()
-            .filter(|_| !model.inputs.is_empty()),
+            .filter(|_| !model.inputs.is_empty() && model.grouping.is_none()),
+        mixed: mixed_results::describe(model, fit)?,
+        contrasts: marginal_means::answer(model, fit)?,
         effects: if needs_effects(model) {
             effects::all(fit, plan.spec.level())?
         } else {

@@ -29,8 +29,8 @@ pub struct Candidates {
     pub comparison: Option<Comparison>,
     /// The posterior of the most probable model.
     pub best: Arc<dyn CurvePosterior>,
-    /// The name of its hyperparameter.
-    pub hyperparameter: Option<&'static str>,
+    /// The names of its hyperparameters.
+    pub hyperparameters: Vec<String>,
     /// Under `--select`, where the one candidate is its most probable subset.
     pub selection: Option<Arc<Selection>>,
     /// What was asked for and could not be fitted.
@@ -91,18 +91,28 @@ impl Candidates {
             designs,
             best: Arc::new(Linear::from(comparison.best().posterior.clone())),
             comparison: Some(comparison),
-            hyperparameter: None,
+            hyperparameters: Vec::new(),
             selection,
             left_out,
         })
     }
 
     /// `plain` is the summary of the rows as they are.
-    pub fn learned(
+    pub fn learned(model: &Regression<'_>, plain: Summary, average: Average, name: &str) -> Self {
+        Self::integrated(
+            model,
+            plain,
+            Arc::new(Linear::from(average)),
+            vec![name.to_owned()],
+        )
+    }
+
+    /// The one model whose `posterior` is an integral over these `hyperparameters`.
+    pub fn integrated(
         model: &Regression<'_>,
         plain: Summary,
-        average: Average,
-        name: &'static str,
+        posterior: Arc<dyn CurvePosterior>,
+        hyperparameters: Vec<String>,
     ) -> Self {
         Self {
             assumptions: model.assumptions.clone(),
@@ -111,8 +121,8 @@ impl Candidates {
             summaries: vec![plain],
             designs: vec![Design::Whole.after(model.coding.as_ref())],
             comparison: None,
-            best: Arc::new(Linear::from(average)),
-            hyperparameter: Some(name),
+            best: posterior,
+            hyperparameters,
             selection: None,
             left_out: Vec::new(),
         }

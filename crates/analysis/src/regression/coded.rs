@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use conjugate_blr::ndarray::Array2;
-use conjugate_blr::{Series, Summary};
+use conjugate_blr::{MixedSummary, Series, Summary};
 use conjugate_formula::{Coding, Formula, Level};
 use conjugate_table::{Column, Kind, Refusal};
 use conjugate_world::{Error, Result, date};
@@ -44,13 +44,15 @@ pub struct Statistics {
 enum Store {
     Summary(Summary),
     Series(Series),
+    Mixed(MixedSummary),
 }
 
 impl Store {
     fn recoded(&self, from: &Coding, to: &Coding) -> Result<Self> {
         let (basis, sources) = (to.basis()?, to.sources(from));
         Ok(match self {
-            _ if to.formula().curve().is_some() => self.clone(),
+            _ if to.formula().curve().is_some() || sources.is_empty() => self.clone(),
+            Self::Mixed(summary) => Self::Mixed(summary.with_inputs(basis, &sources)?),
             Self::Summary(summary) => Self::Summary(summary.with_inputs(basis, &sources)?),
             Self::Series(series) => Self::Series(series.with_inputs(basis, &sources)?),
         })
@@ -59,7 +61,19 @@ impl Store {
 
 impl Coded<'_> {
     fn full_coding(&self, variables: &[VariableSummary], categories: &[String]) -> Result<Coding> {
-        let codes = HashMap::from_iter(categories.iter().map(String::as_str).zip(0..));
+        // The categories may be the labels of very many groups, which only an input of labels needs.
+        let has_labels = self
+            .model
+            .inputs
+            .iter()
+            .any(|input| input.kind == Kind::Label);
+        let codes = HashMap::from_iter(
+            categories
+                .iter()
+                .take_while(|_| has_labels)
+                .map(String::as_str)
+                .zip(0..),
+        );
         let pairs = variables.iter().zip(&self.model.inputs);
         let levels = pairs.map(|(seen, column)| seen.levels(column.kind, &codes));
         Ok(Coding::full(self.formula, levels.collect())?)
@@ -85,7 +99,12 @@ impl Coded<'_> {
         let coding = self.full_coding(&statistics.variables, categories)?;
         let store = match statistics.rows.take() {
             None if self.is_series => Store::Series(Series::new(coding.basis()?)?),
-            None => Store::Summary(Summary::new(coding.basis()?)),
+            None => match &self.model.grouping {
+                Some(grouping) => {
+                    Store::Mixed(MixedSummary::new(coding.basis()?, grouping.terms())?)
+                }
+                None => Store::Summary(Summary::new(coding.basis()?)),
+            },
             Some(store) if before.features().len() == coding.features().len() => store,
             Some(store) => store.recoded(&before, &coding)?,
         };
@@ -119,19 +138,44 @@ impl Coded<'_> {
                 columns: Vec::new(),
                 cause: error.to_string(),
             })?;
-        let size = (CELLS / coding.features().len()).max(1024);
+        let size = (CELLS / coding.features().len().max(1)).max(1024);
         (0..rows.len()).step_by(size).try_for_each(|start| {
             let piece =
                 (rows.len() > size).then(|| rows.select(start..rows.len().min(start + size)));
             let gaps = gaps
                 .get(start..rows.len().min(start + size))
                 .unwrap_or_default();
-            let added = add(store, &coding, piece.as_ref().unwrap_or(rows), gaps);
+            let added = self.store(store, &coding, piece.as_ref().unwrap_or(rows), gaps);
             added.map_err(|refusal| Refusal {
                 row: refusal.row.map(|row| start + row),
                 ..refusal
             })
         })
+    }
+
+    fn store(
+        &self,
+        store: &mut Store,
+        coding: &Coding,
+        rows: &Rows,
+        gaps: &[u64],
+    ) -> std::result::Result<(), Refusal> {
+        let inputs = match coding.features() {
+            [] => Ok(Array2::zeros((rows.len(), 0))),
+            _ => coding.evaluate_columns(&Vec::from_iter(rows.all(Role::X))),
+        };
+        let inputs = inputs.map_err(|fault| undefined(fault, rows, Role::X))?;
+        match store {
+            Store::Summary(summary) => with_inputs(rows, &inputs, |block| summary.add_rows(block)),
+            Store::Series(series) => {
+                series.add_with_gaps(&inputs, rows.column(Role::Y).unwrap_or_default(), gaps)
+            }
+            Store::Mixed(summary) => {
+                let mut grouping = self.model.grouping.iter();
+                return grouping.try_for_each(|grouping| grouping.add(summary, &inputs, rows));
+            }
+        }
+        .map_err(|error| refusal(&error, rows))
     }
 
     /// In a series, the `later` rows start `gap` steps after the last.
@@ -153,6 +197,7 @@ impl Coded<'_> {
             theirs.recoded(&self.full_coding(&later.variables, &[])?, &coding)?,
         ) {
             (Store::Summary(own), Store::Summary(theirs)) => Ok(own.merge(&theirs)?),
+            (Store::Mixed(own), Store::Mixed(theirs)) => Ok(own.merge(&theirs)?),
             (Store::Series(own), Store::Series(theirs)) => Ok(own.append_after(&theirs, gap)?),
             _ => Err(damaged()),
         }
@@ -186,6 +231,7 @@ impl Coded<'_> {
         }
         let fitted = match (&own, clock) {
             (Store::Summary(summary), None) => model.fit(&vec![summary.clone()], sample),
+            (Store::Mixed(summary), None) => learned::fit_mixed(&model, summary, sample),
             (Store::Series(series), Some(clock)) => {
                 learned::fit_series(&model, series, sample, clock)
             }
@@ -196,6 +242,7 @@ impl Coded<'_> {
                 _ if !error.is_about_data() || self.formula.curve().is_some() => return Err(error),
                 Store::Summary(summary) => summary.clone(),
                 Store::Series(series) => series.summary(0.0)?,
+                Store::Mixed(summary) => summary.ungrouped().clone(),
             };
             Err(self.explain(error, &full, &summary))
         })
@@ -258,23 +305,6 @@ impl Summarize for Coded<'_> {
 
 fn damaged() -> Error {
     saved::damaged("it does not match its formula")
-}
-
-fn add(
-    store: &mut Store,
-    coding: &Coding,
-    rows: &Rows,
-    gaps: &[u64],
-) -> std::result::Result<(), Refusal> {
-    let inputs = coding.evaluate_columns(&Vec::from_iter(rows.all(Role::X)));
-    let inputs: Array2<f64> = inputs.map_err(|fault| undefined(fault, rows, Role::X))?;
-    match store {
-        Store::Summary(summary) => with_inputs(rows, &inputs, |block| summary.add_rows(block)),
-        Store::Series(series) => {
-            series.add_with_gaps(&inputs, rows.column(Role::Y).unwrap_or_default(), gaps)
-        }
-    }
-    .map_err(|error| refusal(&error, rows))
 }
 
 impl Model for Coded<'_> {

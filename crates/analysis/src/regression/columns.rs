@@ -69,13 +69,19 @@ pub fn settle(
                 }
                 note_input(plan, Field::X, setup, name, profile)?;
             }
-            if setup.labels.is_empty() {
+            // Only a formula can code labels, give each row an effect, or turn a response back.
+            let (y, is_computed) = (
+                &setup.names(Role::Y)[0],
+                response.is_some_and(|one| one.is_computed),
+            );
+            if setup.labels.is_empty() && !plan.spec.has_extra_noise() && !is_computed {
                 return Ok(None);
             }
+            let response = if is_computed { y.clone() } else { quoted(y) };
             let terms = &plan.spec.terms;
             let degree = terms.degree.as_ref().map_or(1, |range| *range.end());
             let text = shorthand::formula(
-                &setup.names(Role::Y)[0],
+                &response,
                 &inputs,
                 &setup.labels,
                 degree,
@@ -119,6 +125,11 @@ pub fn settle(
     );
     setup.columns.insert(Role::Y, formula.outputs().to_vec());
     setup.columns.insert(Role::X, formula.inputs().to_vec());
+    if !formula.clusters().is_empty() {
+        setup
+            .columns
+            .insert(Role::Cluster, formula.clusters().to_vec());
+    }
     let ranges = span_splines(plan, setup, &mut formula, saved)?;
     setup.features = Some(Features {
         intercept: formula.has_intercept(),

@@ -162,6 +162,11 @@ pub fn read(plan: &Plan<'_>, path: &Path) -> Result<Vec<Set>> {
         }
         Ok(())
     };
-    plan.read(&Table::file(path), &plan.format, &columns, &mut consume)?;
+    plan.read(
+        &Table::Asked(path.to_owned()),
+        &plan.format,
+        &columns,
+        &mut consume,
+    )?;
     Ok(sets.into_values().collect())
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::design::Design;
 use super::posterior::{CurvePosterior, NEEDS_ONE_MODEL};
 use crate::posterior::{Distribution, NewRow, center};
-use crate::results::{NamedValues, NoiseSource, Prediction};
+use crate::results::{KnownGroup, NamedValues, NoiseSource, Prediction};
 use crate::rows::{Role, Sample};
 
 /// What is known of a new row's own noise.
@@ -24,6 +24,8 @@ pub enum RowNoise {
     Modelled,
     Interpolated(NoiseProfile),
     Unknown,
+    /// It is a study's own error, which is no part of the range of a new study's true value.
+    Excluded,
 }
 
 impl RowNoise {
@@ -118,19 +120,21 @@ impl Curve {
             RowNoise::Modelled => None,
             RowNoise::Interpolated(_) => Some(NoiseSource::Interpolated),
             RowNoise::Unknown => Some(NoiseSource::Unknown),
+            RowNoise::Excluded => Some(NoiseSource::Excluded),
         })
     }
 
     /// A prediction for each row of `inputs`.
     pub(super) fn at(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<Prediction>> {
-        self.at_with(inputs, &[])
+        self.at_with(inputs, &[], &[])
     }
 
-    /// The same, for rows that may have `sigmas` of their own.
+    /// The same, for rows that may have `sigmas` of their own, and labels in the `clusters`.
     pub(super) fn at_with(
         &self,
         inputs: ArrayView2<'_, f64>,
         sigmas: &[Option<f64>],
+        clusters: &[Vec<Option<String>>],
     ) -> Result<Vec<Prediction>> {
         let own = self.design.inputs(inputs.view())?;
         if matches!(self.noise, RowNoise::Modelled)
@@ -142,10 +146,17 @@ impl Curve {
         let one = |row: usize| {
             let given = sigmas.get(row).copied().flatten();
             let (x, point) = (inputs.row(row).to_vec(), own.row(row).to_vec());
-            let curve = self.posterior.curve(&point)?;
-            let next = self.observation(&x, &point, given)?;
+            let clusters = clusters.get(row).map_or(&[][..], Vec::as_slice);
+            let new = NewRow {
+                sigma: given,
+                variables: &x,
+                clusters,
+                ..NewRow::at(&point)
+            };
+            let (curve, next) = (self.posterior.curve_for(new)?, self.observation(new)?);
             Ok(Prediction {
                 noise: self.noise_source(given),
+                groups: self.known_groups(clusters),
                 ..describe(x, &*curve, next.as_deref(), self.level)?
             })
         };
@@ -153,26 +164,35 @@ impl Curve {
         each.into_iter().collect()
     }
 
-    /// A new observation at the analysis's inputs `x`, which are the model's own `point`. `None` if its
-    /// noise is neither `given` nor known.
-    pub(super) fn observation(
-        &self,
-        x: &[f64],
-        point: &[f64],
-        given: Option<f64>,
-    ) -> Result<Option<Distribution>> {
-        let sigma = match (&self.noise, given) {
-            (RowNoise::Unknown, None) => return Ok(None),
-            (RowNoise::Interpolated(profile), None) => Some(profile.at(x[0])),
-            _ => given,
+    /// In a mixed model, each stated term's factor with the fitted group that these labels name.
+    fn known_groups(&self, clusters: &[Option<String>]) -> Vec<KnownGroup> {
+        let Some(multilevel) = self.posterior.multilevel() else {
+            return Vec::new();
         };
-        Ok(self
-            .posterior
-            .predictives(NewRow {
-                sigma,
-                ..NewRow::at(point)
-            })?
-            .pop())
+        let summary = multilevel.posterior.summary();
+        let known = |(term, group): (usize, Option<usize>)| KnownGroup {
+            factor: summary.terms()[term].factor().to_owned(),
+            label: group.and_then(|group| Some(summary.labels(term).ok()?[group].clone())),
+        };
+        let mut groups = Vec::from_iter(
+            multilevel
+                .groups_of(clusters)
+                .into_iter()
+                .enumerate()
+                .map(known),
+        );
+        groups.dedup();
+        groups
+    }
+
+    /// A new observation, or `None` if its noise is neither given nor known.
+    pub(super) fn observation(&self, row: NewRow<'_>) -> Result<Option<Distribution>> {
+        let sigma = match (&self.noise, row.sigma) {
+            (RowNoise::Unknown, None) => return Ok(None),
+            (RowNoise::Interpolated(profile), None) => Some(profile.at(row.variables[0])),
+            (_, given) => given,
+        };
+        Ok(self.posterior.predictives(NewRow { sigma, ..row })?.pop())
     }
 
     fn in_bulk(
@@ -200,6 +220,7 @@ impl Curve {
                 step: None,
                 time: None,
                 at: NamedValues::default(),
+                groups: Vec::new(),
                 own_units: None,
             });
         Ok(rows.collect())
@@ -211,9 +232,10 @@ impl Curve {
         if let Some(predictions) = self.posterior.in_bulk(own.view())? {
             return Ok(predictions.mean().to_vec());
         }
+        let posterior = self.posterior.sketch().unwrap_or(&*self.posterior);
         own.rows()
             .into_iter()
-            .map(|point| Ok(center(&*self.posterior.curve(&point.to_vec())?)))
+            .map(|point| Ok(center(&*posterior.curve(&point.to_vec())?)))
             .collect()
     }
 
@@ -230,7 +252,9 @@ impl Curve {
             (None, RowNoise::Interpolated(profile)) => average
                 .with_noise_profile(profile.clone())?
                 .with_replicates(replicates),
-            (None, RowNoise::Unknown) => average.with_row_sigma(f64::MIN_POSITIVE),
+            (None, RowNoise::Unknown | RowNoise::Excluded) => {
+                average.with_row_sigma(f64::MIN_POSITIVE)
+            }
         };
         Ok(average?.calibration(self.level)?)
     }
@@ -284,6 +308,7 @@ pub fn describe(
         step: None,
         time: None,
         at: NamedValues::default(),
+        groups: Vec::new(),
         own_units: None,
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conjugate_blr::ndarray::{ArrayView2, Axis, CowArray, Ix2, aview1};
+use conjugate_blr::ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2, aview1};
 use conjugate_blr::{Basis, Summary};
 use conjugate_formula::Coding;
 use conjugate_world::Result;
@@ -63,6 +63,9 @@ impl Design {
     pub fn inputs<'a>(&self, inputs: ArrayView2<'a, f64>) -> Result<CowArray<'a, f64, Ix2>> {
         Ok(match self {
             Self::Whole => inputs.into(),
+            Self::Coded(coding, _) if coding.features().is_empty() => {
+                Array2::zeros((inputs.nrows(), 0)).into()
+            }
             Self::Coded(coding, part) => {
                 let coded = coding.evaluate(inputs)?;
                 match **part {

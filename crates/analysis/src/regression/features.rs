@@ -76,7 +76,7 @@ pub fn spanned(plan: &Plan<'_>, mut features: Features, setup: &Setup) -> Result
                     "standard input can be read only once, so this basis needs its range given",
                 ));
             }
-            read_inputs(plan, setup, table, inputs, |row, _| {
+            read_inputs(plan, setup, table, inputs, |row, _, _| {
                 features
                     .ranges
                     .iter_mut()
@@ -123,13 +123,14 @@ pub fn basis(
     .with_names(inputs)
 }
 
-/// Hands `take` each row of a table's input columns, with the labels that its numbers stand for.
+/// Hands `take` each row of a table's input columns, with the labels that its numbers stand for
+/// and its line.
 pub fn read_inputs(
     plan: &Plan<'_>,
     setup: &Setup,
     table: &Table,
     inputs: &[Column],
-    mut take: impl FnMut(&[f64], &[Vec<String>]) -> std::result::Result<(), String>,
+    mut take: impl FnMut(&[f64], &[Vec<String>], u64) -> std::result::Result<(), String>,
 ) -> Result<()> {
     let mut row = vec![0.0; inputs.len()];
     let mut consume = |block: Block<'_>| {
@@ -137,7 +138,7 @@ pub fn read_inputs(
             row.iter_mut()
                 .zip(block.columns)
                 .for_each(|(cell, column)| *cell = column[index]);
-            take(&row, block.labels).map_err(|cause| Refusal {
+            take(&row, block.labels, block.lines[index]).map_err(|cause| Refusal {
                 row: Some(index),
                 columns: Vec::new(),
                 cause,

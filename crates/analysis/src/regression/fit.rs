@@ -17,9 +17,9 @@ use super::prior::Weights;
 use super::rows::{inputs, summarize};
 use crate::grid::Overlay;
 use crate::memo::Memo;
-use crate::posterior::{Distribution, Posterior};
+use crate::posterior::{Distribution, NewRow, Posterior};
 use crate::regression::panel::Panels;
-use crate::results::{Optimum, Prediction, Sensitivity};
+use crate::results::{Optimum, Prediction, Sensitivity, Spread};
 use crate::rows::{Role, Rows};
 
 pub struct RegressionFit {
@@ -107,7 +107,10 @@ impl RegressionFit {
             })?))
         };
         let point = curve.design.point(x)?;
-        let observation = curve.observation(x, &point, None)?;
+        let observation = curve.observation(NewRow {
+            variables: x,
+            ..NewRow::at(&point)
+        })?;
         Ok((
             in_own_units(curve.posterior.curve(&point)?)?,
             observation.map(in_own_units).transpose()?,
@@ -118,6 +121,11 @@ impl RegressionFit {
     pub fn response(&self) -> Option<&str> {
         let response = self.formula.as_ref()?.response();
         response.variable().is_none().then_some(response.name())
+    }
+
+    /// The one column that the response is a transform of, with that transform.
+    pub(crate) fn transformed_column(&self) -> Option<(&str, &Transform)> {
+        Some((self.formula.as_ref()?.outputs().first()?, self.transform()?))
     }
 
     /// Whether answers can return from the response to one column's units.
@@ -176,15 +184,35 @@ impl RegressionFit {
 
     /// A row's noise in units of σ, where rows differ.
     pub(super) fn row_sigma(&self, rows: &Rows, row: usize) -> Option<f64> {
-        match self.candidates.hyperparameter {
-            Some("noise_ratio") => Some(
-                self.candidates
-                    .best
-                    .parts()?
-                    .row_sigma(rows.cell(Role::X, row)?),
-            ),
+        let best = &self.candidates.best;
+        match (best.multilevel(), &self.candidates.hyperparameters[..]) {
+            (Some(multilevel), _) => multilevel.row_sigma(rows.sigma(row)),
+            (None, [name]) if name == "noise_ratio" => {
+                Some(best.parts()?.row_sigma(rows.cell(Role::X, row)?))
+            }
             _ => rows.sigma(row),
         }
+    }
+
+    /// The sds and correlations of a mixed model's groups.
+    pub fn spreads(&self) -> &[Spread] {
+        self.candidates
+            .best
+            .multilevel()
+            .map_or(&[], |own| &own.spreads)
+    }
+
+    /// The mean of each of `rows`, within its own groups in a mixed model.
+    pub(super) fn fitted(&self, rows: &Rows) -> Result<Vec<f64>> {
+        let mut means = self.curve.means(inputs(rows).view())?;
+        if let Some(multilevel) = self.candidates.best.multilevel() {
+            let offsets = multilevel.offsets(rows, &multilevel.centres()?)?;
+            means
+                .iter_mut()
+                .zip(offsets)
+                .for_each(|(mean, offset)| *mean += offset);
+        }
+        Ok(means)
     }
 
     /// The sample, and then the extreme rows.
@@ -197,7 +225,7 @@ impl RegressionFit {
     /// Of the rows that are plotted.
     pub fn residuals(&self) -> Result<Vec<Residual>> {
         let rows = self.plotted();
-        let fitted = self.curve.means(inputs(&rows).view())?;
+        let fitted = self.fitted(&rows)?;
         let pairs = fitted
             .into_iter()
             .zip(rows.column(Role::Y).unwrap_or_default());

@@ -1,15 +1,20 @@
 //! What the regressions that learn a hyperparameter share.
 
-use conjugate_blr::{Average, Basis, Series};
+use std::sync::Arc;
+
+use conjugate_blr::{Average, Basis, MixedSummary, Series};
 use conjugate_spec::Field;
 use conjugate_world::Result;
 
 use super::answers::answer;
 use super::candidates::Candidates;
+use super::multilevel::Multilevel;
 use super::problem::Regression;
 use super::series::End;
 use crate::fit::Fitted;
+use crate::results::Spread;
 use crate::rows::Sample;
+use crate::saved::damaged;
 use crate::time::timeline::Clock;
 
 /// Refuses a model that is too wide to be fitted at each value of its hyperparameter.
@@ -36,4 +41,20 @@ pub fn fit_series(
     let end = End::new(model, series, clock, plain.weight());
     let candidates = Candidates::learned(model, plain, average, "rho");
     answer(model, candidates, sample, Some(&end))
+}
+
+pub fn fit_mixed(model: &Regression<'_>, summary: &MixedSummary, sample: Sample) -> Result<Fitted> {
+    let grouping = model
+        .grouping
+        .as_ref()
+        .ok_or_else(|| damaged("it does not match its formula"))?;
+    let posterior = Multilevel::new(model, grouping, summary)?;
+    let names = posterior.spreads.iter().map(Spread::name).collect();
+    let candidates = Candidates::integrated(
+        model,
+        summary.ungrouped().clone(),
+        Arc::new(posterior),
+        names,
+    );
+    answer(model, candidates, sample, None)
 }

@@ -3,12 +3,14 @@
 use conjugate_blr::Summary;
 use conjugate_formula::Coding;
 use conjugate_spec::Field;
+use conjugate_spec::values::NoiseKind;
 
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::Result;
 
 use super::candidates::Candidates;
 use super::features::{self, basis};
+use super::grouping::Grouping;
 use super::new_rows::NewRows;
 use super::prior::{self, Assumptions, Weights};
 use super::problem::Regression;
@@ -72,15 +74,18 @@ pub fn solve(mut job: Job<'_>) -> Result<Outcome> {
         &job.setup,
         &features,
         formula.as_deref(),
-        assumptions.weights,
+        &assumptions,
     )?;
     let features = features::spanned(plan, features, &job.setup)?;
     job.setup.features = Some(features.clone());
 
-    // A formula of no terms is a polynomial of degree 0 in no input.
+    let grouping = formula
+        .as_ref()
+        .and_then(|formula| Grouping::of(formula, plan.spec.has_extra_noise()));
+    // A formula of no terms at all is a polynomial of degree 0 in no input.
     let with_terms = formula
         .clone()
-        .filter(|formula| !formula.terms().is_empty());
+        .filter(|formula| !formula.terms().is_empty() || grouping.is_some());
     let (names, (low, high)) = (job.setup.names(Role::X), features.degrees);
     let sizes = if features.is_polynomial() {
         high..=high
@@ -116,18 +121,20 @@ pub fn solve(mut job: Job<'_>) -> Result<Outcome> {
             .filter(|_| plan.spec.columns.time.as_deref() != Some(TIME_BY_ROW)),
         sorts_by_bytes: job.setup.sorts_by_bytes,
         formula,
+        grouping,
         coding: None,
         seen: Vec::new(),
     };
     series::check_next(&model, job.setup.noise)?;
     match (job.setup.noise, &with_terms) {
-        (Some(kind), _) => noise::run(job, &model, kind, unlevelled),
-        (None, Some(formula)) => job.run(&Coded {
+        (Some(NoiseKind::Growing), _) => noise::growing(job, &model, unlevelled),
+        (Some(NoiseKind::Ar1), _) => noise::ar1(job, &model, unlevelled.as_ref()),
+        (_, Some(formula)) => job.run(&Coded {
             model: &model,
             formula,
             is_series: false,
         }),
-        (None, None) => {
+        (_, None) => {
             if model.assumptions.weights == Weights::Hierarchical {
                 super::learned::check_learned(&model)?;
             }

@@ -23,6 +23,8 @@ pub struct NewRows {
     pub points: Array2<f64>,
     /// Each one's own noise in units of σ, where its table gives it.
     pub sigmas: Vec<Option<f64>>,
+    /// Each one's label in each cluster column, where its table gives one.
+    pub clusters: Vec<Vec<Option<String>>>,
     pub readings: Vec<Reading>,
     /// For each input, the labels that its numbers in `points` stand for.
     labels: Vec<Vec<String>>,
@@ -47,15 +49,35 @@ impl NewRows {
             .collect::<Parsed<Vec<_>>>()
             .map_err(|cause| plan.blame(Field::PredictAt, cause))?;
         let mut sigmas = vec![None; values.len()];
+        let mut clusters = vec![Vec::new(); values.len()];
         if let Some(path) = &plan.spec.questions.predict {
-            let table = &Table::file(path);
+            let table = &Table::Asked(path.to_owned());
             let own = NoiseColumn::find(plan, table, setup);
             let own_column = own.map(|own| Column {
                 name: own.name.to_owned(),
                 kind: Kind::Number,
             });
-            let columns = Vec::from_iter(inputs.iter().cloned().chain(own_column));
-            read_inputs(plan, setup, table, &columns, |row, met| {
+            let mut columns = Vec::from_iter(inputs.iter().cloned().chain(own_column));
+
+            let named = Vec::from_iter(setup.names(Role::Cluster).iter().map(|name| {
+                plan.has_column(table, name).then(|| Column {
+                    name: name.clone(),
+                    kind: Kind::Label,
+                })
+            }));
+            // For a model without inputs, the table has only its groups to tell.
+            if columns.is_empty() {
+                let first = named.iter().flatten().next().cloned();
+                columns.push(first.ok_or_else(|| {
+                    plan.blame(
+                        Field::Predict,
+                        "there is no input to predict from, and the table names no group",
+                    )
+                })?);
+            }
+            let mut lines = Vec::new();
+            read_inputs(plan, setup, table, &columns, |row, met, line| {
+                lines.push(line);
                 for (known, met) in labels.iter_mut().zip(met) {
                     known.extend_from_slice(&met[known.len()..]);
                 }
@@ -66,6 +88,19 @@ impl NewRows {
                 }
                 Ok(())
             })?;
+            if !named.is_empty() {
+                let by_line = named
+                    .iter()
+                    .map(|column| labels_by_line(plan, table, column.as_ref()))
+                    .collect::<Result<Vec<_>>>()?;
+                let of_line = |line: &u64| {
+                    by_line
+                        .iter()
+                        .map(|labels| labels.get(line).cloned())
+                        .collect()
+                };
+                clusters.extend(lines.iter().map(of_line));
+            }
         }
 
         let replicates = plan.spec.questions.replicates.map_or(1, u64::from);
@@ -77,13 +112,19 @@ impl NewRows {
         };
         let mut readings: Vec<_> = plan.spec.questions.invert.iter().map(reading).collect();
         if let Some(path) = &plan.spec.questions.unknowns {
-            readings.extend(unknowns(plan, &Table::file(path), setup, replicates)?);
+            readings.extend(unknowns(
+                plan,
+                &Table::Asked(path.to_owned()),
+                setup,
+                replicates,
+            )?);
         }
         let points =
             Array2::from_shape_vec((sigmas.len(), inputs.len()), values).map_err(Error::data)?;
         Ok(Self {
             points,
             sigmas,
+            clusters,
             readings,
             labels,
         })
@@ -116,6 +157,30 @@ impl NewRows {
             ..self.clone()
         })
     }
+}
+
+/// A cluster column is read by itself, so that an empty cell means a new group and drops no row.
+fn labels_by_line(
+    plan: &Plan<'_>,
+    table: &Table,
+    column: Option<&Column>,
+) -> Result<HashMap<u64, String>> {
+    let mut labels = HashMap::new();
+    if let Some(column) = column {
+        plan.read(
+            table,
+            &plan.format,
+            std::slice::from_ref(column),
+            &mut |block| {
+                let cells = block.columns[0]
+                    .iter()
+                    .map(|&cell| block.labels[0][cell as usize].clone());
+                labels.extend(block.lines.iter().copied().zip(cells));
+                Ok(())
+            },
+        )?;
+    }
+    Ok(labels)
 }
 
 /// The column of `--sigma` or `--precision`, in a table of new rows.

@@ -3,7 +3,7 @@
 use conjugate_blr::{Average, Series};
 use conjugate_formula::Coding;
 use conjugate_spec::Field;
-use conjugate_spec::values::NoiseKind;
+
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::Result;
 
@@ -22,44 +22,36 @@ use crate::retained::{Columns, RetainedRows};
 use crate::rows::{Role, Rows, Sample};
 use crate::time::timeline::{Clock, Serial, Timeline};
 
-/// Refuses what the noise model cannot take, and runs it.
 /// `coding` is that of a formula with terms, before any level is known.
-pub fn run(
-    job: Job<'_>,
-    model: &Regression<'_>,
-    noise: NoiseKind,
-    coding: Option<Coding>,
-) -> Result<Outcome> {
-    let plan = model.plan;
+pub fn growing(job: Job<'_>, model: &Regression<'_>, coding: Option<Coding>) -> Result<Outcome> {
     check_learned(model)?;
-    match noise {
-        NoiseKind::Growing if model.inputs.len() != 1 || !coding.iter().all(is_plain_curve) => {
-            let cause = "growing noise needs a single input, with no transform; for other noise, give `precision`";
-            Err(plan.blame(Field::Noise, cause))
+    if model.inputs.len() != 1 || !coding.iter().all(is_plain_curve) {
+        let cause = "growing noise needs a single input, with no transform; for other noise, give `precision`";
+        return Err(model.plan.blame(Field::Noise, cause));
+    }
+    let advice = "give larger tables a `precision` column";
+    let retained = RetainedRows::new(&job.setup, "growing noise", advice.to_owned());
+    let coded = coding
+        .map(|coding| model.coded(coding, Vec::new()))
+        .transpose()?;
+    let model = coded.as_ref().unwrap_or(model);
+    job.run(&Growing { model, retained })
+}
+
+/// `coding` is as for [`growing`].
+pub fn ar1(job: Job<'_>, model: &Regression<'_>, coding: Option<&Coding>) -> Result<Outcome> {
+    check_learned(model)?;
+    let (plan, time) = (model.plan, model.time.clone());
+    match coding {
+        Some(coding) => {
+            let coded = Coded {
+                model,
+                formula: coding.formula(),
+                is_series: true,
+            };
+            job.run(&Timeline::new(plan, coded, time))
         }
-        NoiseKind::Growing => {
-            let advice = "give larger tables a `precision` column";
-            let retained = RetainedRows::new(&job.setup, "growing noise", advice.to_owned());
-            let coded = coding
-                .map(|coding| model.coded(coding, Vec::new()))
-                .transpose()?;
-            let model = coded.as_ref().unwrap_or(model);
-            job.run(&Growing { model, retained })
-        }
-        NoiseKind::Ar1 => {
-            let time = model.time.clone();
-            match &coding {
-                Some(coding) => {
-                    let coded = Coded {
-                        model,
-                        formula: coding.formula(),
-                        is_series: true,
-                    };
-                    job.run(&Timeline::new(plan, coded, time))
-                }
-                None => job.run(&Timeline::new(plan, model, time)),
-            }
-        }
+        None => job.run(&Timeline::new(plan, model, time)),
     }
 }
 

@@ -37,10 +37,11 @@ impl RegressionFit {
     fn draw_panels(&self, splits: bool) -> Result<Panels> {
         let (rows, residuals) = self.rows_for_panels()?;
 
+        let best = &*self.candidates.best;
         let mut slices = Slice::all(
             &self.inputs,
             self.candidates.design(),
-            &*self.candidates.best,
+            best.sketch().unwrap_or(best),
         );
         slices.retain(|slice| is_in_model(slice));
         let count = slices.len();

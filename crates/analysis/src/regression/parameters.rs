@@ -11,7 +11,7 @@ use crate::questions::estimate::{self, Asked};
 use crate::questions::limits::limits;
 use crate::results::{Belief, Estimate, Hyperparameter, Student};
 
-/// The weights in feature order, then σ if it is unknown, then any hyperparameter.
+/// The weights in feature order, then σ if it is unknown, then any hyperparameters.
 pub struct Parameters {
     pub marginals: Vec<Arc<dyn Univariate>>,
     pub estimates: Vec<Estimate>,
@@ -25,7 +25,7 @@ pub fn parameters(plan: &Plan<'_>, candidates: &Candidates) -> Result<Parameters
     let others = learns_sigma
         .then_some("sigma")
         .into_iter()
-        .chain(candidates.hyperparameter);
+        .chain(candidates.hyperparameters.iter().map(String::as_str));
     let names = |basis: &Basis| {
         let mut names = basis.feature_names();
         if plan.spec.model == "normal" {

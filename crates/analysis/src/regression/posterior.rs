@@ -4,12 +4,18 @@ use conjugate_blr::ndarray::ArrayView2;
 use conjugate_blr::{Average, Predictions};
 use conjugate_distributions::{Error, ErrorKind};
 
-use crate::posterior::{Answer, Distribution, Posterior, unsupported};
+use super::multilevel::Multilevel;
+use crate::posterior::{Answer, Distribution, NewRow, Posterior, unsupported};
 
 /// Its points are rows of the model's own inputs, which a design makes of the analysis's.
 pub trait CurvePosterior: Posterior {
     /// The curve at a point, without noise.
     fn curve(&self, point: &[f64]) -> Answer<Distribution>;
+
+    /// The same for a new row, in the groups that it names.
+    fn curve_for(&self, row: NewRow<'_>) -> Answer<Distribution> {
+        self.curve(row.inputs)
+    }
 
     /// The curve at `to`, less the curve at `from`.
     fn difference(&self, _to: &[f64], _from: &[f64]) -> Answer<Distribution> {
@@ -29,6 +35,15 @@ pub trait CurvePosterior: Posterior {
     /// The library's weighted set of posteriors, if they all have the same weights and independent rows
     /// or a series.
     fn parts(&self) -> Option<&Average> {
+        None
+    }
+
+    /// A rougher posterior whose curve is good enough to draw, if this one's is slow.
+    fn sketch(&self) -> Option<&dyn CurvePosterior> {
+        None
+    }
+
+    fn multilevel(&self) -> Option<&Multilevel> {
         None
     }
 }

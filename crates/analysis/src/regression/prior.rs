@@ -1,6 +1,7 @@
 //! What `--prior`, `--known` and `--sigma` say about a regression.
 
-use conjugate_blr::Prior;
+use conjugate_blr::{MixedPrior, Prior, RandomTerm};
+use conjugate_distributions::Hyperprior;
 use conjugate_spec::Field;
 use conjugate_spec::values::Settings;
 use conjugate_world::Result;
@@ -10,7 +11,7 @@ use crate::results::{Belief, Layout};
 use crate::rows::Role;
 use crate::setup::Setup;
 
-pub const FORMS: [&str; 7] = [
+pub const FORMS: [&str; 8] = [
     "reference",
     "alpha=",
     "alpha=,shape=,scale=",
@@ -18,6 +19,7 @@ pub const FORMS: [&str; 7] = [
     "empirical,alpha=",
     "g=",
     "hierarchical",
+    "spread=",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,6 +38,8 @@ pub struct Assumptions {
     /// The known σ. It is 1 where each row has its own, since those multiply it.
     pub sigma: Option<f64>,
     pub has_row_sigmas: bool,
+    /// The scale of a half-normal prior on each sd between groups: over σ, unless that is known.
+    pub spread: Option<f64>,
     pub layout: Layout,
 }
 
@@ -52,12 +56,12 @@ impl Assumptions {
             .map(|sigma| Prior::reference().with_sigma(sigma))
             .transpose()
             .map_err(|error| plan.blame(Field::Known, error))?;
-        let weights = match plan.prior() {
-            [] => Ok(Weights::Flat),
-            [settings] => weights(settings),
+        let stated = match plan.prior() {
+            [] => Ok((Weights::Flat, None)),
+            [settings] => weights_and_spread(settings.clone()),
             _ => Err("a regression takes one prior, not a mixture".to_owned()),
         };
-        let weights = weights.map_err(|cause| plan.blame(Field::Prior, cause))?;
+        let (weights, spread) = stated.map_err(|cause| plan.blame(Field::Prior, cause))?;
         if weights != Weights::Hierarchical {
             prior(weights, sigma).map_err(|cause| plan.blame(Field::Prior, cause))?;
         }
@@ -65,6 +69,7 @@ impl Assumptions {
             weights,
             sigma,
             has_row_sigmas,
+            spread,
             layout,
         })
     }
@@ -72,6 +77,20 @@ impl Assumptions {
     /// The prior, unless it is hierarchical.
     pub fn prior(&self) -> Result<Prior> {
         self.laid_out((self.weights, self.sigma))
+    }
+
+    /// The prior of a mixed model with these random `terms`.
+    pub fn mixed(&self, terms: &[RandomTerm]) -> Result<MixedPrior> {
+        let mut prior = MixedPrior::default().with_fixed(self.prior()?)?;
+        if let Some(scale) = self.spread {
+            let spread = Hyperprior::half_normal(scale / self.sigma.unwrap_or(1.0))?;
+            for (index, term) in terms.iter().enumerate() {
+                for column in 0..term.columns() {
+                    prior = prior.with_spread(index, column, spread.clone())?;
+                }
+            }
+        }
+        Ok(prior)
     }
 
     /// Another prior on the same weights, in the same units.
@@ -87,7 +106,7 @@ impl Assumptions {
     }
 
     pub fn belief(&self) -> Belief {
-        let (family, name, numbers) = match self.weights {
+        let (family, name, mut numbers) = match self.weights {
             Weights::Flat => ("flat", Some("reference"), vec![]),
             Weights::Normal { alpha } => ("normal", None, vec![("alpha", alpha)]),
             Weights::NormalInverseGamma {
@@ -107,10 +126,23 @@ impl Assumptions {
             Weights::Zellner { g } => ("zellner", None, vec![("g", g)]),
             Weights::Hierarchical => ("hierarchical", Some("hierarchical"), vec![]),
         };
+        numbers.extend(self.spread.map(|scale| ("spread", scale)));
         Belief {
             name: name.map(str::to_owned),
             ..Belief::new(family, numbers)
         }
+    }
+}
+
+fn weights_and_spread(
+    mut settings: Settings,
+) -> std::result::Result<(Weights, Option<f64>), String> {
+    let spread = settings.take("spread")?;
+    let checked = spread.map(Hyperprior::half_normal).transpose();
+    checked.map_err(|error| format!("spread: {error}"))?;
+    match settings.name.is_none() && settings.values.is_empty() {
+        true => Ok((Weights::Flat, spread)),
+        false => Ok((weights(&settings)?, spread)),
     }
 }
 

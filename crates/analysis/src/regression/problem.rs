@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use conjugate_blr::Basis;
-use conjugate_formula::{Coding, Formula};
+use conjugate_formula::{Coding, Formula, quoted};
 use conjugate_spec::{Field, Spec};
 use conjugate_table::{Column, Refusal};
 use conjugate_world::Result;
 
+use super::grouping::Grouping;
 use super::new_rows::NewRows;
 use super::prior::Assumptions;
 use super::select::Terms;
@@ -38,6 +39,8 @@ pub struct Regression<'a> {
     pub time: Option<TimeColumn>,
     pub sorts_by_bytes: bool,
     pub formula: Option<Arc<Formula>>,
+    /// Set for a mixed model.
+    pub grouping: Option<Grouping>,
     /// Set once a formula's levels are known, which is when it gets its basis.
     pub coding: Option<Arc<Coding>>,
     /// What the rows showed of each of a formula's inputs.
@@ -92,7 +95,7 @@ impl Regression<'_> {
         let inputs = Vec::from_iter(self.inputs.iter().map(|input| input.name.clone()));
         let y = spec.columns.y.first().filter(|_| is_plain)?;
         Some(shorthand::formula(
-            y,
+            &quoted(y),
             &inputs,
             &[],
             high,

@@ -42,10 +42,15 @@ impl Remedies<'_> {
     pub fn after(&self, check: Check, statistics: &Statistics) -> Remedy {
         match (check, &statistics.spread) {
             (Check::NoiseMismatch, _) => self.for_scatter(),
+            (Check::Autocorrelation, _) if self.model.grouping.is_some() => Remedy {
+                name: "mixed",
+                spec: None,
+            },
             (Check::Autocorrelation, _) => self.for_order(statistics),
             (Check::LackOfFit, _) => self.for_pattern(),
             (Check::UnequalNoise, Some(Ok(spread))) => self.for_spread(spread),
-            (Check::ShapeMisfit, _) => self.for_shape(),
+            // The groups' effects on the scale of a logarithm are not known, so it cannot be tried.
+            (Check::ShapeMisfit, _) if self.model.grouping.is_none() => self.for_shape(),
             _ => Remedy::NONE,
         }
     }
@@ -118,7 +123,9 @@ impl Remedies<'_> {
     /// The most probable model with this `noise`, if it can learn that.
     fn learning(&self, noise: NoiseKind) -> Option<Spec> {
         let (plan, candidates) = (self.model.plan, &self.fit.candidates);
-        let is_free = !self.model.has_noise_column && plan.spec.assumptions.noise.is_none();
+        let is_free = !self.model.has_noise_column
+            && plan.spec.assumptions.noise.is_none()
+            && self.model.grouping.is_none();
         let spec = plan.remedy(&OF_PRIOR, |spec| {
             (spec.assumptions.noise, spec.assumptions.known) = (Some(noise), None);
             spec.terms.select = false;

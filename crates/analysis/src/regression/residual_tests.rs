@@ -1,7 +1,11 @@
 //! The statistics by which a regression with independent noise is checked against its rows.
 
+use std::collections::{HashMap, HashSet};
+
 use conjugate_blr::{Basis, FitCheck, OrderCheck, Posterior, Residuals};
 use conjugate_distributions::{Outlier, Univariate};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 
 use super::fit::RegressionFit;
 use super::prior::{self, Weights};
@@ -26,12 +30,48 @@ pub fn check(
     sample: &Sample,
     estimates: &[Estimate],
 ) -> Diagnosis {
-    diagnose(&Checked { model, fit }, sample, estimates)
+    let offsets = offsets(fit, sample);
+    diagnose(
+        &Checked {
+            model,
+            fit,
+            offsets,
+        },
+        sample,
+        estimates,
+    )
+}
+
+/// What its groups add to each row of a mixed model, in one seeded draw of their effects.
+///
+/// The rows less these offsets are an ordinary regression, so the usual tests hold for them. The
+/// effects' means would not do, since they soak up some of the noise.
+fn offsets(fit: &RegressionFit, sample: &Sample) -> Option<HashMap<Place, f64>> {
+    let multilevel = fit.candidates.best.multilevel()?;
+    let draw = multilevel
+        .posterior
+        .sample(&mut StdRng::seed_from_u64(fit.seed));
+    let of_rows = |rows: &Rows| {
+        Vec::from_iter(
+            rows.places
+                .iter()
+                .copied()
+                .zip(multilevel.offsets(rows, &draw.effects).unwrap_or_default()),
+        )
+    };
+    Some(
+        [&sample.rows, &sample.extremes, &sample.opening]
+            .into_iter()
+            .flat_map(of_rows)
+            .collect(),
+    )
 }
 
 struct Checked<'a> {
     model: &'a Regression<'a>,
     fit: &'a RegressionFit,
+    /// Set for a mixed model.
+    offsets: Option<HashMap<Place, f64>>,
 }
 
 impl Checked<'_> {
@@ -45,7 +85,13 @@ impl Checked<'_> {
         if posterior.is_some_and(Posterior::is_perfect_fit) {
             return Err(SkipReason::PerfectFit);
         }
-        let rows = self.fit.candidates.design().rows(rows.clone());
+        let mut rows = rows.clone();
+        if let Some(offsets) = &self.offsets {
+            for (y, place) in rows.columns[0].iter_mut().zip(&rows.places) {
+                *y -= offsets.get(place).ok_or(SkipReason::Numerical)?;
+            }
+        }
+        let rows = self.fit.candidates.design().rows(rows);
         if self.model.plan.spec.assumptions.noise.is_none() {
             return Ok(rows);
         }
@@ -150,7 +196,7 @@ impl Checkable for Checked<'_> {
             .candidates
             .assumptions
             .sigma
-            .filter(|_| has_plain_noise);
+            .filter(|_| has_plain_noise && self.offsets.is_none());
         Statistics {
             lone_row: Some(fitted.and_then(|(rows, residuals)| self.lone_row(rows, residuals))),
             orders: self.orders(checked, self.basis()),
@@ -174,6 +220,22 @@ impl Checkable for Checked<'_> {
         remedies.after(check, statistics)
     }
 
+    /// An outlier drags its group's effect with it.
+    fn tainted_by(&self, outliers: &[Place], checked: &CheckedRows) -> Vec<Place> {
+        let mut tainted = outliers.to_vec();
+        if let Some(rows) = checked
+            .weighted()
+            .ok()
+            .filter(|rows| rows.column(Role::Cluster).is_some())
+        {
+            let stray = (0..rows.len()).filter(|&row| outliers.contains(&rows.places[row]));
+            let groups = HashSet::<_>::from_iter(stray.map(|row| rows.clusters(row)));
+            let fellows = (0..rows.len()).filter(|&row| groups.contains(&rows.clusters(row)));
+            tainted.extend(fellows.map(|row| rows.places[row]));
+        }
+        tainted
+    }
+
     fn is_tamed_by_more_terms(&self, checked: &CheckedRows) -> bool {
         let wider = Basis::polynomial(self.fit.candidates.degree() + 2);
         let is_tame = |basis: Basis| {
@@ -194,6 +256,10 @@ impl Checkable for Checked<'_> {
     }
 
     fn medians(&self, rows: &Rows) -> Option<Vec<f64>> {
+        // A mixed model's effects would have to be fitted again too.
+        if self.offsets.is_some() {
+            return None;
+        }
         let (assumptions, summary) = (
             &self.fit.candidates.assumptions,
             summarize(self.basis(), &self.modelled(rows).ok()?).ok()?,
@@ -217,7 +283,12 @@ impl Checkable for Checked<'_> {
         )
     }
 
-    fn as_written(&self, _: Place, y: f64) -> f64 {
+    fn as_written(&self, place: Place, y: f64) -> f64 {
+        let offset = self
+            .offsets
+            .as_ref()
+            .and_then(|offsets| offsets.get(&place));
+        let y = offset.map_or(y, |offset| y + offset);
         self.fit
             .transform()
             .map_or(y, |transform| transform.undo(y))

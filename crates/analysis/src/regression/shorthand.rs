@@ -2,9 +2,9 @@
 
 use conjugate_formula::quoted;
 
-/// `y` on a polynomial of this `degree` in each of the `inputs`, but for those that hold `labels`.
+/// The `response`, as a formula writes it, on a polynomial of this `degree` in each of the `inputs`, but for those that hold `labels`.
 pub fn formula(
-    y: &str,
+    response: &str,
     inputs: &[String],
     labels: &[String],
     degree: usize,
@@ -14,10 +14,12 @@ pub fn formula(
         true => format!("poly({}, {degree})", quoted(name)),
         false => quoted(name),
     };
-    let terms = Vec::from_iter(inputs.iter().map(term)).join(" + ");
+    let terms = match degree {
+        0 => "1".to_owned(),
+        _ => Vec::from_iter(inputs.iter().map(term)).join(" + "),
+    };
     format!(
-        "{} ~ {terms}{}",
-        quoted(y),
+        "{response} ~ {terms}{}",
         if has_intercept { "" } else { " - 1" }
     )
 }

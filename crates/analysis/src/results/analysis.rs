@@ -23,6 +23,8 @@ pub struct Results {
     pub model: String,
     pub rows: u64,
     pub level: f64,
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Filter>,
     /// Absent under `--group`, where each group has its own.
     #[serde(flatten)]
     pub inference: Option<Inference>,
@@ -47,6 +49,14 @@ pub struct Results {
     #[serde(skip)]
     pub ranking: Option<Ranking>,
     pub warnings: Vec<Warning>,
+}
+
+/// How a condition divided the tables' rows.
+#[derive(Debug, Clone, Serialize)]
+pub struct Filter {
+    pub condition: String,
+    pub kept: u64,
+    pub left_out: u64,
 }
 
 /// What makes a group the best.
@@ -103,7 +113,13 @@ pub struct Inference {
     /// Quantities that follow from the parameters.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub derived: Vec<Estimate>,
+    /// Where rows or groups come from a population and there is no input: a new one's true value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_group: Option<Estimate>,
     pub ln_evidence: Option<f64>,
+    /// Of the integral over that population.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quadrature_error: Option<f64>,
     /// Absent past three parameters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grid: Option<GridCheck>,

@@ -1,7 +1,8 @@
 //! What a regression's inputs do to its response.
 
-use conjugate_distributions::Interval;
+use conjugate_distributions::{Interval, Univariate};
 use conjugate_formula::Transform;
+use conjugate_world::Result;
 use serde::{Serialize, Serializer};
 
 /// The difference that one move of one input makes to the curve, with the others held fixed.
@@ -88,6 +89,13 @@ pub struct Band {
 }
 
 impl Band {
+    pub(crate) fn of(distribution: &dyn Univariate, level: f64) -> Result<Self> {
+        Ok(Self {
+            median: distribution.median(),
+            interval: distribution.interval(level)?,
+        })
+    }
+
     /// Quantiles pass through a transform, as a mean would not.
     pub(crate) fn undone(self, transform: &Transform) -> Self {
         Self {
@@ -114,7 +122,7 @@ impl std::fmt::Display for Value {
 }
 
 impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         match &self.text {
             Some(text) => text.serialize(serializer),
             None => self.number.serialize(serializer),
@@ -132,7 +140,7 @@ impl NamedValues {
 }
 
 impl Serialize for NamedValues {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }

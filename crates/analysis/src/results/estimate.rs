@@ -4,6 +4,8 @@ use conjugate_distributions::{Interval, Tail, Univariate};
 use conjugate_world::Result;
 use serde::Serialize;
 
+use super::effect::Band;
+
 /// A prior or a posterior, under the keys of `--prior`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Belief {
@@ -94,7 +96,17 @@ pub struct Estimate {
     pub point_hypothesis: Option<PointHypothesis>,
     /// Set for a quantity that the spec asked to derive.
     pub derivation: Option<Derived>,
+    /// Set for a mean of a transformed column.
+    pub own_units: Option<OwnScale>,
     pub support: Interval,
+}
+
+/// An estimate turned back into the units of a column.
+#[derive(Debug, Clone, Serialize)]
+pub struct OwnScale {
+    pub column: String,
+    #[serde(flatten)]
+    pub band: Band,
 }
 
 /// How a quantity follows from the parameters.
@@ -137,6 +149,8 @@ struct Stated {
     point_hypothesis: Option<PointHypothesis>,
     #[serde(flatten)]
     derivation: Option<Derived>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    own_units: Option<OwnScale>,
 }
 
 impl From<Estimate> for Stated {
@@ -156,6 +170,7 @@ impl From<Estimate> for Stated {
             mle: estimate.mle,
             point_hypothesis: estimate.point_hypothesis,
             derivation: estimate.derivation,
+            own_units: estimate.own_units,
         }
     }
 }
@@ -263,8 +278,16 @@ impl Estimate {
             mle: None,
             point_hypothesis: None,
             derivation: None,
+            own_units: None,
             support,
         })
+    }
+
+    pub fn band(&self) -> Band {
+        Band {
+            median: self.median,
+            interval: self.interval,
+        }
     }
 
     /// The median, unless the data give only a bound and so leave it to the prior.

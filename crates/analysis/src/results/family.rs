@@ -9,7 +9,7 @@ use super::estimate::{Belief, Estimate, PointHypothesis};
 #[derive(Debug, Clone, Serialize)]
 pub struct FamilyResults {
     /// The data's share of the posterior, against the prior's.
-    pub data_weight: f64,
+    pub data_weight: Option<f64>,
     /// Absent where each row has its own σ, since the next row's is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub predictive: Option<Predictive>,
@@ -96,7 +96,7 @@ pub struct Step {
     pub rows: usize,
     pub posterior: Belief,
     pub parameters: Vec<Estimate>,
-    pub data_weight: f64,
+    pub data_weight: Option<f64>,
     pub ln_evidence: Option<f64>,
     /// Of the rows since the step before, with that step's posterior as the prior.
     pub batch_ln_evidence: Option<f64>,

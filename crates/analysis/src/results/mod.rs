@@ -4,10 +4,12 @@
 
 mod analysis;
 mod check;
+mod contrasts;
 mod effect;
 mod estimate;
 mod family;
 mod grid;
+mod mixed;
 mod pool;
 mod regression;
 
@@ -15,10 +17,12 @@ mod warning;
 
 pub use analysis::*;
 pub use check::*;
+pub use contrasts::*;
 pub use effect::*;
 pub use estimate::*;
 pub use family::*;
 pub use grid::*;
+pub use mixed::*;
 pub use pool::*;
 pub use regression::*;
 

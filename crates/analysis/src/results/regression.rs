@@ -6,8 +6,10 @@ use conjugate_distributions::Interval;
 use conjugate_formula::Transform;
 use serde::Serialize;
 
+use super::contrasts::Contrasts;
 use super::effect::{Band, Effect, NamedValues, Value};
 use super::estimate::PointHypothesis;
+use super::mixed::{KnownGroup, MixedResults};
 use crate::time::step::TimeStep;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -30,6 +32,10 @@ pub struct RegressionResults {
     pub r_squared: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<Effect>,
+    #[serde(flatten)]
+    pub mixed: Option<MixedResults>,
+    #[serde(flatten)]
+    pub contrasts: Option<Contrasts>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub point_hypothesis: Option<PointHypothesis>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -162,6 +168,9 @@ pub struct Prediction {
     /// The inputs by name, where some are labels or dates.
     #[serde(skip_serializing_if = "NamedValues::is_empty")]
     pub at: NamedValues,
+    /// In a mixed model, its group in each factor.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<KnownGroup>,
     /// Set where the rest is on a formula's transformed scale.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub own_units: Option<OwnUnits>,
@@ -215,6 +224,8 @@ pub enum NoiseSource {
     Interpolated,
     /// So the interval is the curve's alone.
     Unknown,
+    /// So the interval is for a new study's true value.
+    Excluded,
 }
 
 /// The least x that can be told from a blank.

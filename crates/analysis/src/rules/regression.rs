@@ -6,7 +6,7 @@ use conjugate_world::Result;
 
 use super::refuse::{beside_formula, refuse};
 use crate::plan::Plan;
-use crate::regression::prior::Weights;
+use crate::regression::prior::{Assumptions, Weights};
 use crate::rows::Role;
 use crate::setup::{Features, Setup};
 
@@ -18,11 +18,62 @@ pub fn check(
     setup: &Setup,
     features: &Features,
     formula: Option<&Parsed>,
-    weights: Weights,
+    assumptions: &Assumptions,
 ) -> Result<()> {
     terms(plan, setup, features, formula)?;
-    questions(plan, setup, formula)?;
-    prior(plan, features, weights)
+    let has_terms = formula.is_some_and(|formula| !formula.random_terms().is_empty());
+    let is_multilevel = has_terms || plan.spec.has_extra_noise();
+    if is_multilevel {
+        multilevel(plan, assumptions)?;
+    } else if assumptions.spread.is_some() {
+        return Err(plan.blame(
+            Prior,
+            "spread= is a prior on the sd between groups, so it needs a random term or extra noise",
+        ));
+    }
+    questions(plan, setup, formula, is_multilevel)?;
+    prior(plan, features, assumptions.weights)
+}
+
+/// With random terms, or with the one that extra noise gives each row.
+fn multilevel(plan: &Plan<'_>, assumptions: &Assumptions) -> Result<()> {
+    let is_extra = plan.spec.has_extra_noise();
+    refuse(
+        plan,
+        !is_extra,
+        &[Noise],
+        "random terms cannot be combined with this noise",
+    )?;
+    let cause = format!(
+        "noise can be extra only to known errors, so give them with {}; otherwise all of the noise is learned already",
+        plan.name(Sigma)
+    );
+    refuse(plan, assumptions.sigma.is_none(), &[Noise], &cause)?;
+    let of_one_level = [
+        Select,
+        Invert,
+        Unknowns,
+        Equals,
+        Standardized,
+        Truth,
+        Sets,
+        Covered,
+        Gap,
+        AlphaGrid,
+        SigmaGrid,
+    ];
+    refuse(
+        plan,
+        true,
+        &of_one_level,
+        "this cannot be combined with random terms or extra noise",
+    )?;
+    let is_fixed = matches!(
+        assumptions.weights,
+        Weights::Flat | Weights::Normal { .. } | Weights::NormalInverseGamma { .. }
+    );
+    let cause = "with random terms or extra noise, use the default prior or one with alpha=";
+    refuse(plan, !is_fixed, &[Prior], cause)
 }
 
 fn terms(
@@ -59,19 +110,19 @@ fn terms(
         &[Range],
         "only a formula's spline() has a range",
     )?;
-    // Where columns are named, the formula is the one that they stand for, since some hold labels.
+    // Where columns are named, the formula is the one that they stand for.
     let is_shorthand = spec.has(X) || spec.has(Y);
     beside_formula(plan, !is_shorthand)?;
-    let cause = format!(
-        "`{}` holds labels, so say this in a `formula`",
-        setup.labels.first().map_or("", String::as_str)
-    );
+    let cause = match setup.labels.first() {
+        Some(name) => format!("`{name}` holds labels, so say this in a `formula`"),
+        None => {
+            "with extra noise or arithmetic on the response, say this in a `formula`".to_owned()
+        }
+    };
     refuse(plan, is_shorthand, &[Basis, Center, Scale], &cause)?;
-    let is_one_degree = spec
-        .terms
-        .degree
-        .as_ref()
-        .is_none_or(|range| range.start() == range.end() && *range.end() > 0);
+    let is_one_degree = spec.terms.degree.as_ref().is_none_or(|range| {
+        range.start() == range.end() && (*range.end() > 0 || setup.labels.is_empty())
+    });
     refuse(
         plan,
         !is_one_degree,
@@ -80,7 +131,12 @@ fn terms(
     )
 }
 
-fn questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Parsed>) -> Result<()> {
+fn questions(
+    plan: &Plan<'_>,
+    setup: &Setup,
+    formula: Option<&Parsed>,
+    is_multilevel: bool,
+) -> Result<()> {
     let inputs = setup.names(Role::X).len();
     let cause = "this tests a mean, as in the formula `I(after - before) ~ 1`; to weigh a term, use `select`";
     refuse(plan, inputs > 0, &[Equals], cause)?;
@@ -90,15 +146,30 @@ fn questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Parsed>) -> Result
         &[PredictAt],
         "with several inputs, give a table with `predict`",
     )?;
+    // A mixed model simulates its own rows, and any other simulates a curve in one input.
+    let of_curve = |fields: &[Field]| {
+        Vec::from_iter(
+            fields
+                .iter()
+                .copied()
+                .filter(|&field| field != Simulate || !is_multilevel),
+        )
+    };
     refuse(
         plan,
         inputs != 1,
-        &OF_SINGLE_INPUT,
+        &of_curve(&OF_SINGLE_INPUT),
         "this needs a single input",
     )?;
     refuse(
         plan,
-        inputs == 0,
+        formula.is_none(),
+        &[Compare],
+        "this needs an input that holds labels, or factor() in a formula",
+    )?;
+    refuse(
+        plan,
+        inputs == 0 && !setup.has(Role::Cluster),
         &[Predict],
         "there is no input to predict from",
     )?;
@@ -118,7 +189,7 @@ fn questions(plan: &Plan<'_>, setup: &Setup, formula: Option<&Parsed>) -> Result
     refuse(
         plan,
         formula.is_some(),
-        &[Truth, Simulate, Sets],
+        &of_curve(&[Truth, Simulate, Sets]),
         "this needs `x` and `y` in place of a formula",
     )?;
 

@@ -11,9 +11,9 @@ use crate::setup::{Setup, Signature};
 pub fn check(plan: &Plan<'_>, setup: &Setup, signature: &Signature) -> Result<()> {
     refuse(
         plan,
-        !setup.has(Role::Group),
+        !setup.has(Role::Group) && !plan.spec.has(Compare),
         &[Best, Control],
-        "this is about groups, so it needs `group`",
+        "this is about groups, so it needs `group` or `compare`",
     )?;
     let cause = "`pool` without `group` makes each row a group, so a row cannot stand for several";
     refuse(plan, setup.rows_are_groups, &[Weight], cause)?;

@@ -7,16 +7,17 @@ use conjugate_table::Kind;
 use conjugate_world::Result;
 
 use super::refuse::{beside_formula, refuse};
+use crate::family::extra;
 use crate::listing::Listing;
 use crate::plan::Plan;
 use crate::questions::derive;
 use crate::rows::Role;
 use crate::setup::{NO_SPLIT, TIMED_MODELS};
 
-const OF_FAMILIES: &[Field] = &[Categories, Exceeds, Steps, Split, Grid];
+const OF_FAMILIES: &[Field] = &[Categories, Exceeds, Quantile, Steps, Split, Grid];
 const OF_REGRESSION: &[Field] = &[
     Formula,
-    Noise,
+    Compare,
     Degree,
     Basis,
     Center,
@@ -52,6 +53,7 @@ pub fn takes(listing: &Listing, field: Field) -> bool {
         Time => TIMED_MODELS.contains(&listing.name),
         Pool | NoPool => Pooled::PAIRS.contains(&listing.name),
         Noise | Formula if listing.name == "normal" => true,
+        Noise => listing.entry.is_none() || extra::PAIRS.contains(&listing.name),
         _ => match Role::ALL.into_iter().find(|role| role.field() == field) {
             Some(role) => has(role),
             None if listing.entry.is_some() => !OF_REGRESSION.contains(&field),
@@ -123,6 +125,16 @@ fn family(plan: &Plan<'_>, listing: &Listing, no_use: &str) -> Result<()> {
         "only dirichlet-categorical takes this",
     )?;
     refuse(plan, has_labels, &[Simulate], no_use)?;
+    refuse(plan, !takes(listing, Noise), &[Noise], no_use)?;
+    let cause = format!("the only noise that {} can learn is `extra`", spec.model);
+    refuse(plan, !spec.has_extra_noise(), &[Noise], &cause)?;
+    let cause = "this cannot be combined with extra noise";
+    refuse(
+        plan,
+        spec.has_extra_noise(),
+        &[Pool, Equals, Steps, Grid],
+        cause,
+    )?;
     refuse(
         plan,
         !spec.assumptions.pool,
@@ -150,11 +162,11 @@ fn regression_on_nothing(plan: &Plan<'_>, no_use: &str) -> Result<()> {
         &[Prior, Steps, Grid],
         "normal cannot combine this with `noise` or `formula`",
     )?;
-    let of_terms = OF_REGRESSION
-        .iter()
-        .filter(|field| !matches!(field, Noise | Formula));
+    let of_terms = OF_REGRESSION.iter().filter(|field| **field != Formula);
     let idle = Vec::from_iter(of_terms.chain(OF_FAMILIES).chain([&Simulate]).copied());
     refuse(plan, true, &idle, no_use)?;
+    let cause = "normal learns all of its noise already; for known errors, fit `normal-normal`";
+    refuse(plan, plan.spec.has_extra_noise(), &[Noise], cause)?;
     let grows = plan.spec.assumptions.noise == Some(NoiseKind::Growing);
     refuse(
         plan,
@@ -220,7 +232,15 @@ fn regression(plan: &Plan<'_>) -> Result<()> {
         "this cannot be combined with `noise`",
     )?;
     let cause = "this says what the noise is, and `noise` would learn it; give one of them";
-    refuse(plan, noise.is_some(), &[Sigma, Precision], cause)?;
+    refuse(
+        plan,
+        noise.is_some() && !spec.has_extra_noise(),
+        &[Sigma, Precision],
+        cause,
+    )?;
+    let cause =
+        "under extra noise each row has an effect of its own, so every row must be read, once";
+    refuse(plan, spec.has_extra_noise(), &[Weight, Save, Resume], cause)?;
     refuse(
         plan,
         noise == Some(NoiseKind::Ar1),

@@ -2,6 +2,7 @@
 
 mod belief;
 mod observation;
+mod observed;
 mod pair;
 mod stats;
 

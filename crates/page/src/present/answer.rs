@@ -23,11 +23,13 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
 
     let each = outcome.subjects().zip(outcome.results.inferences());
     for ((group, subject), (_, inference)) in each.filter(|_| outcome.fits.len() <= FEW_GROUPS) {
-        let mut own = derived::sentences(scene, inference);
+        // What was asked for by name comes first, and what follows from the model's own answer after it.
+        let mut own = derived::sentences(scene, inference, false);
         own.extend(match subject {
             Subject::Family(subject) => family::answer::sentences(scene, &subject),
             Subject::Regression(subject) => regression::answer::sentences(scene, &subject),
         });
+        own.extend(derived::sentences(scene, inference, true));
         sentences.extend(if group.is_some() {
             vec![scene.for_group(group, own.join(" "))]
         } else {
@@ -36,5 +38,14 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
     }
     sentences.extend(warnings::doubts(scene));
     sentences.extend(counted::sentence(scene));
+    sentences.extend(outcome.results.filter.as_ref().map(|filter| {
+        say!(
+            scene.words,
+            "answer-where",
+            condition = &filter.condition,
+            kept = filter.kept,
+            left_out = filter.left_out
+        )
+    }));
     sentences
 }

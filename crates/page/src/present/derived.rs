@@ -1,5 +1,6 @@
 //! The quantities that were asked for by an expression.
 
+use conjugate_analysis::SHARE_ABOVE;
 use conjugate_analysis::results::{Estimate, Inference};
 
 use super::digits;
@@ -12,8 +13,15 @@ use crate::words::say;
 /// More quantities than this are left to their table.
 const FEW: usize = 4;
 
-pub fn sentences(scene: &Scene<'_>, inference: &Inference) -> Vec<String> {
-    let requested = Vec::from_iter(inference.requested().cloned());
+/// With `of_share`, only of the share above a limit, and otherwise of all but that.
+pub fn sentences(scene: &Scene<'_>, inference: &Inference, of_share: bool) -> Vec<String> {
+    let is_share = |one: &Estimate| one.name == SHARE_ABOVE && scene.is_of_observations(&one.name);
+    let requested = Vec::from_iter(
+        inference
+            .requested()
+            .filter(|one| is_share(one) == of_share)
+            .cloned(),
+    );
     let estimates = requested
         .iter()
         .take(FEW)

@@ -126,7 +126,19 @@ fn tabulated<'a>(scene: &Scene<'a>) -> (Vec<&'a Comparison>, Option<String>) {
 }
 
 pub fn comparisons(scene: &Scene<'_>) -> Drawn {
-    let (words, (comparisons, note)) = (scene.words, tabulated(scene));
+    let (comparisons, note) = tabulated(scene);
+    let caption = [say!(scene.words, "caption-comparisons")]
+        .into_iter()
+        .chain(note);
+    table(
+        Vec::from_iter(caption).join(" "),
+        pairs(scene, &comparisons),
+    )
+}
+
+/// A row for each of the `comparisons`.
+pub fn pairs(scene: &Scene<'_>, comparisons: &[&Comparison]) -> Table {
+    let words = scene.words;
     let has_test = (comparisons.iter()).any(|one| one.difference.point_hypothesis.is_some());
     let has_ratio = comparisons
         .iter()
@@ -183,15 +195,11 @@ pub fn comparisons(scene: &Scene<'_>) -> Drawn {
         row.extend(has_test.then(|| number(test.map(|test| test.ln_bayes_factor), nats)));
         row
     });
-    let caption = [say!(words, "caption-comparisons")].into_iter().chain(note);
-    table(
-        Vec::from_iter(caption).join(" "),
-        Table {
-            header,
-            rows: rows.collect(),
-            highlight: None,
-        },
-    )
+    Table {
+        header,
+        rows: rows.collect(),
+        highlight: None,
+    }
 }
 
 pub fn difference(scene: &Scene<'_>) -> Drawn {

@@ -14,6 +14,7 @@ mod filling;
 mod folders;
 mod grid;
 mod groups;
+mod mixed;
 mod model_checks;
 mod parameters;
 mod pool;

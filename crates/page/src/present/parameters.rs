@@ -68,7 +68,7 @@ pub fn tabulate(scene: &Scene<'_>, estimates: &[(Option<&str>, &Estimate)]) -> (
     let has_mle = any(|estimate| estimate.mle.is_some() && estimate.bound.is_none())
         && scene.outcome.fits[0]
             .family()
-            .is_some_and(|fit| fit.form != Form::Shaped);
+            .is_some_and(|fit| !matches!(fit.form, Form::Shaped | Form::Extra));
     let is_skewed = scene.outcome.fits[0].family().is_some()
         && any(|estimate| estimate.mean != estimate.stated_median());
     let has_limit = any(|estimate| estimate.exceedance.is_some());

@@ -327,16 +327,21 @@ pub fn hyperparameters(scene: &Scene<'_>) -> Drawn {
     )
 }
 
+/// The symbol of a group's parameter and its distribution, by the name of the population's spread.
+pub fn population_formula(spread: &str) -> (&'static str, &'static str) {
+    match spread {
+        "strength" => (r"\theta", r"\mathrm{Beta}(\kappa m,\; \kappa (1 - m))"),
+        "shape" => (r"\lambda", r"\mathrm{Gamma}(k,\; k/m)"),
+        _ => (r"\mu", r"\mathcal{N}(m, \tau^2)"),
+    }
+}
+
 pub fn formulas(scene: &Scene<'_>) -> Drawn {
     let (Some(pool), Some(fit)) = (&scene.outcome.results.pool, scene.outcome.fits[0].family())
     else {
         return Ok(None);
     };
-    let (symbol, population) = match pool.population[1].name.as_str() {
-        "strength" => (r"\theta", r"\mathrm{Beta}(\kappa m,\; \kappa (1 - m))"),
-        "shape" => (r"\lambda", r"\mathrm{Gamma}(k,\; k/m)"),
-        _ => (r"\mu", r"\mathcal{N}(m, \tau^2)"),
-    };
+    let (symbol, population) = population_formula(&pool.population[1].name);
     let step = |key: &str, general: String| Formula {
         label: say!(scene.words, key),
         general,

@@ -5,7 +5,7 @@ use conjugate_world::Result;
 
 use super::exhibit::{Drawn, FEW_GROUPS, OfFamily, OfRegression};
 use super::scene::{Scene, text};
-use super::{decision, derived, family, grid, groups, parameters, pool, regression};
+use super::{decision, derived, family, grid, groups, mixed, parameters, pool, regression};
 use crate::document::{Block, Exhibit, Figure};
 use crate::words::say;
 
@@ -51,10 +51,28 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "`pool`",
         ),
         (
+            "forest",
+            OnPages,
+            Analysis(mixed::forest::draw),
+            "at most 60 rows with known errors, each with an effect of its own",
+        ),
+        (
             "posterior",
             OnPagesIf(|scene| scene.outcome.pool.is_none()),
             Analysis(family::posterior::draw),
             "a family",
+        ),
+        (
+            "means",
+            OnPages,
+            Regression(regression::contrasts::draw),
+            "`compare`",
+        ),
+        (
+            "group-lines",
+            OnPages,
+            Regression(mixed::lines::draw),
+            "a random term, and a numeric input that varies within its groups",
         ),
         (
             "inclusion",
@@ -86,8 +104,37 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             Family(family::data::draw),
             "a family with three or more rows of numbers",
         ),
+        (
+            "marginal-means",
+            Always,
+            Regression(regression::contrasts::means),
+            "`compare`",
+        ),
+        (
+            "contrasts",
+            Always,
+            Regression(regression::contrasts::pairs),
+            "`compare`",
+        ),
         ("parameters", Always, Analysis(parameters::draw), ""),
-        ("derived", Always, Analysis(derived::draw), "`derive`"),
+        (
+            "derived",
+            Always,
+            Analysis(derived::draw),
+            "`derive`, `quantile` or `exceeds`",
+        ),
+        (
+            "group-effects",
+            OnPages,
+            Regression(mixed::effects::draw),
+            "a random term in a formula",
+        ),
+        (
+            "group-coverage",
+            Always,
+            Regression(mixed::coverage),
+            "`simulate`, with a random term",
+        ),
         (
             "changes",
             AlwaysIf(regression::effects::overflow),
@@ -328,7 +375,13 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
 };
 
 /// Tables of what was asked, which many groups share instead of losing.
-const ASKED: [&str; 3] = ["steps", "predictions", "inversions"];
+const ASKED: [&str; 5] = [
+    "marginal-means",
+    "contrasts",
+    "steps",
+    "predictions",
+    "inversions",
+];
 
 /// The blocks that the analysis asks for, in order, each with the name that prose can place it by.
 pub fn draw_all(scene: &Scene<'_>, medium: Medium) -> Result<Vec<(String, Block)>> {

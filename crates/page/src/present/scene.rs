@@ -1,9 +1,10 @@
 //! One analysis with the words to describe it.
 
-use conjugate_analysis::results::{Belief, Estimate};
-use conjugate_analysis::{Fit, Form, Outcome, Role};
+use conjugate_analysis::results::{Belief, Estimate, Spread, Varying};
+use conjugate_analysis::{Fit, Form, Outcome, QUANTILE, Role, SHARE_ABOVE};
 use conjugate_chart::{Axis, Scale};
 use conjugate_distributions::Interval;
+use conjugate_spec::values::NoiseKind;
 use conjugate_study::Analysis;
 use unicode_width::UnicodeWidthChar;
 
@@ -61,8 +62,21 @@ impl<'a> Scene<'a> {
             }
             Some(fit) if fit.form == Form::Choices => say!(self.words, "model-choices"),
             Some(fit) if fit.form == Form::Pooled => say!(self.words, "model-pooled"),
+            _ if self.is_meta_analysis() => say!(self.words, "model-meta-analysis"),
+            Some(fit) if fit.form == Form::Extra => say!(
+                self.words,
+                &format!("model-{}-extra", self.analysis.spec.model)
+            ),
+            None if self.outcome.setup.has(Role::Cluster) => say!(self.words, "model-mixed"),
             _ => say!(self.words, &format!("model-{}", self.analysis.spec.model)),
         }
+    }
+
+    /// Whether rows have known errors, and true values that differ too.
+    pub fn is_meta_analysis(&self) -> bool {
+        let setup = &self.outcome.setup;
+        setup.has(Role::Sigma)
+            && (setup.has(Role::Cluster) || setup.noise == Some(NoiseKind::Extra))
     }
 
     /// What the study calls a column, category or group.
@@ -74,6 +88,9 @@ impl<'a> Scene<'a> {
     pub fn parameter(&self, name: &str) -> String {
         let word = match name {
             "mean_life" | "median_life" if !self.has_lives() => &name.replace("_life", ""),
+            "shape" | "strength" if self.outcome.setup.noise == Some(NoiseKind::Extra) => {
+                &format!("rows_{name}")
+            }
             _ => name,
         };
         let usual = || {
@@ -89,11 +106,75 @@ impl<'a> Scene<'a> {
 
     /// A parameter's name in a sentence, where a column's or a category's alone would mislead.
     pub fn parameter_phrase(&self, name: &str) -> String {
+        if let Some(spread) = self
+            .outcome
+            .spread(name)
+            .filter(|_| self.own_label(name).is_none())
+        {
+            return self.spread_phrase(spread);
+        }
         match self.outcome.fits[0] {
+            _ if self.is_of_observations(name) && self.own_label(name).is_none() => {
+                self.observations_phrase(name)
+            }
             _ if self.outcome.is_requested(name) => self.label(name),
             _ if self.outcome.is_named_by_model(name) => self.parameter(name),
             Fit::Regression(_) => say!(self.words, "weight-of", name = self.parameter(name)),
             Fit::Family(_) => say!(self.words, "share-of", name = self.label(name)),
+        }
+    }
+
+    fn spread_phrase(&self, spread: &Spread) -> String {
+        let Some(factor) = &spread.factor else {
+            return say!(self.words, "parameter-sd");
+        };
+        let column = |varying: &Varying| match &varying.slope {
+            Some(slope) => say!(self.words, "varying-slope", input = self.label(slope)),
+            None => say!(self.words, "parameter-intercept"),
+        };
+        let (factor, of) = (self.label(factor), column(&spread.of));
+        let has_slopes = self.outcome.fits[0]
+            .regression()
+            .into_iter()
+            .flat_map(|fit| fit.spreads())
+            .any(|other| other.factor == spread.factor && other.of.slope.is_some());
+        match &spread.with {
+            Some(with) => say!(
+                self.words,
+                "spread-correlation",
+                factor = factor,
+                first = column(with),
+                second = of
+            ),
+            None if has_slopes => say!(self.words, "spread-of", factor = factor, of = of),
+            None => say!(self.words, "spread-between", factor = factor),
+        }
+    }
+
+    /// Whether a name is that of the quantile or the share that was asked about.
+    pub fn is_of_observations(&self, name: &str) -> bool {
+        let questions = &self.analysis.spec.questions;
+        name == QUANTILE && questions.quantile.is_some()
+            || name == SHARE_ABOVE && questions.exceeds.is_some()
+    }
+
+    fn observations_phrase(&self, name: &str) -> String {
+        let (questions, y) = (&self.analysis.spec.questions, self.column(Role::Y));
+        let kind = if self.has_lives() { "lives" } else { "values" };
+        match (
+            questions.quantile.filter(|_| name == QUANTILE),
+            questions.exceeds,
+        ) {
+            (Some(share), _) => say!(
+                self.words,
+                &format!("quantile-of-{kind}"),
+                share = digits::level(share)
+            ),
+            (None, limit) => say!(
+                self.words,
+                &format!("share-of-{kind}"),
+                limit = self.with_unit(digits::given(limit.unwrap_or_default()), y)
+            ),
         }
     }
 
@@ -103,7 +184,12 @@ impl<'a> Scene<'a> {
     where
         'a: 'name,
     {
-        if self.outcome.is_derived(parameter) {
+        let is_sd_of_y = |spread: &Spread| spread.of.slope.is_none();
+        if self.outcome.spread(parameter).is_some_and(is_sd_of_y) {
+            "sigma"
+        } else if self.outcome.is_derived(parameter)
+            || parameter == QUANTILE && self.is_of_observations(parameter)
+        {
             self.column(Role::Y)
         } else if self.outcome.is_named_by_model(parameter) || self.outcome.is_requested(parameter)
         {

@@ -1,6 +1,6 @@
 //! The sentences that every kind of model shares.
 
-use conjugate_analysis::results::{Bound, Estimate, PointHypothesis};
+use conjugate_analysis::results::{Bound, Estimate, OwnScale, PointHypothesis};
 use conjugate_distributions::{Interval, Tail};
 
 use super::digits::{self, Digits};
@@ -47,7 +47,7 @@ pub fn estimate(scene: &Scene<'_>, message: &str, estimate: &Estimate) -> String
             factor * estimate.support.upper,
         ));
     let show = |value: f64| format!("{}{sign}", digits.show(factor * value));
-    say!(
+    let sentence = say!(
         scene.words,
         message,
         name = scene.parameter_phrase(&estimate.name),
@@ -55,7 +55,25 @@ pub fn estimate(scene: &Scene<'_>, message: &str, estimate: &Estimate) -> String
         low = show(lower),
         high = show(upper),
         level = scene.level(),
-    )
+    );
+    with_own_scale(scene, sentence, estimate)
+}
+
+/// A `sentence` about an estimate, and then the same in a column's own units if it is of a transform.
+pub fn with_own_scale(scene: &Scene<'_>, sentence: String, estimate: &Estimate) -> String {
+    let Some(OwnScale { column, band }) = &estimate.own_units else {
+        return sentence;
+    };
+    let digits = scene.digits_for(Some(band.interval.width() / 4.0), band.interval);
+    let own = say!(
+        scene.words,
+        "answer-own-scale",
+        y = scene.label(column),
+        estimate = scene.with_unit(digits.show(band.median), column),
+        low = digits.show(band.interval.lower),
+        high = digits.show(band.interval.upper),
+    );
+    format!("{sentence} {own}")
 }
 
 /// What to multiply a quantity by in a sentence, and the sign that then follows it.

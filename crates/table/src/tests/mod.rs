@@ -411,7 +411,7 @@ fn each_limit_is_refused_by_name() {
         &["line 2", "limit of 1000"],
     );
     let labels = String::from_iter((0..=limits::LABELS).map(|label| format!("g{label}\n")));
-    assert_refused(format!("g\n{labels}"), "g:label", "", &["limit of 10000"]);
+    assert_refused(format!("g\n{labels}"), "g:label", "", &["limit of 1000000"]);
 }
 
 /// A cover sheet, then a titled table away from the corner, with a stray cell in the last corner.

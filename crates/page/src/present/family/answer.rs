@@ -7,7 +7,7 @@ use crate::present::digits::{self, Digits};
 use crate::present::exhibit::OfFamily;
 use crate::present::scene::Scene;
 use crate::present::sentence::{estimate, exceedances, point_hypothesis};
-use crate::present::{counted, curve};
+use crate::present::{counted, curve, mixed};
 use crate::words::say;
 
 /// Past this many categories, only the largest is put in words.
@@ -17,6 +17,8 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     let (parameters, results) = (&subject.inference.parameters, subject.results);
     let mut sentences = if subject.fit.form == Form::Shaped {
         shape(scene, subject)
+    } else if subject.fit.form == Form::Extra {
+        extra(scene, subject)
     } else if parameters.len() <= FEW_CATEGORIES {
         (0..parameters.len())
             .map(|index| describe(scene, "answer-estimate", &subject.fit.view, index))
@@ -75,6 +77,23 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
         sentences.extend(shown.into_iter().map(said).chain(rest));
     }
     sentences
+}
+
+/// The mean over the rows, and how the rows differ about it.
+fn extra(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
+    let (parameters, new) = (&subject.inference.parameters, &subject.inference.new_group);
+    // A shape or a strength says less than the range that follows from it, so it is left to the table.
+    let sd = parameters.iter().filter(|one| one.name == "sd");
+    let message = if parameters[0].name == "mean" {
+        "answer-estimate"
+    } else {
+        "answer-over-rows"
+    };
+    let said = [estimate(scene, message, &parameters[0])]
+        .into_iter()
+        .chain(sd.map(|sd| mixed::spread(scene, sd)));
+    said.chain(new.iter().map(|new| mixed::new_group(scene, new)))
+        .collect()
 }
 
 /// A learned shape, and what it says of a Weibull's failures.
@@ -206,7 +225,8 @@ pub fn forecast(scene: &Scene<'_>, kind: Next, next: f64, forecast: &Forecast) -
     say!(
         scene.words,
         match (forecast.is_discrete, typical) {
-            (true, _) => "answer-next-count",
+            (true, Some(_)) => "answer-next-count",
+            (true, None) => "answer-next-count-median",
             (false, None) if forecast.support.lower.is_finite() => "answer-next-median",
             (false, _) => "answer-next",
         },

@@ -5,6 +5,7 @@ use conjugate_analysis::Form;
 use crate::document::{Block, Formula};
 use crate::present::digits::{brief, decimals, given};
 use crate::present::exhibit::{Drawn, OfFamily};
+use crate::present::mixed;
 use crate::present::scene::{Scene, family_title};
 use crate::words::say;
 
@@ -14,6 +15,9 @@ const MOST_SHOWN: usize = 5;
 pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     if subject.fit.form == Form::Shaped {
         return Ok(Some(shaped(scene, subject)));
+    }
+    if subject.fit.form == Form::Extra {
+        return Ok(Some(mixed::formulas::of_family(scene, subject)));
     }
     if !subject.results.components.is_empty() || subject.fit.form != Form::Conjugate {
         return Ok(None);
@@ -55,8 +59,13 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
         entry.symbol, entry.update
     );
     let mut updates = Vec::new();
-    if let ("normal", [_, prior_sd], [_, sd]) = (family, before.as_slice(), after.as_slice()) {
-        let (estimate, weight) = (&inference.parameters[0], subject.results.data_weight);
+    if let ("normal", [_, prior_sd], [_, sd], Some(weight)) = (
+        family,
+        before.as_slice(),
+        after.as_slice(),
+        subject.results.data_weight,
+    ) {
+        let estimate = &inference.parameters[0];
         let show = |value| scene.digits(estimate).show(value).latex_factor();
         let data = match scene.outcome.setup.known.get("sigma") {
             Some(sigma) => (

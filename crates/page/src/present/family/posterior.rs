@@ -181,12 +181,16 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
                 .is_some()
                 .then(|| say!(words, "caption-likelihood")),
         );
-        caption.extend(
-            first.marginals[0]
-                .prior
-                .is_none()
-                .then(|| say!(words, "caption-improper")),
-        );
+        caption.extend(first.marginals[0].prior.is_none().then(|| {
+            say!(
+                words,
+                if scene.analysis.spec.has_extra_noise() {
+                    "caption-prior-undrawn"
+                } else {
+                    "caption-improper"
+                }
+            )
+        }));
         return figure(
             caption.join(" "),
             charts(scene, &views).concat(),

@@ -25,7 +25,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
             say!(
                 scene.words,
                 "readout-weight",
-                weight = digits::percent(view.data_weight)
+                weight = view.data_weight.map(digits::percent).unwrap_or_default()
             )
         );
         (

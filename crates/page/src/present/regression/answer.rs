@@ -4,11 +4,11 @@ use conjugate_analysis::Role;
 use conjugate_analysis::results::{Coverage, Criterion, Method, Model, Prediction, Value};
 use conjugate_world::date;
 
-use super::{calibration, effects, naming, noise, selection};
-use crate::present::digits;
+use super::{calibration, contrasts, effects, naming, noise, selection};
 use crate::present::exhibit::OfRegression;
 use crate::present::scene::Scene;
 use crate::present::sentence::{exceedances, point_hypothesis};
+use crate::present::{digits, mixed};
 use crate::words::say;
 
 /// More predictions or inversions than this are left to their table.
@@ -19,7 +19,8 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     if let Some(coverage) = &results.coverage {
         return vec![coverage_sentence(scene, coverage)];
     }
-    let mut sentences = Vec::from_iter(choice(scene, &results.models));
+    let mut sentences = contrasts::sentences(scene, subject);
+    sentences.extend(choice(scene, &results.models));
     sentences.extend(selection::sentences(scene, subject));
     sentences.extend(noise::mean(scene, subject));
     sentences.extend(
@@ -45,6 +46,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
         );
     }
     sentences.extend(calibration::sentences(scene, subject, FEW));
+    sentences.extend(mixed::sentences(scene, subject));
     sentences.extend(noise::sentences(scene, subject));
     sentences.extend(effects::explained(scene, subject).filter(|_| !scene.has_truth()));
     sentences.extend(scene.outcome.setup.utc_offset.map(|offset| {
@@ -148,11 +150,18 @@ pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
         scene.column(Role::Y),
     );
     let inputs = inputs(scene, prediction).into_iter();
-    let inputs = Vec::from_iter(inputs.map(|(name, x)| {
+    let mut inputs = Vec::from_iter(inputs.map(|(name, x)| {
         format!(
             "{} = {}",
             scene.label(name),
             effects::value(scene, name, &x)
+        )
+    }));
+    inputs.extend(prediction.groups.iter().map(|group| {
+        format!(
+            "{} = {}",
+            scene.label(&group.factor),
+            mixed::group_name(scene, group)
         )
     }));
     say!(

@@ -262,6 +262,9 @@ pub fn noting_sample(scene: &Scene<'_>, subject: &OfRegression<'_>, caption: Str
 }
 
 pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    if subject.fit.spans.is_empty() && subject.results.mixed.is_some() {
+        return Ok(None);
+    }
     if subject.fit.spans.is_empty() {
         return in_order(scene, subject);
     }
@@ -275,6 +278,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let message = match &subject.results.selection {
         _ if !subject.fit.curve.knows_noise() => "caption-fit-curve",
         Some(_) => "caption-fit-subset",
+        None if scene.outcome.setup.has(conjugate_analysis::Role::Cluster) => "caption-fit-mixed",
         None => "caption-fit",
     };
     let size = scene

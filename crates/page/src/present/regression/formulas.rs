@@ -7,6 +7,7 @@ use super::noise;
 use crate::document::{Block, Formula};
 use crate::present::digits::{self, brief};
 use crate::present::exhibit::{Drawn, OfRegression};
+use crate::present::mixed;
 use crate::present::scene::Scene;
 use crate::words::say;
 
@@ -40,6 +41,9 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .hyperparameters
         .map_or((None, None), |fixed| (fixed.alpha, fixed.sigma));
 
+    if subject.results.mixed.is_some() {
+        return Ok(Some(mixed::formulas::of_regression(scene, means)));
+    }
     if let Some(steps) = noise::formulas(scene, subject, means.clone()) {
         return Ok(Some(Block::Formulas(steps)));
     }

@@ -3,6 +3,7 @@
 pub mod alpha;
 pub mod answer;
 pub mod calibration;
+pub mod contrasts;
 pub mod coverage;
 pub mod degree;
 pub mod effects;

@@ -68,6 +68,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
             ),
             sigma.map(|sigma| about("answer-sigma-ar1", sigma, Role::X)),
         ],
+        Some(NoiseKind::Extra) => [None, None],
         None if setup.has(Role::Precision) => [
             sigma.map(|sigma| about("answer-sigma-precision", sigma, Role::Precision)),
             None,
@@ -133,6 +134,7 @@ pub fn notes(
         NoiseSource::Given => None,
         NoiseSource::Interpolated => Some("note-noise-interpolated"),
         NoiseSource::Unknown => Some("note-noise-unknown"),
+        NoiseSource::Excluded => Some("note-noise-excluded"),
     })?;
     let role = if scene.outcome.setup.has(Role::Sigma) {
         Role::Sigma
@@ -164,7 +166,7 @@ pub fn formulas(
             r"s_j w_j \sim \mathcal{N}(0,\, \tau^2 \sigma^2),\; s_j = \mathrm{sd}(\phi_j),\; \tau \sim \mathrm{Cauchy}^{+}(0,\, 1)",
             r"\tau",
         ),
-        None => return None,
+        Some(NoiseKind::Extra) | None => return None,
     };
     let learned = subject.inference.parameters.last()?;
     let step = |key, general, substituted| Formula {

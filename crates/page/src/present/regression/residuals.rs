@@ -49,6 +49,10 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     };
     let (label, caption) = match (rows[0].scale, scene.outcome.setup.noise) {
         (Some(_), _) => (say!(words, "scaled-residual"), "caption-residuals-scaled"),
+        (None, _) if subject.results.mixed.is_some() => (
+            scene.heading(say!(words, "residual"), y),
+            "caption-residuals-mixed",
+        ),
         (None, noise) => (
             scene.heading(say!(words, "residual"), y),
             noise.map_or("caption-residuals", |_| "caption-residuals-ar1"),

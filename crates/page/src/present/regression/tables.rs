@@ -6,9 +6,9 @@ use conjugate_analysis::results::{Criterion, Model, Prediction};
 use super::evidence::{score, score_heading};
 use super::{naming, noise};
 use crate::document::Table;
-use crate::present::digits;
 use crate::present::exhibit::{Drawn, OfRegression, table};
 use crate::present::scene::{Scene, bounds, nats, number, text};
+use crate::present::{digits, mixed};
 use crate::words::say;
 
 pub fn models(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
@@ -105,6 +105,8 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .iter()
         .map(|name| scene.column_heading(name))
         .collect();
+    let groups = predictions.iter().take(1).flat_map(|first| &first.groups);
+    header.extend(groups.map(|group| scene.label(&group.factor)));
     let is_forecast = predictions.iter().any(|one| one.step.is_some());
     let time = super::answer::other_time(scene).filter(|_| is_forecast);
     header.extend(time.map(|name| scene.column_heading(name)));
@@ -139,6 +141,11 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
                 None => number(value.number, digits::given),
             });
         inputs
+            .chain(
+                one.groups
+                    .iter()
+                    .map(|group| text(mixed::group_name(scene, group))),
+            )
             .chain(one.step.map(|step| number(f64::from(step), digits::given)))
             .chain(values.map(|value| number(value, |value| digits.show(value))))
             .chain(bounds(one.interval, digits))
