@@ -222,7 +222,7 @@ fn the_checks_see_through_the_groups_and_find_a_stray_row() {
     assert_eq!(warning_codes(&scratch.json(line)), [""; 0]);
 
     let mut lines = Vec::from_iter(scratch.read("children.csv").lines().map(str::to_owned));
-    lines[6] = "B02,boy,10,45".to_owned();
+    lines[6] = "B06,boy,8,45".to_owned();
     scratch.write("children.csv", lines.join("\n"));
     let warning = &scratch.json(line)["warnings"][0];
     assert_holds(warning, &json!({ "code": "outlier", "lines": [7] }), 0.0);
