@@ -226,7 +226,12 @@ fn the_checks_see_through_the_groups_and_find_a_stray_row() {
     scratch.write("children.csv", lines.join("\n"));
     let warning = &scratch.json(line)["warnings"][0];
     assert_holds(warning, &json!({ "code": "outlier", "lines": [7] }), 0.0);
-    assert!(warning["message"].as_str().unwrap().contains("45"));
+    assert!(
+        warning["message"]
+            .as_str()
+            .unwrap()
+            .contains("it has 45.0,")
+    );
 }
 
 #[test]
@@ -268,11 +273,11 @@ fn a_page_says_what_the_groups_are_and_draws_them_in_each_language() {
 
 #[test]
 fn groups_of_mixed_models_are_compared_by_their_weights() {
-    let results = examples()
-        .json("fit regression seedlings.csv --formula 'height ~ week + (1 | plant)' --group light");
+    let results = Scratch::copy_of("reports/repeated-measures")
+        .json("fit regression children.csv --formula 'distance ~ age + (1 | child)' --group sex");
     let compared = results["comparisons"].as_array().unwrap().iter();
     assert_eq!(
         Vec::from_iter(compared.map(|one| one["parameter"].as_str().unwrap())),
-        ["intercept", "week"].repeat(3)
+        ["intercept", "age"]
     );
 }

@@ -225,33 +225,20 @@ impl<'a> Plan<'a> {
 
 /// A spec's reading options, as the reader takes them.
 pub fn format(reading: &Reading) -> Format {
-    let Reading {
-        encoding,
-        sheet,
-        delimiter,
-        decimal,
-        success,
-        missing,
-        date_format,
-        split: _,
-        no_header,
-        first_line,
-        last_line,
-        filter,
-    } = reading.clone();
+    let reading = reading.clone();
     Format {
-        encoding,
-        sheet,
-        delimiter,
-        decimal,
-        success,
-        missing,
-        date_format,
+        encoding: reading.encoding,
+        sheet: reading.sheet,
+        delimiter: reading.delimiter,
+        decimal: reading.decimal,
+        success: reading.success,
+        missing: reading.missing,
+        date_format: reading.date_format,
         utc_offset: 0,
-        no_header,
-        first_line,
-        last_line,
-        filter: filter.filter(|condition| condition != NO_FILTER),
+        no_header: reading.no_header,
+        first_line: reading.first_line,
+        last_line: reading.last_line,
+        filter: reading.filter.filter(|condition| condition != NO_FILTER),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use conjugate_blr::{Basis, FitCheck, OrderCheck, Posterior, Residuals};
-use conjugate_distributions::{Outlier, Univariate};
+use conjugate_distributions::{Interval, Outlier, Univariate};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
@@ -250,9 +250,19 @@ impl Checkable for Checked<'_> {
 
     fn outliers(&self, rows: &Rows, threshold: f64) -> Result<Vec<Outlier>, SkipReason> {
         let rows = self.modelled(rows)?;
-        Ok(with_rows(&rows, |rows| {
-            self.basis().outliers(rows, threshold)
-        })?)
+        let mut outliers = with_rows(&rows, |rows| self.basis().outliers(rows, threshold))?;
+        // What a row should have been is told with its groups' effects put back.
+        for outlier in &mut outliers {
+            let offset = self
+                .offsets
+                .as_ref()
+                .map_or(0.0, |offsets| offsets[&rows.places[outlier.row]]);
+            outlier.expected = Interval::new(
+                outlier.expected.lower + offset,
+                outlier.expected.upper + offset,
+            );
+        }
+        Ok(outliers)
     }
 
     fn medians(&self, rows: &Rows) -> Option<Vec<f64>> {
@@ -283,12 +293,7 @@ impl Checkable for Checked<'_> {
         )
     }
 
-    fn as_written(&self, place: Place, y: f64) -> f64 {
-        let offset = self
-            .offsets
-            .as_ref()
-            .and_then(|offsets| offsets.get(&place));
-        let y = offset.map_or(y, |offset| y + offset);
+    fn as_written(&self, _: Place, y: f64) -> f64 {
         self.fit
             .transform()
             .map_or(y, |transform| transform.undo(y))
