@@ -3,7 +3,7 @@
 use conjugate_distributions::{Normal, Univariate};
 use serde_json::json;
 
-use crate::support::{Scratch, assert_holds, ends, named};
+use crate::support::{Scratch, assert_holds, ends, named, warning_codes};
 
 const STUDIES: [(f64, f64); 6] = [
     (0.1, 0.1),
@@ -151,5 +151,17 @@ fn what_extra_noise_cannot_mean_is_refused() {
         "fit normal-normal --given y=1,sigma=1 --given y=2,sigma=1 --noise extra",
         1,
         &["spread=SCALE"],
+    );
+}
+
+#[test]
+fn a_regression_whose_rows_scatter_beyond_their_errors_is_advised_to_allow_for_it() {
+    let scratch = studies();
+    let results =
+        scratch.json("fit regression data.csv --x variance --y y --sigma 'sqrt(variance) / 2'");
+    assert_eq!(warning_codes(&results), ["noise-mismatch"]);
+    assert_eq!(
+        scratch.follow_advice(&results)[0]["parameters"][2]["name"],
+        "sd"
     );
 }

@@ -60,7 +60,7 @@ pub use plan::{Context, Table, format};
 pub use pool::Pool;
 pub use posterior::{NewRow, Posterior};
 pub use questions::compare::Leading;
-pub use questions::shares::{QUANTILE, SHARE_ABOVE};
+pub use questions::limits::{QUANTILE, SHARE_ABOVE};
 pub use regression::curve::Curve;
 pub use regression::fit::RegressionFit;
 pub use regression::group_lines::{GroupLine, GroupLines};

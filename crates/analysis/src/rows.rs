@@ -386,7 +386,7 @@ mod tests {
                 roles: vec![Role::Y],
                 columns: vec![chunk.to_vec()],
                 places: chunk.iter().map(|&row| Place::new(0, row as u64)).collect(),
-                categories: Vec::new(),
+                categories: Arc::default(),
             });
         }
         reservoir.into_rows().columns.remove(0)

@@ -16,6 +16,7 @@ doubt-overdispersion = But the rows differ by more than chance, so every interva
 
 warning-noise-mismatch = The data scatter { $value } times as widely as the fixed σ says (p-value { $p }), so the intervals have the wrong width.
 advice-noise-mismatch = { $remedy ->
+    [extra] If each σ is right, the rows differ in their true values too. Allow for that with --noise extra.
     [pool] If each σ is right, the rows measure different things. Allow for that with --pool.
     [normal] Check σ and its unit, or let the data estimate it.
    *[none] Check σ and its unit.

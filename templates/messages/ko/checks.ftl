@@ -13,6 +13,7 @@ doubt-overdispersion = 다만 행 사이의 차이가 우연으로 보기에는 
 
 warning-noise-mismatch = 데이터의 표준편차가 고정한 σ의 { $value }배이다(p값 { $p }). 따라서 구간의 폭이 맞지 않는다.
 advice-noise-mismatch = { $remedy ->
+    [extra] 각 σ가 맞다면 행마다 참값도 다른 것이다. --noise extra 옵션으로 이를 반영한다.
     [pool] 각 σ가 맞다면 행마다 참값이 다른 것이다. --pool 옵션으로 이를 반영한다.
     [normal] σ의 값과 단위를 확인하거나 σ를 데이터에서 추정한다.
    *[none] σ의 값과 단위를 확인한다.

@@ -5,9 +5,12 @@ use conjugate_spec::Field;
 use conjugate_spec::values::Mark;
 use conjugate_world::Result;
 
-use super::shares::{QUANTILE, SHARE_ABOVE};
 use crate::plan::Plan;
 use crate::results::{Estimate, Limits, Quantity, Warning};
+
+/// The names of a quantile of the observations, and of their share above a limit.
+pub const QUANTILE: &str = "quantile";
+pub const SHARE_ABOVE: &str = "share_above";
 
 /// The position among `names` of the parameter that `mark` is about.
 pub fn parameter(plan: &Plan<'_>, field: Field, mark: &Mark, names: &[String]) -> Result<usize> {

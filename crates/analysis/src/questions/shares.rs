@@ -8,15 +8,12 @@ use conjugate_spec::values::Derivation;
 use conjugate_world::{Error, Result};
 
 use super::function::Function;
-use super::limits::limits_on;
+use super::limits::{QUANTILE, SHARE_ABOVE, limits_on};
 use crate::family::datum::Next;
 use crate::family::fit::{FamilyFit, Form};
 use crate::fit::Fit;
 use crate::plan::Plan;
 use crate::results::{Bound, Derived, Estimate, Inference};
-
-pub const QUANTILE: &str = "quantile";
-pub const SHARE_ABOVE: &str = "share_above";
 
 type Found = (Arc<dyn Univariate>, Estimate);
 

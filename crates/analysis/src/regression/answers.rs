@@ -72,10 +72,13 @@ pub fn answer(
             }),
     );
     // A formula such as 1/x may have no value in the middle of its rows.
-    let central = curve
+    let mut central = curve
         .at(aview1(&middle).insert_axis(Axis(0)))
         .unwrap_or_default()
         .pop();
+    if let Some((central, multilevel)) = central.as_mut().zip(candidates.multilevel.as_deref()) {
+        central.groups = multilevel.known_groups(&[]);
+    }
     let (grid, overlays) = match plan.context.world.is_draft() {
         true => (None, Vec::new()),
         false => grid::check(&candidates, &sample.rows),
@@ -156,7 +159,7 @@ pub fn answer(
     };
     warnings.extend(numbered_labels::find(model, &fit));
     warnings.extend(cautions::all(plan, &fit, &results, &parameters.estimates)?);
-    let multilevel = fit.candidates.best.multilevel();
+    let multilevel = fit.candidates.multilevel.as_deref();
     let new_group = multilevel.filter(|_| fit.inputs.is_empty()).map(|own| {
         Estimate::new(
             &parameters.estimates[0].name,
@@ -225,6 +228,11 @@ fn results(
             .truth
             .as_ref()
             .map(|truth| truth.at(one.x[0]));
+    }
+    if let Some(multilevel) = &candidates.multilevel {
+        for (one, clusters) in predictions.iter_mut().zip(&asked.clusters) {
+            one.groups = multilevel.known_groups(clusters);
+        }
     }
     let on_grid = match fit.hyperparameter_grid {
         (Some(alphas), Some(sigmas)) => {

@@ -11,10 +11,11 @@ use conjugate_world::Result;
 use super::averages::{Degrees, WithoutParameters};
 use super::design::Design;
 use super::linear::Linear;
+use super::multilevel::Multilevel;
 use super::posterior::CurvePosterior;
 use super::prior::{Assumptions, Weights};
 use super::problem::Regression;
-use crate::results::{Layout, Model, Optimum, Quantity, Split, Warning};
+use crate::results::{Layout, Model, Optimum, Quantity, Split, Spread, Warning};
 
 /// The models under comparison, which may be just one.
 pub struct Candidates {
@@ -29,6 +30,8 @@ pub struct Candidates {
     pub comparison: Option<Comparison>,
     /// The posterior of the most probable model.
     pub best: Arc<dyn CurvePosterior>,
+    /// The same, if it is a mixed model's.
+    pub multilevel: Option<Arc<Multilevel>>,
     /// The names of its hyperparameters.
     pub hyperparameters: Vec<String>,
     /// Under `--select`, where the one candidate is its most probable subset.
@@ -91,6 +94,7 @@ impl Candidates {
             designs,
             best: Arc::new(Linear::from(comparison.best().posterior.clone())),
             comparison: Some(comparison),
+            multilevel: None,
             hyperparameters: Vec::new(),
             selection,
             left_out,
@@ -107,8 +111,20 @@ impl Candidates {
         )
     }
 
+    /// `plain` is the summary of the rows without their groups.
+    pub fn mixed(model: &Regression<'_>, plain: Summary, posterior: Multilevel) -> Self {
+        let (names, posterior) = (
+            posterior.spreads.iter().map(Spread::name).collect(),
+            Arc::new(posterior),
+        );
+        Self {
+            multilevel: Some(Arc::clone(&posterior)),
+            ..Self::integrated(model, plain, posterior, names)
+        }
+    }
+
     /// The one model whose `posterior` is an integral over these `hyperparameters`.
-    pub fn integrated(
+    fn integrated(
         model: &Regression<'_>,
         plain: Summary,
         posterior: Arc<dyn CurvePosterior>,
@@ -122,6 +138,7 @@ impl Candidates {
             designs: vec![Design::Whole.after(model.coding.as_ref())],
             comparison: None,
             best: posterior,
+            multilevel: None,
             hyperparameters,
             selection: None,
             left_out: Vec::new(),

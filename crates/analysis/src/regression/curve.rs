@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::design::Design;
 use super::posterior::{CurvePosterior, NEEDS_ONE_MODEL};
 use crate::posterior::{Distribution, NewRow, center};
-use crate::results::{KnownGroup, NamedValues, NoiseSource, Prediction};
+use crate::results::{NamedValues, NoiseSource, Prediction};
 use crate::rows::{Role, Sample};
 
 /// What is known of a new row's own noise.
@@ -156,33 +156,12 @@ impl Curve {
             let (curve, next) = (self.posterior.curve_for(new)?, self.observation(new)?);
             Ok(Prediction {
                 noise: self.noise_source(given),
-                groups: self.known_groups(clusters),
+
                 ..describe(x, &*curve, next.as_deref(), self.level)?
             })
         };
         let each: Vec<_> = (0..inputs.nrows()).into_par_iter().map(one).collect();
         each.into_iter().collect()
-    }
-
-    /// In a mixed model, each stated term's factor with the fitted group that these labels name.
-    fn known_groups(&self, clusters: &[Option<String>]) -> Vec<KnownGroup> {
-        let Some(multilevel) = self.posterior.multilevel() else {
-            return Vec::new();
-        };
-        let summary = multilevel.posterior.summary();
-        let known = |(term, group): (usize, Option<usize>)| KnownGroup {
-            factor: summary.terms()[term].factor().to_owned(),
-            label: group.and_then(|group| Some(summary.labels(term).ok()?[group].clone())),
-        };
-        let mut groups = Vec::from_iter(
-            multilevel
-                .groups_of(clusters)
-                .into_iter()
-                .enumerate()
-                .map(known),
-        );
-        groups.dedup();
-        groups
     }
 
     /// A new observation, or `None` if its noise is neither given nor known.

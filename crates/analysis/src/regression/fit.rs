@@ -185,7 +185,10 @@ impl RegressionFit {
     /// A row's noise in units of σ, where rows differ.
     pub(super) fn row_sigma(&self, rows: &Rows, row: usize) -> Option<f64> {
         let best = &self.candidates.best;
-        match (best.multilevel(), &self.candidates.hyperparameters[..]) {
+        match (
+            &self.candidates.multilevel,
+            &self.candidates.hyperparameters[..],
+        ) {
             (Some(multilevel), _) => multilevel.row_sigma(rows.sigma(row)),
             (None, [name]) if name == "noise_ratio" => {
                 Some(best.parts()?.row_sigma(rows.cell(Role::X, row)?))
@@ -197,15 +200,15 @@ impl RegressionFit {
     /// The sds and correlations of a mixed model's groups.
     pub fn spreads(&self) -> &[Spread] {
         self.candidates
-            .best
-            .multilevel()
+            .multilevel
+            .as_deref()
             .map_or(&[], |own| &own.spreads)
     }
 
     /// The mean of each of `rows`, within its own groups in a mixed model.
     pub(super) fn fitted(&self, rows: &Rows) -> Result<Vec<f64>> {
         let mut means = self.curve.means(inputs(rows).view())?;
-        if let Some(multilevel) = self.candidates.best.multilevel() {
+        if let Some(multilevel) = self.candidates.multilevel.as_deref() {
             let offsets = multilevel.offsets(rows, &multilevel.centres()?)?;
             means
                 .iter_mut()

@@ -43,7 +43,7 @@ pub struct GroupLine {
 impl RegressionFit {
     /// `None` unless this is a mixed model with a numeric input that varies within its groups.
     pub fn group_lines(&self) -> Result<Option<GroupLines>> {
-        let Some(multilevel) = self.candidates.best.multilevel() else {
+        let Some(multilevel) = self.candidates.multilevel.as_deref() else {
             return Ok(None);
         };
         // The term with slopes says most, and otherwise the innermost one.
@@ -164,7 +164,7 @@ impl RegressionFit {
 
     /// If each row is a study with an effect of its own: its name, and the centre of its true value.
     pub(crate) fn studies(&self) -> Result<Vec<(String, f64)>> {
-        let (rows, multilevel) = (&self.sample, self.candidates.best.multilevel());
+        let (rows, multilevel) = (&self.sample, self.candidates.multilevel.as_deref());
         let Some(posterior) = multilevel
             .map(|own| &own.posterior)
             .filter(|_| are_studies(rows, self.is_whole))

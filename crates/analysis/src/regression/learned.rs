@@ -1,7 +1,5 @@
 //! What the regressions that learn a hyperparameter share.
 
-use std::sync::Arc;
-
 use conjugate_blr::{Average, Basis, MixedSummary, Series};
 use conjugate_spec::Field;
 use conjugate_world::Result;
@@ -12,7 +10,7 @@ use super::multilevel::Multilevel;
 use super::problem::Regression;
 use super::series::End;
 use crate::fit::Fitted;
-use crate::results::Spread;
+
 use crate::rows::Sample;
 use crate::saved::damaged;
 use crate::time::timeline::Clock;
@@ -49,12 +47,6 @@ pub fn fit_mixed(model: &Regression<'_>, summary: &MixedSummary, sample: Sample)
         .as_ref()
         .ok_or_else(|| damaged("it does not match its formula"))?;
     let posterior = Multilevel::new(model, grouping, summary)?;
-    let names = posterior.spreads.iter().map(Spread::name).collect();
-    let candidates = Candidates::integrated(
-        model,
-        summary.ungrouped().clone(),
-        Arc::new(posterior),
-        names,
-    );
+    let candidates = Candidates::mixed(model, summary.ungrouped().clone(), posterior);
     answer(model, candidates, sample, None)
 }

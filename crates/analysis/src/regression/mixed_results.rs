@@ -17,7 +17,7 @@ const MOST_EXACT: usize = 100_000;
 
 /// `None` unless the model is a mixed one.
 pub fn describe(model: &Regression<'_>, fit: &RegressionFit) -> Result<Option<MixedResults>> {
-    let Some(multilevel) = fit.candidates.best.multilevel() else {
+    let Some(multilevel) = fit.candidates.multilevel.as_deref() else {
         return Ok(None);
     };
     let (posterior, level) = (&multilevel.posterior, model.plan.spec.level());

@@ -11,7 +11,7 @@ use super::linear::Linear;
 use super::posterior::{CurvePosterior, boxed, failure};
 use super::problem::Regression;
 use crate::posterior::{Answer, Distribution, NewRow, Posterior, unsupported};
-use crate::results::Spread;
+use crate::results::{KnownGroup, Spread};
 use crate::rows::{Role, Rows};
 
 /// A curve is drawn from at most this many of the closed forms.
@@ -74,7 +74,7 @@ impl Multilevel {
     }
 
     /// For each stated term, the group that these labels name, if it was fitted.
-    pub fn groups_of(&self, labels: &[Option<String>]) -> Vec<Option<usize>> {
+    fn groups_of(&self, labels: &[Option<String>]) -> Vec<Option<usize>> {
         let clusters = Vec::from_iter(
             labels
                 .iter()
@@ -90,6 +90,18 @@ impl Multilevel {
             self.posterior.summary().group_index(term, &label)
         };
         (0..self.grouping.stated().len()).map(group).collect()
+    }
+
+    /// The same by name, once for each factor.
+    pub fn known_groups(&self, labels: &[Option<String>]) -> Vec<KnownGroup> {
+        let summary = self.posterior.summary();
+        let known = |(term, group): (usize, Option<usize>)| KnownGroup {
+            factor: summary.terms()[term].factor().to_owned(),
+            label: group.and_then(|group| Some(summary.labels(term).ok()?[group].clone())),
+        };
+        let mut groups = Vec::from_iter(self.groups_of(labels).into_iter().enumerate().map(known));
+        groups.dedup();
+        groups
     }
 
     /// Every group's effects at their centres, for each stated term.
@@ -254,9 +266,5 @@ impl CurvePosterior for Multilevel {
 
     fn sketch(&self) -> Option<&dyn CurvePosterior> {
         Some(&self.sketch)
-    }
-
-    fn multilevel(&self) -> Option<&Self> {
-        Some(self)
     }
 }

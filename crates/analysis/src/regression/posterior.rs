@@ -4,7 +4,6 @@ use conjugate_blr::ndarray::ArrayView2;
 use conjugate_blr::{Average, Predictions};
 use conjugate_distributions::{Error, ErrorKind};
 
-use super::multilevel::Multilevel;
 use crate::posterior::{Answer, Distribution, NewRow, Posterior, unsupported};
 
 /// Its points are rows of the model's own inputs, which a design makes of the analysis's.
@@ -40,10 +39,6 @@ pub trait CurvePosterior: Posterior {
 
     /// A rougher posterior whose curve is good enough to draw, if this one's is slow.
     fn sketch(&self) -> Option<&dyn CurvePosterior> {
-        None
-    }
-
-    fn multilevel(&self) -> Option<&Multilevel> {
         None
     }
 }

@@ -41,7 +41,7 @@ pub struct Remedies<'a> {
 impl Remedies<'_> {
     pub fn after(&self, check: Check, statistics: &Statistics) -> Remedy {
         match (check, &statistics.spread) {
-            (Check::NoiseMismatch, _) => self.for_scatter(),
+            (Check::NoiseMismatch, _) => self.for_scatter(statistics),
             (Check::Autocorrelation, _) if self.model.grouping.is_some() => Remedy {
                 name: "mixed",
                 spec: None,
@@ -55,10 +55,32 @@ impl Remedies<'_> {
         }
     }
 
-    fn for_scatter(&self) -> Remedy {
+    fn for_scatter(&self, statistics: &Statistics) -> Remedy {
         let plan = self.model.plan;
-        let learned = || plan.remedy(&OF_PRIOR, |spec| spec.assumptions.known = None);
-        Remedy::new("normal", plan.columns(Role::Sigma).is_empty().then(learned))
+        if !plan.columns(Role::Sigma).is_empty() {
+            let is_too_wide = matches!(&statistics.noise, Some(Ok(noise)) if noise.ratio > 1.0);
+            return Remedy::new("extra", self.with_extra_noise().filter(|_| is_too_wide));
+        }
+        Remedy::new(
+            "normal",
+            plan.remedy(&OF_PRIOR, |spec| spec.assumptions.known = None),
+        )
+    }
+
+    /// The same curve as a meta-regression, if that could answer the same questions.
+    fn with_extra_noise(&self) -> Option<Spec> {
+        let plan = self.model.plan;
+        let obstacles = [Weight, Select, Invert, Unknowns, Truth, Center, Scale];
+        let has_rows_to_spare = self.checked.total >= self.fit.weights() as f64 + 2.0;
+        let is_possible = has_rows_to_spare
+            && self.model.formula_text().is_some()
+            && self.fit.weights() <= Average::MAX_FEATURES
+            && !obstacles.iter().any(|&field| plan.spec.has(field));
+        is_possible.then(|| {
+            plan.remedy(&OF_PRIOR, |spec| {
+                spec.assumptions.noise = Some(NoiseKind::Extra)
+            })
+        })
     }
 
     fn for_order(&self, statistics: &Statistics) -> Remedy {

@@ -47,7 +47,7 @@ pub fn check(
 /// The rows less these offsets are an ordinary regression, so the usual tests hold for them. The
 /// effects' means would not do, since they soak up some of the noise.
 fn offsets(fit: &RegressionFit, sample: &Sample) -> Option<HashMap<Place, f64>> {
-    let multilevel = fit.candidates.best.multilevel()?;
+    let multilevel = fit.candidates.multilevel.as_deref()?;
     let draw = multilevel
         .posterior
         .sample(&mut StdRng::seed_from_u64(fit.seed));

@@ -5,6 +5,7 @@ use conjugate_grid::Verdict;
 use serde::Serialize;
 
 use super::check::CheckReport;
+use super::contrasts::Comparison;
 use super::estimate::{Belief, Estimate};
 use super::family::FamilyResults;
 use super::grid::GridCheck;
@@ -145,27 +146,6 @@ impl Inference {
     /// The quantities that the spec asked to derive.
     pub fn requested(&self) -> impl Iterator<Item = &Estimate> {
         self.derived.iter().filter(|one| one.derivation.is_some())
-    }
-}
-
-/// Two groups' values of one parameter.
-#[derive(Debug, Clone, Serialize)]
-pub struct Comparison {
-    pub first: String,
-    pub second: String,
-    pub parameter: String,
-    /// That the first's is the greater.
-    pub probability_greater: f64,
-    /// First minus second.
-    pub difference: Estimate,
-    /// First over second, for a positive parameter.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub ratio: Option<Estimate>,
-}
-
-impl Comparison {
-    pub fn is_first_higher(&self) -> bool {
-        self.probability_greater >= 0.5
     }
 }
 

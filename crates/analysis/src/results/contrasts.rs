@@ -1,9 +1,8 @@
-//! A factor's labels, compared by their marginal means.
+//! Comparisons: of two groups, and of a factor's labels by their marginal means.
 
 use conjugate_distributions::Tail;
 use serde::Serialize;
 
-use super::analysis::Comparison;
 use super::estimate::Estimate;
 
 #[derive(Debug, Clone, Serialize)]
@@ -27,4 +26,25 @@ pub struct MarginalMean {
     #[serde(flatten)]
     pub estimate: Estimate,
     pub probability_best: f64,
+}
+
+/// Two groups' values of one parameter, or two labels' marginal means.
+#[derive(Debug, Clone, Serialize)]
+pub struct Comparison {
+    pub first: String,
+    pub second: String,
+    pub parameter: String,
+    /// That the first's is the greater.
+    pub probability_greater: f64,
+    /// First minus second.
+    pub difference: Estimate,
+    /// First over second, for a positive parameter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratio: Option<Estimate>,
+}
+
+impl Comparison {
+    pub fn is_first_higher(&self) -> bool {
+        self.probability_greater >= 0.5
+    }
 }

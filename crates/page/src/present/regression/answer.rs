@@ -27,7 +27,10 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
         (results.compared_by == Some(Criterion::ZellnerSiow))
             .then(|| say!(scene.words, "answer-zellner-siow")),
     );
-    sentences.extend(effects::sentences(scene, subject));
+    // Marginal means tell the effect of the factor that was asked about, and the others keep to their table.
+    if results.contrasts.is_none() {
+        sentences.extend(effects::sentences(scene, subject));
+    }
     sentences.extend(slope(scene, subject).filter(|_| results.effects.is_empty()));
     sentences.extend(
         results

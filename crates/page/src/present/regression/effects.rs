@@ -18,10 +18,6 @@ fn most(scene: &Scene<'_>) -> usize {
 
 pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     let (effects, most) = (&subject.results.effects, most(scene));
-    // The marginal means tell the effect of the factor that is compared, and the others are beside the point.
-    if subject.results.contrasts.is_some() {
-        return Vec::new();
-    }
     let mut shown = Vec::from_iter(0..effects.len());
     let doubt = |&index: &usize| 0.5 - (effects[index].probability_positive - 0.5).abs();
     shown.sort_by(|a, b| doubt(a).total_cmp(&doubt(b)));

@@ -4,7 +4,7 @@ use conjugate_analysis::{Fit, Input, Line, Panel, RegressionFit, Role as Column}
 use conjugate_chart::{Axis, Chart, Layer, Mark, Marker, Role, Scale};
 use conjugate_world::{Result, date};
 
-use super::{contrasts, effects};
+use super::effects;
 use crate::present::curve::{Range, layer};
 use crate::present::exhibit::{Drawn, FEW_GROUPS, OfRegression, figure};
 use crate::present::scene::Scene;
@@ -88,12 +88,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         (panels.left_out > 0).then(|| say!(words, "caption-effects-rest", count = panels.left_out)),
     ];
     let caption = Vec::from_iter(caption.into_iter().flatten()).join(" ");
-    let description = [
-        contrasts::sentences(scene, subject),
-        effects::sentences(scene, subject),
-    ]
-    .concat()
-    .join(" ");
+    let description = effects::sentences(scene, subject).join(" ");
     figure(
         scene.noting_sample(caption, panels.is_whole),
         charts.collect(),
