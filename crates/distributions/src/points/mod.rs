@@ -1,5 +1,6 @@
 //! Posteriors of more unknowns than quadrature can take, as weighted points.
 
+mod combine;
 mod proposal;
 mod search;
 mod thin;

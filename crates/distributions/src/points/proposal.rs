@@ -232,10 +232,17 @@ impl Proposal {
         let trust = effective / (effective + (size * size) as f64 / 4.0 + 4.0);
         let mean = |i: usize| weighted().map(|(x, weight)| weight * x[i]).sum::<f64>();
         let shift = Vec::from_iter((0..size).map(|i| trust * mean(i)));
-        let spread = matrix(size, &|i, j| {
-            let product = |(x, w): (&[f64], &f64)| w * (x[i] - shift[i]) * (x[j] - shift[j]);
-            trust * weighted().map(product).sum::<f64>()
-        });
+        // The draws can outgrow the cache, so the lower triangle is summed in one pass over them.
+        let mut spread = matrix(size, &|_, _| 0.0);
+        for (x, weight) in weighted() {
+            for (i, row) in spread.iter_mut().enumerate() {
+                let factor = weight * (x[i] - shift[i]);
+                for ((sum, x), shift) in row[..=i].iter_mut().zip(x).zip(&shift) {
+                    *sum += factor * (x - shift);
+                }
+            }
+        }
+        spread.iter_mut().flatten().for_each(|sum| *sum *= trust);
         if let Some(root) = cholesky(&spread, 1.0 - trust) {
             self.centre = self.point(&shift);
             self.reshape(&matrix(size, &|i, j| root[j][i]));

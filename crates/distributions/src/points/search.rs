@@ -73,6 +73,20 @@ impl PointSearch {
         &self,
         ln_densities: &mut dyn FnMut(&[f64]) -> Result<Vec<f64>>,
     ) -> Result<WeightedPoints> {
+        self.run_judged(ln_densities, &WeightedPoints::error)
+    }
+
+    /// As [`run`](Self::run), but it is `error` of the points that must fall to the tolerance.
+    ///
+    /// That suits a search whose coordinates are not the quantities that will be reported.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_judged(
+        &self,
+        ln_densities: &mut dyn FnMut(&[f64]) -> Result<Vec<f64>>,
+        error: &dyn Fn(&WeightedPoints) -> f64,
+    ) -> Result<WeightedPoints> {
         const PILOTS: u32 = 6;
         self.check()?;
         let dimension = self.start.len();
@@ -103,7 +117,7 @@ impl PointSearch {
         let mut count = 1024;
         loop {
             let points = self.weigh(&mut proposal, count, round, target)?;
-            let (effective, excess) = (points.effective_number(), points.error() / self.tolerance);
+            let (effective, excess) = (points.effective_number(), error(&points) / self.tolerance);
             if effective >= FEWEST_EFFECTIVE && (excess <= 1.0 || count == most) {
                 return Ok(points);
             }

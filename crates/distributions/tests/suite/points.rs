@@ -130,3 +130,23 @@ fn a_spline_times_a_factor_has_the_known_product() -> Result<(), Error> {
     assert_eq!(total.with_tail_index(2.0).variance(), None);
     Ok(())
 }
+
+#[test]
+fn peaks_that_are_searched_apart_add_up_in_common_coordinates() -> Result<(), Error> {
+    // These are normal peaks at −20 and 20, of which the second has three times the mass.
+    let peak = |centre: f64, mass: f64| {
+        let search = PointSearch::from_normal(&[0.0], &[1.0]);
+        run(&search, 1, &|z| mass.ln() - 0.5 * z[0] * z[0])?.mapped(&|z| vec![centre + z[0]])
+    };
+    let both = WeightedPoints::sum(&[peak(-20.0, 1.0)?, peak(20.0, 3.0)?])?;
+    let (mean, error) = both.expectation(&Vec::from_iter(both.iter().map(|(_, x)| x[0])))?;
+    assert!((mean - 10.0).abs() < 0.02 && error < 0.05, "{mean} {error}");
+    let exact = (4.0 * std::f64::consts::TAU.sqrt()).ln();
+    assert!((both.ln_integral() - exact).abs() < 0.005);
+
+    assert!(both.mapped(&|_| vec![f64::NAN]).is_err());
+    assert!(both.mapped(&|_| vec![0.0, 0.0]).is_err());
+    assert!(WeightedPoints::sum(&[]).is_err());
+    assert!(WeightedPoints::sum(&[both.thinned(16)]).is_err());
+    Ok(())
+}
