@@ -1,6 +1,8 @@
 //! Posteriors of more unknowns than quadrature can take, as weighted points.
 
+mod blend;
 mod combine;
+mod matrix;
 mod proposal;
 mod search;
 mod thin;

@@ -1,10 +1,9 @@
 //! The distribution that points are drawn from, and how it is fitted to the target.
 
+use super::matrix::{Matrix, cholesky, dot, inverse, matrix};
 use super::{quantile, ranked};
-use crate::continuous::Normal;
 use crate::error::{Error, ErrorKind, Result};
-use crate::numeric::special::LN_TAU;
-use crate::univariate::{Tail, Univariate};
+use crate::numeric::special::{LN_TAU, normal_quantile};
 
 /// Gives the target's log density at each of several points, which lie one after another.
 pub(super) type Target<'a> = dyn FnMut(&[f64]) -> Result<Vec<f64>> + 'a;
@@ -28,7 +27,7 @@ pub(super) struct Proposal {
 #[derive(Default)]
 pub(super) struct Draws {
     pub points: Vec<f64>,
-    /// The same points in units of the proposal's axes.
+    /// The same points in units of the proposal's axes, if it has one set of them.
     pub offsets: Vec<f64>,
     pub ln_densities: Vec<f64>,
 }
@@ -36,41 +35,28 @@ pub(super) struct Draws {
 /// The mean of √(1 + t²) for a standard normal t.
 const MEAN_BEND: f64 = 1.354;
 
-type Matrix = Vec<Vec<f64>>;
-
-fn matrix(size: usize, entry: &dyn Fn(usize, usize) -> f64) -> Matrix {
-    let row = |i| (0..size).map(|j| entry(i, j)).collect();
-    (0..size).map(row).collect()
+/// One coordinate of a scrambled Sobol point, strictly between 0 and 1.
+pub(super) fn uniform(index: u32, dimension: u32, scrambling: u32) -> f64 {
+    /// The sequence's values are multiples of 2⁻²³, so this centres each in its cell.
+    const HALF_CELL: f64 = 1.0 / (1 << 24) as f64;
+    f64::from(sobol_burley::sample(index, dimension, scrambling)) + HALF_CELL
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// The lower-triangular L with LLᵀ = `square` + `ridge`·I, from the lower triangle of `square`.
-fn cholesky(square: &Matrix, ridge: f64) -> Option<Matrix> {
-    let mut root = matrix(square.len(), &|_, _| 0.0);
-    for i in 0..square.len() {
-        for j in 0..i {
-            root[i][j] = (square[i][j] - dot(&root[i][..j], &root[j][..j])) / root[j][j];
-        }
-        let pivot = square[i][i] + ridge - dot(&root[i][..i], &root[i][..i]);
-        root[i][i] = (pivot > 0.0 && pivot.is_finite()).then(|| pivot.sqrt())?;
+/// The standard normal quantile, which is read from the nearer tail.
+pub(super) fn normal_score(probability: f64) -> f64 {
+    match probability {
+        p if p <= 0.5 => normal_quantile(p),
+        p => -normal_quantile(1.0 - p),
     }
-    Some(root)
 }
 
-/// The inverse of a lower-triangular matrix.
-fn inverse(lower: &Matrix) -> Matrix {
-    let mut inverse = Matrix::new();
-    for (i, row) in lower.iter().enumerate() {
-        let entry = |j: usize| {
-            let known: f64 = inverse.iter().zip(row).map(|(above, l)| l * above[j]).sum();
-            (f64::from(i == j) - known) / row[i]
-        };
-        inverse.push((0..lower.len()).map(entry).collect());
-    }
-    inverse
+/// What points can be drawn from, and can learn from their weights.
+pub(super) trait Source {
+    /// Adds the first `count` points of the Sobol sequence with this scrambling.
+    fn draw(&self, count: usize, scrambling: u32, draws: &mut Draws);
+
+    /// Moves closer to the target, given its own `draws`, their weights and their `effective` number.
+    fn refit(&mut self, draws: &Draws, weights: &[f64], effective: f64);
 }
 
 impl Proposal {
@@ -187,24 +173,16 @@ impl Proposal {
         self.axes = rows.iter().map(axis).collect();
         self.ln_volume += (0..rows.len()).map(|i| rows[i][i].ln()).sum::<f64>();
     }
+}
 
-    /// Adds the first `count` points of the Sobol sequence with this scrambling.
-    pub fn draw(&self, count: usize, scrambling: u32, draws: &mut Draws) {
-        /// The sequence's values are multiples of 2⁻²³, so this centres each in its cell.
-        const HALF_CELL: f64 = 1.0 / (1 << 24) as f64;
-        let normal = Normal::new(0.0, 1.0).expect("0 and 1 are valid");
+impl Source for Proposal {
+    fn draw(&self, count: usize, scrambling: u32, draws: &mut Draws) {
         let size = self.centre.len() as f64;
         let dof = size + 3.0;
         // The ends of intervals are the hardest to place, so the tails get more than their share.
         let ln_widening = 0.7 / (1.0 + size.sqrt());
         for index in 0..count as u32 {
-            let score = |dimension| {
-                let uniform = f64::from(sobol_burley::sample(index, dimension, scrambling));
-                match uniform + HALF_CELL {
-                    p if p <= 0.5 => normal.tail_quantile_unchecked(Tail::Lower, p),
-                    p => normal.tail_quantile_unchecked(Tail::Upper, 1.0 - p),
-                }
-            };
+            let score = |dimension| normal_score(uniform(index, dimension, scrambling));
             let mut offset = Vec::from_iter((0..self.centre.len() as u32).map(score));
             let square = dot(&offset, &offset);
             let ln_stretch = ln_widening + 0.5 * (square - size) / dof;
@@ -226,7 +204,7 @@ impl Proposal {
 
     /// Takes on the mean, covariance and skew of its own weighted draws, as far as their `effective`
     /// number can be trusted.
-    pub fn refit(&mut self, draws: &Draws, weights: &[f64], effective: f64) {
+    fn refit(&mut self, draws: &Draws, weights: &[f64], effective: f64) {
         let size = self.centre.len();
         let weighted = || draws.offsets.chunks(size).zip(weights);
         let trust = effective / (effective + (size * size) as f64 / 4.0 + 4.0);

@@ -1,6 +1,7 @@
 //! Adding points until the error is small enough.
 
-use super::proposal::{Draws, Proposal, Target};
+use super::blend::Blend;
+use super::proposal::{Draws, Proposal, Source, Target};
 use super::{SCRAMBLINGS, WeightedPoints};
 use crate::check::{length, parameter};
 use crate::error::{Error, ErrorKind, Result};
@@ -18,6 +19,7 @@ pub struct PointSearch {
     covariance: Option<Vec<f64>>,
     tolerance: f64,
     max_points: usize,
+    may_blend: bool,
 }
 
 impl PointSearch {
@@ -34,6 +36,7 @@ impl PointSearch {
             covariance: None,
             tolerance: 0.05,
             max_points: 1 << 16,
+            may_blend: false,
         }
     }
 
@@ -57,6 +60,14 @@ impl PointSearch {
     #[must_use]
     pub fn with_max_points(mut self, count: usize) -> Self {
         self.max_points = count;
+        self
+    }
+
+    /// Lets the proposal become a mixture if its weights are very uneven, as they are for a density with
+    /// long, thin arms. Fitting the mixture takes about as many evaluations again as the most points.
+    #[must_use]
+    pub fn with_mixture(mut self) -> Self {
+        self.may_blend = true;
         self
     }
 
@@ -88,6 +99,7 @@ impl PointSearch {
         error: &dyn Fn(&WeightedPoints) -> f64,
     ) -> Result<WeightedPoints> {
         const PILOTS: u32 = 6;
+        const BLEND_PILOTS: u32 = 20;
         self.check()?;
         let dimension = self.start.len();
         let target = &mut |batch: &[f64]| {
@@ -114,10 +126,26 @@ impl PointSearch {
             }
         }
         let most = 1 << self.max_points.ilog2();
-        let mut count = 1024;
+        let (mut count, mut may_blend) = (1024, self.may_blend);
+        let mut source: Box<dyn Source> = Box::new(proposal);
         loop {
-            let points = self.weigh(&mut proposal, count, round, target)?;
+            let points = self.weigh(source.as_mut(), count, round, target)?;
             let (effective, excess) = (points.effective_number(), error(&points) / self.tolerance);
+            // The error of very uneven weights is not to be trusted, even if it looks small.
+            let is_stuck = count >= 1 << 16 && excess > 2.0;
+            let least_share = if is_stuck { 0.6 } else { 0.25 };
+            let is_uneven = count >= 8192 && effective < least_share * count as f64;
+            if is_uneven
+                && std::mem::take(&mut may_blend)
+                && let Some(mut blend) = Blend::around(points.iter())
+            {
+                for _ in 0..BLEND_PILOTS {
+                    round += 1;
+                    self.weigh(&mut blend, (most / 16).min(8192), round, target)?;
+                }
+                (source, count, round) = (Box::new(blend), most.min(1 << 15), round + 1);
+                continue;
+            }
             if effective >= FEWEST_EFFECTIVE && (excess <= 1.0 || count == most) {
                 return Ok(points);
             }
@@ -160,7 +188,7 @@ impl PointSearch {
     /// Draws and weighs `count` points, and then refits the proposal to them.
     fn weigh(
         &self,
-        proposal: &mut Proposal,
+        proposal: &mut dyn Source,
         count: usize,
         round: u32,
         target: &mut Target<'_>,
@@ -180,14 +208,15 @@ impl PointSearch {
         weights.iter_mut().for_each(|w| *w = (*w - top).exp());
         let total: f64 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
-        let points = WeightedPoints {
+        let mut points = WeightedPoints {
             dimension: self.start.len(),
-            coordinates: std::mem::take(&mut draws.points),
+            coordinates: Vec::new(),
             is_thinned: false,
             weights,
             ln_integral: top + (total / count as f64).ln(),
         };
         proposal.refit(&draws, &points.weights, points.effective_number());
+        points.coordinates = draws.points;
         Ok(points)
     }
 }

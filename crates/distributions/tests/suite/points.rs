@@ -150,3 +150,25 @@ fn peaks_that_are_searched_apart_add_up_in_common_coordinates() -> Result<(), Er
     assert!(WeightedPoints::sum(&[both.thinned(16)]).is_err());
     Ok(())
 }
+
+#[test]
+fn a_mixture_follows_thin_arms_that_one_proposal_cannot() -> Result<(), Error> {
+    // The density is a cross of two normal distributions, each 60 times as long as it is wide.
+    let arm = |along: f64, across: f64| (-0.5 * ((along / 60.0).powi(2) + across * across)).exp();
+    let cross = |x: &[f64]| (arm(x[0], x[1]) + arm(x[1], x[0])).ln();
+    let search = PointSearch::from_start(&[0.0, 0.0]).with_max_points(1 << 15);
+    let (plain, mixed) = (
+        run(&search, 2, &cross)?,
+        run(&search.with_mixture(), 2, &cross)?,
+    );
+    assert!(mixed.effective_number() > 3.0 * plain.effective_number());
+    let exact = Normal::new(0.0, 60.0)?.quantile(0.95)?;
+    let values = Vec::from_iter(mixed.iter().map(|(_, x)| x[0]));
+    let found = mixed.marginal(&values, Interval::REAL)?.quantile(0.975)?;
+    assert!(
+        (found - exact).abs() < 0.05 * exact / 1.96,
+        "{found} {exact}"
+    );
+    assert!((mixed.ln_integral() - (120.0 * std::f64::consts::TAU).ln()).abs() < 0.01);
+    Ok(())
+}
