@@ -7,11 +7,12 @@ use std::path::Path;
 
 use support::{ROOT, files};
 
-const LIBRARIES: [&str; 6] = [
+const LIBRARIES: [&str; 7] = [
     "blr",
     "conjugate",
     "distributions",
     "formula",
+    "glm",
     "grid",
     "pooling",
 ];

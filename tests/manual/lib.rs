@@ -13,3 +13,6 @@ mod regression {}
 
 #[doc = include_str!("../../docs/mixed-models-in-rust.md")]
 mod mixed_models {}
+
+#[doc = include_str!("../../docs/glm-in-rust.md")]
+mod glm {}

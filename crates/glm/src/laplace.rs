@@ -1,0 +1,81 @@
+//! The normal approximation at the posterior's peak.
+
+use conjugate_distributions::Normal;
+
+use crate::error::{ErrorKind, Result, require_column, require_inputs, require_length};
+use crate::matrix::{Matrix, difference, moved, norm};
+use crate::model::Model;
+use crate::peak::{Peak, not_found};
+use crate::vector::dot;
+
+/// Laplace's approximation to the weights: the normal distribution with the posterior's mode and its
+/// curvature there. Made by [`Regression::laplace`](crate::Regression::laplace).
+///
+/// It is for comparison. On a small table its intervals can be off by most of an sd. Under Jeffreys'
+/// prior its centre is Firth's estimate. A dispersion is taken near the mode of its own marginal.
+#[derive(Clone, Debug)]
+pub struct Laplace {
+    mode: Vec<f64>,
+    /// The change in the weights over one sd of each independent direction.
+    steps: Vec<Vec<f64>>,
+}
+
+impl Laplace {
+    pub(crate) fn new(model: &Model, peak: &Peak) -> Result<Self> {
+        const STEP: f64 = 0.02;
+        // The climb's curvature is only approximate for Jeffreys' prior, but its gradient is exact.
+        let fall_in_gradient = |axis: usize| {
+            let at = |step| model.slopes_at(&moved(&peak.position, step, &peak.axes[axis]));
+            let fall = difference(&at(-STEP)?.gradient, &at(STEP)?.gradient);
+            Some(peak.axes.times(&fall))
+        };
+        let size = model.dimension();
+        let falls: Option<Vec<_>> = (0..size).map(fall_in_gradient).collect();
+        let falls = falls.ok_or_else(not_found)?;
+        let curvature = Matrix::from_fn(size, &|i, j| (falls[i][j] + falls[j][i]) / (4.0 * STEP));
+        let root = curvature.cholesky().ok_or_else(not_found)?;
+        let last_step = root.solve(&peak.axes.times(&peak.slopes.gradient));
+        let top = moved(&peak.position, 1.0, &peak.axes.combine_rows(&last_step));
+        let axes = root.lower_inverse();
+        let step = |axis: usize| {
+            let change = model.change_in_coefficients(&top, &peak.axes.combine_rows(&axes[axis]));
+            model.table.weights(&change)
+        };
+        Ok(Self {
+            mode: model.table.weights(&model.coefficients(&top)),
+            steps: (0..size).map(step).collect(),
+        })
+    }
+
+    /// The weights at the peak.
+    pub fn mode(&self) -> &[f64] {
+        &self.mode
+    }
+
+    /// The weights' covariance, row by row.
+    pub fn covariance(&self) -> Vec<f64> {
+        let entry = |i: usize, j: usize| self.steps.iter().map(|step| step[i] * step[j]).sum();
+        Matrix::from_fn(self.mode.len(), &entry).entries().to_vec()
+    }
+
+    /// One column's weight.
+    ///
+    /// # Errors
+    /// If there is no such column.
+    pub fn weight(&self, column: usize) -> Result<Normal> {
+        require_column(column, self.mode.len())?;
+        let unit = (0..self.mode.len()).map(|other| f64::from(other == column));
+        self.combination(&Vec::from_iter(unit))
+    }
+
+    /// The sum of the weights times these `factors`.
+    ///
+    /// # Errors
+    /// Unless there is one finite factor for each column, and not all are zero.
+    pub fn combination(&self, factors: &[f64]) -> Result<Normal> {
+        require_length("factors", factors.len(), self.mode.len())?;
+        require_inputs(factors, ErrorKind::InvalidParameter)?;
+        let changes = Vec::from_iter(self.steps.iter().map(|step| dot(step, factors)));
+        Ok(Normal::new(dot(&self.mode, factors), norm(&changes))?)
+    }
+}

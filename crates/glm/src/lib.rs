@@ -1,0 +1,36 @@
+#![doc = include_str!("../README.md")]
+
+// A fit goes through these stages, which `Regression::fit` calls in order. `rows` checks and merges
+// the data, and `table` orthonormalises them. `model` joins the `likelihood` and the `prior` in one
+// density. `peak` climbs it, from the several starts of `robust` if the noise is heavy. `integrate`
+// lays weighted points around the peaks, reading a large table through `cubic`. `posterior` answers.
+
+mod cubic;
+mod error;
+mod family;
+mod integrate;
+mod laplace;
+mod likelihood;
+mod matrix;
+mod model;
+mod peak;
+mod posterior;
+mod predictive;
+mod prior;
+mod regression;
+mod robust;
+mod rows;
+mod separation;
+mod table;
+mod vector;
+
+pub use conjugate_distributions as distributions;
+pub use error::{Error, ErrorKind};
+pub use family::Family;
+pub use integrate::Accuracy;
+pub use laplace::Laplace;
+pub use posterior::Posterior;
+pub use predictive::Predictive;
+pub use regression::Regression;
+pub use rows::Rows;
+pub use separation::Bounds;

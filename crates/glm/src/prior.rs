@@ -1,0 +1,125 @@
+//! A parameter that has a prior of its own, and its coordinate on the whole line.
+
+use conjugate_distributions::{Hyperprior, Interval, Link};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::family::Family;
+
+/// One parameter with an independent prior. Its coordinate is the parameter itself, its logarithm or
+/// its logit, according to the bounds, so that the posterior has no edge.
+pub(crate) struct Scalar {
+    prior: Hyperprior,
+    pub support: Interval,
+    /// A change in the parameter that the rows would notice.
+    unit: f64,
+}
+
+impl Scalar {
+    pub fn weight(prior: Hyperprior, unit: f64) -> Self {
+        Self {
+            support: prior.support(),
+            prior,
+            unit,
+        }
+    }
+
+    /// The dispersion under its given prior, cut to the positive numbers, or else under the default.
+    pub fn dispersion(family: Family, given: Option<&Hyperprior>, unit: f64) -> Result<Self> {
+        // The last two are stated for the spread 1/√x, whose Jacobian is the power −3/2.
+        let default = move |x: f64| match family {
+            Family::StudentT => -x.ln(),
+            Family::NegativeBinomial => -1.5 * x.ln() - x.sqrt().recip(),
+            _ => -1.5 * x.ln(),
+        };
+        let prior = match given {
+            Some(prior) => prior.clone(),
+            None => Hyperprior::improper(Interval::POSITIVE, default)?,
+        };
+        let support = Interval::new(prior.support().lower.max(0.0), prior.support().upper);
+        if support.upper <= 0.0 {
+            let message = "the prior on the dispersion must allow positive values";
+            return Err(Error::new(ErrorKind::InvalidParameter, message));
+        }
+        Ok(Self {
+            prior,
+            support,
+            unit,
+        })
+    }
+
+    pub fn is_proper(&self) -> bool {
+        self.prior.is_proper()
+    }
+
+    pub fn is_bounded(&self) -> bool {
+        self.support != Interval::REAL
+    }
+
+    fn has_ends(&self) -> (bool, bool) {
+        let Interval { lower, upper } = self.support;
+        (lower.is_finite(), upper.is_finite())
+    }
+
+    pub fn value(&self, coordinate: f64) -> f64 {
+        let (Interval { lower, upper }, width) = (self.support, self.support.width());
+        match self.has_ends() {
+            (false, false) => self.unit * coordinate,
+            (true, false) => lower + self.unit * coordinate.exp(),
+            (false, true) => upper - self.unit * (-coordinate).exp(),
+            (true, true) => lower + width * Link::Logit.invert(coordinate),
+        }
+    }
+
+    /// The coordinate of `value`, or of a value a little inside the bounds if it is not.
+    pub fn coordinate_near(&self, value: f64) -> f64 {
+        let Interval { lower, upper } = self.support;
+        let margin = 0.1 * self.unit.min(self.support.width());
+        let ln_gap = |gap: f64| (if gap > 0.0 { gap } else { margin } / self.unit).ln();
+        match self.has_ends() {
+            (false, false) => value / self.unit,
+            (true, false) => ln_gap(value - lower),
+            (false, true) => -ln_gap(upper - value),
+            (true, true) => ln_gap(value.min(upper) - lower) - ln_gap(upper - value.max(lower)),
+        }
+    }
+
+    /// ln of the value's derivative in the coordinate.
+    pub fn ln_slope(&self, coordinate: f64) -> f64 {
+        let distance = coordinate.abs();
+        match self.has_ends() {
+            (false, false) => self.unit.ln(),
+            (true, false) => self.unit.ln() + coordinate,
+            (false, true) => self.unit.ln() - coordinate,
+            (true, true) => self.support.width().ln() - distance - 2.0 * (-distance).exp().ln_1p(),
+        }
+    }
+
+    /// The k for which the prior's mass above x falls as x to the power −k. It is zero or negative if
+    /// that mass is infinite.
+    pub fn tail_index(&self) -> f64 {
+        let fall = (self.ln_prior(50.0) - self.ln_prior(60.0)) / 10.0;
+        if self.support.upper.is_finite() || fall.is_nan() {
+            return f64::INFINITY;
+        }
+        // Rounding lets a whole index be compared with the order of a moment.
+        (fall * 1e6).round() / 1e6
+    }
+
+    /// ln of the coordinate's prior density.
+    pub fn ln_prior(&self, coordinate: f64) -> f64 {
+        self.prior.ln_density(self.value(coordinate)) + self.ln_slope(coordinate)
+    }
+}
+
+/// The derivative of a log density and minus its second, by differences that are short beside its width.
+pub(crate) fn slope_and_bend(ln_density: &dyn Fn(f64) -> f64, at: f64) -> (f64, f64) {
+    let (middle, mut step) = (ln_density(at), 1e-3);
+    loop {
+        let (left, right) = (ln_density(at - step), ln_density(at + step));
+        let bend = 2.0 * middle - left - right;
+        if bend.abs() < 0.01 + 1e-10 * middle.abs() || step < 1e-13 * at.abs() + 1e-100 {
+            return ((right - left) / (2.0 * step), bend / (step * step));
+        }
+        step /= 8.0;
+    }
+}

@@ -1,0 +1,259 @@
+//! The caller's data, how they are checked, and how equal rows are merged.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+
+use conjugate_distributions::{Link, PointSearch};
+
+use crate::error::{Error, ErrorKind, LARGEST, Result, require, require_inputs, require_length};
+use crate::family::Family;
+
+/// A design matrix and its responses. They are checked when they are used.
+///
+/// # Example
+/// Claims in three districts, with an intercept and a column for each district but the first:
+/// ```
+/// use conjugate_glm::Rows;
+///
+/// let design = [[1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [1.0, 0.0, 1.0]];
+/// let (claims, years) = ([38.0, 35.0, 20.0], [197.0, 264.0, 246.0]);
+/// let rows = Rows::new(design.as_flattened(), 3, &claims).with_exposures(&years);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Rows<'a> {
+    design: &'a [f64],
+    pub(crate) columns: usize,
+    pub(crate) responses: &'a [f64],
+    trials: Option<&'a [f64]>,
+    exposures: Option<&'a [f64]>,
+    frequencies: Option<&'a [f64]>,
+}
+
+/// The distinct rows that carry information, by column.
+#[derive(Default)]
+pub(crate) struct Merged {
+    pub columns: Vec<Vec<f64>>,
+    pub responses: Vec<f64>,
+    /// The trials or the exposures.
+    pub sizes: Vec<f64>,
+    pub frequencies: Vec<f64>,
+}
+
+impl<'a> Rows<'a> {
+    /// The most columns that a design can have.
+    pub const MAX_COLUMNS: usize = PointSearch::MAX_DIMENSION - 1;
+
+    /// The most numbers that a design can hold, which is its rows times its columns.
+    pub const MAX_CELLS: usize = 1 << 27;
+
+    /// The most trials, events or measurements in all. Beyond it, rounding would blur the likelihood.
+    pub const MAX_TOTAL: f64 = 1e12;
+
+    /// Rows whose inputs lie one row after another in `design`, with this many `columns` in each.
+    ///
+    /// No column is added, so an intercept needs a column of ones.
+    pub fn new(design: &'a [f64], columns: usize, responses: &'a [f64]) -> Self {
+        Self {
+            design,
+            columns,
+            responses,
+            trials: None,
+            exposures: None,
+            frequencies: None,
+        }
+    }
+
+    /// Makes each response a number of successes in this many trials. Otherwise each row is one trial.
+    #[must_use]
+    pub fn with_trials(mut self, trials: &'a [f64]) -> Self {
+        self.trials = Some(trials);
+        self
+    }
+
+    /// Gives the time, area or population in which each row's events were counted. Otherwise it is 1.
+    #[must_use]
+    pub fn with_exposures(mut self, exposures: &'a [f64]) -> Self {
+        self.exposures = Some(exposures);
+        self
+    }
+
+    /// Counts each row this many times, which need not be a whole number. Zero leaves it out.
+    #[must_use]
+    pub fn with_frequencies(mut self, frequencies: &'a [f64]) -> Self {
+        self.frequencies = Some(frequencies);
+        self
+    }
+
+    pub(crate) fn inputs(&self, row: usize) -> &'a [f64] {
+        &self.design[row * self.columns..][..self.columns]
+    }
+
+    fn size(&self, row: usize) -> f64 {
+        let sizes = self.trials.or(self.exposures);
+        sizes.map_or(1.0, |sizes| sizes[row])
+    }
+
+    fn frequency(&self, row: usize) -> f64 {
+        self.frequencies.map_or(1.0, |frequencies| frequencies[row])
+    }
+
+    pub(crate) fn check(&self, family: Family) -> Result<()> {
+        self.check_shape(family)?;
+        let mut total = 0.0;
+        for row in 0..self.responses.len() {
+            let checked = self.check_row(family, row);
+            checked.map_err(|error| error.in_row(row))?;
+            total += self.frequency(row)
+                * match family.link() {
+                    Some(Link::Log) => self.responses[row].max(1.0),
+                    _ => self.size(row),
+                };
+        }
+        let limit = "the total of trials, events or measurements must be at most 1e12";
+        require(total <= Self::MAX_TOTAL, ErrorKind::TooLarge, limit, total)
+    }
+
+    fn check_shape(&self, family: Family) -> Result<()> {
+        let (rows, columns) = (self.responses.len(), self.columns);
+        if columns == 0 {
+            let message = "the design needs at least one column";
+            return Err(Error::new(ErrorKind::InvalidData, message));
+        }
+        if columns > Self::MAX_COLUMNS || rows.saturating_mul(columns) > Self::MAX_CELLS {
+            let message = format!(
+                "a design can have {} columns and {} cells, but this has {columns} columns of {rows} rows",
+                Self::MAX_COLUMNS,
+                Self::MAX_CELLS
+            );
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        require_length("cells in the design", self.design.len(), rows * columns)?;
+        for (name, values, is_allowed) in [
+            ("trials", self.trials, family.link() == Some(Link::Logit)),
+            (
+                "exposures",
+                self.exposures,
+                family.link() == Some(Link::Log),
+            ),
+            ("frequencies", self.frequencies, true),
+        ] {
+            let Some(values) = values else { continue };
+            if !is_allowed {
+                let message = format!("the {family:?} family takes no {name}");
+                return Err(Error::new(ErrorKind::InvalidParameter, message));
+            }
+            require_length(name, values.len(), rows)?;
+        }
+        Ok(())
+    }
+
+    fn check_row(&self, family: Family, row: usize) -> Result<()> {
+        let need = |holds, text: &str, value| require(holds, ErrorKind::InvalidData, text, value);
+        let is_count = |value: f64| value >= 0.0 && value.fract() == 0.0;
+        let is_amount = |value: f64| value == 0.0 || (1.0 / LARGEST..=LARGEST).contains(&value);
+        let (y, size, frequency) = (self.responses[row], self.size(row), self.frequency(row));
+        require_inputs(self.inputs(row), ErrorKind::InvalidData)?;
+        let text = "the frequency must be 0 or between 1e-100 and 1e100";
+        need(is_amount(frequency), text, frequency)?;
+        match family.link() {
+            None => {
+                let text = "the response must be between -1e100 and 1e100";
+                need(y.abs() <= LARGEST, text, y)
+            }
+            Some(Link::Logit) if self.trials.is_none() => {
+                let text = "the response must be 0 or 1 unless trials are given";
+                need(y == 0.0 || y == 1.0, text, y)
+            }
+            Some(Link::Logit) => {
+                let text = "the number of trials must be a whole number, 0 or more";
+                need(is_count(size), text, size)?;
+                let text = "the number of successes must be a whole number from 0 to the trials";
+                need(is_count(y) && y <= size, text, y)
+            }
+            Some(_) => {
+                let text = "the exposure must be 0 or between 1e-100 and 1e100";
+                need(is_amount(size), text, size)?;
+                let text = "the count must be a whole number, 0 or more";
+                need(is_count(y), text, y)?;
+                let text = "the count must be 0 where the exposure is 0";
+                need(size > 0.0 || y == 0.0, text, y)
+            }
+        }
+    }
+
+    /// Checks the rows, and merges those that the likelihood cannot tell apart.
+    ///
+    /// Binomial and Poisson rows with the same inputs add their counts. In a family with a dispersion,
+    /// the scatter of such rows matters, so only rows that are equal throughout are merged.
+    pub(crate) fn merged(&self, family: Family) -> Result<Merged> {
+        self.check(family)?;
+        let mut merged = Merged::default();
+        merged.columns.resize(self.columns, Vec::new());
+        // A table that grew would hash every row again, so it starts large enough.
+        let mut places = HashMap::with_capacity(self.responses.len());
+        for (row, &y) in self.responses.iter().enumerate() {
+            let (inputs, size, frequency) = (self.inputs(row), self.size(row), self.frequency(row));
+            if size == 0.0 || frequency == 0.0 {
+                continue;
+            }
+            let key = Key {
+                rows: self,
+                row,
+                is_whole_row: family.has_dispersion(),
+            };
+            let place = *places.entry(key).or_insert(merged.responses.len());
+            if place == merged.responses.len() {
+                for (column, &input) in merged.columns.iter_mut().zip(inputs) {
+                    column.push(input);
+                }
+                merged.responses.push(0.0);
+                merged.sizes.push(0.0);
+                merged.frequencies.push(0.0);
+            }
+            if family.has_dispersion() {
+                (merged.responses[place], merged.sizes[place]) = (y, size);
+                merged.frequencies[place] += frequency;
+            } else {
+                merged.responses[place] += frequency * y;
+                merged.sizes[place] += frequency * size;
+                merged.frequencies[place] = 1.0;
+            }
+        }
+        if merged.responses.is_empty() {
+            let message = "there are no rows, or none with a frequency, trials or exposure above 0";
+            return Err(Error::new(ErrorKind::InvalidData, message));
+        }
+        Ok(merged)
+    }
+}
+
+/// What must be equal for two rows to be merged.
+struct Key<'a> {
+    rows: &'a Rows<'a>,
+    row: usize,
+    is_whole_row: bool,
+}
+
+impl Key<'_> {
+    fn bits(&self) -> impl Iterator<Item = u64> {
+        let outcome = [self.rows.responses[self.row], self.rows.size(self.row)];
+        let outcome = outcome.into_iter().filter(|_| self.is_whole_row);
+        let values = self.rows.inputs(self.row).iter().copied().chain(outcome);
+        // Adding zero turns −0 into 0.
+        values.map(|value| (value + 0.0).to_bits())
+    }
+}
+
+impl PartialEq for Key<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.bits().eq(other.bits())
+    }
+}
+
+impl Eq for Key<'_> {}
+
+impl Hash for Key<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits().for_each(|bits| state.write_u64(bits));
+    }
+}
