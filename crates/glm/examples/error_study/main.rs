@@ -5,6 +5,7 @@
 
 mod problems;
 mod sampler;
+mod subsets;
 #[path = "../../tests/suite/textbook.rs"]
 mod textbook;
 
@@ -92,18 +93,34 @@ fn study(seed: u64) -> (usize, Verdict) {
         println!("{title}, flagged");
         return (kind, Verdict::Flagged);
     }
-    // The reference's own noise can make a gap or hide one, so a fresh and longer run decides doubts.
-    let against = |length| {
-        compare(
-            &posterior,
-            &sampler::quantiles(&data, &posterior, seed, length),
-        )
+    let (found, source) =
+        if posterior.is_separated() && ["separated", "rare events"].contains(&KINDS[kind]) {
+            (
+                compare(&posterior, &subsets::quantiles(&data, &posterior, seed)),
+                "subsets",
+            )
+        } else {
+            let against = |length| {
+                compare(
+                    &posterior,
+                    &sampler::quantiles(&data, &posterior, seed, length),
+                )
+            };
+            match against(1) {
+                // The chain's own noise can make a gap or hide one, so a fresh and longer run decides doubts.
+                found if found.gap > LIMIT || found.noise > NOISY => (against(6), "a longer chain"),
+                found => (found, "a chain"),
+            }
+        };
+    let note = if found.is_understated {
+        ", understated"
+    } else {
+        ""
     };
-    let (mut found, mut note) = (against(1), "");
-    if found.gap > LIMIT || found.noise > NOISY {
-        (found, note) = (against(6), ", from a longer run");
-    }
-    println!("{title}, gap {:.3} ± {:.3}{note}", found.gap, found.noise);
+    println!(
+        "{title}, gap {:.3} ± {:.3} from {source}{note}",
+        found.gap, found.noise
+    );
     (kind, Verdict::Compared(found))
 }
 

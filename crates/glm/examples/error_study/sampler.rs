@@ -74,7 +74,8 @@ fn summarise(draws: &[f64]) -> [Quantile; 3] {
     })
 }
 
-fn leverages(data: &Data, draws: &[Vec<f64>]) -> Vec<f64> {
+/// Each row's leverage, averaged over these draws of the weights.
+pub fn leverages(data: &Data, draws: &[Vec<f64>]) -> Vec<f64> {
     let mut leverages = vec![0.0; data.responses.len()];
     for weights in draws {
         let root = data.information_root(weights);
