@@ -9,6 +9,7 @@ use crate::likelihood::work;
 use crate::matrix::{Matrix, moved, norm};
 use crate::model::Model;
 use crate::peak::Peak;
+use crate::separation::Bounds;
 use crate::vector::{add_multiple, dot};
 
 /// How well the posterior was integrated.
@@ -32,12 +33,15 @@ pub struct Accuracy {
     /// The part of the error that comes from reading a long table through a cubic. It is `None` if
     /// every point was weighed on the rows themselves.
     pub cubic_error: Option<f64>,
+    /// Whether the posterior may have mass that no point reached, so that the true error can be far
+    /// above the stated one. That is so under complete separation in four or more columns.
+    pub may_miss_mass: bool,
 }
 
 impl Accuracy {
-    /// Whether the error is within the tolerance. If not, the error itself is only a rough guide.
+    /// Whether the error is within the tolerance and can be trusted. If not, it is only a rough guide.
     pub fn is_met(&self) -> bool {
-        self.error <= self.tolerance
+        self.error <= self.tolerance && !self.may_miss_mass
     }
 
     /// The whole error of a quantity whose scramblings show the error `spread`.
@@ -56,6 +60,7 @@ fn with_floor(spread: f64, effective_points: f64) -> f64 {
 pub(crate) fn integrate(
     model: &Model,
     peaks: &[Peak],
+    bounds: &[Bounds],
     tolerance: f64,
     max_points: Option<usize>,
 ) -> Result<(WeightedPoints, Accuracy)> {
@@ -98,9 +103,21 @@ pub(crate) fn integrate(
         effective_points: points.effective_number(),
         peaks: peaks.len(),
         cubic_error,
+        may_miss_mass: has_many_arms(model, bounds),
     };
     accuracy.error = accuracy.error_given(points.error());
     Ok((points, accuracy))
+}
+
+/// Under complete separation, Jeffreys' prior puts a long, thin arm along each edge of the cone of
+/// separating directions. From four columns there are many edges, and all the scramblings can miss the
+/// same arm. With no more distinct rows than columns, their predictors are independent and there are no arms.
+fn has_many_arms(model: &Model, bounds: &[Bounds]) -> bool {
+    let defaults = &model.table.defaults;
+    let is_complete = defaults
+        .iter()
+        .all(|&column| bounds[column] != Bounds::Both);
+    is_complete && defaults.len() >= 4 && model.table.rows() > defaults.len()
 }
 
 /// How many points fit in some seconds of arithmetic and 64 MB of coordinates.

@@ -95,9 +95,10 @@ impl Regression {
     pub fn fit(&self, rows: Rows<'_>) -> Result<Posterior> {
         self.check_settings()?;
         let model = self.model(rows)?;
-        let peaks = self.peaks(&model)?;
-        let (points, accuracy) = integrate(&model, &peaks, self.tolerance, self.max_points)?;
-        Ok(Posterior::new(&model, points, accuracy, bounds(&model)))
+        let (peaks, bounds) = (self.peaks(&model)?, bounds(&model));
+        let (points, accuracy) =
+            integrate(&model, &peaks, &bounds, self.tolerance, self.max_points)?;
+        Ok(Posterior::new(&model, points, accuracy, bounds))
     }
 
     /// Laplace's approximation at the heaviest peak, which is quick and has no stated error.

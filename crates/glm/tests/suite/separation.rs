@@ -6,7 +6,7 @@ use conjugate_glm::distributions::rand::rngs::StdRng;
 use conjugate_glm::distributions::rand::{RngExt, SeedableRng};
 use conjugate_glm::{Family, Regression};
 
-use crate::support::{data, doses, fit};
+use crate::support::{Outcome, data, doses, fit, normal};
 use crate::textbook::{Data, dot};
 
 fn bounds(data: &Data) -> Vec<Bounds> {
@@ -72,4 +72,31 @@ fn the_bounds_are_those_of_the_cones_edges() {
         separated += u32::from(found != [Both; 3]);
     }
     assert!((50..250).contains(&separated), "{separated}");
+}
+
+#[test]
+fn complete_separation_in_four_columns_is_not_vouched_for_without_a_proper_prior() -> Outcome {
+    let u = [-1.9, -1.2, -0.8, -0.5, 0.4, 0.9, 1.3, 2.1];
+    let v = [0.3, -1.1, 0.8, -0.2, 1.4, -0.6, 0.1, -0.9];
+    let w = [1.0, 0.2, -0.7, -1.3, 0.5, 1.1, -0.4, -0.1];
+    let data = data(
+        Family::Binomial,
+        &[&u, &v, &w],
+        &u.map(|u| f64::from(u > 0.0)),
+        &[1.0],
+    );
+    let mut regression = Regression::new(data.family).with_tolerance(1.0);
+    let accuracy = regression.fit(data.rows())?.accuracy();
+    assert!(accuracy.error < 1.0 && accuracy.may_miss_mass && !accuracy.is_met());
+    for column in 1..4 {
+        regression = regression.with_weight_prior(column, normal(0.0, 2.5));
+    }
+    assert!(
+        regression
+            .with_tolerance(0.05)
+            .fit(data.rows())?
+            .accuracy()
+            .is_met()
+    );
+    Ok(())
 }
