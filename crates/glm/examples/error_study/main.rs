@@ -93,25 +93,26 @@ fn study(seed: u64) -> (usize, Verdict) {
         println!("{title}, flagged");
         return (kind, Verdict::Flagged);
     }
-    let (found, source) =
-        if posterior.is_separated() && ["separated", "rare events"].contains(&KINDS[kind]) {
-            (
-                compare(&posterior, &subsets::quantiles(&data, &posterior, seed)),
-                "subsets",
+    // An empty label among well-fitted rows makes no thin arm, and suits the chain better.
+    let has_arms = posterior.is_separated() && KINDS[kind] != "empty label";
+    let (found, source) = if has_arms {
+        (
+            compare(&posterior, &subsets::quantiles(&data, &posterior, seed)),
+            "subsets",
+        )
+    } else {
+        let against = |length| {
+            compare(
+                &posterior,
+                &sampler::quantiles(&data, &posterior, seed, length),
             )
-        } else {
-            let against = |length| {
-                compare(
-                    &posterior,
-                    &sampler::quantiles(&data, &posterior, seed, length),
-                )
-            };
-            match against(1) {
-                // The chain's own noise can make a gap or hide one, so a fresh and longer run decides doubts.
-                found if found.gap > LIMIT || found.noise > NOISY => (against(6), "a longer chain"),
-                found => (found, "a chain"),
-            }
         };
+        match against(1) {
+            // The chain's own noise can make a gap or hide one, so a fresh and longer run decides doubts.
+            found if found.gap > LIMIT || found.noise > NOISY => (against(6), "a longer chain"),
+            found => (found, "a chain"),
+        }
+    };
     let note = if found.is_understated {
         ", understated"
     } else {
