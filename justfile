@@ -41,7 +41,7 @@ test *ARGS:
 axe:
     test -d target/browser/node_modules/axe-core || npm install --prefix target/browser --no-audit --no-fund --loglevel error axe-core@4.14.1
 
-# Time us beside NumPy, scikit-learn, rv, BMS and BLAS, in all jobs or only JOBS
+# Time us beside NumPy, scikit-learn, rv, BMS, lme4, nutpie and BLAS, in all jobs or only JOBS
 bench *JOBS:
     python3 crates/bench/run.py {{ JOBS }}
 

@@ -12,6 +12,7 @@ import shutil
 import struct
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -34,6 +35,8 @@ WIDE = {"1e5×500": (10**5, 500)}
 # BayesianRidge stops iterating early.
 TOLERANCES = {"numpy-normal-equations": 1e-8, "numpy-qr": 1e-9, "rv": 1e-9}
 TOLERANCES |= {"bms": 1e-9, "openblas": 1e-5, "nutpie": 0.1, "pymc": 0.1}
+# lmer's σ is a mode, and ours is a median.
+TOLERANCES |= {"lmer": 0.03}
 ITERATIVE = 1e-4
 
 libraries: dict[str, str] = {}
@@ -44,6 +47,7 @@ class Run:
     ms: float
     answer: dict[str, Any]
     megabytes: float = 0
+    cpu_ms: float = 0
 
 
 @dataclass
@@ -66,12 +70,14 @@ def execute(command: list[Any], environment: dict[str, str] | None = None) -> Ru
     if status != 0:
         raise SystemExit(f"failed: {' '.join(words)}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return Run(1e3 * (time.perf_counter() - start), json.loads(output), peak)
+    cpu_ms = 1e3 * (usage.ru_utime + usage.ru_stime)
+    return Run(1e3 * (time.perf_counter() - start), json.loads(output), peak, cpu_ms)
 
 
 def timed(side: str, result: Run) -> Run:
     libraries[side] = result.answer["blas"]
-    return Run(result.answer["ms"], result.answer["answer"], result.megabytes)
+    cpu_ms = result.answer.get("cpu_ms", result.cpu_ms)
+    return Run(result.answer["ms"], result.answer["answer"], result.megabytes, cpu_ms)
 
 
 def rust(task: str, path: Path, columns: int) -> Run:
@@ -212,6 +218,110 @@ def groups() -> Iterator[Line]:
         yield Line(size, "our command on 1e6 rows", ours, yardstick, None)
 
 
+# A group's number, the inputs x and perhaps z, and then y.
+GroupedRows = Iterator[tuple[float, ...]]
+
+
+def children() -> GroupedRows:
+    """Like Orthodont: 27 children at four ages, of whom 16 are boys."""
+    rng = random.Random(27)
+    for child in range(27):
+        is_boy, effect = int(child < 16), rng.gauss(0, 1.8)
+        for age in (8, 10, 12, 14):
+            mean = 15.4 + 0.66 * age + 2.3 * is_boy + effect
+            yield child, age, is_boy, rng.gauss(mean, 1.43)
+
+
+def sleepers() -> GroupedRows:
+    """Like sleepstudy: 18 people on ten days, each with a line of their own."""
+    rng = random.Random(18)
+    for person in range(18):
+        intercept, slope = rng.gauss(251, 25), rng.gauss(10.5, 5.9)
+        for day in range(10):
+            yield person, day, rng.gauss(intercept + slope * day, 25.6)
+
+
+def crowd(rows: int) -> GroupedRows:
+    """Rows of 10,000 groups of unequal sizes, in no order."""
+    rng = random.Random(rows)
+    effects = [rng.gauss(0, 1) for _ in range(10_000)]
+    for _ in range(rows):
+        group, x = rng.randrange(len(effects)), round(rng.gauss(0, 1), 4)
+        yield group, x, round(rng.gauss(1 + 0.5 * x + effects[group], 1), 4)
+
+
+def grouped_table(name: str, inputs: str, rows: GroupedRows) -> Path:
+    """Writes a CSV file, and the same numbers beside it as `f64`.
+
+    It streams, because a process's peak memory counts that of the process that started it.
+    """
+    path, part = WORK / f"{name}.csv", WORK / f"{name}.part"
+    if not path.exists():
+        with (
+            part.open("w") as text,
+            path.with_suffix(".f64").open("wb") as numbers,
+            tempfile.TemporaryFile() as outputs,
+        ):
+            text.write(f"g,{inputs},y\n")
+            for row in rows:
+                text.write(f"g{','.join(map(str, row))}\n")
+                numbers.write(struct.pack(f"<{len(row) - 1}d", *row[:-1]))
+                outputs.write(struct.pack("<d", row[-1]))
+            outputs.seek(0)
+            shutil.copyfileobj(outputs, numbers)
+        part.rename(path)
+    return path
+
+
+def mixed_command(path: Path, formula: str) -> Run:
+    command = [TARGET / "release/report", "fit", "regression", path, "--json"]
+    runs = [execute([*command, "--formula", formula]) for _ in range(3)]
+    named = {estimate["name"]: estimate for estimate in runs[0].answer["parameters"]}
+    lower, upper = named["x"]["interval"]
+    answer = {"slope": named["x"]["mean"], "width": upper - lower}
+    return Run(
+        min(run.ms for run in runs),
+        answer | {"sigma": named["sigma"]["median"]},
+        max(run.megabytes for run in runs),
+        min(run.cpu_ms for run in runs),
+    )
+
+
+def mixed_models() -> Iterator[Line]:
+    """The library and the whole command, each beside the peers' fitting alone."""
+    build("--bin", "report")
+    sampler = [environment("samplers", "samplers.txt"), HERE / "mixed_peer.py"]
+    cases: list[tuple[str, str, str, GroupedRows, dict[str, float | None]]] = [
+        ("108-rows", "x,z", "1", children(), {"lmer": 1, "nutpie": 50}),
+        ("180-rows", "x", "x", sleepers(), {"lmer": None, "nutpie": 10}),
+        ("1e6-rows", "x", "1", crowd(10**6), {"lmer": 10}),
+    ]
+    for name, inputs, varying, rows, goals in cases:
+        path, columns = grouped_table(name, inputs, rows), 2 + inputs.count(",")
+        formula = f"y ~ {inputs.replace(',', ' + ')} + ({varying} | g)"
+        task = "intercepts" if varying == "1" else "slopes"
+        library = rust(task, path.with_suffix(".f64"), columns)
+        library.cpu_ms /= library.answer["calls"]
+        command = mixed_command(path, formula)
+        for peer, goal in goals.items():
+            if peer == "lmer":
+                theirs = timed("lmer", execute(["Rscript", HERE / "lmer.R", path, formula]))
+            else:
+                words = [*sampler, task, path.with_suffix(".f64"), columns]
+                theirs = timed("Samplers", execute(words, UNPINNED))
+            size = f"{name.replace('-', ' ')}, {task}"
+            yield Line(f"{size}, library", peer, library, theirs, goal)
+            yield Line(f"{size}, command", peer, command, theirs, goal)
+
+
+def mixed_memory() -> Iterator[Line]:
+    build("--bin", "report")
+    paths = [grouped_table(f"{k}e6-rows", "x", crowd(k * 10**6)) for k in (1, 2)]
+    one, two = (mixed_command(path, "y ~ x + (1 | g)") for path in paths)
+    one.answer = {}
+    yield Line("2e6 rows, intercepts, command", "ours on 1e6 rows", two, one, None)
+
+
 def blas_threads() -> Iterator[Line]:
     path = data("plain", *WIDE["1e5×500"])
     command = [TARGET / "release/measure", "fit", path, 500]
@@ -279,6 +389,8 @@ JOBS: dict[str, Callable[[], Iterator[Line]]] = {
     "inversions": inversions,
     "pooling": pooling,
     "groups": groups,
+    "mixed": mixed_models,
+    "mixed-memory": mixed_memory,
     "blas-threads": blas_threads,
     "portable": portable,
 }
@@ -327,9 +439,16 @@ def table_row(job: str, line: Line) -> str:
     met = line.goal is None or ratio >= line.goal
     if line.goal is not None:
         goal = times(line.goal)
-    if job == "csv-fit":
+    if job == "mixed":
+        ours += f", {ms(line.ours.cpu_ms)} of CPU"
+        theirs += f", {ms(line.theirs.cpu_ms)} of CPU"
+    if job in ("csv-fit", "mixed-memory"):
         ours += f", {line.ours.megabytes:,.0f} MB"
         theirs += f", {line.theirs.megabytes:,.0f} MB"
+    if job == "mixed-memory":
+        goal = "at most a tenth more memory"
+        met = line.ours.megabytes <= 1.1 * line.theirs.megabytes
+    if job == "csv-fit":
         goal += ", a tenth of the memory"
         met = met and 10 * line.ours.megabytes <= line.theirs.megabytes
     goal += "" if met else " (**missed**)"

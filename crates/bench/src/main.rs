@@ -6,6 +6,7 @@
 mod families;
 #[cfg(feature = "measure")]
 mod floor;
+mod mixed;
 mod pooling;
 
 use std::fs::File;
@@ -119,6 +120,7 @@ fn measure(task: &str, x: &Array2<f64>, y: &Array1<f64>) -> Outcome<(f64, Value)
             });
             (time, json!({ "pieces": pieces? }))
         }
+        "intercepts" | "slopes" => mixed::measure(x, y, task == "slopes")?,
         "pooling" => pooling::measure(x.column(0).iter().zip(y))?,
         #[cfg(feature = "measure")]
         "dsyrk" => {
