@@ -16,6 +16,40 @@ pub struct MixedMarginal {
     pub(super) has_variance: bool,
     /// False if even its mean does.
     pub(super) has_mean: bool,
+    /// Whether the parts are a mixed model's, which overlap so much that a few show where all lie.
+    pub(super) is_crowded: bool,
+}
+
+/// A part that offers its landmarks to a search for peaks only if it is one of the few guides.
+#[derive(Debug)]
+struct Crowded {
+    part: Marginal,
+    is_guide: bool,
+}
+
+impl Crowded {
+    fn inner(&self) -> &Marginal {
+        &self.part
+    }
+}
+
+impl Univariate for Crowded {
+    forward! {
+        support() -> Interval;
+        mean() -> Option<f64>;
+        variance() -> Option<f64>;
+        mode() -> Option<f64>;
+        ln_density(x: f64) -> f64;
+        tail(tail: Tail, x: f64) -> f64;
+        tail_quantile_unchecked(tail: Tail, probability: f64) -> f64;
+    }
+
+    fn landmarks(&self) -> Vec<f64> {
+        match self.is_guide {
+            true => self.part.landmarks(),
+            false => Vec::new(),
+        }
+    }
 }
 
 impl MixedMarginal {
@@ -24,6 +58,7 @@ impl MixedMarginal {
             parts: Mixture::new(parts)?,
             has_variance: true,
             has_mean: true,
+            is_crowded: false,
         })
     }
 
@@ -47,11 +82,32 @@ impl MixedMarginal {
 
     /// A search for peaks visits every part many times, so it is far quicker on a table.
     fn shape<T>(&self, read: impl Fn(&dyn Univariate) -> T) -> T {
+        if self.is_crowded && self.parts.components().len() > 128 {
+            return read(&self.with_few_guides());
+        }
         let table = (self.parts.components().len() > 1).then(|| self.parts.tabulated());
         match table {
             Some(Ok(table)) if table.error() < 1e-8 => read(&table),
             _ => read(&self.parts),
         }
+    }
+
+    /// The same mixture, with the landmarks of five parts from the narrowest to the widest. Those of
+    /// every part would make a search for peaks quadratic in the parts.
+    fn with_few_guides(&self) -> Mixture<Crowded> {
+        let parts = self.parts.components();
+        let mut order = Vec::from_iter(0..parts.len());
+        order.sort_by(|&a, &b| parts[a].scale().total_cmp(&parts[b].scale()));
+        let guides = [0, 1, 2, 3, 4].map(|quarter| order[quarter * (parts.len() - 1) / 4]);
+        let marked = self
+            .parts
+            .iter()
+            .enumerate()
+            .map(|(index, (weight, &part))| {
+                let is_guide = guides.contains(&index);
+                (weight, Crowded { part, is_guide })
+            });
+        Mixture::new(marked).expect("the weights are a mixture's")
     }
 
     /// The parts' own quantiles: the range that they span, and their average.

@@ -343,6 +343,7 @@ impl Average {
             .iter()
             .map(|(weight, member)| Ok((weight, marginal(member)?)));
         let mut mixed = MixedMarginal::new(parts.collect::<Result<Vec<_>>>()?)?;
+        mixed.is_crowded = self.hyperparameter.is_none() && self.members.weights().len() > 1;
         if let Some(Brink { fits, has_mean }) = self.brink.as_deref() {
             let (near, nearer) = (marginal(&fits[0])?, marginal(&fits[1])?);
             mixed.has_variance = nearer.scale() < serial::GROWTH * near.scale();

@@ -230,6 +230,22 @@ fn a_thinned_average_draws_nearly_the_same_band() -> Outcome {
 }
 
 #[test]
+fn the_peak_and_the_densest_region_of_many_parts_meet_their_definitions() -> Outcome {
+    let data = Grouped::simulate(vec![slope((0..48).map(|i| i % 8))], 1.0, 1);
+    let weight = data.fit(&MixedPrior::default())?.fixed().weight(1)?;
+    let (mode, region) = (weight.mode().unwrap(), weight.hdr(0.95)?);
+    let [Interval { lower, upper, .. }] = region[..] else {
+        panic!("there is one peak, but the region is {region:?}");
+    };
+    near(weight.cdf(upper) - weight.cdf(lower), 0.95, 1e-9);
+    near(weight.ln_density(lower), weight.ln_density(upper), 1e-6);
+    for step in [-1e-4, 1e-4] {
+        assert!(weight.density(mode + step) < weight.density(mode));
+    }
+    Ok(())
+}
+
+#[test]
 fn unpooled_effects_are_each_groups_own_line() -> Outcome {
     let data = Grouped::simulate(vec![slope(of_sizes(&[6, 1, 6, 6, 6, 6, 6, 6]))], 1.5, 6);
     let fit = data.fit(&MixedPrior::default())?;
