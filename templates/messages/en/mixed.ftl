@@ -16,6 +16,7 @@ answer-new-unit = In a new { $unit ->
    *[group] group
 }, the true { $name } lies between { $low } and { $high } with { $level } probability.
 answer-integral-error = These numbers are integrals, whose error is within about { $error } of a posterior sd.
+answer-integral-doubt = But the posterior has two peaks, so an interval’s end may be far off. It helps to centre the input of a random slope, as in (I(year - 2000) | g).
 answer-group-coverage = In { $sets } data sets simulated from this fit, the { $level } interval for the { $name } held the truth { $mixed } of the time. With the groups ignored, it held it { $independent } of the time.
 column-mixed = mixed model
 column-independent = groups ignored

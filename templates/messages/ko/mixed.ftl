@@ -16,6 +16,7 @@ answer-new-unit = 새 { $unit ->
    *[group] 그룹
 }에서 { $name }의 참값은 { $level }의 확률로 { $low }에서 { $high } 사이에 있다.
 answer-integral-error = 이 값들은 수치 적분으로 구했으며, 오차는 사후 표준편차의 약 { $error }배 이내이다.
+answer-integral-doubt = 다만 사후분포의 봉우리가 둘이어서 구간의 끝이 크게 어긋날 수 있다. 임의 기울기의 입력을 (I(year - 2000) | g)처럼 중심화하면 도움이 된다.
 answer-group-coverage = 이 적합에서 모의로 만든 데이터 { $sets }벌에서 { $name }의 { $level } 구간이 참값을 포함한 비율은 { $mixed }이다. 그룹을 무시하면 그 비율은 { $independent }이다.
 column-mixed = 혼합효과 모형
 column-independent = 그룹 무시

@@ -17,6 +17,8 @@ use crate::words::say;
 
 /// An integral's error, in posterior sds, is mentioned from here on, where it may show in a last digit.
 const NOTICEABLE_ERROR: f64 = 0.01;
+/// The library gives this error where an interval ends between two peaks, and may be off by far more.
+const UNBOUNDED_ERROR: f64 = 0.3;
 
 pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     let (words, inference, Some(mixed)) = (scene.words, subject.inference, &subject.results.mixed)
@@ -50,12 +52,13 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     let error = inference
         .quadrature_error
         .filter(|&error| error >= NOTICEABLE_ERROR);
-    sentences.extend(error.map(|error| {
-        say!(
+    sentences.extend(error.map(|error| match error < UNBOUNDED_ERROR {
+        true => say!(
             words,
             "answer-integral-error",
             error = digits::significant(error, 1)
-        )
+        ),
+        false => say!(words, "answer-integral-doubt"),
     }));
     sentences
 }
