@@ -13,11 +13,6 @@ pub enum Source {
     Arithmetic(Quantity, Vec<(usize, String)>),
 }
 
-/// The columns that `name` uses, if it can be read as arithmetic.
-pub fn operands(name: &str) -> Option<Vec<String>> {
-    Some(Quantity::parse(name).ok()?.1)
-}
-
 impl Source {
     /// A heading always wins over arithmetic.
     pub fn find(header: &Header, name: &str) -> Result<Self> {

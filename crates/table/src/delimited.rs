@@ -6,10 +6,11 @@ use crate::batch::{Batch, Fault};
 use crate::delivery::Delivery;
 use crate::dialect::{Dialect, Top};
 use crate::input::Input;
-use crate::layout::{Layout, SAMPLE_ROWS, Shape};
+use crate::layout::{Layout, SAMPLE_ROWS};
 use crate::limits::LINE_BYTES;
 use crate::record::{Records, UNCLOSED, too_long};
 use crate::request::{Consumer, Receipt, Request};
+use crate::sample::Shape;
 use crate::survey::{KeptRows, Survey};
 use crate::text::{Chunk, Text};
 

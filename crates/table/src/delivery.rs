@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use conjugate_world::{Error, Result};
 
-use crate::batch::{Batch, Fault, Labels, explain_number, rounded};
+use crate::batch::{Batch, Fault, Labels};
 use crate::cell::{Cell, fold, listed, quoted};
 use crate::dates::{DateFormat, looks_like_date};
 use crate::decimal::is_number;
-use crate::layout::{Layout, Reader, SAMPLE_ROWS};
+use crate::field::{Reader, explain_number, rounded};
+use crate::layout::{Layout, SAMPLE_ROWS};
 use crate::limits::LABELS;
 use crate::number::{self, Mark};
 use crate::request::{Block, Consumer, Kind, Receipt, Refusal, Skipped};
@@ -264,7 +265,7 @@ impl<'a, 'c> Delivery<'a, 'c> {
     fn explain(&self, line: u64, fault: Fault, rows_before: u64) -> Error {
         let (field, cause) = match fault {
             Fault::Row(cause) => (None, cause),
-            Fault::Condition(cell) => return cell.at(self.layout, line),
+            Fault::Condition(cell) => return self.layout.unreadable(cell, line),
             Fault::Totals(caption) => (None, totals::refusal(line, &totals::starts_with(&caption))),
             Fault::Cell { field, cause } => (Some(field), cause),
             Fault::Prose { field, cause } if rows_before == 0 => (

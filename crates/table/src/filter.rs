@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use conjugate_formula::{Comparison, Condition, Operand, Quantity, Test};
 use conjugate_world::{Error, Result, date};
 
-use crate::batch::{explain, value};
 use crate::cell::{Cell, Row, is_formula_error, listed, quoted, tidy};
 use crate::dates::Spelling;
 use crate::decimal::is_number;
+use crate::field::{Field, Reader, explain, value};
 use crate::header::Header;
-use crate::layout::{Field, Layout, Reader, Sample};
 use crate::number::{self, Mark};
+use crate::profile::Profile;
 use crate::request::{Kind, Request};
-use crate::survey::Profile;
+use crate::sample::Sample;
 
 /// Reads the text of `--where`.
 pub fn parse(text: &str) -> Result<Condition> {
@@ -29,14 +29,8 @@ pub fn parse(text: &str) -> Result<Condition> {
 
 /// A cell that the condition needs and cannot read.
 pub struct Unreadable {
-    column: String,
-    cause: String,
-}
-
-impl Unreadable {
-    pub fn at(self, layout: &Layout<'_>, line: u64) -> Error {
-        Error::data(self.cause).at(layout.place_of(Some(line), [self.column.as_str()]))
-    }
+    pub column: String,
+    pub cause: String,
 }
 
 type Answer<T> = std::result::Result<Option<T>, Unreadable>;

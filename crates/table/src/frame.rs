@@ -11,11 +11,12 @@ use crate::cell::{Cell, Row, quoted};
 use crate::delivery::Delivery;
 use crate::format::Format;
 use crate::header::Header;
-use crate::layout::{Layout, SAMPLE_ROWS, Shape};
+use crate::layout::{Layout, SAMPLE_ROWS};
 use crate::limits::COLUMNS;
 use crate::number::Mark;
 use crate::read::request;
 use crate::request::{Column, Consumer, Receipt, Request};
+use crate::sample::Shape;
 use crate::survey::{KeptRows, Survey};
 
 const BATCH_ROWS: usize = 16_384;

@@ -1,9 +1,10 @@
 //! The header is the row that names the columns asked for, whatever stands above it.
 
+use conjugate_formula::Quantity;
 use conjugate_world::{Error, Result};
 
 use crate::cell::{Cell, Row, fold, listed, quoted, tidy};
-use crate::computed;
+
 use crate::decimal::is_number;
 use crate::limits::{HEADER_ROWS, NAME_BYTES};
 use crate::request::{Column, Request};
@@ -29,7 +30,7 @@ struct Wanted {
 
 impl Wanted {
     fn new(column: &Column) -> Self {
-        let operands = computed::operands(&column.name).unwrap_or_default();
+        let operands = Quantity::parse(&column.name).map_or(Vec::new(), |(_, names)| names);
         Self {
             name: fold(&column.name).into_owned(),
             operands: operands.iter().map(|own| fold(own).into_owned()).collect(),

@@ -2,7 +2,7 @@
 
 use calamine::Dimensions;
 
-use crate::layout::{Field, Reader};
+use crate::field::{Field, Reader};
 use crate::sheet_row::{SheetRow, Value};
 
 pub struct Merged<'a> {

@@ -1,7 +1,8 @@
 //! Notices a number such as −999 that an instrument or a survey wrote in place of a value.
 
 use crate::batch::Batch;
-use crate::layout::{Layout, Reader};
+use crate::field::Reader;
+use crate::layout::Layout;
 
 /// With fewer other values, nothing shows where the column's values belong.
 const FEWEST_OTHERS: u64 = 5;

@@ -2,7 +2,8 @@
 
 use crate::batch::Batch;
 use crate::cell::quoted;
-use crate::layout::{Layout, Reader};
+use crate::field::Reader;
+use crate::layout::Layout;
 
 /// A last row that is the sum of this many values above it, over all the columns, is no accident.
 const CONVINCING_TERMS: u64 = 8;

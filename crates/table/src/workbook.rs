@@ -11,12 +11,14 @@ use crate::batch::Batch;
 use crate::cell::{Row, fold, listed, quoted};
 use crate::decimal::is_number;
 use crate::delivery::Delivery;
+use crate::field::{self, Field};
 use crate::header::{self, Header};
 use crate::input::Input;
-use crate::layout::{self, Field, Layout, SAMPLE_ROWS, Shape};
+use crate::layout::{Layout, SAMPLE_ROWS};
 use crate::limits::{COLUMNS, HEADER_ROWS, SHEETS, WORKBOOK_BYTES};
 use crate::merged::Merged;
 use crate::request::{Consumer, Receipt, Request};
+use crate::sample::Shape;
 use crate::sheet_row::{SheetRow, Value};
 use crate::survey::{KeptRows, Survey};
 use crate::uncalculated::Formulas;
@@ -121,7 +123,7 @@ fn read_sheet<'a>(
     let (layout, head) = read_head(&mut rows, request)?;
     let receipt = deliver(head, &mut rows, merged, &layout, progress, consume);
     // It would be the true cause of any other fault too.
-    let read = (layout.fields.iter()).filter(|field| field.reader != layout::Reader::Computed);
+    let read = (layout.fields.iter()).filter(|field| field.reader != field::Reader::Computed);
     for field in read.chain(layout.filter.iter().flat_map(|filter| filter.fields())) {
         if let Some(row) = rows.formulas.first_uncalculated(field.position) {
             let cause = "this formula was never calculated; open the workbook in a spreadsheet, recalculate it and save it";
@@ -132,8 +134,7 @@ fn read_sheet<'a>(
     }
     let mut receipt = receipt?;
     let is_duration = |field: &&Field<'_>| {
-        matches!(field.reader, layout::Reader::Number(_))
-            && rows.durations.contains(&field.position)
+        matches!(field.reader, field::Reader::Number(_)) && rows.durations.contains(&field.position)
     };
     let durations = layout.fields.iter().filter(is_duration);
     receipt
