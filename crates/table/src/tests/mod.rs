@@ -411,7 +411,18 @@ fn each_limit_is_refused_by_name() {
         &["line 2", "limit of 1000"],
     );
     let labels = String::from_iter((0..=limits::LABELS).map(|label| format!("g{label}\n")));
-    assert_refused(format!("g\n{labels}"), "g:label", "", &["limit of 1000000"]);
+    // The pretend model would refuse the label numbered 666 long before.
+    let world = Memory::default().with_file("t", format!("g\n{labels}").as_bytes());
+    let columns = Column::labels(&["g".to_owned()]);
+    let error = read(
+        &world,
+        Path::new("t"),
+        &Format::default(),
+        &columns,
+        &mut |_| Ok(()),
+    )
+    .unwrap_err();
+    assert!(error.to_string().contains("limit of 1000000"), "{error}");
 }
 
 /// A cover sheet, then a titled table away from the corner, with a stray cell in the last corner.
