@@ -9,7 +9,8 @@ use crate::present::scene::{Scene, axis};
 use crate::words::say;
 
 /// Of more groups than this, so many are shown, evenly spread from the highest to the lowest.
-const MOST_NAMED: usize = 30;
+/// More names would be too small to read on a slide.
+const MOST_NAMED: usize = 25;
 
 pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let (words, Some(mixed)) = (scene.words, &subject.results.mixed) else {
