@@ -90,6 +90,23 @@ impl Extremes {
     }
 }
 
+/// The lowest and the highest of some values. Of none, the first is the greater.
+pub fn span(values: &[f64]) -> (f64, f64) {
+    values
+        .iter()
+        .fold((f64::MAX, f64::MIN), |(low, high), &value| {
+            (low.min(value), high.max(value))
+        })
+}
+
+/// At most `count` of the `ranked` items, evenly spread from the first to the last.
+pub fn evenly_spread<T: Copy>(ranked: &[T], count: usize) -> Vec<T> {
+    let count = count.min(ranked.len());
+    (0..count)
+        .map(|place| ranked[place * (ranked.len() - 1) / (count - 1).max(1)])
+        .collect()
+}
+
 /// The positions of the `count` lowest and the `count` highest of `values`, in order.
 pub fn ends(values: &[f64], count: usize) -> Vec<usize> {
     ends_among(Vec::from_iter(0..values.len()), values, count)

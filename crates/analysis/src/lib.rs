@@ -45,6 +45,7 @@ mod setup;
 mod time;
 
 pub use excerpt::excerpt;
+pub use extremes::evenly_spread;
 pub use family::datum::Next;
 pub use family::fit::{FamilyFit, Form};
 pub use family::picture::Picture;

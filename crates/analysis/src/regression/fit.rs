@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use conjugate_blr::ndarray::Array2;
 use conjugate_blr::{Comparison, EvidenceSurface, Univariate};
 use conjugate_distributions::Monotone;
 use conjugate_formula::{Formula, Transform};
@@ -207,9 +208,15 @@ impl RegressionFit {
 
     /// The mean of each of `rows`, within its own groups in a mixed model.
     pub(super) fn fitted(&self, rows: &Rows) -> Result<Vec<f64>> {
+        let centres = self.candidates.multilevel.as_ref().map(|own| own.centres());
+        self.fitted_under(rows, &centres.transpose()?.unwrap_or_default())
+    }
+
+    /// The same, if a mixed model's groups have these `effects`.
+    pub(super) fn fitted_under(&self, rows: &Rows, effects: &[Array2<f64>]) -> Result<Vec<f64>> {
         let mut means = self.curve.means(inputs(rows).view())?;
-        if let Some(multilevel) = self.candidates.multilevel.as_deref() {
-            let offsets = multilevel.offsets(rows, &multilevel.centres()?)?;
+        if let Some(multilevel) = &self.candidates.multilevel {
+            let offsets = multilevel.offsets(rows, effects)?;
             means
                 .iter_mut()
                 .zip(offsets)

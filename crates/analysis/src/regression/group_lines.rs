@@ -6,8 +6,8 @@ use conjugate_blr::ndarray::Array2;
 use conjugate_world::Result;
 
 use super::fit::RegressionFit;
-use super::multilevel::Multilevel;
-use super::rows::inputs;
+
+use crate::extremes::{evenly_spread, span};
 use crate::forest::are_studies;
 use crate::rows::{Role, Rows};
 
@@ -82,19 +82,15 @@ impl RegressionFit {
         let mut ranked = Vec::from_iter(members.iter().filter(|(_, own)| varies(input, own)));
         let key = |group: usize| centres[index][(group, centres[index].ncols() - 1)];
         ranked.sort_by(|a, b| key(*a.0).total_cmp(&key(*b.0)));
-        let count = ranked.len().min(SHOWN);
-        let chosen =
-            (0..count).map(|place| ranked[place * (ranked.len() - 1) / (count - 1).max(1)]);
+        let chosen = evenly_spread(&ranked, SHOWN).into_iter();
 
         let unpooled = multilevel.posterior.unpooled_effects(index)?;
         let line = |(&group, own): (&usize, &Vec<usize>)| {
             let members = rows.select(own.iter().copied());
             let xs = Vec::from_iter(own.iter().map(|&row| columns[input][row]));
-            let span = xs.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| {
-                (low.min(x), high.max(x))
-            });
-            let along = self.inputs[input].spread(span, POINTS);
-            let line_with = |effects: &[_]| self.line(multilevel, &members, input, &along, effects);
+
+            let along = self.inputs[input].spread(span(&xs), POINTS);
+            let line_with = |effects: &[_]| self.line(&members, input, &along, effects);
             let with_effects = |values: &[f64]| {
                 let mut effects = centres.clone();
                 effects[index]
@@ -107,9 +103,9 @@ impl RegressionFit {
             let none = Vec::from_iter(centres.iter().map(|effects| effects * 0.0));
             let residuals = members.columns[0]
                 .iter()
-                .zip(self.fitted(&members)?)
+                .zip(self.fitted_under(&members, &centres)?)
                 .map(|(y, fitted)| y - fitted);
-            let at_rows = self.line(multilevel, &members, input, &xs, &centres)?;
+            let at_rows = self.line(&members, input, &xs, &centres)?;
             let data = at_rows
                 .into_iter()
                 .zip(residuals)
@@ -141,7 +137,7 @@ impl RegressionFit {
     /// The mean at each of `xs`, under these `effects`, of a row that is otherwise the first of `members`.
     fn line(
         &self,
-        multilevel: &Multilevel,
+
         members: &Rows,
         input: usize,
         xs: &[f64],
@@ -150,16 +146,8 @@ impl RegressionFit {
         let mut rows = members.select(std::iter::repeat_n(0, xs.len()));
         let position = rows.positions(&[Role::X])[input];
         rows.columns[position] = xs.to_vec();
-        let heights = self
-            .curve
-            .means(inputs(&rows).view())?
-            .into_iter()
-            .zip(multilevel.offsets(&rows, effects)?);
-        Ok(xs
-            .iter()
-            .copied()
-            .zip(heights.map(|(mean, offset)| mean + offset))
-            .collect())
+        let heights = self.fitted_under(&rows, effects)?;
+        Ok(xs.iter().copied().zip(heights).collect())
     }
 
     /// If each row is a study with an effect of its own: its name, and the centre of its true value.

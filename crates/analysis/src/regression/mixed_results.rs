@@ -9,6 +9,7 @@ use super::grouping::slope_name;
 use super::mixed_coverage;
 use super::multilevel::Multilevel;
 use super::problem::Regression;
+use crate::extremes::span;
 use crate::results::{Band, GroupEffect, MixedResults, TermSummary};
 
 /// An effect's exact interval is found over all the closed forms. Past this many for all the effects
@@ -23,14 +24,11 @@ pub fn describe(model: &Regression<'_>, fit: &RegressionFit) -> Result<Option<Mi
     let (posterior, level) = (&multilevel.posterior, model.plan.spec.level());
     let summary = posterior.summary();
     let term = |index: usize| {
-        let sizes = summary.group_sizes(index)?.iter().copied();
+        let sizes = summary.group_sizes(index)?;
         Ok(TermSummary {
             factor: summary.terms()[index].factor().to_owned(),
             groups: sizes.len(),
-            sizes: [
-                sizes.clone().fold(f64::MAX, f64::min),
-                sizes.fold(0.0, f64::max),
-            ],
+            sizes: span(sizes).into(),
             share: Band::of(&posterior.share_of(index)?, level)?,
         })
     };

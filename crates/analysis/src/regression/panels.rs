@@ -11,7 +11,7 @@ use super::fit::RegressionFit;
 use super::panel::{Line, Panel, Panels};
 use super::rows::inputs;
 use super::slice::{Setting, Slice};
-use crate::extremes::ends;
+use crate::extremes::{ends, span};
 use crate::results::Band;
 use crate::rows::{Role, Rows};
 
@@ -128,9 +128,7 @@ impl RegressionFit {
             let heights = heights.map(|(height, &row)| own_units(height + residuals[row]));
 
             // A line says nothing where its own rows do not reach.
-            let reach = xs.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| {
-                (low.min(x), high.max(x))
-            });
+            let reach = span(&xs);
             let values = match setting {
                 _ if input.is_factor() => input.levels.iter().map(|level| level.value).collect(),
                 Some(_) if slice.cycle.is_none() && reach.0 < reach.1 => input.spread(reach, 61),

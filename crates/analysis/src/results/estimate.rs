@@ -290,6 +290,11 @@ impl Estimate {
         }
     }
 
+    /// The same, turned back into a column's own units if it is of a transform.
+    pub fn in_own_units(&self) -> Band {
+        self.own_units.as_ref().map_or(self.band(), |own| own.band)
+    }
+
     /// The median, unless the data give only a bound and so leave it to the prior.
     pub fn stated_median(&self) -> Option<f64> {
         self.bound.is_none().then_some(self.median)

@@ -1,5 +1,6 @@
 //! Every group's effect with its interval, from the highest down.
 
+use conjugate_analysis::evenly_spread;
 use conjugate_analysis::results::GroupEffect;
 use conjugate_chart::{Axis, Chart, Mark, Role, Scale};
 
@@ -47,10 +48,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
 fn chart(scene: &Scene<'_>, effects: &[GroupEffect]) -> Chart {
     let mut ranked = Vec::from_iter(effects);
     ranked.sort_by(|a, b| b.median.total_cmp(&a.median));
-    let count = ranked.len().min(MOST_NAMED);
-    let shown = Vec::from_iter(
-        (0..count).map(|place| ranked[place * (ranked.len() - 1) / (count - 1).max(1)]),
-    );
+    let shown = evenly_spread(&ranked, MOST_NAMED);
     let rows = (0..)
         .map(f64::from)
         .zip(&shown)

@@ -14,12 +14,11 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     let (Some(forest), Some(inference)) = (outcome.forest()?, &outcome.results.inference) else {
         return Ok(None);
     };
-    let in_own_units = |one: &Estimate| one.own_units.as_ref().map_or(one.band(), |own| own.band);
     // With inputs there is no one mean, and no one range for a new study.
     let overall = inference
         .new_group
         .as_ref()
-        .map(|new| [&inference.parameters[0], new].map(in_own_units));
+        .map(|new| [&inference.parameters[0], new].map(Estimate::in_own_units));
     let bands = Vec::from_iter(
         forest
             .studies

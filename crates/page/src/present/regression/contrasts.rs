@@ -50,20 +50,13 @@ fn ranked(contrasts: &Contrasts) -> Vec<&MarginalMean> {
     } else {
         1.0
     };
-    let key = |one: &MarginalMean| sign * in_own_units(one).median;
+    let key = |one: &MarginalMean| sign * one.estimate.in_own_units().median;
     ranked.sort_by(|a, b| {
         b.probability_best
             .total_cmp(&a.probability_best)
             .then(key(a).total_cmp(&key(b)))
     });
     ranked
-}
-
-fn in_own_units(mean: &MarginalMean) -> Band {
-    mean.estimate
-        .own_units
-        .as_ref()
-        .map_or(mean.estimate.band(), |own| own.band)
 }
 
 /// A chance that was counted on draws is known to a fraction of a percent, and no better.
@@ -238,7 +231,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         return Ok(None);
     };
     let (means, _) = shown(scene, contrasts);
-    let bands = means.iter().map(|one| in_own_units(one));
+    let bands = means.iter().map(|one| one.estimate.in_own_units());
     let rows = (0..)
         .map(f64::from)
         .zip(bands.clone())
@@ -289,7 +282,7 @@ pub fn means(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         best,
     ];
     let rows = shown(scene, contrasts).0.into_iter().map(|one| {
-        let Band { median, interval } = in_own_units(one);
+        let Band { median, interval } = one.estimate.in_own_units();
         let digits = scene.digits_for(Some(interval.width() / 4.0), interval);
         let [lower, upper] = bounds(interval, digits);
         let best = number(one.probability_best, |probability| {
