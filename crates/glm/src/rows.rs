@@ -88,16 +88,20 @@ impl<'a> Rows<'a> {
         &self.design[row * self.columns..][..self.columns]
     }
 
-    fn size(&self, row: usize) -> f64 {
+    pub(crate) fn size(&self, row: usize) -> f64 {
         let sizes = self.trials.or(self.exposures);
         sizes.map_or(1.0, |sizes| sizes[row])
     }
 
-    fn frequency(&self, row: usize) -> f64 {
+    pub(crate) fn frequency(&self, row: usize) -> f64 {
         self.frequencies.map_or(1.0, |frequencies| frequencies[row])
     }
 
-    pub(crate) fn check(&self, family: Family) -> Result<()> {
+    /// Checks the rows without fitting them.
+    ///
+    /// # Errors
+    /// If a row is impossible in this `family`, if the lengths disagree, or if they are past a limit.
+    pub fn check(&self, family: Family) -> Result<()> {
         self.check_shape(family)?;
         let mut total = 0.0;
         for row in 0..self.responses.len() {
