@@ -1,5 +1,7 @@
 //! Tests of a regression's noise: its outliers, its order, its size and its shape.
 
+mod masked;
+
 use conjugate_distributions::{
     AnyPair, Beta, Normal, NormalMeanVariance, Observation, Outlier, ShapeCheck, StudentT,
     Univariate,
@@ -118,7 +120,9 @@ impl Basis {
     /// The rows that the others cannot explain, by the search and `threshold` of
     /// [`AnyPair::outliers`](conjugate_distributions::AnyPair::outliers).
     ///
-    /// Each is judged by its exact leave-one-out predictive under the reference prior.
+    /// Each is judged by its exact leave-one-out predictive under the reference prior. Several outliers
+    /// can pull the curve so far that none stands out alone, so up to 500 rows are also searched for
+    /// such a group, from a fit to their best half.
     ///
     /// ```
     /// use conjugate_blr::{Basis, Rows};
@@ -133,22 +137,34 @@ impl Basis {
     /// As for [`residuals`](Self::residuals).
     pub fn outliers(&self, rows: Rows<'_>, threshold: f64) -> Result<Vec<Outlier>> {
         let mut first = self.residuals(rows)?;
-        let judge = |aside: &[usize]| {
-            let refit = || {
-                let mut weights = Array1::from_shape_fn(rows.len(), |row| rows.weight(row));
-                aside.iter().for_each(|&row| weights[row] = 0.0);
-                let rest = Rows {
-                    x: rows.x.view(),
-                    y: rows.y.view(),
-                    weights: Some(weights.view()),
-                    sigmas: rows.sigmas.map(|sigmas| sigmas.reborrow()),
-                };
-                self.residuals(rest).ok()?
+        let without = |aside: &[usize]| {
+            let mut weights = Array1::from_shape_fn(rows.len(), |row| rows.weight(row));
+            aside.iter().for_each(|&row| weights[row] = 0.0);
+            let rest = Rows {
+                x: rows.x.view(),
+                y: rows.y.view(),
+                weights: Some(weights.view()),
+                sigmas: rows.sigmas.map(|sigmas| sigmas.reborrow()),
             };
-            let rest = first.take().or_else(refit);
+            self.residuals(rest).ok()?
+        };
+        let judge = |aside: &[usize]| {
+            let rest = first.take().or_else(|| without(aside));
             rest.map_or(Vec::new(), |rest| rest.judge(rows, aside))
         };
-        Ok(Outlier::search(rows.len(), threshold, judge))
+        let found = Outlier::search(rows.len(), threshold, judge);
+
+        let mut aside = Vec::from_iter(found.iter().map(|one| one.row));
+        let level = threshold * rows.len() as f64;
+        let also_without = |more: &[usize]| without(&[&aside[..], more].concat());
+        let Some(hidden) = Residuals::masked(rows.len(), &also_without, level) else {
+            return Ok(found);
+        };
+        aside.extend(hidden);
+        let mut all = without(&aside).map_or(found, |rest| rest.judge(rows, &aside));
+        all.retain(|one| aside.contains(&one.row));
+        all.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
+        Ok(all)
     }
 }
 

@@ -17,6 +17,52 @@ use crate::triangle::{Triangle, norm};
 /// The total probability of the least probable subsets, which predictions leave out.
 const NEGLIGIBLE: f64 = 1e-10;
 
+/// The width of a difference that is exactly zero, as a share of the spread of y.
+const SPIKE: f64 = 1e-14;
+
+/// One subset's distribution of some quantity.
+#[derive(Clone, Copy)]
+struct Part {
+    probability: f64,
+    location: f64,
+    scale: f64,
+    dof: Option<f64>,
+}
+
+fn mixture(parts: impl Iterator<Item = Part>) -> Result<MixedMarginal> {
+    let parts = parts.map(|part| {
+        Ok((
+            part.probability,
+            Marginal::new(part.location, part.scale, part.dof)?,
+        ))
+    });
+    MixedMarginal::new(parts.collect::<Result<Vec<_>>>()?)
+}
+
+/// Of many parts, neighbours become one until each has a five-hundredth of the probability.
+fn merged(mut parts: Vec<Part>) -> Vec<Part> {
+    if parts.len() <= 1000 {
+        return parts;
+    }
+    parts.sort_by(|a, b| a.location.total_cmp(&b.location));
+    parts.dedup_by(|next, own| {
+        let probability = own.probability + next.probability;
+        let joins = match (own.scale == 0.0, next.scale == 0.0) {
+            (false, false) => probability < 2e-3,
+            (one, other) => one && other,
+        };
+        if joins {
+            let (share, gap) = (next.probability / probability, next.location - own.location);
+            let spreads = (1.0 - share) * (own.scale.powi(2) + share * gap * gap)
+                + share * next.scale.powi(2);
+            (own.probability, own.location, own.scale) =
+                (probability, own.location + share * gap, spreads.sqrt());
+        }
+        joins
+    });
+    parts
+}
+
 /// Features that enter a model together, such as the levels of a factor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term {
@@ -230,6 +276,31 @@ impl Selection {
         self.average(&point.into().to_vec(), noise)
     }
 
+    /// The curve at `to` less the curve at `from`, averaged over the subsets. A subset that does not tell
+    /// the two apart gives a spike at zero.
+    ///
+    /// Of more than 1,000 subsets, improbable neighbours are merged into parts of their mean and spread.
+    ///
+    /// # Errors
+    /// As for [`curve`](Self::curve).
+    pub fn difference<'a>(
+        &self,
+        to: impl AsArray<'a, f64>,
+        from: impl AsArray<'a, f64>,
+    ) -> Result<MixedMarginal> {
+        let (mut row, ..) = self.centred(&to.into().to_vec())?;
+        let (other, ..) = self.centred(&from.into().to_vec())?;
+        row.iter_mut()
+            .zip(other)
+            .for_each(|(own, other)| *own -= other);
+        let spike = SPIKE * self.unit;
+        let parts = merged(self.parts(&row, 0.0, 0.0, 0.0)).into_iter();
+        mixture(parts.map(|part| Part {
+            scale: part.scale.max(spike),
+            ..part
+        }))
+    }
+
     fn weigh(&mut self, width: f64) -> Result<()> {
         let mut fits = vec![(0, 0.0, 0.0); 1 << self.terms.len()];
         self.each(&[], |fit| {
@@ -286,6 +357,13 @@ impl Selection {
     }
 
     fn average(&self, point: &[f64], noise: f64) -> Result<MixedMarginal> {
+        let (row, level, variance) = self.centred(point)?;
+        mixture(self.parts(&row, level, variance, noise).into_iter())
+    }
+
+    /// A point's features less the intercept's share of them, with the level and the variance that are
+    /// that share of the curve.
+    fn centred(&self, point: &[f64]) -> Result<(Vec<f64>, f64, f64)> {
         let (ordered, first) = (&self.ordered, self.basis.first());
         let features = self.basis.evaluate(one_row(point))?;
         let order = self
@@ -315,6 +393,12 @@ impl Selection {
                 .for_each(|(value, entry)| *value -= along * entry);
             (level, variance) = (level + along * top[row.len()], along * along);
         }
+        Ok((row, level, variance))
+    }
+
+    /// What each subset that is not negligible says at a `row` from [`centred`](Self::centred).
+    fn parts(&self, row: &[f64], level: f64, variance: f64, noise: f64) -> Vec<Part> {
+        let (ordered, first) = (&self.ordered, self.basis.first());
         let (kept, spare) = self
             .g
             .map_or((1.0, 0.0), |g| (g / (1.0 + g), 1.0 / (1.0 + g)));
@@ -336,11 +420,15 @@ impl Selection {
                 let scale = self.sigma.unwrap_or_else(estimate)
                     * norm([(variance + kept * fit.variance).sqrt(), noise]);
                 let location = level + kept * fit.value * self.unit;
-                let part = Marginal::new(location, scale, self.sigma.is_none().then_some(dof));
-                parts.push(part.map(|part| (probability, part)));
+                parts.push(Part {
+                    probability,
+                    location,
+                    scale,
+                    dof: self.sigma.is_none().then_some(dof),
+                });
             }
         });
-        MixedMarginal::new(parts.into_iter().collect::<Result<Vec<_>>>()?)
+        parts
     }
 
     fn each(&self, point: &[f64], mut visit: impl FnMut(Fit)) {
