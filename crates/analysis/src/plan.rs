@@ -235,6 +235,7 @@ pub fn format(reading: &Reading) -> Format {
         missing: reading.missing,
         date_format: reading.date_format,
         utc_offset: 0,
+        watches: false,
         no_header: reading.no_header,
         first_line: reading.first_line,
         last_line: reading.last_line,

@@ -12,7 +12,7 @@ use crate::field::{Field, Reader, explain, number};
 use crate::filter::Unreadable;
 use crate::layout::Layout;
 use crate::limits::NAME_BYTES;
-use crate::request::{Kind, Skipped};
+use crate::request::{Kind, Skipped, Watched};
 use crate::sample::Shape;
 
 /// What stopped a batch.
@@ -62,12 +62,14 @@ pub struct Batch {
     pub statistics: Vec<(usize, String)>,
     /// The usable rows whose first cell is empty: how many, and the last.
     pub unnamed: (u64, Option<usize>),
+    pub watched: Watched,
     pub fault: Option<(usize, Fault)>,
 }
 
 impl Batch {
-    pub fn new(layout: &Layout<'_>) -> Self {
+    pub fn new(layout: &Layout<'_>, first_line: u64) -> Self {
         Self {
+            watched: Watched::new(&layout.watched, first_line),
             columns: vec![Vec::new(); layout.fields.len()],
             labels: layout.fields.iter().map(|_| Labels::default()).collect(),
             spots: Vec::new(),
@@ -118,6 +120,8 @@ impl Batch {
                 if position > 0 {
                     self.unnamed = (self.unnamed.0 + 1, Some(self.spots.len()));
                 }
+                self.watched
+                    .offer(&layout.watched, layout.request, row, self.spots.len());
                 return self.spots.push(spot);
             }
             Ok(false) => {

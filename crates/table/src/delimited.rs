@@ -162,7 +162,10 @@ fn last_row_start(text: &str, delimiter: u8) -> usize {
 }
 
 fn parse(chunk: &Chunk, delimiter: u8, layout: &Layout<'_>) -> Batch {
-    let (mut batch, mut records) = (Batch::new(layout), Records::new(&chunk.text, delimiter));
+    let (mut batch, mut records) = (
+        Batch::new(layout, chunk.first_line),
+        Records::new(&chunk.text, delimiter),
+    );
     while let (None, Some(record)) = (&batch.fault, records.next()) {
         let spot = record.span.start;
         if record.span.len() > LINE_BYTES {

@@ -65,6 +65,7 @@ impl<'a, 'c> Delivery<'a, 'c> {
                     columns: &batch.columns[..asked],
                     labels: &self.shown[..asked],
                     lines,
+                    watched: &batch.watched,
                     skipped: &std::mem::take(&mut self.skipped),
                 };
                 (self.consume)(block).map_err(|refusal| self.refused(refusal, &batch, lines))

@@ -17,6 +17,9 @@ pub struct Format {
     /// The condition of `--where`, which a row must meet to be read.
     #[serde(skip)]
     pub filter: Option<String>,
+    /// Whether blocks also show the unused columns that look like a design. No option gives it.
+    #[serde(skip)]
+    pub watches: bool,
     pub no_header: bool,
     pub first_line: Option<u64>,
     pub last_line: Option<u64>,

@@ -93,7 +93,7 @@ impl Frame {
             let layout = self.layout(&request)?;
             let mut delivery = Delivery::new(&layout, consume);
             for start in (0..self.len()).step_by(BATCH_ROWS) {
-                let mut batch = Batch::new(&layout);
+                let mut batch = Batch::new(&layout, start as u64 + 1);
                 for index in start..self.len().min(start + BATCH_ROWS) {
                     batch.push(&layout, &FrameRow { frame: self, index }, index + 1);
                     if batch.fault.is_some() {

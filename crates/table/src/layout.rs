@@ -9,6 +9,7 @@ use crate::filter::{Filter, Unreadable};
 use crate::header::Header;
 use crate::request::{Kind, Request};
 use crate::sample::{Sample, Shape};
+use crate::watched;
 
 /// The rows under the header that decide the decimal mark.
 pub const SAMPLE_ROWS: usize = 1000;
@@ -19,6 +20,8 @@ pub struct Layout<'a> {
     /// The columns asked for, and then any others that arithmetic needs. A survey has none.
     pub fields: Vec<Field<'a>>,
     pub computed: Vec<Computed>,
+    /// The unused columns that look like a design, if those were asked for.
+    pub watched: Vec<Field<'a>>,
     pub filter: Option<Filter<'a>>,
     pub shape: Shape,
 }
@@ -35,6 +38,7 @@ impl<'a> Layout<'a> {
             header: header.clone(),
             fields: Vec::new(),
             computed: Vec::new(),
+            watched: Vec::new(),
             filter: None,
             shape,
         };
@@ -51,6 +55,9 @@ impl<'a> Layout<'a> {
         }
         if !request.is_survey {
             layout.add_fields(&sample)?;
+            if request.watches {
+                layout.watched = watched::choose(header, &sample, &layout.fields);
+            }
         }
         Ok(layout)
     }

@@ -41,6 +41,7 @@ mod tests;
 mod text;
 mod totals;
 mod uncalculated;
+mod watched;
 mod workbook;
 
 pub use dates::read_date;
@@ -48,5 +49,6 @@ pub use format::Format;
 pub use frame::{Cells, Frame};
 pub use profile::Profile;
 pub use read::{read, survey};
-pub use request::{Block, Column, Consumer, Kind, Receipt, Refusal, Skipped};
+pub use request::{Block, Column, Consumer, Kind, Receipt, Refusal, Skipped, Watched};
 pub use survey::Survey;
+pub use watched::{Naming, WATCHED_ROWS, is_year};

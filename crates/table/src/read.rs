@@ -70,6 +70,7 @@ pub fn request<'a>(format: &'a Format, columns: &'a [Column]) -> Result<Request<
         sought: [columns, &tested].concat(),
         condition,
         is_survey: false,
+        watches: format.watches,
         encoding: text::encoding(format.encoding.as_deref())?,
         sheet: format.sheet.as_deref(),
         delimiter: format

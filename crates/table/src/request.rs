@@ -56,6 +56,21 @@ pub struct Block<'a> {
     pub lines: &'a [u64],
     /// The rows that were left out since the block before, in order.
     pub skipped: &'a [Skipped],
+    pub watched: &'a Watched,
+}
+
+/// The unused columns that look like a design, in some of a block's rows.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Watched {
+    /// Each holds labels, whole numbers or dates.
+    pub columns: Vec<Column>,
+    /// For each column, its cell in each of the `rows`. A label is its hash, and a missing cell is NaN.
+    pub cells: Vec<Vec<f64>>,
+    /// A row's position in the block, and its depth. One row in 2ᵈ has a depth of d or more.
+    pub rows: Vec<(usize, u32)>,
+    /// The rows of less depth than this were passed over.
+    pub depth: u32,
+    pub(crate) first_line: u64,
 }
 
 /// A row that was left out for a missing cell. It still took its turn among the rows.
@@ -108,6 +123,7 @@ pub struct Request<'a> {
     pub sought: Vec<Column>,
     /// Whether to describe the columns, and read none.
     pub is_survey: bool,
+    pub watches: bool,
     pub encoding: &'static encoding_rs::Encoding,
     pub sheet: Option<&'a str>,
     pub delimiter: Option<u8>,

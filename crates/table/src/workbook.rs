@@ -172,8 +172,8 @@ fn deliver<'a>(
         .map(Ok)
         .chain(std::iter::from_fn(|| rows.next().transpose()))
         .peekable();
-    while rows.peek().is_some() {
-        let mut batch = Batch::new(layout);
+    while let Some(first) = rows.peek() {
+        let mut batch = Batch::new(layout, first.as_ref().map_or(0, |row| row.number as u64));
         for row in rows.by_ref().take(BATCH_ROWS) {
             let mut row = row?;
             merged.fill(&mut row, &layout.fields);
