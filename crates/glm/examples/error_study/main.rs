@@ -1,9 +1,11 @@
 //! Is the stated error true? This fits seeded problems, and compares each with a long run of a sampler.
 //!
 //! `cargo run --release -p conjugate-glm --example error_study -- FIRST COUNT` prints a line for each
-//! problem and then the counts. The default is the 200 problems from 0, which take some minutes.
+//! problem and then the counts. The default is the 200 problems from 200. The references take some
+//! minutes the first time, and are then kept in the temporary folder.
 
 mod problems;
+mod reference;
 mod sampler;
 mod subsets;
 #[path = "../../tests/suite/textbook.rs"]
@@ -14,6 +16,7 @@ use conjugate_glm::{Posterior, Regression};
 use rayon::prelude::*;
 
 use problems::KINDS;
+use reference::Source;
 use sampler::{PROBABILITIES, Quantile};
 
 /// The error, in posterior sds, that a fit which meets its tolerance must not pass.
@@ -89,40 +92,39 @@ fn study(seed: u64) -> (usize, Verdict) {
         accuracy.points,
         accuracy.effective_points
     );
-    if !accuracy.is_met() {
-        println!("{title}, flagged");
-        return (kind, Verdict::Flagged);
-    }
     // An empty label among well-fitted rows makes no thin arm, and suits the chain better.
     let has_arms = posterior.is_separated() && KINDS[kind] != "empty label";
-    let (found, source) = if has_arms {
+    let against = |source| {
         (
-            compare(&posterior, &subsets::quantiles(&data, &posterior, seed)),
-            "subsets",
+            compare(&posterior, &reference::quantiles(&data, seed, source)),
+            source,
         )
-    } else {
-        let against = |length| {
-            compare(
-                &posterior,
-                &sampler::quantiles(&data, &posterior, seed, length),
-            )
-        };
-        match against(1) {
-            // The chain's own noise can make a gap or hide one, so a fresh and longer run decides doubts.
-            found if found.gap > LIMIT || found.noise > NOISY => (against(6), "a longer chain"),
-            found => (found, "a chain"),
-        }
     };
-    let note = if found.is_understated {
-        ", understated"
+    let (found, source) = match against(if has_arms {
+        Source::Subsets
     } else {
-        ""
+        Source::Chain
+    }) {
+        // The chain's own noise can make a gap or hide one, so a fresh and longer run decides doubts.
+        (found, Source::Chain) if found.gap > LIMIT || found.noise > NOISY => {
+            against(Source::LongChain)
+        }
+        first => first,
+    };
+    let note = match accuracy.is_met() {
+        false if accuracy.error <= accuracy.tolerance => ", flagged for its arms alone",
+        false => ", flagged",
+        true if found.is_understated => ", understated",
+        true => "",
     };
     println!(
-        "{title}, gap {:.3} ± {:.3} from {source}{note}",
+        "{title}, gap {:.3} ± {:.3} from {source:?}{note}",
         found.gap, found.noise
     );
-    (kind, Verdict::Compared(found))
+    match accuracy.is_met() {
+        true => (kind, Verdict::Compared(found)),
+        false => (kind, Verdict::Flagged),
+    }
 }
 
 fn summarise(name: &str, verdicts: &[&Verdict]) {
@@ -151,7 +153,7 @@ fn main() -> Result<(), std::num::ParseIntError> {
             .nth(index)
             .map_or(Ok(default), |word| word.parse())
     };
-    let (first, count): (u64, u64) = (argument(1, 0)?, argument(2, 200)?);
+    let (first, count): (u64, u64) = (argument(1, 200)?, argument(2, 200)?);
     let verdicts: Vec<_> = (first..first + count).par_bridge().map(study).collect();
     println!(
         "\n| kind | problems | refused | flagged | met | off by over {LIMIT} | understated | noisy reference | largest gap |"
