@@ -7,17 +7,18 @@ use conjugate_distributions::rand::SeedableRng;
 use conjugate_distributions::rand::rngs::StdRng;
 use conjugate_distributions::{Normal, Univariate};
 
+use crate::batch::{LANES, Lanes, add_products, add_scaled, transposed};
 use crate::matrix::{Matrix, moved};
 use crate::model::Model;
 use crate::peak::Peak;
-use crate::vector::dot;
 
 /// Taylor's series of the log density to the third order, along a peak's axes.
 pub(crate) struct Cubic {
     gradient: Vec<f64>,
-    curvature: Matrix,
-    /// The curvature's derivative along each axis.
-    changes: Vec<Matrix>,
+    /// The coefficients of the quadratic fall, for each zᵢzⱼ with i ≥ j.
+    second: Vec<f64>,
+    /// The coefficients of the cubic fall, for each zᵢzⱼzₖ with i ≥ j ≥ k.
+    third: Vec<f64>,
     /// How far its use can move a median or an end of a 95% interval, in sds.
     pub error: f64,
 }
@@ -26,17 +27,29 @@ impl Cubic {
     /// The series at `peak`, unless its error would be above `allowance`.
     pub fn new(model: &Model, peak: &Peak, allowance: f64) -> Option<Self> {
         const STEP: f64 = 0.25;
+        // Jeffreys' prior has a share of about p/n in the third order, which is left to the checks.
+        let at_peak = model.slopes_without_jeffreys(&peak.position).curvature;
         let change = |axis: usize| {
-            let slopes = model.slopes_at(&moved(&peak.position, STEP, &peak.axes[axis]))?;
-            let mut change = Matrix::zeros(model.dimension());
-            change.add(1.0 / STEP, &slopes.curvature);
-            change.add(-1.0 / STEP, &peak.slopes.curvature);
-            Some(change.along(&peak.axes))
+            let position = moved(&peak.position, STEP, &peak.axes[axis]);
+            let mut change = model.slopes_without_jeffreys(&position).curvature;
+            change.add(-1.0, &at_peak);
+            change.along(&peak.axes)
         };
+        let changes: Vec<Matrix> = (0..model.dimension()).map(change).collect();
+        let curvature = peak.slopes.curvature.along(&peak.axes);
+        let (mut second, mut third) = (Vec::new(), Vec::new());
+        for (i, j) in (0..changes.len()).flat_map(|i| (0..=i).map(move |j| (i, j))) {
+            // A term is divided by the number of ways to permute its equal indices.
+            second.push(curvature[i][j] / if i == j { 2.0 } else { 1.0 });
+            for k in 0..=j {
+                let mean = (changes[i][j][k] + changes[j][i][k] + changes[k][i][j]) / (3.0 * STEP);
+                third.push(mean / [1.0, 2.0, 6.0][usize::from(i == j) + usize::from(j == k)]);
+            }
+        }
         let mut cubic = Self {
             gradient: peak.axes.times(&peak.slopes.gradient),
-            curvature: peak.slopes.curvature.along(&peak.axes),
-            changes: (0..model.dimension()).map(change).collect::<Option<_>>()?,
+            second,
+            third,
             error: 0.0,
         };
         cubic.error = cubic.measure_error(model, peak)?;
@@ -52,28 +65,48 @@ impl Cubic {
         /// remainder, which allows for there being few of them.
         const WIDENING: f64 = 1.3;
         let (normal, mut rng) = (Normal::new(0.0, WIDENING).ok()?, StdRng::seed_from_u64(0));
-        let gaps = [(); CHECKS].map(|()| {
-            let scores = Vec::from_iter(self.gradient.iter().map(|_| normal.sample(&mut rng)));
-            let position = moved(&peak.position, 1.0, &peak.axes.combine_rows(&scores));
-            model.ln_density(&position) - peak.ln_density - self.rise(&scores)
-        });
+        let draw = |_| Vec::from_iter(self.gradient.iter().map(|_| normal.sample(&mut rng)));
+        let mut gaps = Vec::new();
+        for batch in Vec::from_iter((0..CHECKS).map(draw)).chunks(LANES) {
+            let position =
+                |scores: &Vec<f64>| moved(&peak.position, 1.0, &peak.axes.combine_rows(scores));
+            let exact = model.ln_densities(&Vec::from_iter(batch.iter().map(position)));
+            let rises = self.rises(batch);
+            gaps.extend((0..batch.len()).map(|lane| exact[lane] - peak.ln_density - rises[lane]));
+        }
         let mean = gaps.iter().sum::<f64>() / CHECKS as f64;
         let squares: f64 = gaps.iter().map(|gap| (gap - mean).powi(2)).sum();
         Some(2.7 * (squares / (CHECKS - 1) as f64).sqrt())
     }
 
-    /// The log density at these scores along the peak's axes, less that at the peak.
-    pub fn rise(&self, scores: &[f64]) -> f64 {
-        let form = |matrix: &Matrix| {
-            let row = |i: usize| 2.0 * dot(&scores[..i], &matrix[i]) + matrix[i][i] * scores[i];
-            (0..scores.len()).map(|i| scores[i] * row(i)).sum::<f64>()
+    /// The log density at up to [`LANES`] sets of scores along the peak's axes, less that at the peak.
+    pub fn rises(&self, scores: &[Vec<f64>]) -> Lanes {
+        let scores = transposed(scores);
+        let (mut second_terms, mut third_terms) = (&self.second[..], &self.third[..]);
+        // This takes the next few coefficients, and sums the first scores times them.
+        let combine = |terms: &mut &[f64], count: usize| {
+            let mut sums = [0.0; LANES];
+            for (&term, scores) in terms[..count].iter().zip(&scores) {
+                add_scaled(&mut sums, term, scores);
+            }
+            *terms = &terms[count..];
+            sums
         };
-        let second = 0.5 * form(&self.curvature);
-        let terms = self.changes.iter().zip(scores);
-        let third = terms.map(|(change, z)| z * form(change)).sum::<f64>() / 6.0;
-        // A cubic would rise again far out, where the posterior has no mass.
-        let limit = 0.5 * second.abs();
-        dot(&self.gradient, scores) - second - third.max(-limit)
+        let [mut second, mut third] = [[0.0; LANES]; 2];
+        for (i, outer) in scores.iter().enumerate() {
+            add_products(&mut second, outer, &combine(&mut second_terms, i + 1));
+            let mut sums = [0.0; LANES];
+            for (j, inner) in scores[..=i].iter().enumerate() {
+                add_products(&mut sums, inner, &combine(&mut third_terms, j + 1));
+            }
+            add_products(&mut third, outer, &sums);
+        }
+        let mut rises = combine(&mut &self.gradient[..], scores.len());
+        for lane in 0..LANES {
+            // A cubic would rise again far out, where the posterior has no mass.
+            rises[lane] -= second[lane] + third[lane].max(-0.5 * second[lane].abs());
+        }
+        rises
     }
 }
 
@@ -84,6 +117,7 @@ mod tests {
     use super::*;
     use crate::family::Family;
     use crate::rows::Rows;
+    use crate::vector::dot;
 
     #[test]
     fn the_third_order_removes_most_of_the_quadratics_error_in_every_family() {
@@ -102,9 +136,9 @@ mod tests {
             let cubic = Cubic::new(&model, &peak, 1.0).unwrap();
             let scores = &[1.5, -1.0, 1.0][..model.dimension()];
             let position = moved(&peak.position, 1.0, &peak.axes.combine_rows(scores));
-            let exact = model.ln_density(&position) - peak.ln_density;
+            let exact = model.height(&position).unwrap().ln_density - peak.ln_density;
             let (left, third) = (
-                exact - cubic.rise(scores),
+                exact - cubic.rises(&[scores.to_vec()])[0],
                 exact + 0.5 * dot(scores, scores),
             );
             assert!(

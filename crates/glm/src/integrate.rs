@@ -1,16 +1,19 @@
 //! Laying weighted points over the posterior, and stating their error.
 
+use std::cell::RefCell;
+
 use conjugate_distributions::{PointSearch, WeightedPoints};
 use rayon::prelude::*;
 
+use crate::batch::LANES;
 use crate::cubic::Cubic;
 use crate::error::{Error, ErrorKind, Result};
 use crate::likelihood::work;
-use crate::matrix::{Matrix, moved, norm};
+use crate::matrix::{Matrix, norm};
 use crate::model::Model;
 use crate::peak::Peak;
 use crate::separation::Bounds;
-use crate::vector::{add_multiple, dot};
+use crate::vector::{add_multiple, combine, dot};
 
 /// How well the posterior was integrated.
 ///
@@ -89,13 +92,17 @@ pub(crate) fn integrate(
     } else {
         row_work
     };
-    let origin = vec![0.0; dimension];
-    let search = PointSearch::from_normal(&origin, Matrix::identity(dimension).entries())
-        .with_mixture()
-        .with_tolerance(tolerance - cubic_error.unwrap_or(0.0))
-        .with_max_points(max_points.unwrap_or_else(|| affordable(work, dimension)));
-    let part = |peak| Part::new(model, peak, peaks, cubic.as_ref()).integrate(&search);
-    let points = WeightedPoints::sum(&peaks.iter().map(part).collect::<Result<Vec<_>>>()?)?;
+    let left = tolerance - cubic_error.unwrap_or(0.0);
+    let max_points = max_points.unwrap_or_else(|| affordable(work, dimension));
+    let part = |peak| Part::new(model, peak, peaks, cubic.as_ref()).integrate(left, max_points);
+    let mut parts = peaks.iter().map(part).collect::<Result<Vec<_>>>()?;
+    let (points, spread) = if parts.len() == 1 {
+        parts.remove(0)
+    } else {
+        let sum = WeightedPoints::sum(&Vec::from_iter(parts.into_iter().map(|part| part.0)))?;
+        let spread = sum.error();
+        (sum, spread)
+    };
     let mut accuracy = Accuracy {
         error: 0.0,
         tolerance,
@@ -105,7 +112,7 @@ pub(crate) fn integrate(
         cubic_error,
         may_miss_mass: has_many_arms(model, bounds),
     };
-    accuracy.error = accuracy.error_given(points.error());
+    accuracy.error = accuracy.error_given(spread);
     Ok((points, accuracy))
 }
 
@@ -122,7 +129,7 @@ fn has_many_arms(model: &Model, bounds: &[Bounds]) -> bool {
 
 /// How many points fit in some seconds of arithmetic and 64 MB of coordinates.
 fn affordable(work: f64, dimension: usize) -> usize {
-    const WORK_IN_A_ROUND: f64 = 5e10;
+    const WORK_IN_A_ROUND: f64 = 1e11;
     let most = ((1 << 23) / dimension).min(1 << 18);
     ((WORK_IN_A_ROUND / work) as usize).clamp(4096, most)
 }
@@ -149,17 +156,23 @@ impl<'a> Part<'a> {
             peaks,
             cubic,
             axes: Matrix::from_fn(size, &|i, j| axes[(i + columns) % size][j]),
-            ln_spread: model.ln_spread(&peak.position),
+            ln_spread: peak
+                .position
+                .get(columns)
+                .map_or(0.0, |&at| model.ln_spread(at)),
         }
     }
 
     fn position(&self, scores: &[f64]) -> Vec<f64> {
-        let step = self.axes.combine_rows(scores);
-        let mut position = moved(&self.peak.position, 1.0, &step);
-        let widening = (self.model.ln_spread(&position) - self.ln_spread).exp();
-        for &column in &self.model.table.defaults {
-            position[column] = self.peak.position[column] + widening * step[column];
+        let mut position = self.axes.combine_rows(scores);
+        if let Some(step) = position.get(self.model.columns()) {
+            let coordinate = self.peak.position[self.model.columns()] + step;
+            let widening = (self.model.ln_spread(coordinate) - self.ln_spread).exp();
+            for &column in &self.model.table.defaults {
+                position[column] *= widening;
+            }
         }
+        add_multiple(&mut position, 1.0, &self.peak.position);
         position
     }
 
@@ -179,44 +192,59 @@ impl<'a> Part<'a> {
         -ratios.sum::<f64>().ln()
     }
 
-    fn ln_density(&self, scores: &[f64]) -> f64 {
-        let position = self.position(scores);
-        let whole = match self.cubic {
-            Some(cubic) => self.peak.ln_density + cubic.rise(&self.peak.scores(&position)),
-            None => self.model.ln_density(&position),
+    /// Writes the log densities of up to [`LANES`] points, whose scores lie one after another.
+    fn weigh(&self, scores: &[f64], ln_densities: &mut [f64]) {
+        let points = scores.chunks(self.model.dimension());
+        let positions = Vec::from_iter(points.map(|scores| self.position(scores)));
+        let wholes = match self.cubic {
+            Some(cubic) => {
+                let scores = Vec::from_iter(positions.iter().map(|at| self.peak.scores(at)));
+                cubic.rises(&scores).map(|rise| self.peak.ln_density + rise)
+            }
+            None => self.model.ln_densities(&positions),
         };
         // The model's density counts the spread, of which the axes already hold the peak's own.
         let ln_volume = self.peak.axes.ln_determinant()
             - self.model.table.defaults.len() as f64 * self.ln_spread;
-        match whole + ln_volume + self.ln_share(&position) {
-            height if height.is_finite() => height,
-            _ => f64::NEG_INFINITY,
+        for (lane, position) in positions.iter().enumerate() {
+            ln_densities[lane] = match wholes[lane] + ln_volume + self.ln_share(position) {
+                height if height.is_finite() => height,
+                _ => f64::NEG_INFINITY,
+            };
         }
     }
 
-    fn integrate(&self, search: &PointSearch) -> Result<WeightedPoints> {
+    /// The weighted points of the parameters, and the error that their scramblings show.
+    fn integrate(&self, tolerance: f64, max_points: usize) -> Result<(WeightedPoints, f64)> {
         /// A search that stops as soon as its estimate dips below the tolerance stops too early by
-        /// luck. Below this many points, where more cost little, it aims at half the tolerance.
+        /// luck. Below this many points, where more cost little, it aims a fifth lower.
         const FEW: usize = 1 << 14;
-        let in_parameters = |points: &WeightedPoints| {
-            points.mapped(&|scores| self.model.parameters(&self.position(scores)))
+        let dimension = self.model.dimension();
+        let origin = vec![0.0; dimension];
+        let search = PointSearch::from_normal(&origin, Matrix::identity(dimension).entries())
+            .with_mixture()
+            .with_tolerance(tolerance)
+            .with_max_points(max_points);
+        let ln_densities = &mut |points: &[f64]| {
+            let mut found = vec![0.0; points.len() / dimension];
+            let batches = points.par_chunks(LANES * dimension);
+            let batches = batches.zip(found.par_chunks_mut(LANES));
+            batches.for_each(|(scores, found)| self.weigh(scores, found));
+            Ok(found)
         };
+        // The search ends on the points that it judged last, so that work is kept.
+        let last = RefCell::new(None);
         let error = |points: &WeightedPoints| {
-            let spread = in_parameters(points).map_or(f64::INFINITY, |points| points.error());
-            let caution = if points.weights().len() < FEW {
-                2.0
-            } else {
-                1.0
-            };
-            caution * with_floor(spread, points.effective_number())
+            let mapped = points.mapped(&|scores| self.model.parameters(&self.position(scores)));
+            let spread = mapped.as_ref().map_or(f64::INFINITY, WeightedPoints::error);
+            last.replace(Some(mapped.map(|mapped| (mapped, spread))));
+            let error = with_floor(spread, points.effective_number());
+            let may_be_luck = points.weights().len() < FEW && error <= tolerance;
+            if may_be_luck { 1.25 * error } else { error }
         };
-        let ln_densities = &mut |batch: &[f64]| {
-            let points = batch.par_chunks(self.model.dimension());
-            Ok(points.map(|scores| self.ln_density(scores)).collect())
-        };
-        let points = search.run_judged(ln_densities, &error);
-        let points = points.and_then(|points| in_parameters(&points));
-        points.map_err(|error| Error::new(ErrorKind::Irregular, error.message()))
+        let judged = search.run_judged(ln_densities, &error);
+        let judged = judged.and_then(|_| last.take().expect("a search judges its result"));
+        judged.map_err(|error| Error::new(ErrorKind::Irregular, error.message()))
     }
 }
 
@@ -256,12 +284,4 @@ fn turned_axes(model: &Model, peak: &Peak) -> Option<Matrix> {
         }
     }
     Some(turned)
-}
-
-fn combine(columns: &[Vec<f64>], factors: &[f64]) -> Vec<f64> {
-    let mut sum = vec![0.0; columns[0].len()];
-    for (column, &factor) in columns.iter().zip(factors) {
-        add_multiple(&mut sum, factor, column);
-    }
-    sum
 }

@@ -3,10 +3,11 @@
 use conjugate_distributions::Normal;
 
 use crate::error::{ErrorKind, Result, require_column, require_inputs, require_length};
+use crate::likelihood::jeffreys_columns;
 use crate::matrix::{Matrix, difference, moved, norm};
 use crate::model::Model;
 use crate::peak::{Peak, not_found};
-use crate::vector::dot;
+use crate::vector::{combine, dot};
 
 /// Laplace's approximation to the weights: the normal distribution with the posterior's mode and its
 /// curvature there. Made by [`Regression::laplace`](crate::Regression::laplace).
@@ -20,19 +21,48 @@ pub struct Laplace {
     steps: Vec<Vec<f64>>,
 }
 
+/// A bound on the relative error in the climb's curvature, which holds Jeffreys' leverages fixed.
+///
+/// What that leaves out is at most ½ Σ h x xᵀ, where the leverages h sum to the number of columns. So
+/// the bound is half that number times the largest variance of a row's predictor.
+fn curvature_shortfall(model: &Model, peak: &Peak) -> f64 {
+    let mut variances = vec![0.0; model.table.rows()];
+    for axis in 0..model.dimension() {
+        let change = model.change_in_coefficients(&peak.position, &peak.axes[axis]);
+        for (variance, x) in variances
+            .iter_mut()
+            .zip(combine(&model.table.columns, &change))
+        {
+            *variance += x * x;
+        }
+    }
+    0.5 * jeffreys_columns(&model.table).len() as f64 * variances.into_iter().fold(0.0, f64::max)
+}
+
+/// The curvature along the peak's axes, from differences of the gradient, which is exact.
+fn exact_curvature(model: &Model, peak: &Peak) -> Option<Matrix> {
+    const STEP: f64 = 0.02;
+    let fall_in_gradient = |axis: usize| {
+        let at = |step| model.slopes_at(&moved(&peak.position, step, &peak.axes[axis]));
+        let fall = difference(&at(-STEP)?.gradient, &at(STEP)?.gradient);
+        Some(peak.axes.times(&fall))
+    };
+    let size = model.dimension();
+    let falls = (0..size)
+        .map(fall_in_gradient)
+        .collect::<Option<Vec<_>>>()?;
+    Some(Matrix::from_fn(size, &|i, j| {
+        (falls[i][j] + falls[j][i]) / (4.0 * STEP)
+    }))
+}
+
 impl Laplace {
     pub(crate) fn new(model: &Model, peak: &Peak) -> Result<Self> {
-        const STEP: f64 = 0.02;
-        // The climb's curvature is only approximate for Jeffreys' prior, but its gradient is exact.
-        let fall_in_gradient = |axis: usize| {
-            let at = |step| model.slopes_at(&moved(&peak.position, step, &peak.axes[axis]));
-            let fall = difference(&at(-STEP)?.gradient, &at(STEP)?.gradient);
-            Some(peak.axes.times(&fall))
-        };
         let size = model.dimension();
-        let falls: Option<Vec<_>> = (0..size).map(fall_in_gradient).collect();
-        let falls = falls.ok_or_else(not_found)?;
-        let curvature = Matrix::from_fn(size, &|i, j| (falls[i][j] + falls[j][i]) / (4.0 * STEP));
+        let curvature = match curvature_shortfall(model, peak) < 0.01 {
+            true => peak.slopes.curvature.along(&peak.axes),
+            false => exact_curvature(model, peak).ok_or_else(not_found)?,
+        };
         let root = curvature.cholesky().ok_or_else(not_found)?;
         let last_step = root.solve(&peak.axes.times(&peak.slopes.gradient));
         let top = moved(&peak.position, 1.0, &peak.axes.combine_rows(&last_step));

@@ -3,8 +3,11 @@
 // A fit goes through these stages, which `Regression::fit` calls in order. `rows` checks and merges
 // the data, and `table` orthonormalises them. `model` joins the `likelihood` and the `prior` in one
 // density. `peak` climbs it, from the several starts of `robust` if the noise is heavy. `integrate`
-// lays weighted points around the peaks, reading a large table through `cubic`. `posterior` answers.
+// lays weighted points around the peaks, and weighs them a `batch` at a time, or through `cubic` if the
+// table is long. `posterior` answers, and takes linear combinations from `cloud`.
 
+mod batch;
+mod cloud;
 mod cubic;
 mod error;
 mod family;

@@ -1,4 +1,4 @@
-//! The passes over the rows, which are where the time goes.
+//! The likelihood's formulas, and the passes over the rows at one place, by which a peak is climbed.
 //!
 //! Rows are taken in tiles that fit in the first cache, and tiles in sections of a fixed length, which
 //! threads share. The sections' sums are added in order, so the number of threads changes no bit.
@@ -35,12 +35,12 @@ pub(crate) struct Place<'a> {
     pub whitening: Option<&'a Matrix>,
 }
 
-fn cut(rows: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn cut(rows: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
     let end = rows.end;
     rows.step_by(length).map(move |at| at..end.min(at + length))
 }
 
-fn sum_sections<T: Send>(
+pub(crate) fn sum_sections<T: Send>(
     table: &Table,
     part: impl Fn(Range<usize>) -> T + Send + Sync,
     add: impl FnMut(T, T) -> T,
@@ -57,10 +57,17 @@ fn sum_sections<T: Send>(
 /// The log likelihood up to a constant, and XᵀWX of the columns under Jeffreys' prior.
 pub(crate) fn evaluate(table: &Table, coefficients: &[f64], dispersion: f64) -> (f64, Matrix) {
     let part = |rows| evaluate_section(table, coefficients, dispersion, rows);
-    sum_sections(table, part, |(total, mut information), part| {
+    let (total, information) = sum_sections(table, part, |(total, mut information), part| {
         information.add(1.0, &part.1);
         (total + part.0, information)
-    })
+    });
+    (total + ln_tallies(table, dispersion), information)
+}
+
+/// The terms of the log likelihood that depend on the dispersion alone.
+fn ln_tallies(table: &Table, dispersion: f64) -> f64 {
+    let term = |&(count, power): &(f64, f64)| power * ln_rising(dispersion, count);
+    table.tallies.iter().map(term).sum()
 }
 
 /// The slopes of the log likelihood and Jeffreys' prior, in the coefficients and then the dispersion.
@@ -68,11 +75,19 @@ pub(crate) fn evaluate(table: &Table, coefficients: &[f64], dispersion: f64) -> 
 /// The gradient is exact up to its differences. The prior's curvature holds the leverages fixed.
 pub(crate) fn slopes(table: &Table, place: &Place<'_>) -> Slopes {
     let part = |rows| slopes_of_section(table, place, rows);
-    sum_sections(table, part, |mut total, part| {
+    let mut slopes = sum_sections(table, part, |mut total, part| {
         add_multiple(&mut total.gradient, 1.0, &part.gradient);
         total.curvature.add(1.0, &part.curvature);
         total
-    })
+    });
+    if !table.tallies.is_empty() {
+        // These take the same differences as the rows, so that the errors of the two cancel.
+        let [low, middle, high] = place.dispersions.map(|own| ln_tallies(table, own));
+        let last = table.columns.len();
+        slopes.gradient[last] += (high - low) / (2.0 * DISPERSION_STEP);
+        slopes.curvature[last][last] += (2.0 * middle - low - high) / DISPERSION_STEP.powi(2);
+    }
+    slopes
 }
 
 /// XᵀWX of the `columns`, where W holds `weights`.
@@ -85,7 +100,7 @@ pub(crate) fn gram(table: &Table, columns: &[usize], weights: &[f64]) -> Matrix 
 }
 
 /// The columns that Jeffreys' prior covers. Under heavy noise it is flat, and need not be computed.
-fn jeffreys_columns(table: &Table) -> &[usize] {
+pub(crate) fn jeffreys_columns(table: &Table) -> &[usize] {
     match table.family {
         Family::StudentT => &[],
         _ => &table.defaults,
@@ -96,11 +111,11 @@ fn jeffreys_columns(table: &Table) -> &[usize] {
 pub(crate) fn work(table: &Table) -> f64 {
     let special_functions = match table.family {
         Family::Binomial | Family::Poisson | Family::StudentT => 30,
-        Family::NegativeBinomial => 120,
-        Family::BetaBinomial => 250,
+        Family::NegativeBinomial => 50,
+        Family::BetaBinomial => 200,
     };
     let products = table.columns.len() + jeffreys_columns(table).len().pow(2) / 2;
-    table.rows() as f64 * (special_functions + products) as f64
+    table.rows() as f64 * (special_functions + products) as f64 + 80.0 * table.tallies.len() as f64
 }
 
 #[pulp::with_simd(evaluate_section = Arch::new())]
@@ -129,7 +144,7 @@ fn evaluate_section_with<'a, S: Simd>(
 }
 
 /// Each row's derivatives come from differences of its own log likelihood, so a family needs no
-/// formula but that one.
+/// formula but that one. The binomial's are written out, since its tables are often the longest.
 #[pulp::with_simd(slopes_of_section = Arch::new())]
 #[inline(always)]
 fn slopes_of_section_with<'a, 'b, S: Simd>(
@@ -154,7 +169,11 @@ fn slopes_of_section_with<'a, 'b, S: Simd>(
         (-step, more),
         (step, more),
     ];
-    let stencil = &stencil[..if family.has_dispersion() { 7 } else { 3 }];
+    let stencil = match family {
+        Family::Binomial => &[],
+        Family::Poisson => &stencil[..3],
+        _ => &stencil[..],
+    };
     let size = width + usize::from(family.has_dispersion());
     let (mut gradient, mut curvature) = (vec![0.0; size], Matrix::zeros(size));
     let all = Vec::from_iter(0..width);
@@ -177,9 +196,22 @@ fn slopes_of_section_with<'a, 'b, S: Simd>(
             high_left,
             high_right,
         ] = &heights;
-        for (i, frequency) in frequencies.iter().enumerate() {
-            first[i] = frequency * (right[i] - left[i]) / (2.0 * step);
-            second[i] = frequency * (2.0 * middle[i] - left[i] - right[i]) / (step * step);
+        if family == Family::Binomial {
+            let outcomes = table.responses[rows.clone()]
+                .iter()
+                .zip(&table.sizes[rows.clone()]);
+            let slopes = first.iter_mut().zip(&mut second);
+            for (((first, second), &predictor), (y, trials)) in
+                slopes.zip(&*predictors).zip(outcomes)
+            {
+                let (p, q) = probabilities(predictor);
+                (*first, *second) = (y * q - (trials - y) * p, trials * p * q);
+            }
+        } else {
+            for (i, frequency) in frequencies.iter().enumerate() {
+                first[i] = frequency * (right[i] - left[i]) / (2.0 * step);
+                second[i] = frequency * (2.0 * middle[i] - left[i] - right[i]) / (step * step);
+            }
         }
         if family.has_dispersion() {
             for (i, frequency) in frequencies.iter().enumerate() {
@@ -216,14 +248,48 @@ fn slopes_of_section_with<'a, 'b, S: Simd>(
 /// The log probability of these counts, less the binomial coefficient.
 #[inline(always)]
 fn ln_binomial(successes: f64, failures: f64, log_odds: f64) -> f64 {
+    ln_binomial_given(successes, failures, log_odds, exp(-log_odds.abs()))
+}
+
+/// The same, given the `odds` of the less likely outcome.
+#[inline(always)]
+pub(crate) fn ln_binomial_given(successes: f64, failures: f64, log_odds: f64, odds: f64) -> f64 {
     let against = if log_odds > 0.0 { failures } else { successes };
-    -(successes + failures) * ln_1p(exp(-log_odds.abs())) - against * log_odds.abs()
+    -(successes + failures) * ln_1p(odds) - against * log_odds.abs()
+}
+
+/// The beta-binomial's log probability, less the term that the table has tallied.
+#[inline(always)]
+pub(crate) fn ln_beta_binomial(
+    successes: f64,
+    failures: f64,
+    (p, q): (f64, f64),
+    strength: f64,
+) -> f64 {
+    ln_rising(strength * p + 1e-280, successes) + ln_rising(strength * q + 1e-280, failures)
+}
+
+/// The log probability of a count whose mean is count + ½ times `ratio`, which is exp(predictor).
+#[inline(always)]
+pub(crate) fn ln_poisson(count: f64, predictor: f64, ratio: f64) -> f64 {
+    count * predictor - (count + 0.5) * (ratio - 1.0)
+}
+
+/// The log density of a residual that is given in units of σ√ν, up to a constant.
+#[inline(always)]
+pub(crate) fn ln_student(residual: f64, ln_sigma: f64) -> f64 {
+    -ln_sigma - 0.5 * (DOF + 1.0) * ln_1p(residual * residual)
 }
 
 /// The probability with these log odds, and its complement.
 #[inline(always)]
 fn probabilities(log_odds: f64) -> (f64, f64) {
-    let odds = exp(-log_odds.abs());
+    probabilities_given(log_odds, exp(-log_odds.abs()))
+}
+
+/// The same, given the `odds` of the less likely outcome.
+#[inline(always)]
+pub(crate) fn probabilities_given(log_odds: f64, odds: f64) -> (f64, f64) {
     let larger = 1.0 / (1.0 + odds);
     if log_odds > 0.0 {
         (larger, odds * larger)
@@ -232,7 +298,7 @@ fn probabilities(log_odds: f64) -> (f64, f64) {
     }
 }
 
-/// Writes each row's log likelihood, up to a constant, at its predictor plus `shift`.
+/// Writes each row's log likelihood, without constant or tallied terms, at its predictor plus `shift`.
 #[inline(always)]
 fn ln_likelihoods(
     table: &Table,
@@ -253,27 +319,25 @@ fn ln_likelihoods(
         }
         Family::BetaBinomial => {
             for ((value, predictor), (&y, &trials)) in each {
-                let (p, q) = probabilities(predictor + shift);
-                let (a, b) = (dispersion * p + 1e-280, dispersion * q + 1e-280);
-                *value = ln_rising(a, y) + ln_rising(b, trials - y) - ln_rising(dispersion, trials);
+                let chances = probabilities(predictor + shift);
+                *value = ln_beta_binomial(y, trials - y, chances, dispersion);
             }
         }
         Family::Poisson => {
-            for ((value, predictor), (y, _)) in each {
-                *value = y * (predictor + shift) - (y + 0.5) * (exp(predictor + shift) - 1.0);
+            for ((value, predictor), (&y, _)) in each {
+                *value = ln_poisson(y, predictor + shift, exp(predictor + shift));
             }
         }
         Family::NegativeBinomial => {
             let shift = shift - dispersion.ln();
             for ((value, predictor), (&y, _)) in each {
-                *value = ln_rising(dispersion, y) + ln_binomial(y, dispersion, predictor + shift);
+                *value = ln_binomial(y, dispersion, predictor + shift);
             }
         }
         Family::StudentT => {
             let (ln_sigma, scale) = (dispersion.ln(), 1.0 / (dispersion * DOF.sqrt()));
             for ((value, predictor), _) in each {
-                let residual = (predictor + shift) * scale;
-                *value = -ln_sigma - 0.5 * (DOF + 1.0) * ln_1p(residual * residual);
+                *value = ln_student((predictor + shift) * scale, ln_sigma);
             }
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use conjugate_distributions::{Hyperprior, Interval};
 
+use crate::batch::{self, LANES, Lanes, transposed};
 use crate::error::{Error, ErrorKind, Result, require_column};
 use crate::family::Family;
 use crate::likelihood::{self, DISPERSION_STEP, Place, Slopes};
@@ -11,6 +12,7 @@ use crate::matrix::{Matrix, norm};
 use crate::prior::{Scalar, slope_and_bend};
 use crate::rows::Rows;
 use crate::table::Table;
+use crate::vector::add_multiple;
 
 /// The rows and the prior. A *position* has a coordinate for each column and then the dispersion's.
 pub(crate) struct Model {
@@ -29,6 +31,11 @@ pub(crate) struct Height {
     pub ln_density: f64,
     /// The Cholesky factor of XᵀWX, which the slopes need too.
     information: Matrix,
+}
+
+/// Whether the likelihood can be computed at these values.
+fn is_in_range(coefficients: &[f64], dispersion: f64) -> bool {
+    coefficients.iter().all(|value| value.abs() < 1e150) && (1e-150..1e150).contains(&dispersion)
 }
 
 impl Model {
@@ -149,22 +156,26 @@ impl Model {
 
     /// The caller's weights, and then ln of the dispersion.
     pub fn parameters(&self, position: &[f64]) -> Vec<f64> {
-        let mut parameters = self.table.weights(&self.coefficients(position));
-        if self.dispersion.is_some() {
-            parameters.push(self.dispersion_at(position, 0.0).ln());
+        let mut parameters = vec![0.0; self.dimension()];
+        for (column, (prior, &at)) in self.priors.iter().zip(position).enumerate() {
+            let coefficient = prior.as_ref().map_or(at, |prior| prior.value(at));
+            add_multiple(&mut parameters, coefficient, &self.table.recipes[column]);
+        }
+        if let Some(last) = parameters.get_mut(self.columns()) {
+            *last = self.dispersion_at(position, 0.0).ln();
         }
         parameters
     }
 
-    /// ln of how widely the weights spread at this position's dispersion, up to a constant.
+    /// ln of how widely the weights spread at this coordinate of the dispersion, up to a constant.
     ///
     /// A posterior that narrows with the dispersion is a funnel, which weighted points fit badly. So
     /// they measure the default columns' coefficients in units of this spread.
-    pub fn ln_spread(&self, position: &[f64]) -> f64 {
-        self.ln_spread_at(self.dispersion_at(position, 0.0))
-    }
-
-    fn ln_spread_at(&self, dispersion: f64) -> f64 {
+    pub fn ln_spread(&self, coordinate: f64) -> f64 {
+        let dispersion = self
+            .dispersion
+            .as_ref()
+            .map_or(1.0, |own| own.value(coordinate));
         let count = self.typical_count;
         match self.table.family {
             Family::Binomial | Family::Poisson => 0.0,
@@ -178,10 +189,14 @@ impl Model {
     fn ln_prior(&self, index: usize, scalar: &Scalar, coordinate: f64) -> f64 {
         let mut ln_prior = scalar.ln_prior(coordinate);
         if index == self.columns() {
-            let ln_spread = self.ln_spread_at(scalar.value(coordinate));
-            ln_prior += self.table.defaults.len() as f64 * ln_spread;
+            ln_prior += self.table.defaults.len() as f64 * self.ln_spread(coordinate);
         }
         ln_prior
+    }
+
+    fn ln_priors(&self, position: &[f64]) -> f64 {
+        let own = |(index, scalar)| self.ln_prior(index, scalar, position[index]);
+        self.scalars().map(own).sum()
     }
 
     /// The density up to a constant, with the coefficients in units of their [spread](Self::ln_spread).
@@ -189,35 +204,53 @@ impl Model {
     pub fn height(&self, position: &[f64]) -> Option<Height> {
         let coefficients = self.coefficients(position);
         let dispersion = self.dispersion_at(position, 0.0);
-        let is_finite = coefficients.iter().all(|value| value.abs() < 1e150);
-        if !is_finite || !(1e-150..1e150).contains(&dispersion) {
+        if !is_in_range(&coefficients, dispersion) {
             return None;
         }
         let (ln_likelihood, information) =
             likelihood::evaluate(&self.table, &coefficients, dispersion);
         let information = information.cholesky()?;
-        let own = |(index, scalar)| self.ln_prior(index, scalar, position[index]);
-        let ln_prior = information.ln_determinant() + self.scalars().map(own).sum::<f64>();
-        let ln_density = ln_likelihood + ln_prior;
+        let ln_density = ln_likelihood + information.ln_determinant() + self.ln_priors(position);
         ln_density.is_finite().then_some(Height {
             ln_density,
             information,
         })
     }
 
-    pub fn ln_density(&self, position: &[f64]) -> f64 {
-        let height = self.height(position);
-        height.map_or(f64::NEG_INFINITY, |height| height.ln_density)
+    /// ln of the same density at up to [`LANES`] positions, which is −∞ where there is no height.
+    pub fn ln_densities(&self, positions: &[Vec<f64>]) -> Lanes {
+        let coefficients = Vec::from_iter(positions.iter().map(|at| self.coefficients(at)));
+        let mut dispersions = [1.0; LANES];
+        for (dispersion, position) in dispersions.iter_mut().zip(positions) {
+            *dispersion = self.dispersion_at(position, 0.0);
+        }
+        let mut found = batch::ln_densities(&self.table, &transposed(&coefficients), &dispersions);
+        for (lane, position) in positions.iter().enumerate() {
+            let is_valid = is_in_range(&coefficients[lane], dispersions[lane]);
+            let whole = is_valid.then(|| found[lane] + self.ln_priors(position));
+            let whole = whole.filter(|whole| whole.is_finite());
+            found[lane] = whole.unwrap_or(f64::NEG_INFINITY);
+        }
+        found
     }
 
     /// The log density's slopes at a position whose `height` is known.
     pub fn slopes(&self, position: &[f64], height: &Height) -> Slopes {
         let whitening = height.information.lower_inverse();
+        self.slopes_given(position, (whitening.size() > 0).then_some(&whitening))
+    }
+
+    /// The slopes without Jeffreys' prior, which are much quicker.
+    pub fn slopes_without_jeffreys(&self, position: &[f64]) -> Slopes {
+        self.slopes_given(position, None)
+    }
+
+    fn slopes_given(&self, position: &[f64], whitening: Option<&Matrix>) -> Slopes {
         let shifts = [-DISPERSION_STEP, 0.0, DISPERSION_STEP];
         let place = Place {
             coefficients: &self.coefficients(position),
             dispersions: shifts.map(|shift| self.dispersion_at(position, shift)),
-            whitening: (whitening.size() > 0).then_some(&whitening),
+            whitening,
         };
         let mut slopes = likelihood::slopes(&self.table, &place);
         for (index, scalar) in self.scalars() {

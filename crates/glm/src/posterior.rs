@@ -5,6 +5,7 @@ use conjugate_distributions::rand::{RngExt, SeedableRng};
 use conjugate_distributions::{Interval, QuantileSpline, WeightedPoints};
 use rayon::prelude::*;
 
+use crate::cloud::Cloud;
 use crate::error::{
     Error, ErrorKind, Result, require, require_column, require_inputs, require_length,
 };
@@ -28,6 +29,8 @@ pub struct Posterior {
     family: Family,
     /// Each is the weights, and then ln of the dispersion.
     points: WeightedPoints,
+    /// The same points, by column.
+    cloud: Cloud,
     accuracy: Accuracy,
     bounds: Vec<Bounds>,
     supports: Vec<Interval>,
@@ -46,6 +49,7 @@ impl Posterior {
     ) -> Self {
         Self {
             family: model.table.family,
+            cloud: Cloud::new(&points),
             points,
             accuracy,
             bounds,
@@ -85,7 +89,12 @@ impl Posterior {
     /// If there is no such column.
     pub fn weight(&self, column: usize) -> Result<QuantileSpline> {
         require_column(column, self.columns())?;
-        let weight = self.marginal(self.supports[column], &|point| point[column])?;
+        let support = self.supports[column];
+        if support == Interval::REAL {
+            let unit = (0..self.columns()).map(|other| f64::from(other == column));
+            return self.combination(&Vec::from_iter(unit));
+        }
+        let weight = self.marginal(support, &|point| point[column])?;
         Ok(weight.with_tail_index(self.tail_index_of_weights()))
     }
 
@@ -114,7 +123,7 @@ impl Posterior {
     /// Unless there is one finite factor for each column.
     pub fn combination(&self, factors: &[f64]) -> Result<QuantileSpline> {
         self.check_inputs(factors)?;
-        let combination = self.marginal(Interval::REAL, &|point| dot(factors, point))?;
+        let combination = self.cloud.marginal(factors, Interval::REAL, &|sum| sum)?;
         Ok(combination.with_tail_index(self.tail_index_of_weights()))
     }
 
@@ -126,8 +135,10 @@ impl Posterior {
     /// Unless there is one finite input for each column.
     pub fn curve(&self, inputs: &[f64]) -> Result<QuantileSpline> {
         self.check_inputs(inputs)?;
-        let mean = |point: &[f64]| self.family.mean(dot(inputs, point));
-        let curve = self.marginal(self.family.range_of_mean(), &mean)?;
+        let mean = |predictor| self.family.mean(predictor);
+        let curve = self
+            .cloud
+            .marginal(inputs, self.family.range_of_mean(), &mean)?;
         Ok(curve.with_tail_index(self.tail_index_of_mean()))
     }
 
@@ -139,11 +150,12 @@ impl Posterior {
     /// Unless there is one finite input for each column, and `size` is positive and suits the family.
     pub fn predictive(&self, inputs: &[f64], size: f64) -> Result<Predictive> {
         self.check_inputs(inputs)?;
-        let weighty = self.points.iter().filter(|&(weight, _)| weight > 0.0);
-        let cases = weighty.map(|(weight, point)| Case {
-            weight,
-            predictor: dot(inputs, point),
-            ln_dispersion: point.get(self.columns()).copied().unwrap_or(0.0),
+        let ln_dispersions = self.cloud.columns.get(self.columns());
+        let predictors = self.cloud.combine(inputs).into_iter().enumerate();
+        let cases = predictors.map(|(index, predictor)| Case {
+            weight: self.cloud.weights[index],
+            predictor,
+            ln_dispersion: ln_dispersions.map_or(0.0, |column| column[index]),
         });
         Predictive::new(
             self.family,
@@ -227,14 +239,17 @@ impl Posterior {
         require_length("columns", rows.columns, self.columns())?;
         rows.check(self.family)?;
         // The longer the table is, the less a row's weight varies over the posterior.
-        let count = (1 << 24) / rows.responses.len().max(1);
-        let points = self.points.thinned(count.clamp(64, 4096));
-        let sigmas = Vec::from_iter(points.iter().map(|(_, point)| point[self.columns()].exp()));
+        let count = ((1 << 24) / rows.responses.len().max(1)).max(64);
+        let is_too_many = count < self.cloud.weights.len();
+        let thinned = is_too_many.then(|| Cloud::new(&self.points.thinned(count.min(4096))));
+        let cloud = thinned.as_ref().unwrap_or(&self.cloud);
+        let scales = Vec::from_iter(cloud.columns[self.columns()].iter().map(|ln| (-ln).exp()));
         let mean_weight = |(row, y): (usize, &f64)| {
-            let term = |((weight, point), sigma): ((f64, &[f64]), &f64)| {
-                weight * row_weight((y - dot(rows.inputs(row), point)) / sigma)
-            };
-            points.iter().zip(&sigmas).map(term).sum::<f64>()
+            let mut values = cloud.combine(rows.inputs(row));
+            for (value, scale) in values.iter_mut().zip(&scales) {
+                *value = row_weight((y - *value) * scale);
+            }
+            dot(&values, &cloud.weights)
         };
         let responses = rows.responses.par_iter().enumerate();
         Ok(responses.map(mean_weight).collect())

@@ -76,7 +76,9 @@ fn total_weight(cases: &[Case]) -> f64 {
 /// runs are lighter in the tails.
 fn cut(mut cases: &mut [Case], count: u32, key: fn(&Case) -> f64) -> Result<Vec<&mut [Case]>> {
     const FURTHEST_SCORE: f64 = 3.5;
-    cases.sort_by(|a, b| key(a).total_cmp(&key(b)));
+    if count > 1 {
+        cases.sort_unstable_by(|a, b| key(a).total_cmp(&key(b)));
+    }
     let (normal, total) = (Normal::new(0.0, 1.0)?, total_weight(cases));
     let (mut runs, mut below) = (Vec::new(), 0.0);
     for index in 1..count {

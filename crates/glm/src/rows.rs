@@ -1,9 +1,10 @@
 //! The caller's data, how they are checked, and how equal rows are merged.
 
-use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hasher};
 
 use conjugate_distributions::{Link, PointSearch};
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use crate::error::{Error, ErrorKind, LARGEST, Result, require, require_inputs, require_length};
 use crate::family::Family;
@@ -191,30 +192,43 @@ impl<'a> Rows<'a> {
     /// the scatter of such rows matters, so only rows that are equal throughout are merged.
     pub(crate) fn merged(&self, family: Family) -> Result<Merged> {
         self.check(family)?;
+        let count = self.responses.len();
+        let is_whole_row = family.has_dispersion();
+        let state = RandomState::default();
+        let hashes = Vec::from_iter((0..count).map(|row| {
+            let mut hasher = state.build_hasher();
+            let outcome = self.outcome(row, is_whole_row);
+            for value in self.inputs(row).iter().chain(&outcome) {
+                // Adding zero turns −0 into 0.
+                hasher.write_u64((value + 0.0).to_bits());
+            }
+            hasher.finish()
+        }));
+        // The table holds only each distinct row's place, so that a long one mostly stays in the cache.
+        let mut places: HashTable<u32> = HashTable::with_capacity(count);
+        let mut firsts: Vec<usize> = Vec::new();
         let mut merged = Merged::default();
-        merged.columns.resize(self.columns, Vec::new());
-        // A table that grew would hash every row again, so it starts large enough.
-        let mut places = HashMap::with_capacity(self.responses.len());
         for (row, &y) in self.responses.iter().enumerate() {
-            let (inputs, size, frequency) = (self.inputs(row), self.size(row), self.frequency(row));
+            let (size, frequency) = (self.size(row), self.frequency(row));
             if size == 0.0 || frequency == 0.0 {
                 continue;
             }
-            let key = Key {
-                rows: self,
-                row,
-                is_whole_row: family.has_dispersion(),
+            let is_same = |&place: &u32| {
+                let first = firsts[place as usize];
+                self.inputs(first) == self.inputs(row)
+                    && self.outcome(first, is_whole_row) == self.outcome(row, is_whole_row)
             };
-            let place = *places.entry(key).or_insert(merged.responses.len());
-            if place == merged.responses.len() {
-                for (column, &input) in merged.columns.iter_mut().zip(inputs) {
-                    column.push(input);
-                }
+            let entry = places.entry(hashes[row], is_same, |&place| {
+                hashes[firsts[place as usize]]
+            });
+            let place = *entry.or_insert(firsts.len() as u32).get() as usize;
+            if place == firsts.len() {
+                firsts.push(row);
                 merged.responses.push(0.0);
                 merged.sizes.push(0.0);
                 merged.frequencies.push(0.0);
             }
-            if family.has_dispersion() {
+            if is_whole_row {
                 (merged.responses[place], merged.sizes[place]) = (y, size);
                 merged.frequencies[place] += frequency;
             } else {
@@ -223,41 +237,34 @@ impl<'a> Rows<'a> {
                 merged.frequencies[place] = 1.0;
             }
         }
+        merged.columns = self.columns_of(&firsts);
         if merged.responses.is_empty() {
             let message = "there are no rows, or none with a frequency, trials or exposure above 0";
             return Err(Error::new(ErrorKind::InvalidData, message));
         }
         Ok(merged)
     }
-}
 
-/// What must be equal for two rows to be merged.
-struct Key<'a> {
-    rows: &'a Rows<'a>,
-    row: usize,
-    is_whole_row: bool,
-}
-
-impl Key<'_> {
-    fn bits(&self) -> impl Iterator<Item = u64> {
-        let outcome = [self.rows.responses[self.row], self.rows.size(self.row)];
-        let outcome = outcome.into_iter().filter(|_| self.is_whole_row);
-        let values = self.rows.inputs(self.row).iter().copied().chain(outcome);
-        // Adding zero turns −0 into 0.
-        values.map(|value| (value + 0.0).to_bits())
+    /// What must be equal, beside their inputs, for two rows to be merged.
+    fn outcome(&self, row: usize, is_whole_row: bool) -> [f64; 2] {
+        match is_whole_row {
+            true => [self.responses[row], self.size(row)],
+            false => [0.0; 2],
+        }
     }
-}
 
-impl PartialEq for Key<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.bits().eq(other.bits())
-    }
-}
-
-impl Eq for Key<'_> {}
-
-impl Hash for Key<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.bits().for_each(|bits| state.write_u64(bits));
+    /// The inputs of these `rows`, by column.
+    fn columns_of(&self, rows: &[usize]) -> Vec<Vec<f64>> {
+        let mut columns = Vec::from_iter((0..self.columns).map(|_| Vec::with_capacity(rows.len())));
+        // A few rows at a time stay in the cache while every column reads them.
+        for rows in rows.chunks(256) {
+            for (index, column) in columns.iter_mut().enumerate() {
+                column.extend(
+                    rows.iter()
+                        .map(|row| self.design[row * self.columns + index]),
+                );
+            }
+        }
+        columns
     }
 }

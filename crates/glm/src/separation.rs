@@ -9,7 +9,7 @@ use conjugate_distributions::{Link, Tail};
 
 use crate::matrix::norm;
 use crate::table::Table;
-use crate::vector::{add_multiple, dot};
+use crate::vector::{add_multiple, combine, dot};
 
 /// The sides on which the rows alone bound a weight. On any other side, its interval comes from the prior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -143,10 +143,12 @@ impl<'a> Cone<'a> {
 
     /// The outward direction of the row that `direction` most offends, if by more than `allowance`.
     fn worst_breach(&self, direction: &[f64], allowance: f64) -> Option<Vec<f64>> {
-        let mut changes = vec![0.0; self.table.rows()];
-        for ((column, scale), part) in self.scaled_columns().zip(direction) {
-            add_multiple(&mut changes, scale * part, column);
+        let mut factors = vec![0.0; self.table.columns.len()];
+        for ((&column, scale), part) in self.columns.iter().zip(&self.column_scales).zip(direction)
+        {
+            factors[column] = scale * part;
         }
+        let changes = combine(&self.table.columns, &factors);
         let (mut worst, mut most) = (None, allowance);
         for (row, change) in changes.iter().enumerate() {
             let breach = (change.abs() - 2.0 * (change * self.freedoms[row]).max(0.0))

@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::family::Family;
 use crate::matrix::Matrix;
 use crate::rows::Merged;
-use crate::vector::{add_multiple, dot};
+use crate::vector::{add_multiple, dot, sort_by_first};
 
 /// The data as the likelihood reads them. The multipliers of its columns are called *coefficients*,
 /// to tell them from the weights of the caller's columns.
@@ -26,6 +26,8 @@ pub(crate) struct Table {
     pub frequencies: Vec<f64>,
     /// What each row adds to its predictor: see [`offset`].
     pub offsets: Vec<f64>,
+    /// The factors of the likelihood that depend on the dispersion alone: see [`tallies`].
+    pub tallies: Vec<(f64, f64)>,
     /// Row j holds the caller's weights that give this table's column j.
     pub recipes: Matrix,
     /// The coefficients of a rough fit by least squares.
@@ -41,6 +43,25 @@ fn offset(family: Family, response: f64, size: f64) -> f64 {
         Family::NegativeBinomial => size.ln(),
         Family::StudentT => -response,
     }
+}
+
+/// Each distinct count, with the power that Γ(dispersion + count) / Γ(dispersion) has in the likelihood.
+///
+/// That ratio costs more than all the rest of a row, and many rows share a count.
+fn tallies(family: Family, rows: &Merged) -> Vec<(f64, f64)> {
+    let (counts, sign) = match family {
+        Family::NegativeBinomial => (&rows.responses, 1.0),
+        Family::BetaBinomial => (&rows.sizes, -1.0),
+        _ => return Vec::new(),
+    };
+    let pairs = counts
+        .iter()
+        .zip(&rows.frequencies)
+        .filter(|pair| *pair.0 > 0.0);
+    let mut tallies = Vec::from_iter(pairs.map(|(&count, frequency)| (count, sign * frequency)));
+    sort_by_first(&mut tallies);
+    let total = |run: &[(f64, f64)]| (run[0].0, run.iter().map(|tally| tally.1).sum());
+    tallies.chunk_by(|a, b| a.0 == b.0).map(total).collect()
 }
 
 /// What one row alone says of the linear predictor, and roughly with what precision.
@@ -76,6 +97,7 @@ impl Table {
             family,
             defaults,
             offsets: Vec::from_iter(outcomes().map(|(&y, &size)| offset(family, y, size))),
+            tallies: tallies(family, &rows),
             recipes: Matrix::identity(rows.columns.len()),
             start: vec![0.0; rows.columns.len()],
             columns: rows.columns,

@@ -6,6 +6,8 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
+use pulp::{Arch, Simd};
+
 /// Σ aᵢbᵢ, in eight running sums so that no addition waits for the one before.
 #[inline(always)]
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -29,7 +31,11 @@ pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
 #[inline(always)]
 pub(crate) fn four_dots(shared: &[f64], others: [&[f64]; 4]) -> [f64; 4] {
     let (chunks, rest) = shared.as_chunks::<4>();
-    let other_chunks = others.map(|other| &other.as_chunks::<4>().0[..chunks.len()]);
+    // An array's `map` may stay a call, which would be compiled without the wider instructions.
+    let mut other_chunks = [chunks; 4];
+    for (own, other) in other_chunks.iter_mut().zip(others) {
+        *own = &other.as_chunks::<4>().0[..chunks.len()];
+    }
     let mut sums = [[0.0; 4]; 4];
     for (index, chunk) in chunks.iter().enumerate() {
         for other in 0..4 {
@@ -39,8 +45,9 @@ pub(crate) fn four_dots(shared: &[f64], others: [&[f64]; 4]) -> [f64; 4] {
         }
     }
     // If the compiler sees how the lanes are added up, it narrows the loop's vectors to suit that.
-    let mut totals = std::hint::black_box(sums).map(|[a, b, c, d]| (a + b) + (c + d));
-    for (total, other) in totals.iter_mut().zip(others) {
+    let (sums, mut totals) = (std::hint::black_box(sums), [0.0; 4]);
+    for ((total, [a, b, c, d]), other) in totals.iter_mut().zip(sums).zip(others) {
+        *total = (a + b) + (c + d);
         for (a, b) in rest.iter().zip(&other[4 * chunks.len()..]) {
             *total += a * b;
         }
@@ -54,6 +61,26 @@ pub(crate) fn add_multiple(target: &mut [f64], factor: f64, source: &[f64]) {
     for (target, source) in target.iter_mut().zip(source) {
         *target += factor * source;
     }
+}
+
+/// The sum of the `columns`, each times its factor.
+#[pulp::with_simd(combine = Arch::new())]
+#[inline(always)]
+pub(crate) fn combine_with<'a, S: Simd>(
+    _simd: S,
+    columns: &'a [Vec<f64>],
+    factors: &'a [f64],
+) -> Vec<f64> {
+    const TILE: usize = 1024;
+    let mut sums = vec![0.0; columns[0].len()];
+    for (index, tile) in sums.chunks_mut(TILE).enumerate() {
+        for (column, &factor) in columns.iter().zip(factors) {
+            if factor != 0.0 {
+                add_multiple(tile, factor, &column[index * TILE..]);
+            }
+        }
+    }
+    sums
 }
 
 /// The polynomial with these coefficients, lowest power first. Its even and odd powers are summed
@@ -120,7 +147,7 @@ pub(crate) fn ln_1p(x: f64) -> f64 {
 
 /// ln Γ(x) − (x ln x − x) − ½ ln 2π, which is small where ln Γ is huge.
 #[inline(always)]
-fn ln_gamma_excess(x: f64) -> f64 {
+pub(crate) fn ln_gamma_excess(x: f64) -> f64 {
     const STIRLING: [[f64; 2]; 3] = [
         [1.0 / 12.0, -1.0 / 360.0],
         [1.0 / 1260.0, -1.0 / 1680.0],
@@ -142,9 +169,20 @@ fn ln_gamma_excess(x: f64) -> f64 {
 /// Taking off the part that depends on the count alone keeps huge counts from cancelling.
 #[inline(always)]
 pub(crate) fn ln_rising(x: f64, count: f64) -> f64 {
+    ln_rising_given(x, count, ln_gamma_excess(x))
+}
+
+/// The same, where the [excess](ln_gamma_excess) at x is already known.
+#[inline(always)]
+pub(crate) fn ln_rising_given(x: f64, count: f64, excess: f64) -> f64 {
     let divisor = if count < 1.0 { 1.0 } else { count };
     let leading = x * ln_1p(count / x) + count * ln_1p(x / divisor);
-    leading + (ln_gamma_excess(x + count) - ln_gamma_excess(x))
+    leading + (ln_gamma_excess(x + count) - excess)
+}
+
+/// Sorts pairs by their first numbers. Each kind of sort adds kilobytes to a WebAssembly module.
+pub(crate) fn sort_by_first(pairs: &mut [(f64, f64)]) {
+    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 }
 
 #[cfg(test)]

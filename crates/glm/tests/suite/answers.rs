@@ -82,6 +82,39 @@ fn laplaces_approximation_has_the_mode_and_curvature_of_the_closed_form() -> Out
 }
 
 #[test]
+fn laplaces_approximation_to_many_counts_has_the_variances_of_the_closed_form() -> Outcome {
+    let data = data(
+        Family::Poisson,
+        &[&[0.0, 1.0]],
+        &[400.0, 9000.0],
+        &[7.0, 60.0],
+    );
+    let laplace = Regression::new(data.family).laplace(data.rows())?;
+    let ratio = laplace.weight(1)?;
+    assert!((ratio.median() - (9000.5f64 / 60.0 * 7.0 / 400.5).ln()).abs() < 1e-6);
+    let variance = 1.0 / 400.5 + 1.0 / 9000.5;
+    assert!((ratio.variance().unwrap() / variance - 1.0).abs() < 2e-3);
+    Ok(())
+}
+
+#[test]
+fn a_combination_has_the_distribution_of_the_same_sum_derived() -> Outcome {
+    let posterior = fit(&doses());
+    for factors in [[1.0, 0.0], [0.0, -1.0], [1.0, 0.7], [-2e50, 1e50]] {
+        let found = posterior.combination(&factors)?;
+        let sorted =
+            posterior.derived(Interval::REAL, |w| factors[0] * w[0] + factors[1] * w[1])?;
+        let sd = sorted.variance().unwrap().sqrt();
+        for p in [0.025, 0.1, 0.3, 0.5, 0.8, 0.975] {
+            assert!((found.quantile(p)? - sorted.quantile(p)?).abs() < 0.005 * sd);
+        }
+        assert!((found.mean().unwrap() - sorted.mean().unwrap()).abs() < 0.002 * sd);
+    }
+    assert!(posterior.combination(&[0.0, 0.0])?.interval(0.95)?.width() < 1e-100);
+    Ok(())
+}
+
+#[test]
 fn frequencies_and_trials_are_the_same_as_repeated_rows() -> Outcome {
     let (x, y) = ([0.0, 0.0, 1.0, 1.0, 2.0], [0.0, 1.0, 0.0, 1.0, 1.0]);
     let frequencies = [3.0, 1.0, 2.0, 4.0, 0.0];
@@ -180,7 +213,11 @@ fn a_long_table_with_few_events_is_not_trusted_to_a_cubic() {
 
 #[test]
 fn the_number_of_threads_changes_no_bit() -> Outcome {
-    for data in [doses(), long_table(30_000)] {
+    let scattered = Data {
+        family: Family::NegativeBinomial,
+        ..long_table(40)
+    };
+    for data in [doses(), scattered, long_table(30_000)] {
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
             pool.unwrap().install(|| format!("{:?}", fit(&data)))
