@@ -68,5 +68,6 @@ pub fn fit_each(
     fit: &(dyn Fn(usize, Sample) -> Result<Fitted> + Sync),
 ) -> Vec<Result<Fitted>> {
     let groups = samples.into_par_iter().enumerate();
-    groups.map(|(group, sample)| fit(group, sample)).collect()
+    let one = |(group, sample)| conjugate_world::stop::check().and_then(|()| fit(group, sample));
+    groups.map(one).collect()
 }

@@ -6,6 +6,7 @@ pub mod date;
 mod error;
 pub mod escape;
 mod memory;
+pub mod stop;
 mod templates;
 mod world;
 

@@ -291,6 +291,7 @@ pub fn groups(
                        second,
                        measure,
                    }: &Contrast| {
+        conjugate_world::stop::check()?;
         let pair = operands(first, second, measure).compared()?;
         let estimate = |name, of: &dyn Univariate| Estimate::new(name, of, results.level, None);
         let test = test

@@ -22,6 +22,7 @@ pub fn parameters(
     asked: &Asked,
 ) -> Result<Vec<(Arc<dyn Univariate>, Estimate)>> {
     let one = |(index, name): (usize, &String)| {
+        conjugate_world::stop::check()?;
         let marginal: Arc<dyn Univariate> = posterior.marginal(index)?.into();
         let estimate = Estimate::bounded(
             posterior.bound(),

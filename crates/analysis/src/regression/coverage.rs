@@ -264,6 +264,7 @@ impl CoverageExperiment {
 
     /// Intervals for new points, and the values that they should hold.
     fn score(&self, predictor: &Predictor, points: &Points) -> Result<(Vec<Interval>, Vec<f64>)> {
+        conjugate_world::stop::check()?;
         let inputs = as_column(&points.x);
         if let Some(predictions) = predictor.in_bulk(inputs)? {
             return Ok((predictions.intervals(self.level)?, points.y.clone()));
@@ -312,7 +313,7 @@ fn fit_each(
 ) -> Result<Vec<Predictor>> {
     trials
         .par_iter()
-        .map(|trial| fit(&trial.summary))
+        .map(|trial| conjugate_world::stop::check().and_then(|()| fit(&trial.summary)))
         .collect::<Vec<_>>()
         .into_iter()
         .collect()

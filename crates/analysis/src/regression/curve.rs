@@ -144,6 +144,7 @@ impl Curve {
             return self.in_bulk(inputs, &predictions);
         }
         let one = |row: usize| {
+            conjugate_world::stop::check()?;
             let given = sigmas.get(row).copied().flatten();
             let (x, point) = (inputs.row(row).to_vec(), own.row(row).to_vec());
             let clusters = clusters.get(row).map_or(&[][..], Vec::as_slice);

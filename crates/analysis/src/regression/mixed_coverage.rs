@@ -64,6 +64,7 @@ pub fn simulate(
     };
 
     let one_set = |set: u32| -> Result<Vec<[bool; 2]>> {
+        conjugate_world::stop::check()?;
         // Each set has a stream of its own, so that the threads' order does not matter.
         let rng = &mut StdRng::seed_from_u64(fit.seed.rotate_left(32) ^ u64::from(set));
         let effects = Array2::from_shape_simple_fn((groups, 1), || sd * standard.sample(rng));
