@@ -201,6 +201,14 @@ impl<'a> Plan<'a> {
             .any(|column| column.distinct > 0)
     }
 
+    /// The order of a column's categories, which only a table in memory can declare.
+    pub fn declared_order(&self, column: &str) -> &[String] {
+        match self.tables.first() {
+            Some(Table::Memory(frame)) => frame.declared_order(column),
+            _ => &[],
+        }
+    }
+
     /// Hands `consume` a table's rows.
     pub fn read(
         &self,

@@ -162,7 +162,7 @@ impl Batch {
             let cell = row.cell(field.position);
             let value = match (field.reader, cell) {
                 (Reader::Date(spelling), _) => spelling
-                    .read(&cell.text())
+                    .read_cell(cell)
                     .filter(|_| !missing.is_own(cell))
                     .map(|moment| moment.in_utc(layout.request.utc_offset)),
                 (Reader::Computed, _) => Some(0.0),

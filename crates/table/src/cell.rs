@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use conjugate_world::date::{self, Moment};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::NAME_BYTES;
@@ -12,8 +13,12 @@ const NO: [&str; 7] = ["0", "no", "false", "n", "아니요", "아니오", "거�
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Cell<'a> {
     Text(&'a str),
-    /// Only a workbook knows that a cell is a number.
+    /// Only a workbook or a program knows that a cell is a number.
     Number(f64),
+    /// A program's label, which is no number, date or missing value, however it is spelled.
+    Label(&'a str),
+    /// A program's date or time.
+    Moment(Moment),
 }
 
 pub trait Row {
@@ -49,7 +54,14 @@ impl<R: Row> Row for &R {
 impl<'a> Cell<'a> {
     pub fn text(self) -> Cow<'a, str> {
         match self {
-            Self::Text(text) => trim(text).into(),
+            Self::Text(text) | Self::Label(text) => trim(text).into(),
+            Self::Moment(Moment { days, offset: None }) => date::show(days).into(),
+            Self::Moment(
+                moment @ Moment {
+                    offset: Some(offset),
+                    ..
+                },
+            ) => date::show_with_zone(moment.in_utc(0), offset).into(),
             Self::Number(number) => number.to_string().into(),
         }
     }

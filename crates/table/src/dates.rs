@@ -51,6 +51,13 @@ impl Spelling<'_> {
         }
     }
 
+    pub fn read_cell(self, cell: Cell<'_>) -> Option<Moment> {
+        match cell {
+            Cell::Moment(moment) => Some(moment),
+            _ => self.read(&cell.text()),
+        }
+    }
+
     /// Why [`Spelling::read`] refused this text.
     pub fn explain(self, text: &str) -> String {
         let shown = quoted(text);
@@ -80,6 +87,9 @@ pub enum Verdict<'a> {
 
 /// Judges a column by those of its first cells that are not missing.
 pub fn judge<'a>(cells: &[Cell<'_>], format: DateFormat<'a>) -> Verdict<'a> {
+    if let Some(Cell::Moment(_)) = cells.first() {
+        return Verdict::Dates(Spelling::Evident);
+    }
     let texts = Vec::from_iter(cells.iter().map(|cell| cell.text()));
     let texts = BTreeSet::from_iter(texts.iter().map(Cow::as_ref));
     let are_numbers = cells.iter().all(|cell| is_number(*cell));

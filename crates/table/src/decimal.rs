@@ -41,7 +41,11 @@ impl Reading {
 }
 
 pub fn is_number(cell: Cell<'_>) -> bool {
-    !matches!(cell, Cell::Text(text) if matches!(Reading::of(trim(text)), Reading::Nothing))
+    match cell {
+        Cell::Text(text) => !matches!(Reading::of(trim(text)), Reading::Nothing),
+        Cell::Number(_) => true,
+        Cell::Label(_) | Cell::Moment(_) => false,
+    }
 }
 
 impl Decimal {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use conjugate_world::{Error, Result};
+use conjugate_world::{Error, Result, stop};
 
 use crate::batch::{Batch, Fault, Labels};
 use crate::cell::{Cell, fold, listed, quoted};
@@ -53,6 +53,7 @@ impl<'a, 'c> Delivery<'a, 'c> {
         lines: &[u64],
         line: impl Fn(usize) -> u64,
     ) -> Result<()> {
+        stop::check()?;
         self.receipt.skipped += batch.skipped.len() as u64;
         self.receipt.left_out += batch.left_out;
         self.skipped.append(&mut batch.skipped);
@@ -80,7 +81,9 @@ impl<'a, 'c> Delivery<'a, 'c> {
                 self.receipt.rows + batch.spots.len() as u64,
             ));
         }
-        self.watch.observe(self.layout, &batch, &line);
+        if self.layout.request.last_line.is_none() {
+            self.watch.observe(self.layout, &batch, &line);
+        }
         if !self.layout.request.missing.trusts_numbers {
             self.sentinels.observe(self.layout, &batch, lines);
         }

@@ -40,7 +40,7 @@ pub fn number(field: &Field<'_>, cell: Cell<'_>) -> Option<f64> {
 /// What a cell holds under a reader that needs no labels. Marks for a missing value are not looked for.
 pub fn value(field: &Field<'_>, cell: Cell<'_>, utc_offset: i32) -> Option<f64> {
     match field.reader {
-        Reader::Date(spelling) => Some(spelling.read(&cell.text())?.in_utc(utc_offset)),
+        Reader::Date(spelling) => Some(spelling.read_cell(cell)?.in_utc(utc_offset)),
         Reader::Duration => dates::duration(&cell.text()),
         Reader::YesOrNo => cell.yes_or_no().map(f64::from),
         _ => number(field, cell),
@@ -73,6 +73,9 @@ pub fn explain(field: &Field<'_>, cell: Cell<'_>) -> String {
         }
         Reader::Date(spelling) => spelling.explain(&text),
         Reader::Duration => format!("{shown} is not a length of time such as 36:00:00"),
+        Reader::Number(_) if matches!(cell, Cell::Label(_)) => {
+            format!("{shown} is a label, not a number; convert the column if it holds numbers")
+        }
         Reader::Number(_) => explain_number(&text),
         Reader::YesOrNo => {
             format!(

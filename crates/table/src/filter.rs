@@ -314,7 +314,7 @@ impl<'a> Filter<'a> {
                 self.quantity(right, row)?,
             ),
             Check::Day(column, spelling, comparison, day) => {
-                let read = |cell: Cell<'_>| Some(spelling.read(&cell.text())?.days.floor());
+                let read = |cell: Cell<'_>| Some(spelling.read_cell(cell)?.days.floor());
                 compare(self.read(*column, row, read)?, comparison, Some(*day))
             }
             Check::Digits(column, comparison, number) => {

@@ -1,57 +1,37 @@
 //! A table that the caller holds in memory, column by column.
 //!
-//! Its cells are judged as a sheet's are, so that yes and no, dates and missing values mean the same.
-//! It has no title, notes or totals, so none are looked for.
+//! Numbers, labels and dates keep their types. Texts are judged as a file's cells are. The table
+//! has no title, notes or totals, so none are looked for.
+
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use conjugate_world::{Error, Result};
 use sha2::{Digest, Sha256};
 
 use crate::batch::Batch;
 use crate::cell::{Cell, Row, quoted};
+use crate::cells::{Cells, hash_text};
 use crate::delivery::Delivery;
+use crate::field::{Field, Reader, rounded};
 use crate::format::Format;
 use crate::header::Header;
 use crate::layout::{Layout, SAMPLE_ROWS};
 use crate::limits::COLUMNS;
 use crate::number::Mark;
-use crate::read::request;
-use crate::request::{Column, Consumer, Receipt, Request};
+use crate::options::request;
+use crate::request::{Column, Consumer, Kind, Receipt, Request};
 use crate::sample::Shape;
 use crate::survey::{KeptRows, Survey};
 
 const BATCH_ROWS: usize = 16_384;
 
-/// The cells of one column.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Cells {
-    /// NaN is a missing value.
-    Numbers(Vec<f64>),
-    Texts(Vec<String>),
-}
-
-impl Cells {
-    fn len(&self) -> usize {
-        match self {
-            Self::Numbers(numbers) => numbers.len(),
-            Self::Texts(texts) => texts.len(),
-        }
-    }
-
-    fn cell(&self, row: usize) -> Cell<'_> {
-        match self {
-            Self::Numbers(numbers) if numbers[row].is_nan() => Cell::Text("NA"),
-            Self::Numbers(numbers) if numbers[row].is_infinite() => Cell::Text("inf"),
-            Self::Numbers(numbers) => Cell::Number(numbers[row]),
-            Self::Texts(texts) => Cell::Text(&texts[row]),
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Frame {
     /// What errors and pages call it.
     name: String,
     columns: Vec<(String, Cells)>,
+    sha256: OnceLock<String>,
 }
 
 impl Frame {
@@ -74,7 +54,11 @@ impl Frame {
             );
             return Err(Error::data(cause).at(name));
         }
-        Ok(Self { name, columns })
+        Ok(Self {
+            name,
+            columns,
+            sha256: OnceLock::new(),
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -93,22 +77,77 @@ impl Frame {
             let layout = self.layout(&request)?;
             let mut delivery = Delivery::new(&layout, consume);
             for start in (0..self.len()).step_by(BATCH_ROWS) {
-                let mut batch = Batch::new(&layout, start as u64 + 1);
-                for index in start..self.len().min(start + BATCH_ROWS) {
-                    batch.push(&layout, &FrameRow { frame: self, index }, index + 1);
-                    if batch.fault.is_some() {
-                        break;
-                    }
-                }
+                let rows = start..self.len().min(start + BATCH_ROWS);
+                let batch = (self.copied(&layout, rows.clone()))
+                    .unwrap_or_else(|| self.row_by_row(&layout, rows));
                 let lines = Vec::from_iter(batch.spots.iter().map(|&number| number as u64));
                 delivery.deliver(batch, &lines, |number| number as u64)?;
             }
-            Ok(Receipt {
-                sha256: self.sha256(),
-                ..delivery.finish()?
-            })
+            delivery.finish()
         };
-        run().map_err(|error: Error| error.at(&self.name))
+        // The hash takes about as long as the rows, so another thread makes it meanwhile.
+        let receipt = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| _ = self.sha256());
+            run()
+        });
+        Ok(Receipt {
+            sha256: self.sha256().to_owned(),
+            ..receipt.map_err(|error: Error| error.at(&self.name))?
+        })
+    }
+
+    fn row_by_row(&self, layout: &Layout<'_>, rows: Range<usize>) -> Batch {
+        let mut batch = Batch::new(layout, rows.start as u64 + 1);
+        for index in rows {
+            batch.push(layout, &FrameRow { frame: self, index }, index + 1);
+            if batch.fault.is_some() {
+                break;
+            }
+        }
+        batch
+    }
+
+    /// The same batch many times sooner, if it holds only numbers and no row is left out.
+    fn copied(&self, layout: &Layout<'_>, rows: Range<usize>) -> Option<Batch> {
+        if layout.filter.is_some() || layout.request.missing.has_own() {
+            return None;
+        }
+        let column = |field: &Field<'_>| match (field.reader, &self.columns[field.position].1) {
+            (Reader::Computed, _) => Some(vec![0.0; rows.len()]),
+            (Reader::Number(_), Cells::Numbers(numbers)) if field.kind != Kind::Code => {
+                let numbers = &numbers[rows.clone()];
+                // A fold is vectorised, and `all` is not.
+                let are_finite = numbers.iter().fold(true, |all, own| all & own.is_finite());
+                are_finite.then(|| match field.kind {
+                    Kind::Count => numbers
+                        .iter()
+                        .map(|&own| rounded(Kind::Count, own))
+                        .collect(),
+                    _ => numbers.to_vec(),
+                })
+            }
+            _ => None,
+        };
+        let mut batch = Batch {
+            columns: layout.fields.iter().map(column).collect::<Option<_>>()?,
+            spots: (rows.start + 1..=rows.end).collect(),
+            ..Batch::new(layout, rows.start as u64 + 1)
+        };
+        if !layout.watched.is_empty() {
+            for (position, index) in rows.enumerate() {
+                let row = FrameRow { frame: self, index };
+                (batch.watched).offer(&layout.watched, layout.request, &row, position);
+            }
+        }
+        Some(batch)
+    }
+
+    /// The categories of the column `name` in their order, or none if it declares no order.
+    pub fn declared_order(&self, name: &str) -> &[String] {
+        let found = self.header().locate(name);
+        found.map_or(&[], |(position, _)| {
+            self.columns[position].1.declared_order()
+        })
     }
 
     /// What its columns hold, `names` first.
@@ -138,9 +177,12 @@ impl Frame {
         self.columns[0].1.len()
     }
 
+    fn header(&self) -> Header {
+        Header::named(self.columns.iter().map(|(name, _)| name.as_str()))
+    }
+
     fn layout<'a>(&self, request: &'a Request<'a>) -> Result<Layout<'a>> {
-        let header = Header::named(self.columns.iter().map(|(name, _)| name.as_str()));
-        Layout::new(request, &header, &self.sample(), Shape::Sheet)
+        Layout::new(request, &self.header(), &self.sample(), Shape::Sheet)
     }
 
     fn sample(&self) -> Vec<FrameRow<'_>> {
@@ -150,27 +192,17 @@ impl Frame {
             .collect()
     }
 
-    fn sha256(&self) -> String {
-        let mut hash = Sha256::new();
-        // Each text follows its length, so that no two tables give the same bytes.
-        let text = |hash: &mut Sha256, text: &str| {
-            hash.update((text.len() as u64).to_le_bytes());
-            hash.update(text);
-        };
-        hash.update((self.len() as u64).to_le_bytes());
-        for (name, cells) in &self.columns {
-            text(&mut hash, name);
-            match cells {
-                Cells::Numbers(numbers) => numbers
-                    .iter()
-                    .for_each(|number| hash.update(number.to_le_bytes())),
-                Cells::Texts(texts) => texts.iter().for_each(|cell| text(&mut hash, cell)),
+    fn sha256(&self) -> &str {
+        self.sha256.get_or_init(|| {
+            let mut hash = Sha256::new();
+            hash.update((self.len() as u64).to_le_bytes());
+            for (name, cells) in &self.columns {
+                hash_text(&mut hash, name);
+                cells.hash(&mut hash);
             }
-        }
-        hash.finalize()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+            let bytes = hash.finalize();
+            bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+        })
     }
 }
 
@@ -179,6 +211,7 @@ fn settled(request: Request<'_>) -> Request<'_> {
     Request {
         decimal: request.decimal.or(Some(Mark::Point)),
         last_line: Some(u64::MAX),
+        is_typed: true,
         ..request
     }
 }

@@ -33,6 +33,11 @@ impl Missing {
         }
     }
 
+    /// Whether the user has named any mark.
+    pub fn has_own(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
     #[inline]
     pub fn is_number(&self, value: f64) -> bool {
         self.numbers.contains(&value)
@@ -40,6 +45,9 @@ impl Missing {
 
     /// In a column of numbers, or of yes and no.
     pub fn is_value(&self, cell: Cell<'_>) -> bool {
+        let Cell::Text(_) = cell else {
+            return self.is_label(cell);
+        };
         let text = cell.text();
         self.is_label(cell)
             || ANYWHERE
@@ -49,6 +57,9 @@ impl Missing {
     }
 
     pub fn is_label(&self, cell: Cell<'_>) -> bool {
+        let Cell::Text(_) = cell else {
+            return self.is_own(cell);
+        };
         let text = &*cell.text();
         let is_usual = FROM_PROGRAMS.contains(&text)
             || ANYWHERE.iter().any(|mark| text.eq_ignore_ascii_case(mark))
@@ -57,7 +68,7 @@ impl Missing {
     }
 
     pub fn is_own(&self, cell: Cell<'_>) -> bool {
-        if self.marks.is_empty() {
+        if !self.has_own() {
             return false;
         }
         let text = &*cell.text();

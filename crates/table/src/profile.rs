@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use conjugate_formula::Quantity;
 
 use crate::cell::{Cell, Row};
-use crate::dates::{self, Verdict};
+use crate::dates::{self, DateFormat, Verdict};
 use crate::decimal::is_number;
 use crate::field::{Field, value};
 use crate::number::are_different_codes;
@@ -81,9 +81,16 @@ impl Profile {
         // outnumber the rest, both as cells and as different values.
         let are_words =
             words.len() > numbers.len() && different_words.len() > different_numbers.len();
-        let verdict = dates::judge(&given, request.date_format);
+        // A program would have made dates of its numbers or labels, if they were any.
+        let is_declared = request.is_typed
+            && !matches!(request.date_format, DateFormat::Pattern(_))
+            && matches!(given.first(), Some(Cell::Number(_) | Cell::Label(_)));
+        let verdict = match is_declared {
+            true => Verdict::Other,
+            false => dates::judge(&given, request.date_format),
+        };
         let (kind, doubt, spelling) = match verdict {
-            _ if dates::are_durations(&given) => (Kind::Number, None, None),
+            _ if !is_declared && dates::are_durations(&given) => (Kind::Number, None, None),
             Verdict::Dates(spelling) => (Kind::Date, None, Some(spelling)),
             Verdict::Doubtful(doubt, _) if !are_words => (Kind::Number, Some(doubt), None),
             Verdict::Doubtful(doubt, _) => (Kind::Date, Some(doubt), None),
@@ -93,7 +100,7 @@ impl Profile {
         let utc_offset = spelling.and_then(|spelling| {
             given
                 .iter()
-                .find_map(|cell| spelling.read(&cell.text())?.offset)
+                .find_map(|&cell| spelling.read_cell(cell)?.offset)
         });
         let text = |cell: &Cell<'_>| match is_given(cell) {
             true => cell.text().into_owned(),

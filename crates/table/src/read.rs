@@ -4,13 +4,13 @@ use std::path::Path;
 
 use conjugate_world::{Error, Result, World, is_standard_input};
 
-use crate::dates::DateFormat;
 use crate::format::Format;
+use crate::frame::Frame;
 use crate::input::{Container, Input};
-use crate::missing::Missing;
+use crate::options::request;
 use crate::request::{Column, Consumer, Receipt, Request};
 use crate::survey::Survey;
-use crate::{delimited, dialect, filter, number, text, workbook};
+use crate::{delimited, workbook};
 
 /// Hands every usable row to `consume`.
 pub fn read(
@@ -20,6 +20,9 @@ pub fn read(
     columns: &[Column],
     consume: &mut Consumer<'_>,
 ) -> Result<Receipt> {
+    if let Some(frame) = held(world, path) {
+        return frame.read(format, columns, consume);
+    }
     let request = request(format, columns)?;
     let mut run = || {
         let mut input = Input::new(world.open(path)?);
@@ -37,6 +40,9 @@ pub fn read(
 
 /// What the table's columns hold, `names` first. A pipe can still be read afterwards.
 pub fn survey(world: &dyn World, path: &Path, format: &Format, names: &[String]) -> Result<Survey> {
+    if let Some(frame) = held(world, path) {
+        return frame.survey(format, names);
+    }
     let columns = Column::labels(names);
     let request = Request {
         is_survey: true,
@@ -52,41 +58,8 @@ pub fn survey(world: &dyn World, path: &Path, format: &Format, names: &[String])
     run().map_err(|error| error.at(name(path)))
 }
 
-/// What is asked for, with the options checked.
-pub fn request<'a>(format: &'a Format, columns: &'a [Column]) -> Result<Request<'a>> {
-    if let Some((first, last)) = format
-        .first_line
-        .zip(format.last_line)
-        .filter(|(first, last)| first > last)
-    {
-        return Err(Error::usage(format!(
-            "--first-line {first} comes after --last-line {last}"
-        )));
-    }
-    let condition = format.filter.as_deref().map(filter::parse).transpose()?;
-    let tested = Column::labels(condition.as_ref().map_or(&[], |own| own.columns()));
-    Ok(Request {
-        columns,
-        sought: [columns, &tested].concat(),
-        condition,
-        is_survey: false,
-        watches: format.watches,
-        encoding: text::encoding(format.encoding.as_deref())?,
-        sheet: format.sheet.as_deref(),
-        delimiter: format
-            .delimiter
-            .as_deref()
-            .map(dialect::delimiter)
-            .transpose()?,
-        decimal: format.decimal.as_deref().map(number::mark).transpose()?,
-        success: format.success.as_deref(),
-        missing: Missing::new(&format.missing, format.success.as_deref()),
-        date_format: DateFormat::new(format.date_format.as_deref()),
-        utc_offset: format.utc_offset,
-        no_header: format.no_header,
-        first_line: format.first_line,
-        last_line: format.last_line,
-    })
+fn held<'a>(world: &'a dyn World, path: &Path) -> Option<&'a Frame> {
+    world.frame(path)?.downcast_ref()
 }
 
 fn name(path: &Path) -> String {

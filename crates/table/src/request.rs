@@ -124,6 +124,8 @@ pub struct Request<'a> {
     /// Whether to describe the columns, and read none.
     pub is_survey: bool,
     pub watches: bool,
+    /// Whether a program has said what each column holds.
+    pub is_typed: bool,
     pub encoding: &'static encoding_rs::Encoding,
     pub sheet: Option<&'a str>,
     pub delimiter: Option<u8>,

@@ -63,6 +63,11 @@ impl<'a, 'r, R: Row> Sample<'a, 'r, R> {
             true => Decimal::infer(&self.kept, position, &self.everywhere, self.delimiter),
             false => Decimal::infer(self.rows, position, &self.everywhere, self.delimiter),
         };
+        // No later row can show a program's labels to be slips among numbers.
+        let kind = match (kind, kept.first()) {
+            (Kind::Word, Some(Cell::Label(_))) => Kind::Label,
+            _ => kind,
+        };
         let reader = match kind {
             Kind::Number | Kind::Code
                 if dates::are_durations(&kept) || dates::are_durations(&all()) =>
@@ -78,10 +83,7 @@ impl<'a, 'r, R: Row> Sample<'a, 'r, R> {
             Kind::Date => {
                 let spelling = dates::spelling(&all(), request.date_format);
                 Reader::Date(
-                    match kept
-                        .iter()
-                        .all(|cell| spelling.read(&cell.text()).is_some())
-                    {
+                    match kept.iter().all(|&cell| spelling.read_cell(cell).is_some()) {
                         true => spelling,
                         false => dates::spelling(&kept, request.date_format),
                     },

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use calamine::{DataRef, ExcelDateTime};
-use conjugate_world::date;
+use conjugate_world::date::{self, Moment};
 
 use crate::cell::{Cell, Row};
 
@@ -11,6 +11,8 @@ use crate::cell::{Cell, Row};
 pub enum Value<'a> {
     Text(Cow<'a, str>),
     Number(f64),
+    Label(String),
+    Moment(Moment),
 }
 
 impl<'a> Value<'a> {
@@ -57,6 +59,8 @@ impl<'a> Value<'a> {
         match self {
             Self::Text(text) => Cell::Text(text),
             Self::Number(number) => Cell::Number(*number),
+            Self::Label(text) => Cell::Label(text),
+            Self::Moment(moment) => Cell::Moment(*moment),
         }
     }
 }
@@ -74,6 +78,8 @@ impl<'a> SheetRow<'a> {
         let own = |(position, cell): (usize, Cell<'_>)| match cell {
             Cell::Text(text) => (position, Value::Text(text.to_owned().into())),
             Cell::Number(number) => (position, Value::Number(number)),
+            Cell::Label(text) => (position, Value::Label(text.to_owned())),
+            Cell::Moment(moment) => (position, Value::Moment(moment)),
         };
         Self {
             number: 0,

@@ -172,6 +172,7 @@ fn whole(cell: Cell<'_>) -> Option<f64> {
     match cell {
         Cell::Number(number) => Some(number).filter(|number| number.fract() == 0.0),
         Cell::Text(_) => cell.text().parse::<i64>().ok().map(|number| number as f64),
+        Cell::Label(_) | Cell::Moment(_) => None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the core asks of the program around it.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -22,6 +23,12 @@ pub trait World: Sync {
     /// The same bytes for a look at the top, which leaves even a pipe whole for [`World::open`].
     fn peek(&self, path: &Path) -> io::Result<Stream<'_>> {
         self.open(path)
+    }
+
+    /// The columns in memory that stand in for the file at `path`. They are a `conjugate_table::Frame`,
+    /// which this crate cannot name, since that one depends on it.
+    fn frame(&self, _path: &Path) -> Option<&dyn Any> {
+        None
     }
 
     /// The built-in templates, under those in the folder `overrides`.

@@ -215,10 +215,10 @@ impl Coded<'_> {
             .rows
             .as_ref()
             .ok_or_else(|| Error::data("there are no rows"))?;
-        let levels = variables
-            .iter()
-            .zip(columns)
-            .map(|(seen, column)| seen.sorted_levels(column.kind, self.model.sorts_by_bytes));
+        let levels = variables.iter().zip(columns).map(|(seen, column)| {
+            let declared = self.model.plan.declared_order(&column.name);
+            seen.sorted_levels(column.kind, self.model.sorts_by_bytes, declared)
+        });
         let coding = Coding::full(self.formula, levels.collect())?.treatment()?;
         for rows in [&mut sample.rows, &mut sample.extremes, &mut sample.opening] {
             renumber(rows, columns, coding.levels());

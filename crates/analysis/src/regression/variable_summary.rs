@@ -97,12 +97,15 @@ impl VariableSummary {
     }
 
     /// In sorted order. A label's value is its position.
-    pub fn sorted_levels(&self, kind: Kind, by_bytes: bool) -> Vec<Level> {
+    pub fn sorted_levels(&self, kind: Kind, by_bytes: bool, declared: &[String]) -> Vec<Level> {
+        let places = HashMap::<_, _>::from_iter(declared.iter().zip(0..));
+        let place = |level: &Level| places.get(&level.name).copied().unwrap_or(usize::MAX);
         let order = if by_bytes { str::cmp } else { dictionary_order };
         let mut levels = self.levels(kind, &HashMap::new());
         levels.sort_by(|a, b| {
             a.value
                 .total_cmp(&b.value)
+                .then_with(|| place(a).cmp(&place(b)))
                 .then_with(|| order(&a.name, &b.name))
         });
         if kind == Kind::Label {
