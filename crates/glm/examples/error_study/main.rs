@@ -109,6 +109,9 @@ fn study(seed: u64) -> (usize, Verdict) {
         (found, Source::Chain) if found.gap > LIMIT || found.noise > NOISY => {
             against(Source::LongChain)
         }
+        (found, Source::Subsets) if found.gap > LIMIT && accuracy.is_met() => {
+            against(Source::MoreSubsets)
+        }
         first => first,
     };
     let note = match accuracy.is_met() {

@@ -14,6 +14,8 @@ pub enum Source {
     /// An independent chain that is six times as long.
     LongChain,
     Subsets,
+    /// Six times as many draws, which are independent of the first.
+    MoreSubsets,
 }
 
 pub fn quantiles(data: &Data, seed: u64, source: Source) -> Vec<[Quantile; 3]> {
@@ -43,6 +45,7 @@ fn compute(data: &Data, seed: u64, source: Source) -> Vec<[Quantile; 3]> {
     match source {
         Source::Chain => sampler::quantiles(data, &rough, seed, 1),
         Source::LongChain => sampler::quantiles(data, &rough, seed, 6),
-        Source::Subsets => subsets::quantiles(data, &rough, seed),
+        Source::Subsets => subsets::quantiles(data, &rough, seed, 1),
+        Source::MoreSubsets => subsets::quantiles(data, &rough, seed, 6),
     }
 }

@@ -12,17 +12,17 @@ use conjugate_glm::{Family, Posterior};
 use crate::sampler::{PROBABILITIES, Quantile, leverages};
 use crate::textbook::{Data, dot};
 
-/// Each weight's quantiles, for binomial or Poisson rows.
-pub fn quantiles(data: &Data, fit: &Posterior, seed: u64) -> Vec<[Quantile; 3]> {
+/// Each weight's quantiles, for binomial or Poisson rows, from `length` times the usual number of draws.
+pub fn quantiles(data: &Data, fit: &Posterior, seed: u64, length: usize) -> Vec<[Quantile; 3]> {
     const DRAWS: usize = 3_000_000;
     // Any positive chances are valid. Rows of high leverage are in the sets that matter most.
     let leverages = leverages(data, &fit.draws(1000, seed).unwrap());
     let least = 0.05 * data.columns as f64 / leverages.len() as f64;
     let chances = Vec::from_iter(leverages.iter().map(|leverage| leverage.max(least)));
     let (total, rows) = (chances.iter().sum::<f64>(), Vec::from_iter(data.iter()));
-    let rng = &mut StdRng::seed_from_u64(seed);
+    let rng = &mut StdRng::seed_from_u64(seed + ((length as u64 - 1) << 32));
     let mut draws = Vec::new();
-    for _ in 0..DRAWS {
+    for _ in 0..length * DRAWS {
         let mut set = Vec::new();
         for _ in 0..data.columns {
             let mut left = total * rng.random::<f64>();
