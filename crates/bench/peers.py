@@ -32,6 +32,10 @@ def make(kind: str, rows: int, columns: int, path: str) -> None:
     if kind in ("cubic", "csv"):
         x = rng.uniform(-1, 1, (rows, 1))
         y += 1 - 2 * x[:, 0] + 1.5 * x[:, 0] ** 3
+    elif kind.startswith("logistic"):
+        x = x.round(4)
+        log_odds = x @ (0.3 * (-1.0) ** np.arange(columns)) - 1
+        y = (rng.logistic(size=rows) < log_odds).astype(float)
     elif kind == "normal":
         y /= NOISE
     elif kind == "sparse":
@@ -42,6 +46,11 @@ def make(kind: str, rows: int, columns: int, path: str) -> None:
         import polars
 
         polars.DataFrame({"x": x[:, 0], "y": y}).write_csv(path, float_precision=9)
+    elif kind == "logistic-csv":
+        import polars
+
+        inputs = {f"x{index + 1}": x[:, index] for index in range(columns)}
+        polars.DataFrame({**inputs, "y": y.astype(int)}).write_csv(path)
     else:
         np.concatenate([x.ravel(), y]).astype("<f8").tofile(path)
 

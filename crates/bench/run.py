@@ -5,7 +5,9 @@
 It needs only the standard library, and keeps everything it makes in target/bench.
 """
 
+import csv
 import json
+import math
 import os
 import random
 import shutil
@@ -37,6 +39,8 @@ TOLERANCES = {"numpy-normal-equations": 1e-8, "numpy-qr": 1e-9, "rv": 1e-9}
 TOLERANCES |= {"bms": 1e-9, "openblas": 1e-5, "nutpie": 0.1, "pymc": 0.1}
 # lmer's σ is a mode, and ours is a median.
 TOLERANCES |= {"lmer": 0.03}
+# Our intervals are good to 0.05 sd, and the weights of the long tables are 40 sds or more from zero.
+TOLERANCES |= {"statsmodels": 2e-3}
 ITERATIVE = 1e-4
 
 libraries: dict[str, str] = {}
@@ -48,6 +52,8 @@ class Run:
     answer: dict[str, Any]
     megabytes: float = 0
     cpu_ms: float = 0
+    # The stated error of an answer that is not exact, in posterior sds.
+    error: float | None = None
 
 
 @dataclass
@@ -77,7 +83,9 @@ def execute(command: list[Any], environment: dict[str, str] | None = None) -> Ru
 def timed(side: str, result: Run) -> Run:
     libraries[side] = result.answer["blas"]
     cpu_ms = result.answer.get("cpu_ms", result.cpu_ms)
-    return Run(result.answer["ms"], result.answer["answer"], result.megabytes, cpu_ms)
+    answer = result.answer["answer"]
+    error = answer.pop("error", None)
+    return Run(result.answer["ms"], answer, result.megabytes, cpu_ms, error)
 
 
 def rust(task: str, path: Path, columns: int) -> Run:
@@ -90,7 +98,7 @@ def python(task: str, path: Path, columns: int, *prior: float) -> Run:
 
 
 def data(kind: str, rows: int, columns: int) -> Path:
-    path = WORK / f"{kind}-{rows}-{columns}.{'csv' if kind == 'csv' else 'f64'}"
+    path = WORK / f"{kind}-{rows}-{columns}.{'csv' if 'csv' in kind else 'f64'}"
     if not path.exists():
         part = path.with_suffix(".part")
         words = ["make", kind, str(rows), str(columns), str(part)]
@@ -322,6 +330,87 @@ def mixed_memory() -> Iterator[Line]:
     yield Line("2e6 rows, intercepts, command", "ours on 1e6 rows", two, one, None)
 
 
+def births() -> tuple[str, list[tuple[float, ...]]]:
+    """A mother's weight, smoking and race, and whether the birth weight was low.
+
+    They are those of `birthwt.csv` if CONJUGATE_REFERENCE_DATA is set, and otherwise made up.
+    """
+    rows: list[tuple[float, ...]] = []
+    if folder := os.environ.get("CONJUGATE_REFERENCE_DATA"):
+        text = (Path(folder) / "reference/data/birthwt.csv").read_text()
+        for row in csv.DictReader(text.splitlines()):
+            pounds, smokes, race, low = (int(row[k]) for k in ("lwt", "smoke", "race", "low"))
+            rows.append((pounds, smokes, int(race == 2), int(race == 3), low))
+        return "birthwt", rows
+    rng = random.Random(189)
+    for _ in range(189):
+        pounds, smokes = round(rng.lognormvariate(4.84, 0.22)), int(rng.random() < 0.4)
+        race = rng.choices((1, 2, 3), (0.5, 0.15, 0.35))[0]
+        odds = math.exp(-0.1 - 0.013 * pounds + smokes + 1.1 * (race > 1))
+        low = int(rng.random() < odds / (1 + odds))
+        rows.append((pounds, smokes, int(race == 2), int(race == 3), low))
+    return "189×4", rows
+
+
+def logistic_library(path: Path, columns: int, tolerance: float | None = None) -> Run:
+    settings = {k: v for k, v in os.environ.items() if k != "TOLERANCE"}
+    settings |= {"TOLERANCE": str(tolerance)} if tolerance else {}
+    command = [TARGET / "release/measure", "logistic", path, columns]
+    run = timed("Ours", execute(command, settings))
+    run.cpu_ms /= run.answer["calls"]
+    return run
+
+
+def logistic_command(path: Path, columns: int) -> Run:
+    formula = "y ~ " + " + ".join(f"x{index + 1}" for index in range(columns))
+    command = [TARGET / "release/report", "fit", "logistic", path, "--json"]
+    runs = [execute([*command, "--formula", formula]) for _ in range(3)]
+    answer = {}
+    for estimate in runs[0].answer["parameters"]:
+        (lower, upper), name = estimate["interval"], estimate["name"]
+        answer["x0" if name == "intercept" else name] = [lower, estimate["median"], upper]
+    return Run(
+        min(run.ms for run in runs),
+        answer,
+        cpu_ms=min(run.cpu_ms for run in runs),
+        error=runs[0].answer["quadrature_error"],
+    )
+
+
+def logistic_models(with_command: bool) -> Iterator[Line]:
+    """A small table beside nutpie's sampling alone, and long ones beside a point estimate."""
+    if with_command:
+        build("--bin", "report")
+    sampler, script = environment("samplers", "samplers.txt"), HERE / "glm_peer.py"
+    (size, rows), path = births(), WORK / "births.f64"
+    values = [value for row in rows for value in row[:-1]] + [row[-1] for row in rows]
+    path.write_bytes(struct.pack(f"<{len(values)}d", *values))
+    lines = ["x1,x2,x3,x4,y", *(",".join(map(str, row)) for row in rows)]
+    path.with_suffix(".csv").write_text("\n".join(lines) + "\n")
+    for prior, peer in (("jeffreys", "nutpie"), ("flat", "nutpie, flat prior")):
+        theirs = timed("Samplers", execute([sampler, script, prior, path, 4], UNPINNED))
+        if prior == "flat":
+            # That is another posterior, so only its time and its error are compared.
+            theirs.answer = {}
+        sides = {
+            "library": logistic_library(path, 4),
+            "library at the peer's error": logistic_library(path, 4, theirs.error),
+        }
+        if with_command:
+            sides["command"] = logistic_command(path.with_suffix(".csv"), 4)
+        for side, ours in sides.items():
+            yield Line(f"{size}, {side}", peer, ours, theirs, 10)
+    for power, goal in ((5, None), (6, 1 / 2)):
+        path = data("logistic", 10**power, 10)
+        words = [PYTHON, script, "statsmodels", path, 10]
+        theirs = timed("statsmodels", execute(words, UNPINNED))
+        sides = {"library": logistic_library(path, 10)}
+        if with_command:
+            sides["command"] = logistic_command(data("logistic-csv", 10**power, 10), 10)
+        for side, ours in sides.items():
+            yield Line(f"1e{power}×10, {side}", "statsmodels", ours, theirs, goal)
+
+
 def blas_threads() -> Iterator[Line]:
     path = data("plain", *WIDE["1e5×500"])
     command = [TARGET / "release/measure", "fit", path, 500]
@@ -391,6 +480,8 @@ JOBS: dict[str, Callable[[], Iterator[Line]]] = {
     "groups": groups,
     "mixed": mixed_models,
     "mixed-memory": mixed_memory,
+    "glm": partial(logistic_models, with_command=True),
+    "glm-library": partial(logistic_models, with_command=False),
     "blas-threads": blas_threads,
     "portable": portable,
 }
@@ -439,9 +530,14 @@ def table_row(job: str, line: Line) -> str:
     met = line.goal is None or ratio >= line.goal
     if line.goal is not None:
         goal = times(line.goal)
-    if job == "mixed":
+    if job in ("mixed", "glm", "glm-library"):
         ours += f", {ms(line.ours.cpu_ms)} of CPU"
         theirs += f", {ms(line.theirs.cpu_ms)} of CPU"
+    if line.ours.error is not None and line.theirs.error is not None:
+        ours += f", within {line.ours.error:.3f} sd"
+        theirs += f", within {line.theirs.error:.3f} sd"
+        goal += ", as precise"
+        met = met and line.ours.error <= line.theirs.error
     if job in ("csv-fit", "mixed-memory"):
         ours += f", {line.ours.megabytes:,.0f} MB"
         theirs += f", {line.theirs.megabytes:,.0f} MB"
@@ -459,7 +555,8 @@ def table_row(job: str, line: Line) -> str:
 
 def main() -> None:
     names = [*JOBS, "scaling"]
-    chosen = sys.argv[1:] or names
+    # `glm` includes all of `glm-library`, which saves building the command.
+    chosen = sys.argv[1:] or [name for name in names if name != "glm-library"]
     if unknown := set(chosen) - set(names):
         raise SystemExit(f"no job {', '.join(unknown)}; there are {', '.join(names)}")
     environment("python", "requirements.txt")

@@ -6,6 +6,7 @@
 mod families;
 #[cfg(feature = "measure")]
 mod floor;
+mod glm;
 mod mixed;
 mod pooling;
 
@@ -121,6 +122,7 @@ fn measure(task: &str, x: &Array2<f64>, y: &Array1<f64>) -> Outcome<(f64, Value)
             (time, json!({ "pieces": pieces? }))
         }
         "intercepts" | "slopes" => mixed::measure(x, y, task == "slopes")?,
+        "logistic" => glm::measure(x, y)?,
         "pooling" => pooling::measure(x.column(0).iter().zip(y))?,
         #[cfg(feature = "measure")]
         "dsyrk" => {
