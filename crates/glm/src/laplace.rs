@@ -13,7 +13,8 @@ use crate::vector::{combine, dot};
 /// curvature there. Made by [`Regression::laplace`](crate::Regression::laplace).
 ///
 /// It is for comparison. On a small table its intervals can be off by most of an sd. Under Jeffreys'
-/// prior its centre is Firth's estimate. A dispersion is taken near the mode of its own marginal.
+/// prior its centre is Firth's estimate. A dispersion is taken near the mode of its own marginal. Where
+/// the rows are so many that part of the prior's curvature is under 1% of the whole, that part is left out.
 #[derive(Clone, Debug)]
 pub struct Laplace {
     mode: Vec<f64>,
