@@ -159,8 +159,17 @@ fn excesses(batch: &Rows) -> Vec<f64> {
 fn less_curve(y: &[f64], inputs: &[&[f64]]) -> Vec<f64> {
     let mut residuals = y.to_vec();
     let sweeps = if inputs.len() == 1 { 1 } else { 3 };
-    for x in inputs.iter().cycle().take(sweeps * inputs.len()) {
-        let center = x.iter().sum::<f64>() / x.len() as f64;
+    let centers = Vec::from_iter(
+        inputs
+            .iter()
+            .map(|x| x.iter().sum::<f64>() / x.len() as f64),
+    );
+    for (x, center) in inputs
+        .iter()
+        .zip(&centers)
+        .cycle()
+        .take(sweeps * inputs.len())
+    {
         let (mut along, mut spread) = (0.0, 0.0);
         for (x, residual) in x.iter().zip(&residuals) {
             along += (x - center) * residual;

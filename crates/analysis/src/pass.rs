@@ -228,8 +228,12 @@ impl<'a> Pass<'a> {
 
         if !self.setup.has(Role::Group) {
             self.groups[0].rows += self.block.len() as u64;
-            self.extremes[0].offer(&self.block);
-            return self.engine.add_rows(0, &self.block);
+            let (extremes, block) = (&mut self.extremes[0], &self.block);
+            // The search for extremes takes about as long as the statistics, and needs nothing of them.
+            return rayon::in_place_scope(|scope| {
+                scope.spawn(|_| extremes.offer(block));
+                self.engine.add_rows(0, block)
+            });
         }
         let members = self.block.membership(self.groups.len());
         let members = members

@@ -42,6 +42,32 @@ struct Column {
     high: f64,
 }
 
+impl Column {
+    fn widen(&mut self, count: usize, (low, high): (f64, f64)) {
+        self.count += count as u64;
+        (self.low, self.high) = (self.low.min(low), self.high.max(high));
+    }
+}
+
+/// The least and the greatest. Every number of a table passes here, so several are compared at once.
+fn span(values: &[f64]) -> (f64, f64) {
+    const LANES: usize = 8;
+    let (mut lows, mut highs) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
+    let mut take = |run: &[f64]| {
+        for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(run) {
+            *low = if value < *low { value } else { *low };
+            *high = if value > *high { value } else { *high };
+        }
+    };
+    let (runs, rest) = values.as_chunks::<LANES>();
+    runs.iter().for_each(|run| take(run));
+    take(rest);
+    (
+        lows.into_iter().fold(f64::INFINITY, f64::min),
+        highs.into_iter().fold(f64::NEG_INFINITY, f64::max),
+    )
+}
+
 /// Watches the values go by, to judge the sentinels when the table ends.
 pub struct Sentinels(Vec<Column>);
 
@@ -62,10 +88,15 @@ impl Sentinels {
             if !matches!(field.reader, Reader::Number(_)) {
                 continue;
             }
+            let (low, high) = span(values);
+            let is_out_of_reach = -99.0 < low && high < 999.0;
+            if is_out_of_reach || !values.iter().copied().any(is_sentinel) {
+                column.widen(values.len(), (low, high));
+                continue;
+            }
             for (&value, &line) in values.iter().zip(lines) {
                 if !is_sentinel(value) {
-                    column.count += 1;
-                    (column.low, column.high) = (column.low.min(value), column.high.max(value));
+                    column.widen(1, (value, value));
                 } else if column.sentinels.iter().all(|(known, _)| *known != value) {
                     column.sentinels.push((value, line));
                 }
