@@ -10,6 +10,7 @@ mod decisions;
 mod derive;
 mod extra_noise;
 mod families;
+mod figure;
 mod filters;
 mod formulas;
 mod fragments;

@@ -10,9 +10,11 @@ use conjugate_study::Study;
 
 use crate::data::Data;
 use crate::error::{Error, Result};
+#[cfg(feature = "write")]
+use crate::files::saved::Targets;
 use crate::outcome;
 #[cfg(feature = "pages")]
-use crate::page::{Language, Page};
+use crate::page::{Language, Page, Text};
 use crate::posterior::Posterior;
 use crate::spec::{InCode, Spec};
 use crate::warning::Warning;
@@ -122,6 +124,26 @@ impl Fit {
             .to_save
             .as_ref()
             .map(|(path, bytes)| (path.as_path(), bytes.as_slice()))
+    }
+
+    /// Writes what is [to be saved](Self::saved), if anything, all at once.
+    ///
+    /// # Errors
+    /// If it cannot be written, or would replace a file that is no saved fit.
+    #[cfg(feature = "write")]
+    pub fn save(&self) -> Result<()> {
+        let targets = Targets::check(std::slice::from_ref(&self.study));
+        let saved = targets.and_then(|own| own.save(Vec::from_iter(self.outcome.to_save.clone())));
+        saved.map_err(Error::new)
+    }
+
+    /// The answer and the results in words, without the work of any figure.
+    ///
+    /// # Errors
+    /// As for [`page`](Self::page).
+    #[cfg(feature = "pages")]
+    pub fn text(&self, language: Language) -> Result<Text> {
+        Text::new(&self.study, &self.outcome, language).map_err(Error::new)
     }
 
     /// The page that explains the result, with its figures.

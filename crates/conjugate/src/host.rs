@@ -11,6 +11,8 @@ use conjugate_study::{Analysis, Exercise, Output, Study};
 use conjugate_world::{Error, File, Result, World, is_standard_input};
 use rayon::prelude::*;
 
+#[cfg(feature = "write")]
+pub use crate::files::{folder, saved, stage};
 use crate::outcome;
 use crate::page::alone;
 pub use crate::templates::built_in_templates;

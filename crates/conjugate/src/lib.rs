@@ -2,6 +2,8 @@
 
 mod data;
 mod error;
+#[cfg(feature = "write")]
+mod files;
 mod fit;
 #[cfg(feature = "unstable-host")]
 pub mod host;
@@ -10,6 +12,7 @@ mod outcome;
 mod page;
 mod posterior;
 mod spec;
+mod stop;
 #[cfg(feature = "pages")]
 mod templates;
 mod warning;
@@ -19,7 +22,8 @@ pub use data::{Column, Data};
 pub use error::{Error, ErrorKind};
 pub use fit::{Fit, fit};
 #[cfg(feature = "pages")]
-pub use page::{Language, Page};
+pub use page::{Language, Page, Text};
 pub use posterior::{Posterior, Value};
 pub use spec::{Noise, Spec};
+pub use stop::Stop;
 pub use warning::{Check, CheckOutcome, Warning};

@@ -83,6 +83,27 @@ pub enum Command {
         )]
         from: String,
     },
+    /// Print one figure or table of a study, computed afresh, for a site generator
+    #[command(
+        after_help = "Example:\n  report figure my-study posterior --lang ko > posterior.html"
+    )]
+    Figure {
+        /// A study file, or the folder of one
+        study: PathBuf,
+        /// A figure or table, such as `posterior`, or another of its files, such as `posterior.svg`
+        name: String,
+        /// The language: en or ko
+        #[arg(long = "lang", default_value = "en", value_name = "LANG")]
+        language: String,
+    },
+    /// Act as an mdBook preprocessor, which replaces each {{#conjugate STUDY NAME}} by that figure
+    #[command(
+        after_help = "In book.toml:\n  [preprocessor.conjugate]\n  command = \"report mdbook\""
+    )]
+    Mdbook {
+        #[command(subcommand)]
+        question: Option<MdbookQuestion>,
+    },
     /// List every model with its columns, constants and priors
     Families {
         /// Print a JSON array instead of readable text
@@ -94,6 +115,16 @@ pub enum Command {
     Completions {
         /// The shell
         shell: clap_complete::Shell,
+    },
+}
+
+/// What mdBook asks a preprocessor before it sends the book.
+#[derive(Debug, Subcommand)]
+pub enum MdbookQuestion {
+    /// Succeed if figures can be put in what this renderer writes
+    Supports {
+        /// Such as `html`
+        renderer: String,
     },
 }
 

@@ -4,7 +4,6 @@ mod cli;
 mod commands;
 mod course;
 mod disk;
-mod files;
 mod flags;
 mod fonts;
 mod png;

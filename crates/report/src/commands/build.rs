@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use conjugate::host::folder::{self, Scope};
+use conjugate::host::saved::Targets;
 use conjugate_spec::public_path;
 use conjugate_study::{FILE_NAME, Lineage, Output, Study, shell_line};
 use conjugate_world::{Error, Result, World};
@@ -10,8 +12,6 @@ use walkdir::WalkDir;
 
 use crate::course;
 use crate::disk::Disk;
-use crate::files::folder::{self, Scope};
-use crate::files::saved::Targets;
 use crate::{progress, terminal};
 
 /// The studies at `paths`. A folder stands for its `.toml` files and every `study.toml` below it.

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use conjugate::host::folder::{self, Scope};
+use conjugate::host::saved::Targets;
 use conjugate_spec::public_path;
 use conjugate_study::{Options, Study, shell_line};
 use conjugate_world::Result;
 
 use crate::disk::Disk;
-use crate::files::folder::{self, Scope};
-use crate::files::saved::Targets;
 use crate::{progress, terminal};
 
 pub fn run(model: String, data: Vec<PathBuf>, options: Options) -> Result<()> {

@@ -2,7 +2,9 @@
 
 mod build;
 mod families;
+mod figure;
 mod fit;
+mod mdbook;
 mod new;
 
 use clap::FromArgMatches;
@@ -13,7 +15,7 @@ use conjugate_blr::blas;
 use conjugate_study::Output;
 use conjugate_world::{Error, Result};
 
-use crate::cli::{self, Cli, Command};
+use crate::cli::{self, Cli, Command, MdbookQuestion};
 use crate::course::{self, Course};
 use crate::disk::Disk;
 use crate::{flags, terminal};
@@ -53,6 +55,15 @@ pub fn run() -> Result<()> {
             };
             new::run(&folder, subject, options)
         }
+        Command::Figure {
+            study,
+            name,
+            language,
+        } => figure::run(&study, &name, &language),
+        Command::Mdbook { question: None } => mdbook::run(),
+        Command::Mdbook {
+            question: Some(MdbookQuestion::Supports { renderer }),
+        } => mdbook::supports(&renderer),
         Command::Families { json } => families::run(json),
         Command::Completions { shell } => completions(shell),
     }

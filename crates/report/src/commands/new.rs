@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use conjugate::host::stage::{self, failure};
 use conjugate_study::{FILE_NAME, Options, Output, Starter, Study, keys, shell_line};
 use conjugate_world::{Error, File, Result, is_standard_input};
 
 use crate::course;
 use crate::disk::Disk;
-use crate::files::stage::{self, failure};
 use crate::{progress, terminal};
 
 /// What a new study is about.

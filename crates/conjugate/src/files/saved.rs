@@ -10,7 +10,7 @@ use conjugate_study::Study;
 use conjugate_world::{Error, File, Result, read_text};
 
 use super::stage::{self, failure};
-use crate::disk::Disk;
+use crate::data::Data;
 
 /// What each target held before the run read anything.
 pub struct Targets(BTreeMap<PathBuf, Content>);
@@ -38,7 +38,7 @@ impl Content {
             Ok(found) if !found.is_file() => Self::Stream,
             Ok(found) if found.len() == 0 => Self::Nothing,
             Ok(_) if !starts_as_json() => Self::Foreign,
-            Ok(found) => read_text(&Disk::default(), path, 2 * found.len())
+            Ok(found) => read_text(&Data::none().files(), path, 2 * found.len())
                 .ok()
                 .filter(|text| is_saved_fit(text))
                 .map_or(Self::Foreign, Self::Fit),

@@ -12,6 +12,7 @@ use super::stage::{self, failure};
 
 /// What a run has made, and so which earlier files it outdates.
 pub enum Scope<'a> {
+    /// One page, with no folders.
     Page,
     /// These studies, in every language. Those of other runs stay.
     Site(Vec<&'a str>),

@@ -64,12 +64,14 @@ pub fn take_turn(folder: &Path) -> Option<File> {
     lock
 }
 
+/// The folder that holds `path`, which is `.` for a bare name.
 pub fn parent(path: &Path) -> &Path {
     path.parent()
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
 }
 
+/// Turns a failure to write `path` into an error that names it.
 pub fn failure(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |error| Error::data(format!("cannot write: {error}")).at(path.display())
 }
