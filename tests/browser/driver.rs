@@ -64,7 +64,8 @@ pub struct Browser {
     _driver: Driver,
 }
 
-struct Driver(Child);
+/// A server, which ends when this is dropped.
+pub struct Driver(pub Child);
 
 impl Drop for Driver {
     fn drop(&mut self) {

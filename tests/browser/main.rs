@@ -1,7 +1,7 @@
 //! The course, as `report course` writes it, in real browsers.
 //!
-//! Needs Chromium, ChromeDriver, Firefox, geckodriver, mdBook and Pandoc, on `PATH` or named by
-//! `CHROMIUM`, `CHROMEDRIVER`, `FIREFOX`, `GECKODRIVER`, `MDBOOK` and `PANDOC`,
+//! Needs Chromium, ChromeDriver, Firefox, geckodriver, mdBook, Quarto and Pandoc, on `PATH` or named by
+//! `CHROMIUM`, `CHROMEDRIVER`, `FIREFOX`, `GECKODRIVER`, `MDBOOK`, `QUARTO` and `PANDOC`,
 //! and axe-core and the lab, which `just test` installs.
 
 mod driver;
@@ -10,6 +10,7 @@ mod lab;
 mod lab_entries;
 mod lab_links;
 mod pages;
+mod sites;
 mod sliders;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,8 @@
+project:
+  type: website
+  render: ["*.qmd"]
+
+website:
+  title: A first course
+
+format: html
