@@ -8,7 +8,6 @@ use conjugate_spec::{Reading, Spec};
 use conjugate_table::{Block, Column, Format, Kind, Refusal};
 use conjugate_world::{World, date};
 
-use crate::models::listing;
 use crate::outcome::Outcome;
 use crate::plan::format;
 use crate::setup::Setup;
@@ -26,7 +25,7 @@ pub fn excerpt(
 ) -> Option<(Spec, String)> {
     let setup = &outcome.setup;
     let mut columns = Vec::<Column>::new();
-    for mut column in setup.columns_to_read(listing(&spec.model).ok()?.y_kind) {
+    for mut column in setup.columns_to_read(outcome.y_kind) {
         if column.kind == Kind::Outcome && setup.success.is_some() {
             column.kind = Kind::Label;
         }
@@ -48,7 +47,13 @@ pub fn excerpt(
             .is_some_and(|(_, rest)| rest.len() == 3)
     };
     let needs_point = columns.len() == 1 && text.lines().any(is_ambiguous);
-    let mut spec = spec.clone();
+    // A repair may rest on a column that the stated model does not name, so a link states the repaired one.
+    let mut spec = if outcome.as_stated.is_some() {
+        &outcome.spec
+    } else {
+        spec
+    }
+    .clone();
     // Only these mean the same for the excerpt as for the table.
     spec.reading = Reading {
         success: spec.reading.success,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conjugate_distributions::{Tail, Univariate};
+use conjugate_distributions::{Normal, Tail, Univariate};
 use conjugate_grid::{Axis, Comparison, Posterior};
 
 use crate::results::GridCheck;
@@ -12,6 +12,8 @@ pub struct Overlay {
     pub name: String,
     pub closed: Arc<dyn Univariate>,
     pub points: Vec<(f64, f64)>,
+    /// Set where the other is an integral, to Laplace's approximation of it.
+    pub laplace: Option<Normal>,
 }
 
 impl Overlay {
@@ -30,6 +32,7 @@ impl Overlay {
             name: name.to_owned(),
             closed,
             points,
+            laplace: None,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The steps that every model goes through, from a plan to an outcome.
 
+use std::collections::BTreeSet;
+
 use conjugate_spec::Field;
 use conjugate_world::{Error, Result};
 use rayon::prelude::*;
@@ -11,12 +13,13 @@ use crate::outcome::Outcome;
 use crate::pass::{Group, Pass};
 use crate::plan::Plan;
 use crate::pool;
+use crate::provenance::SAVED_DOUBT;
 use crate::questions::{compare, derive, limits, own_scale, shares};
-use crate::results::{FORMAT, Quantity, Results, Warning};
+use crate::results::{FORMAT, Quantity, Rank, Results, Warning};
 use crate::rows::{Role, Sample};
-use crate::saved::{self, Resumed, Tally};
+use crate::saved::{Resumed, Saved, Tally};
 use crate::setup::{Setup, Signature};
-use crate::{column_kinds, resume, rules};
+use crate::{column_kinds, gathering, resume, rules};
 
 const MOST_ANSWERS: usize = 2_000_000;
 
@@ -81,7 +84,7 @@ impl<'a> Job<'a> {
             (0..sample.rows.len()).any(|row| sample.rows.weight(row).fract() != 0.0)
         };
         let has_fractional_weights = totals.samples.iter().any(has_fractions);
-        let to_save = match &plan.spec.storage.save {
+        let mut to_save = match &plan.spec.storage.save {
             Some(path) => {
                 let (options, holds) = (
                     resume::remembered(&plan.spec),
@@ -95,17 +98,22 @@ impl<'a> Job<'a> {
                     })
                 };
                 let tallies = totals.groups.iter().enumerate().map(tally);
-                let text = saved::to_text(&setup, options, tallies.collect::<Result<_>>()?, holds)?;
-                Some((plan.context.path(path), text.into_bytes()))
+                Some((
+                    plan.context.path(path),
+                    Saved::new(&setup, options, tallies.collect::<Result<_>>()?, holds),
+                ))
             }
             None => None,
         };
         // More rows may mend a fit that fails for its data, so its statistics can still be saved.
         let has_rows = totals.groups.iter().any(|group| group.rows > 0);
         let unfitted = |error: Error, place: String| match error.is_about_data() {
-            true => error
-                .at(place)
-                .with_salvage(to_save.clone().filter(|_| has_rows)),
+            true => error.at(place).with_salvage(
+                to_save
+                    .as_ref()
+                    .filter(|_| has_rows)
+                    .and_then(|(path, saved)| Some((path.clone(), saved.to_bytes().ok()?))),
+            ),
             false => error,
         };
         let (fitted, pool) = engine
@@ -199,6 +207,14 @@ impl<'a> Job<'a> {
                 None => results.inference = Some(inference),
             }
         }
+        gathering::check(
+            plan,
+            &setup,
+            &totals.groups,
+            &totals.watched,
+            &fits,
+            &mut results,
+        );
         match &pool {
             Some(pool) => pool.describe(&mut results),
             None if plan.has_no_data() => {}
@@ -214,9 +230,25 @@ impl<'a> Job<'a> {
         let leading = compare::groups(plan, &mut results, &fits, pool.as_ref())?;
         results.ln_bayes_factor_same = engine.ln_bayes_factor_same();
 
+        if let Some((_, saved)) = &mut to_save {
+            let doubts = results.warnings.iter().filter(|one| {
+                one.rank == Rank::Cause && (one.fault.is_some() || one.topic == SAVED_DOUBT)
+            });
+            saved.doubts = BTreeSet::from_iter(doubts.map(|one| one.code.to_owned()))
+                .into_iter()
+                .collect();
+        }
+        let to_save = to_save
+            .map(|(path, saved)| Result::Ok((path, saved.to_bytes()?)))
+            .transpose()?;
+
         let commensurate =
             engine.commensurate(setup.names(Role::Y).first().map_or("", String::as_str));
         Ok(Outcome {
+            spec: plan.stated.clone(),
+            as_stated: None,
+            alternative: None,
+            y_kind: engine.y_kind(),
             results,
             fits,
             derived,

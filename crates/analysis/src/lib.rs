@@ -7,8 +7,10 @@
 //! 2. `setup` settles the columns, and `pass` streams the rows into each group's statistics.
 //! 3. An engine, in `family` or `regression`, turns the statistics into a [`Posterior`].
 //! 4. `questions` asks it what the spec wants to know, and `checks` holds it against the rows.
-//! 5. [`results`] is what they found, as plain data.
+//! 5. If a check fails, `repair` may go through the same stages with a model that fits.
+//! 6. [`results`] is what they found, as plain data.
 
+mod advice;
 mod checks;
 mod column_kinds;
 
@@ -18,6 +20,7 @@ mod extremes;
 mod family;
 mod fit;
 mod forest;
+mod gathering;
 mod given;
 mod grid;
 mod job;
@@ -28,12 +31,14 @@ mod models;
 mod moments;
 mod outcome;
 mod pass;
+mod picture;
 mod plan;
 mod pool;
 mod posterior;
 mod provenance;
 mod questions;
 mod regression;
+mod repair;
 mod response_totals;
 pub mod results;
 mod resume;
@@ -43,6 +48,7 @@ mod rules;
 mod saved;
 mod setup;
 mod time;
+mod watched;
 
 pub use excerpt::excerpt;
 pub use extremes::evenly_spread;

@@ -8,12 +8,12 @@ use crate::job::Job;
 use crate::listing::Listing;
 use crate::outcome::Outcome;
 use crate::plan::{Context, Plan, Table};
-use crate::{given, regression, resume, rules};
+use crate::{advice, given, regression, repair, resume, rules};
 
 pub fn models() -> Vec<Listing> {
     catalogue::listings()
         .into_iter()
-        .chain([regression::model::listing()])
+        .chain(regression::model::listings())
         .collect()
 }
 
@@ -30,8 +30,18 @@ pub fn listing(name: &str) -> std::result::Result<Listing, String> {
         })
 }
 
-/// Fits the model that `spec` states to the rows of `tables`, and answers its questions.
+/// Fits the model that `spec` states to the rows of `tables`, and answers its questions. If that model
+/// fails a check, one without the fault may answer them instead.
 pub fn analyse(spec: &Spec, tables: &[Table], context: Context<'_>) -> Result<Outcome> {
+    let refit = |spec: &Spec| as_stated(spec, tables, context);
+    let mut outcome = repair::repaired(refit(spec)?, &refit);
+    if !context.world.is_draft() {
+        repair::add_alternative(&mut outcome, &refit);
+    }
+    Ok(outcome)
+}
+
+fn as_stated(spec: &Spec, tables: &[Table], context: Context<'_>) -> Result<Outcome> {
     let listing = listing(&spec.model).map_err(|cause| context.spelling.blame("model", &cause))?;
     if let Some((field, cause)) = spec.first_invalid() {
         return Err(context.blame(field, cause));
@@ -56,9 +66,12 @@ pub fn analyse(spec: &Spec, tables: &[Table], context: Context<'_>) -> Result<Ou
 
     for warning in outcome.results.warnings_mut() {
         let remedy = warning.remedy.take();
-        warning.remedy = remedy
-            .and_then(|remedy| resume::safe_to_try(&stated, *remedy))
-            .map(Box::new);
+        let remedy = remedy.and_then(|remedy| resume::safe_to_try(&stated, *remedy));
+        if let Some(remedy) = remedy
+            && let Ok(listing) = self::listing(&remedy.model)
+        {
+            advice::settle(&plan, warning, remedy, &listing);
+        }
     }
     Ok(outcome)
 }

@@ -5,6 +5,7 @@ use conjugate_spec::values::{self, Row};
 use crate::rows::{Role, Rows};
 
 /// Measurements that are known only by their number, mean and sample sd.
+#[derive(Debug, Clone)]
 pub struct Moments {
     pub group: Option<String>,
     pub count: u64,

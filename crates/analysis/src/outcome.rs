@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use conjugate_distributions::Univariate;
+use conjugate_spec::Spec;
+use conjugate_table::Kind;
 use conjugate_world::File;
 
 use crate::fit::{Fit, Subject};
@@ -14,7 +16,15 @@ use crate::rows::Role;
 use crate::setup::Setup;
 
 pub struct Outcome {
+    /// What was fitted. After a repair it is not what the analysis states.
+    pub spec: Spec,
     pub results: Results,
+    /// After a repair, the outcome of the model as it was stated.
+    pub as_stated: Option<Box<Outcome>>,
+    /// The outcome of a remedy that changes the question.
+    pub alternative: Option<Box<Outcome>>,
+    /// How the cells of `y` were read.
+    pub(crate) y_kind: Kind,
     /// One for each of [`Results::inferences`], so at least one.
     pub fits: Vec<Fit>,
     /// For each fit, the distribution of each quantity that the spec asked to derive.
@@ -62,7 +72,14 @@ impl Outcome {
             Fit::Regression(_) => {
                 matches!(
                     name,
-                    "intercept" | "sigma" | "mean" | "rho" | "noise_ratio" | "tau"
+                    "intercept"
+                        | "sigma"
+                        | "mean"
+                        | "rho"
+                        | "noise_ratio"
+                        | "tau"
+                        | "shape"
+                        | "strength"
                 ) && !self.setup.names(Role::X).iter().any(|input| input == name)
             }
         }

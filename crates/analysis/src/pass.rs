@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use conjugate_spec::Field;
-use conjugate_table::{Block, Refusal};
+use conjugate_table::{Block, Format, Refusal};
 use conjugate_world::{Error, Result};
 
 use crate::engine::Engine;
@@ -16,8 +16,9 @@ use crate::response_totals::ResponseTotals;
 
 use crate::rows::{Place, Reservoir, Role, Rows, Sample};
 use crate::saved::{Resumed, Saved, damaged};
-use crate::setup::Setup;
+use crate::setup::{Setup, TIMED_MODELS};
 use crate::time::column::TimeColumn;
+use crate::watched::WatchedRows;
 
 const MOST_GROUPS: usize = 1000;
 const MOST_POOLED_GROUPS: usize = 10_000;
@@ -40,6 +41,7 @@ pub struct Pass<'a> {
     block: Rows,
     reservoir: Reservoir,
     opening: Rows,
+    watched: WatchedRows,
     /// One for each group.
     extremes: Vec<Extremes>,
     /// For each group, the rows that it has had from tables, the skipped ones included.
@@ -54,6 +56,7 @@ pub struct Totals {
     pub groups: Vec<Group>,
     /// One for each group.
     pub samples: Vec<Sample>,
+    pub watched: WatchedRows,
     /// Set if every row was read now, for a model with no inputs.
     pub response_totals: Option<ResponseTotals>,
     pub provenance: Provenance,
@@ -77,6 +80,7 @@ impl<'a> Pass<'a> {
             block: Rows::new(setup.roles()),
             reservoir: Reservoir::new(setup.roles(), SAMPLE_ROWS, plan.spec.seed()),
             opening: Rows::new(setup.roles()),
+            watched: WatchedRows::new(setup.roles()),
             extremes: Vec::new(),
             turns: Vec::new(),
             response_totals: (resumed.is_empty() && !plan.tables.is_empty())
@@ -109,13 +113,21 @@ impl<'a> Pass<'a> {
         if let Some(time) = TimeColumn::of(setup).filter(|time| time.is_stated) {
             pass.opening = time.sorted(&pass.opening);
         }
-        let kept = split(pass.reservoir.into_rows()).zip(split(pass.opening));
+        let seeks_time =
+            plan.spec.columns.time.is_none() && TIMED_MODELS.contains(&setup.model.as_str());
+        let (time, sorted) = seeks_time
+            .then(|| pass.watched.time(groups))
+            .flatten()
+            .unzip();
+        let opening = sorted.flatten().unwrap_or(pass.opening);
+        let kept = split(pass.reservoir.into_rows()).zip(split(opening));
         let samples = kept
             .zip(pass.extremes)
             .zip(&pass.groups)
             .map(|(((rows, opening), extremes), group)| Sample {
                 extremes: extremes.beyond(&rows),
                 opening,
+                unused_time: time.clone(),
                 total: group.rows,
                 groups,
                 is_whole: rows.len() as u64 == group.rows,
@@ -126,6 +138,7 @@ impl<'a> Pass<'a> {
         Ok(Totals {
             groups: pass.groups,
             samples,
+            watched: pass.watched,
             response_totals: pass.response_totals,
             provenance: pass.provenance,
         })
@@ -135,6 +148,7 @@ impl<'a> Pass<'a> {
         if let Some(conflict) = self.setup.conflict(self.plan, &saved.setup) {
             return Err(Error::data(conflict));
         }
+        self.provenance.enter_doubts(&saved.doubts);
         for tally in saved.groups {
             if tally.name.is_some() != self.setup.has(Role::Group) {
                 return Err(damaged("its groups do not match its columns"));
@@ -167,7 +181,12 @@ impl<'a> Pass<'a> {
         // Each table numbers its labels in its own order of appearance.
         let mut renumbering = vec![Vec::new(); columns.len()];
         let plan = self.plan;
-        let format = self.setup.format(&plan.format);
+        // Another table may have other columns, and saved rows have none.
+        let watches = plan.tables.len() == 1 && !plan.is_resumed();
+        let format = Format {
+            watches,
+            ..self.setup.format(&plan.format)
+        };
         let mut take = |block: Block<'_>| self.take(block, &mut renumbering);
         let receipt = plan.read(table, &format, &columns, &mut take)?;
         self.provenance
@@ -217,6 +236,7 @@ impl<'a> Pass<'a> {
         self.place_rows(&block);
         self.engine.prepare(&mut self.block)?;
         self.reservoir.offer(&self.block);
+        self.watched.offer(block.watched, &self.block);
         if self.opening.len() < SAMPLE_ROWS {
             self.opening
                 .append(&self.block.first(SAMPLE_ROWS - self.opening.len()));

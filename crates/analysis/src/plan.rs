@@ -151,6 +151,14 @@ impl<'a> Plan<'a> {
         spec
     }
 
+    /// The stated spec with this `formula` in place of its columns and terms.
+    pub fn with_formula(&self, formula: String) -> Spec {
+        use Field::{Basis, Center, Degree, NoIntercept, Scale, X, Y};
+        self.remedy(&[X, Y, Degree, Basis, Center, Scale, NoIntercept], |spec| {
+            spec.columns.formula = Some(formula)
+        })
+    }
+
     /// A field as the spec's author would write it, for a message that advises its use.
     pub fn name(&self, field: Field) -> String {
         self.context.spelling.name(field)

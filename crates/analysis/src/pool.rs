@@ -7,7 +7,7 @@ use conjugate_pooling::Pooled;
 use conjugate_spec::{Field, Spec};
 
 use crate::plan::Plan;
-use crate::results::{Estimate, PoolResults, Quantity, Rank, Results, Warning};
+use crate::results::{Estimate, Mending, PoolResults, Quantity, Rank, Results, Warning};
 
 pub struct Pool {
     pub(crate) pooled: Arc<Pooled>,
@@ -119,6 +119,11 @@ pub fn recommendation(plan: &Plan<'_>, results: &Results) -> Option<Warning> {
     );
     (share > NOTICEABLE).then(|| Warning {
         rank: Rank::Cause,
+        mending: if plan.spec.assumptions.no_pool {
+            Mending::Advice
+        } else {
+            Mending::Repair
+        },
         ..warning.advising(remedy)
     })
 }

@@ -67,6 +67,11 @@ pub trait Posterior: Send + Sync {
         Ok(None)
     }
 
+    /// How far its quantiles may be off, in its own sds, which its draws cannot show.
+    fn error(&self) -> f64 {
+        0.0
+    }
+
     /// Set where the data give only this end of the parameter, and leave the rest to the prior.
     fn bound(&self) -> Option<Bound> {
         None

@@ -4,8 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use conjugate_table::{Column, Format, Kind, Receipt};
 
-use crate::results::{Filter, Quantity, Rank, Source, Warning};
+use crate::results::{Check, Filter, Quantity, Rank, Source, Warning};
 use crate::saved::fingerprint;
+
+/// The topic of a warning that a saved fit brought with it.
+pub const SAVED_DOUBT: &str = "saved-doubt";
 
 const MOST_LABELS_SHOWN: usize = 8;
 
@@ -37,6 +40,19 @@ impl Provenance {
             };
             self.warnings
                 .push(warning.with("other", Quantity::Text(label.to_owned())));
+        }
+    }
+
+    /// Warns again of each check, by its code, that some rows failed when they were saved.
+    pub fn enter_doubts(&mut self, codes: &[String]) {
+        for check in codes.iter().filter_map(|code| Check::named(code)) {
+            let warning = Warning::new(check.into(), SAVED_DOUBT, Quantity::Check(check));
+            if self.warnings.iter().all(|known| known.code != warning.code) {
+                self.warnings.push(Warning {
+                    rank: Rank::Cause,
+                    ..warning
+                });
+            }
         }
     }
 

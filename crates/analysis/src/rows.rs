@@ -172,6 +172,20 @@ impl Rows {
         self.cell(Role::Weight, row).unwrap_or(1.0)
     }
 
+    /// The role of the column that gives each row's trials or exposure, if one does.
+    pub fn size_role(&self) -> Option<Role> {
+        [Role::Trials, Role::Exposure]
+            .into_iter()
+            .find(|role| self.roles.contains(role))
+    }
+
+    /// The row's trials or exposure.
+    pub fn size(&self, row: usize) -> f64 {
+        self.size_role()
+            .and_then(|role| self.cell(role, row))
+            .unwrap_or(1.0)
+    }
+
     /// The row's noise in units of σ, if a column gives it.
     pub fn sigma(&self, row: usize) -> Option<f64> {
         let from_precision = || Some(self.cell(Role::Precision, row)?.sqrt().recip());
@@ -298,6 +312,8 @@ pub struct Sample {
     pub extremes: Rows,
     /// Those among the first rows of the tables, which unlike a sample are neighbours.
     pub opening: Rows,
+    /// The unused column of dates or years that the `opening` is in the order of, if there is one.
+    pub unused_time: Option<String>,
     /// How many rows the statistics hold.
     pub total: u64,
     /// How many groups there are, this one included.

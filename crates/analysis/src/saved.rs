@@ -33,6 +33,9 @@ pub struct Saved {
     /// A fingerprint of each table that it holds.
     #[serde(default)]
     pub holds: Vec<String>,
+    /// The codes of the checks that its rows failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
 }
 
 /// What one group's rows add up to.
@@ -46,20 +49,21 @@ pub struct Tally {
     pub statistics: Value,
 }
 
-pub fn to_text(
-    setup: &Setup,
-    options: Remembered,
-    groups: Vec<Tally>,
-    holds: Vec<String>,
-) -> Result<String> {
-    let saved = Saved {
-        format: FORMAT,
-        setup: setup.clone(),
-        options: Some(options),
-        groups,
-        holds,
-    };
-    Ok(serde_json::to_string(&saved).map_err(Error::data)? + "\n")
+impl Saved {
+    pub fn new(setup: &Setup, options: Remembered, groups: Vec<Tally>, holds: Vec<String>) -> Self {
+        Self {
+            format: FORMAT,
+            setup: setup.clone(),
+            options: Some(options),
+            groups,
+            holds,
+            doubts: Vec::new(),
+        }
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok((serde_json::to_string(self).map_err(Error::data)? + "\n").into_bytes())
+    }
 }
 
 /// A saved fit, with the file that it came from.

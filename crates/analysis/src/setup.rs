@@ -168,6 +168,11 @@ impl Setup {
         self.columns.contains_key(&role) || role == Role::Group && self.rows_are_groups
     }
 
+    /// Whether it is a logistic regression whose response is yes or no.
+    pub fn has_outcomes(&self) -> bool {
+        self.model == "logistic" && !self.has(Role::Trials)
+    }
+
     /// A regression's inputs, each with what it holds.
     pub fn inputs(&self) -> Vec<Column> {
         let column = |name: &String| Column {

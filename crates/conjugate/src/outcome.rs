@@ -24,6 +24,14 @@ pub fn of(
             .as_ref()
             .and_then(|remedy| analysis.arguments(remedy));
     }
+    for other in outcome.results.other_models_mut() {
+        // The command's first words are `fit`, the model and the tables.
+        let arguments = analysis.arguments(&other.spec).unwrap_or_default();
+        other.options = arguments
+            .into_iter()
+            .skip(2 + analysis.data.len())
+            .collect();
+    }
     Ok(outcome)
 }
 

@@ -84,6 +84,8 @@ pub struct Figure {
     /// The stem of its files, unique on the page.
     pub name: String,
     pub caption: String,
+    /// What is wrong with the model behind it. This goes with it into every file of its own.
+    pub doubt: Option<String>,
     /// Exactly one without a slider. All have the same axes.
     pub frames: Vec<Frame>,
     pub slider: Option<Slider>,
@@ -126,6 +128,8 @@ pub struct Exhibit {
     /// The stem of its files, unique on the page.
     pub name: String,
     pub caption: String,
+    /// What is wrong with the model behind it. This goes with it into every file of its own.
+    pub doubt: Option<String>,
     pub table: Table,
 }
 

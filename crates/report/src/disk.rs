@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use conjugate_world::{Png, Result, Stream, Templates, World, is_standard_input};
 
 use crate::progress::Bar;
-use crate::rewind::{self, Peek, Pipe};
+use crate::spool::{self, Pipe};
 use crate::{fonts, png, templates};
 
 #[derive(Default)]
@@ -49,10 +49,7 @@ impl World for Disk {
     }
 
     fn peek(&self, path: &Path) -> io::Result<Stream<'_>> {
-        Ok(match source(path)? {
-            (file, Some(_)) => Stream::unwatched(file),
-            (pipe, None) => Stream::unwatched(Peek::new(path, pipe)),
-        })
+        Ok(Stream::unwatched(source(path)?.0))
     }
 
     fn templates(&self, overrides: Option<&Path>) -> Result<Templates> {
@@ -66,13 +63,16 @@ impl World for Disk {
 
 /// The bytes at `path`, and their number if it is a regular file.
 fn source(path: &Path) -> io::Result<(Pipe, Option<u64>)> {
-    if let Some(pipe) = rewind::take(path) {
+    if let Some(pipe) = spool::again(path) {
         return Ok((pipe, None));
     }
     if is_standard_input(path) {
-        return Ok((Box::new(io::stdin()), None));
+        return Ok((spool::keep(path, Box::new(io::stdin())), None));
     }
     let file = File::open(path)?;
     let metadata = file.metadata()?;
-    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
+    Ok(match metadata.is_file() {
+        true => (Box::new(file), Some(metadata.len())),
+        false => (spool::keep(path, Box::new(file)), None),
+    })
 }

@@ -8,7 +8,7 @@ mod flags;
 mod fonts;
 mod png;
 mod progress;
-mod rewind;
+mod spool;
 mod templates;
 mod terminal;
 

@@ -59,6 +59,7 @@ fields! {
     Pool "pool": assumptions.pool = Switch;
     NoPool "no-pool": assumptions.no_pool = Switch;
     Noise "noise": assumptions.noise = Each(parse::<values::NoiseKind>);
+    AsStated "as-stated": assumptions.as_stated = Switch;
     FlatIntercept "flat-intercept": assumptions.flat_intercept = Switch;
     Standardized "standardized": assumptions.standardized = Switch;
 

@@ -11,7 +11,7 @@ use crate::values::{
 /// One model and its questions. The tables that it is fitted to are no part of it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Spec {
-    /// A family's name, or `regression`.
+    /// A family's name, `regression`, `logistic` or `poisson`.
     pub model: String,
     pub columns: Columns,
     pub reading: Reading,
@@ -30,7 +30,8 @@ impl Spec {
         }
     }
 
-    /// Another model of the same rows. Priors and questions belong to a model, so they are left behind.
+    /// Another model of the same rows, with the questions that any model has. A prior and the other
+    /// questions belong to a model, so they are left behind.
     pub fn with_model(&self, model: &str) -> Self {
         let mut spec = Self {
             columns: self.columns.clone(),
@@ -38,6 +39,10 @@ impl Spec {
             ..Self::new(model)
         };
         spec.questions.level = self.questions.level;
+        spec.questions.best = self.questions.best;
+        spec.questions.control.clone_from(&self.questions.control);
+        spec.assumptions.as_stated = self.assumptions.as_stated;
+        spec.teaching.seed = self.teaching.seed;
         spec.storage.resume.clone_from(&self.storage.resume);
         spec
     }
@@ -66,6 +71,16 @@ impl Spec {
     /// Whether rows may vary more than the model says.
     pub fn has_extra_noise(&self) -> bool {
         self.assumptions.noise == Some(NoiseKind::Extra)
+    }
+
+    /// Whether it is a regression of outcomes or counts, whose curve passes through a link.
+    pub fn has_link(&self) -> bool {
+        matches!(self.model.as_str(), "logistic" | "poisson")
+    }
+
+    /// Whether it is a regression that has no closed form at any value of a hyperparameter.
+    pub fn is_generalized(&self) -> bool {
+        self.has_link() || self.assumptions.noise == Some(NoiseKind::Heavy)
     }
 
     /// Whether this is `normal` with a noise model or a formula, which is a regression on no input.
@@ -147,6 +162,8 @@ pub struct Assumptions {
     /// Overrides the pooling that a resumed fit remembers.
     pub no_pool: bool,
     pub noise: Option<NoiseKind>,
+    /// Whether the model answers as it stands, even where a check finds one that fits better.
+    pub as_stated: bool,
 }
 
 /// What is asked of the posterior.

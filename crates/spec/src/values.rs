@@ -501,10 +501,11 @@ pub enum NoiseKind {
     Growing,
     Ar1,
     Extra,
+    Heavy,
 }
 
 impl NoiseKind {
-    pub const NAMES: [&str; 3] = ["growing", "ar1", "extra"];
+    pub const NAMES: [&str; 4] = ["growing", "ar1", "extra", "heavy"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -515,7 +516,11 @@ impl FromStr for NoiseKind {
     type Err = String;
 
     fn from_str(text: &str) -> Parsed<Self> {
-        choose(text, &Self::NAMES, &[Self::Growing, Self::Ar1, Self::Extra])
+        choose(
+            text,
+            &Self::NAMES,
+            &[Self::Growing, Self::Ar1, Self::Extra, Self::Heavy],
+        )
     }
 }
 

@@ -65,9 +65,11 @@ flags! {
         Pool: Switch("");
         /// On resuming a fit that was saved with --pool, fit each group on its own
         NoPool: Switch("");
-        /// Learn noise that grows with x, that carries over in time, or that is extra to known errors,
-        /// counts or proportions
+        /// Learn noise that grows with x, that carries over in time, that has heavy tails, or that is
+        /// extra to known errors, counts or proportions
         Noise: One("KIND", NoiseKind::NAMES);
+            /// Answer with this very model, even if a check finds that another fits the same question better
+            AsStated: Switch("");
     }
     "Questions" {
         /// The mass of every interval [default: 0.95]
@@ -121,7 +123,7 @@ flags! {
         PredictAt: List("X[,X…]");
         /// Predict at each row of this table
         Predict: One("FILE");
-        /// Find the x behind each of these measured y
+        /// Find the x behind each of these measured y, or at which a probability or a rate reaches each
         Invert: List("Y[,Y…]");
         /// Each reading to invert is the mean of this many [default: 1]
         Replicates: One("N");

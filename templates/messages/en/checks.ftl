@@ -9,26 +9,26 @@ warning-in-more-groups = { $count ->
 
 warning-overdispersion = The counts vary { $value } times as much as the model allows (p-value { $p }), so the intervals are too narrow.
 advice-overdispersion = { $remedy ->
-    [pool] Let each row have a value of its own with --pool, or name what sets the rows apart with --group.
+    [extra] Let each row have a value of its own with --noise extra, or add what sets the rows apart to the model.
    *[none] Look for what differs between rows, and fit those groups apart with --group.
 }
-doubt-overdispersion = But the rows differ by more than chance, so every interval here is too narrow.
+doubt-overdispersion = The rows differ by more than chance, so every interval here is too narrow.
 
 warning-noise-mismatch = The data scatter { $value } times as widely as the fixed σ says (p-value { $p }), so the intervals have the wrong width.
 advice-noise-mismatch = { $remedy ->
     [extra] If each σ is right, the rows differ in their true values too. Allow for that with --noise extra.
-    [pool] If each σ is right, the rows measure different things. Allow for that with --pool.
     [normal] Check σ and its unit, or let the data estimate it.
    *[none] Check σ and its unit.
 }
-doubt-noise-mismatch = But the data do not scatter as the given σ says, so the intervals have the wrong width.
+doubt-noise-mismatch = The data do not scatter as the given σ says, so the intervals have the wrong width.
 
 warning-lack-of-fit = The residuals still have a pattern: a more flexible curve explains { $value } of their variance (p-value { $p }).
 advice-lack-of-fit = { $remedy ->
     [degree] Compare higher degrees, or try another basis.
+    [square] Add the square of the input along which it bends.
    *[none] See the residuals for its form, and add a term for it with --formula, such as poly(x, 2), log(x) or an interaction.
 }
-doubt-lack-of-fit = But the curve misses a pattern in the data, so its predictions are too high in some places and too low in others.
+doubt-lack-of-fit = The curve misses a pattern in the data, so its predictions are too high in some places and too low in others.
 
 warning-outlier-alone = { $value ->
     [1] Line { $line } does not fit with the others: it has { $seen }, where they predict { $low } to { $high }.
@@ -39,30 +39,33 @@ warning-outlier = { warning-outlier-alone } { $value ->
    *[other] Without them
 }, the medians would change: { $shifts }.
 shift = { $name } from { $own } to { $other }
-advice-outlier-alone = Check the source for a mistake. Every row was kept: remove one only if it is wrong, and otherwise report both results.
+advice-outlier-alone = Check the source for a mistake. Every row was kept: remove one only if it is wrong, and otherwise report both results.{ $remedy ->
+    [heavy] {" "}With --noise heavy, far rows count for less.
+   *[none] {""}
+}
 advice-outlier = { advice-outlier-alone }
 doubt-outlier-alone = { $value ->
-    [1] But line { $lines } is far from the other rows.
-   *[other] But { $value } rows are far from the others.
+    [1] Line { $lines } is far from the other rows.
+   *[other] { $value } rows are far from the others.
 }
 doubt-outlier = { doubt-outlier-alone } { $effect ->
-    [large] That sways this result.
+    [large] That sways this result. Leaving such rows out would change the { $shifts }.
    *[small] The estimates hardly depend on that, but the forecasts miss such values.
 }
 
 warning-lone-row = Line { $value } alone sets the slope, since every other row has the same input. No check can tell whether it is right.
 advice-lone-row = Measure at more values of the input.
-doubt-lone-row = But the slope rests on one row.
+doubt-lone-row = The slope rests on one row.
 
 warning-autocorrelation = Each row resembles the one before it (correlation { $value }, p-value { $p }), so the rows hold less information than their number suggests.
 advice-autocorrelation = { $remedy ->
     [mixed] A mixed model cannot learn noise that carries over in time. If the groups differ in their trend or its bend, give them a random slope for that.
    *[other] If they are a series in time, allow for that with --noise ar1. If they are sorted by something else, add that to the model.
 }
-doubt-autocorrelation = But neighbouring rows are not independent, so the estimates are less certain than these intervals say.
+doubt-autocorrelation = Neighbouring rows are not independent, so the estimates are less certain than these intervals say.
 warning-alternation = High and low values alternate from row to row (correlation { $value }, p-value { $p }).
 advice-alternation = { advice-autocorrelation }
-doubt-alternation = But neighbouring rows are not independent, so the intervals have the wrong width.
+doubt-alternation = Neighbouring rows are not independent, so the intervals have the wrong width.
 
 warning-unequal-noise = The residuals are { $value } times as large in the { $half ->
     [upper] upper
@@ -77,7 +80,7 @@ advice-unequal-noise = { $remedy ->
     [series] Model a transform of the response, such as its logarithm, whose noise is more even.
    *[none] Give each row’s relative precision with --precision, or transform the response.
 }
-doubt-unequal-noise = But the noise is not the same everywhere. The curve is still a fair estimate, but the intervals are too wide in some places and too narrow in others.
+doubt-unequal-noise = The noise is not the same everywhere. The curve is still a fair estimate, but the intervals are too wide in some places and too narrow in others.
 
 departure = { $departure ->
     [right] a long tail of high values
@@ -93,18 +96,19 @@ advice-shape-misfit = { $remedy ->
     [shape] Let the data say what the shape is.
     [log-normal] A log-normal fits them.
     [normal] A normal fits them.
+    [heavy] Allow for far values with --noise heavy.
     [log] The logarithm’s residuals are normal, so model that.
    *[none] See whether the rows mix several kinds, and fit those apart with --group.
 }
 doubt-shape-misfit = { $spoils ->
-    [forecasts] But the data are not normal, which spoils forecasts of single values and the interval for σ. With this many rows, the mean and its interval are sound.
-   *[all] But the data do not have the model’s shape, which spoils its forecasts and may spoil its intervals.
+    [forecasts] The data are not normal, which spoils forecasts of single values and the interval for σ. With this many rows, the mean and its interval are sound.
+   *[all] The data do not have the model’s shape, which spoils its forecasts and may spoil its intervals.
 }
 warning-noise-shape = The residuals are not normal (p-value { $value }): they have { departure }.
 advice-noise-shape = { advice-shape-misfit }
 doubt-noise-shape = { $spoils ->
-    [forecasts] But the noise is not normal, which spoils the intervals for new values and for σ. With this many rows, the weights and their intervals are sound.
-   *[all] But the noise is not normal, which spoils the intervals for new values and may spoil the others.
+    [forecasts] The noise is not normal, which spoils the intervals for new values and for σ. With this many rows, the weights and their intervals are sound.
+   *[all] The noise is not normal, which spoils the intervals for new values and may spoil the others.
 }
 
 warning-fractional-weights = “{ $value }” has fractions, but --weight counts copies of a row, so the intervals depend on the weights’ total.
@@ -129,6 +133,12 @@ check-overdispersion = overdispersion
 check-noise-mismatch = a wrong σ
 check-unequal-noise = unequal noise
 check-shape-misfit = a wrong shape of distribution
+check-yes-no-response = a response that is yes or no
+check-count-response = a response that is a small count
+check-excess-zeros = too many zeros
+check-influential-row = a row that decides the fit
+check-clustered = clusters in an unused column
+check-confounded = a reversal within an unused column
 checks-joined = { $others } and { $last }
 checks-in-groups = {" "}in { $groups } of the { $all } groups
 checks-passed = The model was checked for { $checks }{ $scope }, and passed.

@@ -48,7 +48,7 @@ advice-sensitive-intercept = Unless you expect y to be near 0 when the inputs ar
 answer-terms-clear = These terms clearly belong in the model: { $terms }.
 answer-terms-likely = These are more likely in the model than not: { $terms }.
 answer-terms-none = No term is more likely in the model than out of it.
-answer-subset = The most probable of the { $subsets } subsets has probability { $probability }. The estimates are its own, and do not allow for the doubt about which terms belong.
+answer-subset = The most probable of the { $subsets } subsets has probability { $probability }. The table of parameters is that subset’s own, and does not allow for the doubt about which terms belong.
 no-terms = no terms
 column-term = term
 column-terms = terms
@@ -56,7 +56,7 @@ column-inclusion = P(in the model)
 caption-terms = The probability that each term is in the model, with every subset equally probable beforehand. Terms that say much the same share their probability, so each may look weak.
 caption-inclusion = Which terms matter. Past the line, a term is more likely in the model than not.
 caption-subsets = The most probable subsets. Each Bayes factor is against no terms.
-caption-averaged = They are averaged over all the subsets.
+caption-averaged = They are averaged over all the models, each by its probability.
 caption-fit-subset = The fit with the most probable subset. The inner band holds the curve, and the outer one a new point, with { $level } probability at each input.
 
 warning-unsquared = An input with only two values has no separate square, so these enter unsquared: { $value }.

@@ -45,7 +45,7 @@ answer-pool-coverage = Over { $sets } simulated data sets, { $level } intervals 
 
 warning-small-groups = Chance alone can explain much of the differences among these { $value } groups, so the highest and the lowest are probably exaggerated.
 advice-small-groups = Let the groups inform each other with --pool.
-doubt-small-groups = But each group is judged alone, so a small one can lead by luck. Pooling them is safer.
+doubt-small-groups = Each group is judged alone, so a small one can lead by luck. Pooling them is safer.
 
 ## Lifetimes and unknown shapes
 

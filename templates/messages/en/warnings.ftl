@@ -48,11 +48,11 @@ advice-no-signal = The weights are forced to zero and their intervals mean nothi
 warning-highest-degree = The most probable degree, { $value }, is the highest that was tried.
 advice-highest-degree = Extend the range, since a higher one may be better still.
 
-doubt-similar-labels = But “{ $value }” and “{ $other }” were taken as two labels, and may be one.
+doubt-similar-labels = “{ $value }” and “{ $other }” were taken as two labels, and may be one.
 
 warning-numbered-labels = { $value } holds { $count } whole numbers that recur, and was fitted as an amount with one slope.
 advice-numbered-labels = If the numbers are only names, make it a factor, so that each has its own level.
-doubt-numbered-labels = But { $value } was taken as an amount, and its numbers may be only names.
+doubt-numbered-labels = { $value } was taken as an amount, and its numbers may be only names.
 
 answer-not-fitted = These rows were saved, but give no answer by themselves.
 warning-not-fitted = The rows could not be fitted: { $cause }.

@@ -42,7 +42,7 @@ advice-sensitive-intercept = 입력이 0일 때 곡선도 0 근처라고 볼 근
 answer-terms-clear = 모델에 들어가는 것이 분명한 항은 { $terms }이다.
 answer-terms-likely = 모델에 들어갈 확률이 절반을 넘는 항은 { $terms }이다.
 answer-terms-none = 모델에 들어갈 확률이 절반을 넘는 항은 없다.
-answer-subset = 부분집합 { $subsets }개 가운데 가장 유력한 것의 확률은 { $probability }이다. 추정값은 이 부분집합의 것이며, 어느 항이 들어가는지에 대한 불확실성은 반영하지 않는다.
+answer-subset = 부분집합 { $subsets }개 가운데 가장 유력한 것의 확률은 { $probability }이다. 모수 표는 그 부분집합만의 것으로, 어떤 항이 들어가는지에 대한 불확실성은 반영하지 않는다.
 no-terms = 항 없음
 column-term = 항
 column-terms = 항
@@ -50,7 +50,7 @@ column-inclusion = 포함 확률
 caption-terms = 각 항이 모델에 들어갈 확률. 모든 부분집합에 같은 사전 확률을 주었다. 비슷한 정보를 담은 항끼리는 확률을 나누어 가지므로 각각은 약해 보일 수 있다.
 caption-inclusion = 어느 항이 중요한가. 세로선을 넘는 항은 모델에 들어갈 확률이 절반보다 크다.
 caption-subsets = 확률이 가장 높은 부분집합들. 베이즈 인자는 항이 없는 모델과 비교한 것이다.
-caption-averaged = 모든 부분집합에 대해 평균한 값이다.
+caption-averaged = 모든 모델의 예측을 각 모델의 확률로 평균한 것이다.
 caption-fit-subset = 가장 유력한 부분집합의 적합 결과. 각 입력에서 안쪽 띠는 곡선을, 바깥쪽 띠는 새 관측을 { $level }의 확률로 담는다.
 
 warning-unsquared = 값이 두 가지뿐인 입력({ $value })은 제곱해도 새 특징이 되지 않으므로 1차 항만 넣었다.

@@ -45,7 +45,7 @@ answer-pool-coverage = 모의 데이터셋 { $sets }개에서 { $level } 구간�
 
 warning-small-groups = 이 { $value }개 그룹의 차이는 상당 부분 우연만으로 설명된다. 따라서 가장 높은 값과 가장 낮은 값은 과장되었을 가능성이 크다.
 advice-small-groups = --pool 옵션으로 그룹끼리 정보를 나누게 한다.
-doubt-small-groups = 다만 각 그룹을 따로 판단했으므로 작은 그룹이 운으로 앞설 수 있다. 부분 풀링이 더 안전하다.
+doubt-small-groups = 각 그룹을 따로 판단했으므로 작은 그룹이 운으로 앞설 수 있다. 부분 풀링이 더 안전하다.
 
 ## Lifetimes and unknown shapes
 

@@ -45,11 +45,11 @@ advice-no-signal = 가중치가 0에 묶여 그 구간은 의미가 없다. 대�
 warning-highest-degree = 비교한 것 가운데 가장 높은 차수({ $value })가 선택되었다.
 advice-highest-degree = 더 높은 차수가 나을 수 있으므로 범위를 넓혀 본다.
 
-doubt-similar-labels = 다만 서로 다른 범주로 읽은 두 값(‘{ $value }’, ‘{ $other }’)이 실제로는 하나일 수 있다.
+doubt-similar-labels = 서로 다른 범주로 읽은 두 값(‘{ $value }’, ‘{ $other }’)이 실제로는 하나일 수 있다.
 
 warning-numbered-labels = { $value } 열에는 정수 { $count }가지가 되풀이되는데, 이를 양으로 보고 기울기 하나로 적합했다.
 advice-numbered-labels = 숫자가 이름표일 뿐이라면 요인으로 바꾸어 번호마다 수준을 따로 둔다.
-doubt-numbered-labels = 다만 { $value } 열을 양으로 보았는데, 그 숫자는 이름표일 뿐일 수 있다.
+doubt-numbered-labels = { $value } 열을 양으로 보았는데, 그 숫자는 이름표일 뿐일 수 있다.
 
 answer-not-fitted = 이 행들은 저장했지만, 이것만으로는 답을 낼 수 없다.
 warning-not-fitted = 이 행들을 적합하지 못했다: { $cause }.

@@ -3,15 +3,16 @@
 use conjugate_blr::OrderCheck;
 
 use super::checkable::{Checkable, Statistics};
-use super::finding::{Fault, Finding, Verdict};
+use super::finding::{Finding, SERIAL_ALARM, Verdict};
 use super::rows::CheckedRows;
+use crate::results::Fault;
 use crate::results::{Quantity, Warning};
 
 pub fn judge(_: &dyn Checkable, statistics: &Statistics, rows: &CheckedRows) -> Option<Verdict> {
-    let verdicts = statistics
-        .orders
-        .iter()
-        .map(|order| order.map(|check| finding(check, rows)));
+    let verdicts =
+        statistics.orders.iter().enumerate().map(|(index, order)| {
+            order.map(|check| finding(check, rows, index == 0 && rows.has_time))
+        });
     verdicts.reduce(|first, next| {
         if matches!(first, Ok(None)) {
             next
@@ -22,8 +23,11 @@ pub fn judge(_: &dyn Checkable, statistics: &Statistics, rows: &CheckedRows) -> 
 }
 
 /// Huge tables expose a correlation that changes no interval, so a small one passes.
-pub fn finding(check: OrderCheck, rows: &CheckedRows) -> Option<Finding> {
+pub fn finding(check: OrderCheck, rows: &CheckedRows, is_in_time: bool) -> Option<Finding> {
     let (fault, topic) = match check.correlation {
+        0.1.. if is_in_time && check.p_value < rows.repair_alarm(SERIAL_ALARM) => {
+            (Fault::Serial, "autocorrelation")
+        }
         _ if check.p_value >= rows.alarm => return None,
         0.1.. => (Fault::Persistence, "autocorrelation"),
         ..-0.1 => (Fault::Alternation, "alternation"),

@@ -3,19 +3,24 @@
 use std::collections::BTreeMap;
 
 use super::checkable::{Checkable, Statistics};
-use super::finding::{Fault, Finding, Verdict};
+use super::finding::{Finding, Verdict};
 use super::rows::CheckedRows;
 use super::{
-    autocorrelation, lack_of_fit, noise_mismatch, outlier, overdispersion, shape_misfit,
-    unequal_noise,
+    autocorrelation, excess_zeros, influential_row, lack_of_fit, noise_mismatch, outlier,
+    overdispersion, response, shape_misfit, unequal_noise,
 };
+use crate::results::Fault;
 use crate::results::{Check, CheckOutcome, CheckReport, Estimate, Rank, Warning};
 use crate::rows::{Place, Sample};
 
 /// It gives no verdict if its check does not apply to the model.
 type Judge = fn(&dyn Checkable, &Statistics, &CheckedRows) -> Option<Verdict>;
 
-const CHECKS: [(Check, Judge); 7] = [
+const CHECKS: [(Check, Judge); 11] = [
+    (Check::YesNoResponse, response::yes_or_no),
+    (Check::CountResponse, response::counts),
+    (Check::ExcessZeros, excess_zeros::judge),
+    (Check::InfluentialRow, influential_row::judge),
     (Check::Outlier, outlier::judge),
     (Check::LackOfFit, lack_of_fit::judge),
     (Check::Autocorrelation, autocorrelation::judge),
@@ -32,19 +37,24 @@ pub struct Diagnosis {
 }
 
 pub fn diagnose(model: &dyn Checkable, sample: &Sample, estimates: &[Estimate]) -> Diagnosis {
-    let rows = CheckedRows::new(sample, model.level());
+    let rows = CheckedRows::new(sample, model.level(), model.has_time(sample));
     let statistics = model.statistics(&rows);
     let mut verdicts = judge(model, &statistics, &rows);
     for (check, verdict) in &mut verdicts {
         if let Ok(Some((_, warning))) = verdict {
             let remedy = model.remedy(*check, &rows, &statistics);
-            *warning = warning.clone().remedied(remedy.name, remedy.spec);
+            *warning = remedy.added_to(warning.clone());
         }
     }
     if matches!(statistics.lone_row, Some(Ok(_))) {
         let found = outlier::search(model, sample, &rows, estimates);
         let ranked = |(places, warning): (Vec<Place>, Warning)| {
-            (blame_of(&places, model, &rows, &verdicts), warning)
+            (
+                blame_of(&places, model, &rows, &verdicts),
+                model
+                    .remedy(Check::Outlier, &rows, &statistics)
+                    .added_to(warning),
+            )
         };
         verdicts.push((Check::Outlier, found.map(|found| found.map(ranked))));
     }
@@ -63,7 +73,8 @@ pub fn diagnose(model: &dyn Checkable, sample: &Sample, estimates: &[Estimate]) 
 
     let mut findings = Vec::from_iter(findings(&verdicts));
     findings.sort_by_key(|(fault, _)| *fault);
-    let ranked = |(index, (_, warning)): (usize, &Finding)| Warning {
+    let ranked = |(index, (fault, warning)): (usize, &Finding)| Warning {
+        fault: Some(*fault),
         rank: if index == 0 {
             Rank::Cause
         } else {

@@ -2,8 +2,9 @@
 
 use super::autocorrelation;
 use super::checkable::{Checkable, Statistics, judged};
-use super::finding::{Fault, Verdict};
+use super::finding::Verdict;
 use super::rows::CheckedRows;
+use crate::results::Fault;
 use crate::results::{Quantity, Warning};
 
 pub fn judge(
@@ -11,17 +12,22 @@ pub fn judge(
     statistics: &Statistics,
     rows: &CheckedRows,
 ) -> Option<Verdict> {
-    judged(&statistics.fit, |check| {
+    let bend = judged(&statistics.bend, |bend| {
+        let warning = Warning::new("lack-of-fit", "bend", Quantity::Probability(bend.p_value));
+        (bend.p_value < rows.alarm).then_some((Fault::WrongCurve, warning))
+    });
+    let pattern = judged(&statistics.fit, |check| {
         if check.p_value >= rows.alarm || check.explained < 0.01 {
             return None;
         }
         // A wandering series looks like a curve too, but more terms do not tame it.
         let order = autocorrelation::judge(model, statistics, rows);
-        let is_plain = check.explained > 0.7
-            || match order {
-                Some(Ok(Some((Fault::Persistence, _)))) => model.is_tamed_by_more_terms(rows),
-                _ => check.explained > 0.25,
-            };
+        let is_plain = match order {
+            Some(Ok(Some((Fault::Serial | Fault::Persistence, _)))) => {
+                model.is_tamed_by_more_terms(rows, check.explained)
+            }
+            _ => check.explained > 0.25,
+        };
         let fault = if is_plain {
             Fault::WrongCurve
         } else {
@@ -36,5 +42,6 @@ pub fn judge(
             fault,
             warning.with("p", Quantity::Probability(check.p_value)),
         ))
-    })
+    });
+    bend.or(pattern)
 }

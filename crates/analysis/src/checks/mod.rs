@@ -6,11 +6,14 @@
 pub mod autocorrelation;
 pub mod checkable;
 pub mod diagnosis;
+mod excess_zeros;
 pub mod finding;
+mod influential_row;
 mod lack_of_fit;
 mod noise_mismatch;
 mod outlier;
 mod overdispersion;
+mod response;
 pub mod rows;
 pub mod shape_misfit;
 mod unequal_noise;

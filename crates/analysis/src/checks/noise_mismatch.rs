@@ -1,8 +1,9 @@
 //! Whether the rows scatter as much as a known σ says that they should.
 
 use super::checkable::{Checkable, Statistics, judged};
-use super::finding::{Fault, Verdict};
+use super::finding::Verdict;
 use super::rows::CheckedRows;
+use crate::results::Fault;
 use crate::results::{Quantity, Warning};
 
 pub fn judge(_: &dyn Checkable, statistics: &Statistics, rows: &CheckedRows) -> Option<Verdict> {

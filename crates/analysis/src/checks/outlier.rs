@@ -1,8 +1,9 @@
 //! Rows that lie far from what the others predict, or that decide the fit by themselves.
 
 use super::checkable::{Checkable, Statistics, judged};
-use super::finding::{Fault, Verdict};
+use super::finding::Verdict;
 use super::rows::CheckedRows;
+use crate::results::Fault;
 use crate::results::{Estimate, Quantity, SkipReason, Warning};
 use crate::rows::{Place, Role, Sample};
 

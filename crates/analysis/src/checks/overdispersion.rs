@@ -1,8 +1,9 @@
 //! Whether counts vary more from row to row than one rate or proportion allows.
 
 use super::checkable::{Checkable, Statistics, judged};
-use super::finding::{Fault, Verdict};
+use super::finding::Verdict;
 use super::rows::CheckedRows;
+use crate::results::Fault;
 use crate::results::{Quantity, Warning};
 
 pub fn judge(_: &dyn Checkable, statistics: &Statistics, rows: &CheckedRows) -> Option<Verdict> {

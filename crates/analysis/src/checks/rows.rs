@@ -20,12 +20,16 @@ pub struct CheckedRows {
     pub alarm: f64,
     /// The same for a check that does not share its level with the model's others.
     pub whole_alarm: f64,
+    /// Whether the rows have a time, so that streaks along it can be repaired.
+    pub has_time: bool,
+    /// The unused column that gives that time, if one does.
+    pub unused_time: Option<String>,
     /// How many observations the fit rests on.
     pub total: f64,
 }
 
 impl CheckedRows {
-    pub fn new(sample: &Sample, level: f64) -> Self {
+    pub fn new(sample: &Sample, level: f64, has_time: bool) -> Self {
         let rows = &sample.rows;
         let weights = Vec::from_iter((0..rows.len()).map(|row| rows.weight(row)));
         let weight: f64 = weights.iter().sum();
@@ -52,10 +56,17 @@ impl CheckedRows {
                 (_, true) => Err(SkipReason::SortedByResponse),
                 _ => Ok(sample.opening.clone()),
             }),
+            has_time: has_time || sample.unused_time.is_some(),
+            unused_time: sample.unused_time.clone(),
             whole_alarm: ALARM / sample.groups as f64,
             alarm: level * ALARM / sample.groups as f64,
             total: weight * sample.total as f64 / rows.len().max(1) as f64,
         }
+    }
+
+    /// A `level` of one of the checks that lead to a repair, shared among the groups.
+    pub fn repair_alarm(&self, level: f64) -> f64 {
+        self.whole_alarm * level / ALARM
     }
 
     /// The rows with their weights.
@@ -81,6 +92,7 @@ impl CheckedRows {
             rows: self.weighted().map(rest),
             one_by_one: self.one_by_one().map(rest),
             in_order: self.in_order().map(rest),
+            unused_time: self.unused_time.clone(),
             ..*self
         }
     }

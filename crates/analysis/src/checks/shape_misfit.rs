@@ -3,8 +3,9 @@
 use conjugate_distributions::{Departure, ShapeCheck};
 
 use super::checkable::{Checkable, Shape, Statistics, judged};
-use super::finding::{Fault, Verdict};
+use super::finding::Verdict;
 use super::rows::CheckedRows;
+use crate::results::Fault;
 use crate::results::{Quantity, Warning};
 
 pub fn judge(_: &dyn Checkable, statistics: &Statistics, rows: &CheckedRows) -> Option<Verdict> {

@@ -11,7 +11,7 @@ use crate::checks::checkable::Remedy;
 use crate::checks::rows::CheckedRows;
 use crate::checks::shape_misfit::is_misfit;
 use crate::plan::Plan;
-use crate::pool::{self, CONJUGATE_ONLY};
+use crate::pool::CONJUGATE_ONLY;
 use crate::rows::Role;
 
 /// `is_too_wide` says that the rows scatter more than the model allows, and not less.
@@ -28,10 +28,11 @@ pub fn for_scatter(
         fit.pair,
         AnyPair::BetaBinomial(_) | AnyPair::GammaPoisson(_)
     ) || rows.column(Role::Sigma).is_some();
-    let is_plain =
-        rows.positions(&[Role::Group, Role::Weight]).is_empty() && checked.total <= 10_000.0;
-    if has_own_size && is_plain && rows.len() >= 3 && is_too_wide {
-        return Remedy::new("pool", pool::remedy(plan));
+    if has_own_size && rows.len() >= 3 && is_too_wide && !plan.spec.assumptions.pool {
+        let extra = plan.remedy(&CONJUGATE_ONLY, |spec| {
+            spec.assumptions.noise = Some(NoiseKind::Extra)
+        });
+        return Remedy::new("extra", extra.without(&[Field::Quantile])).repairing(true);
     }
     let can_learn_sigma = fit.entry.has_known_noise && !has_own_size && checked.total >= 2.0;
     Remedy::new(
@@ -40,7 +41,22 @@ pub fn for_scatter(
     )
 }
 
-pub fn for_order(plan: &Plan<'_>, fit: &FamilyFit) -> Remedy {
+/// What `normal` cannot take once it is a regression on no input.
+pub const OF_FAMILY_ALONE: [Field; 4] =
+    [Field::Exceeds, Field::Quantile, Field::Pool, Field::Known];
+
+pub fn for_outliers(plan: &Plan<'_>, fit: &FamilyFit) -> Remedy {
+    let heavy = plan.remedy(&CONJUGATE_ONLY, |spec| {
+        spec.assumptions.noise = Some(NoiseKind::Heavy)
+    });
+    let is_normal = matches!(fit.pair, AnyPair::NormalMeanVariance(_));
+    Remedy::new(
+        "heavy",
+        is_normal.then(|| heavy.without(&OF_FAMILY_ALONE).without(&[Field::Next])),
+    )
+}
+
+pub fn for_order(plan: &Plan<'_>, fit: &FamilyFit, checked: &CheckedRows) -> Remedy {
     let mut spec = match (&fit.pair, plan.columns(Role::Y)) {
         (AnyPair::LogNormal(_), [y]) => {
             let mut spec = plan.stated.with_model("regression").without(&[Field::Y]);
@@ -48,14 +64,16 @@ pub fn for_order(plan: &Plan<'_>, fit: &FamilyFit) -> Remedy {
             spec
         }
         (AnyPair::LogNormal(_), _) => return Remedy::NONE,
-        _ => plan.stated.clone().without(&CONJUGATE_ONLY).without(&[
-            Field::Exceeds,
-            Field::Next,
-            Field::Pool,
-        ]),
+        _ => plan
+            .stated
+            .clone()
+            .without(&CONJUGATE_ONLY)
+            .without(&OF_FAMILY_ALONE)
+            .without(&[Field::Next]),
     };
     spec.assumptions.noise = Some(NoiseKind::Ar1);
-    Remedy::new("ar1", spec)
+    spec.columns.time = spec.columns.time.or(checked.unused_time.clone());
+    Remedy::new("ar1", spec).repairing(checked.has_time)
 }
 
 pub fn for_shape(plan: &Plan<'_>, fit: &FamilyFit, checked: &CheckedRows) -> Remedy {

@@ -1,16 +1,16 @@
 //! The statistics by which a family is checked against its rows.
 
 use conjugate_blr::{Basis, OrderCheck};
-use conjugate_distributions::{AnyPair, Conjugate, Dispersion, ObservationKind, Outlier};
+use conjugate_distributions::{AnyPair, Conjugate, ObservationKind, Outlier};
 
 use super::datum::{observations, shape_test};
 use super::fit::{FamilyFit, Form};
 use super::remedies;
-use crate::checks::checkable::{Checkable, NoiseRatio, Remedy, Shape, Statistics};
+use crate::checks::checkable::{Checkable, Ratio, Remedy, Shape, Statistics};
 use crate::checks::rows::CheckedRows;
 use crate::plan::Plan;
 use crate::results::{Check, SkipReason};
-use crate::rows::{Role, Rows};
+use crate::rows::{Role, Rows, Sample};
 
 pub struct Checked<'a> {
     pub fit: &'a FamilyFit,
@@ -18,16 +18,21 @@ pub struct Checked<'a> {
 }
 
 impl Checked<'_> {
-    fn dispersion(&self, rows: &CheckedRows) -> Result<Dispersion, SkipReason> {
+    fn dispersion(&self, rows: &CheckedRows) -> Result<Ratio, SkipReason> {
         let pair = &self.fit.pair;
-        pair.overdispersion(&observations(pair, rows.weighted()?))?
+        let found = pair.overdispersion(&observations(pair, rows.weighted()?))?;
+        found
+            .map(|own| Ratio {
+                ratio: own.ratio,
+                p_value: own.p_value,
+            })
             .ok_or(SkipReason::TooFewRows)
     }
 
-    fn noise(&self, rows: &CheckedRows) -> Result<NoiseRatio, SkipReason> {
+    fn noise(&self, rows: &CheckedRows) -> Result<Ratio, SkipReason> {
         let found = self.dispersion(rows)?;
         // The test is of too much scatter, and a known σ can be too large as well.
-        Ok(NoiseRatio {
+        Ok(Ratio {
             ratio: found.ratio.sqrt(),
             p_value: 2.0 * found.p_value.min(1.0 - found.p_value),
         })
@@ -61,6 +66,10 @@ impl Checked<'_> {
 }
 
 impl Checkable for Checked<'_> {
+    fn has_time(&self, _: &Sample) -> bool {
+        self.plan.spec.columns.time.is_some()
+    }
+
     fn statistics(&self, rows: &CheckedRows) -> Statistics {
         use ObservationKind::{Category, Count, Counts, Outcome, Trials};
         let (fit, kind) = (self.fit, self.fit.pair.observation_kind());
@@ -93,7 +102,8 @@ impl Checkable for Checked<'_> {
             (Check::NoiseMismatch, Some(Ok(noise))) => {
                 remedies::for_scatter(plan, fit, rows, noise.ratio > 1.0)
             }
-            (Check::Autocorrelation, _) => remedies::for_order(plan, fit),
+            (Check::Autocorrelation, _) => remedies::for_order(plan, fit, rows),
+            (Check::Outlier, _) => remedies::for_outliers(plan, fit),
             (Check::ShapeMisfit, _) => remedies::for_shape(plan, fit, rows),
             _ => Remedy::NONE,
         }

@@ -305,6 +305,7 @@ pub fn groups(
                 Measure::MedianLife => MEDIAN_LIFE.to_owned(),
             },
             probability_greater: pair.probability_greater,
+            probability_difference: None,
             difference: Estimate {
                 point_hypothesis: test.map(|test| test.between(first, second)).transpose()?,
                 ..estimate("difference", &*pair.difference)?

@@ -78,7 +78,9 @@ impl Function {
         let draws = self.on_draws(posterior, groups, plan.spec.seed())?;
         let error = DrawError {
             draws: draws.count(),
-            error: draws.error(level)?,
+            error: draws
+                .error(level)?
+                .hypot(posterior.error() * draws.interval(0.95)?.width() / 3.92),
         };
         let estimate = Estimate::of_quantiles(None, name, &draws, level, limits)?;
         Ok((Arc::new(draws), described(estimate, Some(error))))

@@ -14,7 +14,7 @@ use super::candidates::{self, Candidates};
 use super::coverage::CoverageExperiment;
 use super::coverage_sets::SimulationSource;
 use super::curve::{Curve, RowNoise};
-use crate::posterior::NewRow;
+use crate::posterior::{NewRow, Posterior as _};
 
 use super::fit::{Refits, RegressionFit};
 use super::inputs::{self, Input, round_to};
@@ -22,8 +22,9 @@ use super::prior::Weights;
 use super::problem::Regression;
 use super::series::End;
 use super::{
-    calibration, cautions, effects, grid, innovations, marginal_means, mixed_results,
-    numbered_labels, parameters, residual_tests, series,
+    calibration, cautions, count_tests, effects, generalized, generalized_grid,
+    generalized_results, grid, innovations, marginal_means, mixed_results, numbered_labels,
+    parameters, residual_tests, series,
 };
 use crate::checks::diagnosis::Diagnosis;
 use crate::checks::finding::ALARM;
@@ -60,6 +61,10 @@ pub fn answer(
         .formula
         .as_ref()
         .and_then(|formula| formula.transform().cloned());
+    let transform = candidates
+        .best
+        .link()
+        .map_or(transform, generalized::transform);
     let curve = curve.transformed(transform.filter(|transform| !transform.is_identity()));
     let inputs = inputs::describe(model, &sample.rows, &candidates);
     let spans = Vec::from_iter(inputs.iter().map(|input| input.span));
@@ -79,16 +84,25 @@ pub fn answer(
     if let Some((central, multilevel)) = central.as_mut().zip(candidates.multilevel.as_deref()) {
         central.groups = multilevel.known_groups(&[]);
     }
-    let (grid, overlays) = match plan.context.world.is_draft() {
-        true => (None, Vec::new()),
-        false => grid::check(&candidates, &sample.rows),
+    let mut approximations = Vec::new();
+    let (grid, overlays) = match &candidates.generalized {
+        _ if plan.context.world.is_draft() => (None, Vec::new()),
+        Some(own) => generalized_grid::check(
+            own,
+            candidates.design(),
+            &sample,
+            &parameters.estimates,
+            level,
+            &mut approximations,
+        ),
+        None => grid::check(&candidates, &sample.rows),
     };
     let is_line = model.features.basis == BasisKind::Polynomial
         && spans.len() == 1
         && basis.features() == usize::from(basis.has_intercept()) + 1;
     let posterior = candidates.posterior();
     let mut marginals = parameters.marginals;
-    if candidates.comparison.is_none() && sample.groups > 1 {
+    if candidates.comparison.is_none() && candidates.generalized.is_none() && sample.groups > 1 {
         let compared = model
             .grouping
             .as_ref()
@@ -126,6 +140,8 @@ pub fn answer(
             .map(|(alpha, posterior)| alpha * posterior.known_sigma().unwrap_or(1.0).powi(2)),
         experiment: None,
         overlays,
+        discounted: generalized_results::discounted(&candidates, &sample)?,
+        formula_text: model.formula_text(),
         marginals,
         candidates,
         hyperparameter_grid: (plan.spec.teaching.alpha_grid, plan.spec.teaching.sigma_grid),
@@ -148,6 +164,7 @@ pub fn answer(
 
     let results = RegressionResults {
         point_hypothesis: point_hypothesis(model, &fit.candidates, &parameters.estimates[0])?,
+        generalized: generalized_results::describe(&fit, &parameters.estimates, approximations),
         ..results(model, &fit, end)?
     };
     let Diagnosis {
@@ -155,8 +172,15 @@ pub fn answer(
         mut warnings,
     } = match end.zip(parameters.estimates.last()) {
         Some((end, rho)) => innovations::check(&fit, &sample, &end.clock, rho)?,
+        None if fit.link().is_some() => count_tests::check(model, &fit, &sample),
         None => residual_tests::check(model, &fit, &sample, &parameters.estimates),
     };
+    warnings.extend(
+        results
+            .generalized
+            .iter()
+            .flat_map(generalized_results::warnings),
+    );
     warnings.extend(numbered_labels::find(model, &fit));
     warnings.extend(cautions::all(plan, &fit, &results, &parameters.estimates)?);
     let multilevel = fit.candidates.multilevel.as_deref();
@@ -170,7 +194,11 @@ pub fn answer(
     });
     let inference = Inference {
         new_group: new_group.transpose()?,
-        quadrature_error: multilevel.map(|own| own.posterior.error()),
+        quadrature_error: multilevel.map(|own| own.posterior.error()).or(fit
+            .candidates
+            .generalized
+            .as_ref()
+            .map(|own| own.error())),
         prior: model.assumptions.belief(),
         posterior: belief,
         parameters: parameters.estimates,
@@ -210,11 +238,12 @@ fn results(
             (each, Some(furthest))
         }
         _ => {
-            let averaged = fit.averaged.as_ref().filter(|_| plan.spec.terms.select);
+            let curve = fit.averaged.as_ref().unwrap_or(&fit.curve);
             (
-                averaged.unwrap_or(&fit.curve).at_with(
+                curve.at_with(
                     asked.points.view(),
                     &asked.sigmas,
+                    &asked.sizes,
                     &asked.clusters,
                 )?,
                 None,
@@ -296,13 +325,13 @@ fn results(
             .into_iter()
             .map(|one| named(one, &fit.inputs, &fit.curve))
             .collect(),
-        r_squared: candidates
-            .summary()
-            .r_squared()
-            .filter(|_| !model.inputs.is_empty() && model.grouping.is_none()),
+        r_squared: candidates.summary().r_squared().filter(|_| {
+            !model.inputs.is_empty() && model.grouping.is_none() && candidates.generalized.is_none()
+        }),
         mixed: mixed_results::describe(model, fit)?,
         contrasts: marginal_means::answer(model, fit)?,
-        effects: if needs_effects(model) {
+        generalized: None,
+        effects: if needs_effects(model) || fit.is_averaged() && fit.slope.is_some() {
             effects::all(fit, plan.spec.level())?
         } else {
             Vec::new()
@@ -332,7 +361,7 @@ fn named(prediction: Prediction, inputs: &[Input], curve: &Curve) -> Prediction 
     let at = NamedValues(values.filter(|_| has_text).collect());
     Prediction {
         at,
-        ..prediction.through(curve.transform())
+        ..curve.with_own_units(prediction)
     }
 }
 

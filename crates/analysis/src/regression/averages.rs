@@ -3,7 +3,7 @@
 
 use conjugate_blr::ndarray::{ArrayView2, Axis, aview1};
 use conjugate_blr::{Comparison, Predictions, Selection, Summary};
-use conjugate_distributions::Mixture;
+use conjugate_distributions::{Mixture, Normal};
 use rand::Rng;
 
 use super::design::Design;
@@ -15,6 +15,10 @@ use crate::posterior::{Answer, Distribution, NewRow, Posterior, unsupported};
 pub trait Predictor: Send + Sync {
     fn curve_at(&self, point: &[f64]) -> Answer<Distribution>;
     fn observation_at(&self, row: NewRow<'_>) -> Answer<Distribution>;
+
+    fn difference_at(&self, _to: &[f64], _from: &[f64]) -> Answer<Distribution> {
+        Err(unsupported(NEEDS_ONE_MODEL))
+    }
 
     fn at_all(&self, _points: ArrayView2<'_, f64>) -> Answer<Option<Predictions>> {
         Ok(None)
@@ -43,6 +47,10 @@ impl<P: Predictor> CurvePosterior for WithoutParameters<P> {
         self.0.curve_at(point)
     }
 
+    fn difference(&self, to: &[f64], from: &[f64]) -> Answer<Distribution> {
+        self.0.difference_at(to, from)
+    }
+
     fn in_bulk(&self, points: ArrayView2<'_, f64>) -> Answer<Option<Predictions>> {
         self.0.at_all(points)
     }
@@ -52,6 +60,10 @@ impl<P: Predictor> CurvePosterior for WithoutParameters<P> {
 impl Predictor for std::sync::Arc<Selection> {
     fn curve_at(&self, point: &[f64]) -> Answer<Distribution> {
         boxed(self.curve(point))
+    }
+
+    fn difference_at(&self, to: &[f64], from: &[f64]) -> Answer<Distribution> {
+        boxed(self.difference(to, from))
     }
 
     fn observation_at(&self, row: NewRow<'_>) -> Answer<Distribution> {
@@ -78,15 +90,19 @@ impl Degrees {
         })))
     }
 
-    fn mix(
+    /// The mixture of what each model makes `of` some points, once they are its own inputs.
+    fn mix_of<const N: usize>(
         &self,
-        point: &[f64],
-        of: impl Fn(&Linear, &[f64]) -> Answer<Distribution>,
+        points: [&[f64]; N],
+        of: impl Fn(&Linear, &[Vec<f64>; N]) -> Answer<Distribution>,
     ) -> Answer<Distribution> {
         let part = |(probability, posterior, design): &(f64, Linear, Design)| {
-            let own = design
-                .point(point)
-                .map_err(|error| unsupported(error.cause()))?;
+            let mut own = [const { Vec::new() }; N];
+            for (own, point) in own.iter_mut().zip(points) {
+                *own = design
+                    .point(point)
+                    .map_err(|error| unsupported(error.cause()))?;
+            }
             Ok((*probability, of(posterior, &own)?))
         };
         Ok(Box::new(Mixture::new(
@@ -97,11 +113,23 @@ impl Degrees {
 
 impl Predictor for Degrees {
     fn curve_at(&self, point: &[f64]) -> Answer<Distribution> {
-        self.mix(point, Linear::curve)
+        self.mix_of([point], |posterior, [point]| posterior.curve(point))
+    }
+
+    fn difference_at(&self, to: &[f64], from: &[f64]) -> Answer<Distribution> {
+        self.mix_of([to, from], |posterior, [to, from]| {
+            let difference = posterior.difference(to, from)?;
+            // A model without the input gives a spike at zero, which must have some width to be mixed.
+            let least = 1e-13 * posterior.curve(to)?.interval(0.5)?.width();
+            match difference.interval(0.5)?.width() > least {
+                true => Ok(difference),
+                false => Ok(Box::new(Normal::new(0.0, least.max(f64::MIN_POSITIVE))?)),
+            }
+        })
     }
 
     fn observation_at(&self, row: NewRow<'_>) -> Answer<Distribution> {
-        self.mix(row.inputs, |posterior, inputs| {
+        self.mix_of([row.inputs], |posterior, [inputs]| {
             Ok(posterior.predictives(NewRow { inputs, ..row })?.remove(0))
         })
     }

@@ -8,6 +8,7 @@ use conjugate_world::{Error, Result};
 use rayon::prelude::*;
 
 use super::fit::RegressionFit;
+use super::inversion::Scan;
 use super::new_rows::Reading;
 use crate::results::{DetectionLimits, Inversion};
 
@@ -20,7 +21,7 @@ pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inver
     }
     let invert_all = |(_, indices): (_, Vec<usize>)| {
         let first = &readings[indices[0]];
-        let calibration = fit.curve.calibration(first.sigma, first.replicates)?;
+        let calibration = Method::new(fit, first.sigma, first.replicates)?;
         let each = indices
             .into_par_iter()
             .map(|index| Ok((index, invert(fit, &calibration, &readings[index])?)));
@@ -35,8 +36,27 @@ pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inver
     Ok(found.into_iter().map(|(_, inversion)| inversion).collect())
 }
 
-fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> Result<Inversion> {
-    let (mut found, (low, high)) = (calibration.invert(modelled(fit, reading.y)?)?, fit.spans[0]);
+/// The library inverts one model that is a set of closed forms. Anything else is scanned.
+enum Method<'a> {
+    Closed(Calibration),
+    Scanned(Scan<'a>),
+}
+
+impl<'a> Method<'a> {
+    fn new(fit: &'a RegressionFit, sigma: Option<f64>, replicates: u64) -> Result<Self> {
+        let curve = fit.averaged.as_ref().unwrap_or(&fit.curve);
+        Ok(match curve.posterior.parts() {
+            Some(_) => Self::Closed(curve.calibration(sigma, replicates)?),
+            None => Self::Scanned(Scan::new(curve, &fit.inputs[0], sigma, replicates)),
+        })
+    }
+}
+
+/// Where the curve meets a reading, the interval about that, and every input that explains it.
+type Found = (Option<f64>, Option<Interval>, Vec<Interval>);
+
+fn in_closed_form(fit: &RegressionFit, calibration: &Calibration, y: f64) -> Result<Found> {
+    let mut found = calibration.invert(y)?;
     if let Some(input) = input_transform(fit) {
         found.estimate = found.estimate.map(|value| input.undo(value));
         found.interval = found.interval.map(|piece| input.undo_interval(piece));
@@ -46,19 +66,39 @@ fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> 
             .for_each(|piece| *piece = input.undo_interval(*piece));
         found.region.sort_by(|a, b| a.lower.total_cmp(&b.lower));
     }
+    Ok((found.estimate, found.interval, found.region))
+}
+
+fn scanned(scan: &Scan<'_>, y: f64) -> Result<Found> {
+    let (estimate, region) = (scan.estimate(y)?, scan.region(y)?);
+    let mut bounded = region
+        .iter()
+        .copied()
+        .filter(|piece| piece.width().is_finite());
+    Ok((
+        estimate,
+        bounded.find(|piece| estimate.is_none_or(|x| piece.contains(x))),
+        region,
+    ))
+}
+
+fn invert(fit: &RegressionFit, method: &Method<'_>, reading: &Reading) -> Result<Inversion> {
+    let (y, (low, high)) = (modelled(fit, reading.y)?, fit.spans[0]);
+    let (estimate, interval, region) = match method {
+        Method::Closed(calibration) => in_closed_form(fit, calibration, y)?,
+        Method::Scanned(scan) => scanned(scan, y)?,
+    };
     // Far from the data a polynomial's band holds any y, which is no solution to speak of.
     let is_other = |piece: &&Interval| {
-        found.interval.is_some_and(|own| own != **piece)
-            && piece.lower <= high
-            && piece.upper >= low
+        interval.is_some_and(|own| own != **piece) && piece.lower <= high && piece.upper >= low
     };
     Ok(Inversion {
         sample: reading.sample.clone(),
         y: reading.y,
-        x: found.estimate,
-        interval: found.interval,
-        alternatives: found.region.iter().filter(is_other).copied().collect(),
-        region: found.region,
+        x: estimate,
+        interval,
+        alternatives: region.iter().filter(is_other).copied().collect(),
+        region,
         replicates: reading.replicates,
         noise: fit.curve.noise_source(reading.sigma),
     })
@@ -66,6 +106,9 @@ fn invert(fit: &RegressionFit, calibration: &Calibration, reading: &Reading) -> 
 
 /// A reading on the scale of the formula's response.
 fn modelled(fit: &RegressionFit, y: f64) -> Result<f64> {
+    if let Some(link) = fit.link() {
+        return Ok(link.apply(y));
+    }
     let Some(formula) = &fit.formula else {
         return Ok(y);
     };
@@ -86,13 +129,37 @@ fn input_transform(fit: &RegressionFit) -> Option<Transform> {
 /// For a reading that is the mean of `replicates`.
 pub fn limits(fit: &RegressionFit, replicates: u64) -> Result<Option<DetectionLimits>> {
     // A blank has no place on a transformed axis.
-    if !fit.curve.knows_noise() || input_transform(fit).is_some() {
+    if !fit.curve.knows_noise() || input_transform(fit).is_some() || fit.link().is_some() {
         return Ok(None);
     }
-    let limits = fit.curve.calibration(None, replicates)?.limits();
-    Ok(limits.map(|limits| DetectionLimits {
-        decision: limits.decision,
-        detection: limits.detection,
-        reading: fit.curve.undo(limits.reading),
-    }))
+    let limits = match Method::new(fit, None, replicates)? {
+        Method::Closed(calibration) => calibration
+            .limits()
+            .map(|own| (own.decision, own.detection, own.reading)),
+        Method::Scanned(scan) => {
+            let (blank, far) = (scan.predicted(0.0)?, scan.predicted(fit.spans[0].1)?);
+            let level = fit.curve.level();
+            let [beyond, short] = if far.median() >= blank.median() {
+                [level, 1.0 - level]
+            } else {
+                [1.0 - level, level]
+            };
+            let reading = blank.quantile(beyond)?;
+            let first = |probability| {
+                Result::Ok(
+                    scan.crossings(reading, probability)?
+                        .into_iter()
+                        .find(|&x| x > 0.0),
+                )
+            };
+            Some((first(0.5)?, first(short)?, reading))
+        }
+    };
+    Ok(
+        limits.map(|(decision, detection, reading)| DetectionLimits {
+            decision,
+            detection,
+            reading: fit.curve.undo(reading),
+        }),
+    )
 }

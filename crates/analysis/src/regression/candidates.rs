@@ -10,6 +10,7 @@ use conjugate_world::Result;
 
 use super::averages::{Degrees, WithoutParameters};
 use super::design::Design;
+use super::generalized::Generalized;
 use super::linear::Linear;
 use super::multilevel::Multilevel;
 use super::posterior::CurvePosterior;
@@ -32,6 +33,8 @@ pub struct Candidates {
     pub best: Arc<dyn CurvePosterior>,
     /// The same, if it is a mixed model's.
     pub multilevel: Option<Arc<Multilevel>>,
+    /// The same, if it is a set of weighted points.
+    pub generalized: Option<Arc<Generalized>>,
     /// The names of its hyperparameters.
     pub hyperparameters: Vec<String>,
     /// Under `--select`, where the one candidate is its most probable subset.
@@ -95,6 +98,7 @@ impl Candidates {
             best: Arc::new(Linear::from(comparison.best().posterior.clone())),
             comparison: Some(comparison),
             multilevel: None,
+            generalized: None,
             hyperparameters: Vec::new(),
             selection,
             left_out,
@@ -123,6 +127,22 @@ impl Candidates {
         }
     }
 
+    /// `plain` is the summary of the rows as a linear regression would take them.
+    pub fn generalized(model: &Regression<'_>, plain: Summary, posterior: Generalized) -> Self {
+        let family = posterior.posterior.family();
+        let name = family.link().and(family.dispersion_name());
+        let posterior = Arc::new(posterior);
+        Self {
+            generalized: Some(Arc::clone(&posterior)),
+            ..Self::integrated(
+                model,
+                plain,
+                posterior,
+                Vec::from_iter(name.map(str::to_owned)),
+            )
+        }
+    }
+
     /// The one model whose `posterior` is an integral over these `hyperparameters`.
     fn integrated(
         model: &Regression<'_>,
@@ -139,6 +159,7 @@ impl Candidates {
             comparison: None,
             best: posterior,
             multilevel: None,
+            generalized: None,
             hyperparameters,
             selection: None,
             left_out: Vec::new(),

@@ -62,7 +62,7 @@ fn boundary(plan: &Plan<'_>, candidates: &Candidates) -> Option<Warning> {
         let remedy = is_modest.then(|| {
             plan.remedy(&[], |spec| {
                 spec.terms.degree = Some(candidates.lowest_degree..=candidates.degree() + 3);
-                spec.questions.forget_parameters();
+                spec.questions.derive.clear();
             })
         });
         warn(
@@ -177,8 +177,8 @@ fn extrapolation(fit: &RegressionFit, results: &RegressionResults) -> Result<Vec
         .iter()
         .filter_map(|one| Some((vec![one.x?], 0.0)));
     let curve_width = |one: &Prediction| one.epistemic_interval.width();
-    // An average over subsets is wider than the one subset whose width at the rows is known.
-    let of_one_model = match &results.selection {
+    // An average over models is wider than the one model whose width at the rows is known.
+    let of_one_model = match &fit.averaged {
         Some(_) => {
             let point = |one: &Prediction| fit.curve.at(aview1(&one.x).insert_axis(Axis(0)));
             results
@@ -199,7 +199,7 @@ fn extrapolation(fit: &RegressionFit, results: &RegressionResults) -> Result<Vec
         .collect();
     // Several inputs can each be in range while their combination is far from every row.
     let widest = match fit.spans.len() {
-        2.. if fit.is_whole && !points.is_empty() => {
+        2.. if fit.is_whole && !points.is_empty() && fit.candidates.generalized.is_none() => {
             1.01 * fit
                 .curve
                 .at(rows::inputs(&fit.sample).view())?

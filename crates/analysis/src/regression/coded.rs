@@ -59,7 +59,7 @@ impl Store {
     }
 }
 
-impl Coded<'_> {
+impl<'a> Coded<'a> {
     fn full_coding(&self, variables: &[VariableSummary], categories: &[String]) -> Result<Coding> {
         // The categories may be the labels of very many groups, which only an input of labels needs.
         let has_labels = self
@@ -203,13 +203,13 @@ impl Coded<'_> {
         }
     }
 
-    /// `clock` is set for a series.
-    fn fit_coded(
+    /// The regression on the levels that were seen, in their sorted order, and its rows so coded. The
+    /// sample's labels become those levels.
+    fn settle(
         &self,
         statistics: &Statistics,
-        mut sample: Sample,
-        clock: Option<Clock>,
-    ) -> Result<Fitted> {
+        sample: &mut Sample,
+    ) -> Result<(Regression<'a>, Store)> {
         let (variables, columns) = (&statistics.variables, &self.model.inputs);
         let store = statistics
             .rows
@@ -223,9 +223,30 @@ impl Coded<'_> {
         for rows in [&mut sample.rows, &mut sample.extremes, &mut sample.opening] {
             renumber(rows, columns, coding.levels());
         }
-        let full = self.full_coding(variables, &[])?;
-        let own = store.recoded(&full, &coding)?;
-        let model = self.model.coded(coding, variables.clone())?;
+        let own = store.recoded(&self.full_coding(variables, &[])?, &coding)?;
+        Ok((self.model.coded(coding, variables.clone())?, own))
+    }
+
+    /// The same for rows that are neither a series nor in groups.
+    pub fn plain(
+        &self,
+        statistics: &Statistics,
+        sample: &mut Sample,
+    ) -> Result<(Regression<'a>, Summary)> {
+        match self.settle(statistics, sample)? {
+            (model, Store::Summary(summary)) => Ok((model, summary)),
+            _ => Err(damaged()),
+        }
+    }
+
+    /// `clock` is set for a series.
+    fn fit_coded(
+        &self,
+        statistics: &Statistics,
+        mut sample: Sample,
+        clock: Option<Clock>,
+    ) -> Result<Fitted> {
+        let (model, own) = self.settle(statistics, &mut sample)?;
         if model.assumptions.weights == Weights::Hierarchical || self.is_series {
             learned::check_learned(&model)?;
         }
@@ -237,15 +258,22 @@ impl Coded<'_> {
             }
             _ => Err(damaged()),
         };
-        fitted.or_else(|error| {
-            let summary = match store {
-                _ if !error.is_about_data() || self.formula.curve().is_some() => return Err(error),
-                Store::Summary(summary) => summary.clone(),
-                Store::Series(series) => series.summary(0.0)?,
-                Store::Mixed(summary) => summary.ungrouped().clone(),
-            };
-            Err(self.explain(error, &full, &summary))
-        })
+        fitted.map_err(|error| self.explained(error, statistics))
+    }
+
+    /// An `error` of the fit, or a plainer cause of it.
+    pub fn explained(&self, error: Error, statistics: &Statistics) -> Error {
+        let summary = match &statistics.rows {
+            _ if !error.is_about_data() || self.formula.curve().is_some() => None,
+            Some(Store::Summary(summary)) => Some(summary.clone()),
+            Some(Store::Series(series)) => series.summary(0.0).ok(),
+            Some(Store::Mixed(summary)) => Some(summary.ungrouped().clone()),
+            None => None,
+        };
+        match summary.zip(self.full_coding(&statistics.variables, &[]).ok()) {
+            Some((summary, full)) => self.explain(error, &full, &summary),
+            None => error,
+        }
     }
 
     /// Says in the formula's terms why its weights cannot be told apart, where that is plain.
@@ -350,7 +378,7 @@ impl timeline::Serial for Coded<'_> {
 }
 
 /// Gives each label its level's value, in place of the number that the pass gave it.
-fn renumber(rows: &mut Rows, columns: &[Column], levels: &[Vec<Level>]) {
+pub fn renumber(rows: &mut Rows, columns: &[Column], levels: &[Vec<Level>]) {
     let inputs = rows
         .positions(&[Role::X])
         .into_iter()

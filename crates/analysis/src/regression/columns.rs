@@ -43,7 +43,7 @@ pub fn settle(
             note_formula_kinds(plan, setup, &formula)?;
             (Field::Formula, formula)
         }
-        None if setup.names(Role::X).is_empty() => return Ok(None),
+        None if setup.names(Role::X).is_empty() && !plan.spec.is_generalized() => return Ok(None),
         None => {
             let (inputs, y) = (setup.names(Role::X).to_vec(), setup.names(Role::Y));
             // Whatever is wrong with the table is reported when it is read, unless a typed value
@@ -69,12 +69,13 @@ pub fn settle(
                 }
                 note_input(plan, Field::X, setup, name, profile)?;
             }
-            // Only a formula can code labels, give each row an effect, or turn a response back.
+            // Only a formula can code labels, give each row an effect, take a link, or turn a response back.
             let (y, is_computed) = (
                 &setup.names(Role::Y)[0],
                 response.is_some_and(|one| one.is_computed),
             );
-            if setup.labels.is_empty() && !plan.spec.has_extra_noise() && !is_computed {
+            let needs_formula = plan.spec.has_extra_noise() || plan.spec.is_generalized();
+            if setup.labels.is_empty() && !needs_formula && !is_computed {
                 return Ok(None);
             }
             let response = if is_computed { y.clone() } else { quoted(y) };
@@ -190,9 +191,14 @@ fn note_formula_kinds(plan: &Plan<'_>, setup: &mut Setup, formula: &Formula) -> 
     let are_dates = Vec::from_iter(responses.iter().map(|profile| profile.kind == Kind::Date));
     let is_length_of_time = formula.response().is_difference_of(&are_dates);
     for (name, profile) in outputs.iter().zip(responses) {
-        if profile.kind == Kind::Label {
+        if profile.kind == Kind::Label && !setup.has_outcomes() {
+            let advice = if profile.distinct == 2 && !plan.spec.has_link() {
+                "; for a yes or a no, fit `logistic`"
+            } else {
+                ""
+            };
             let cause = format!(
-                "the response must be a number, and `{}` holds labels",
+                "the response must be a number, and `{}` holds labels{advice}",
                 profile.name
             );
             let mention = formula.mentions().iter().find(|(own, _)| own == name);

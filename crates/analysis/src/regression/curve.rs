@@ -13,15 +13,14 @@ use rayon::prelude::*;
 use super::design::Design;
 use super::posterior::{CurvePosterior, NEEDS_ONE_MODEL};
 use crate::posterior::{Distribution, NewRow, center};
-use crate::results::{NamedValues, NoiseSource, Prediction};
+use crate::results::{Forecast, NamedValues, NoiseSource, Prediction, Predictive};
 use crate::rows::{Role, Sample};
 
 /// What is known of a new row's own noise.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub enum RowNoise {
-    /// The model says.
-    #[default]
-    Modelled,
+    /// The model says. It is this many σ where the rows share one noise.
+    Modelled(f64),
     Interpolated(NoiseProfile),
     Unknown,
     /// It is a study's own error, which is no part of the range of a new study's true value.
@@ -39,7 +38,7 @@ impl RowNoise {
                 .iter()
                 .all(|sigma| (sigma / typical - 1.0).abs() < 1e-9);
         Ok(match Vec::from_iter(rows.all(Role::X))[..] {
-            _ if !has_column || is_constant => Self::Modelled,
+            _ if !has_column || is_constant => Self::Modelled(typical),
             [x] if sample.is_representative && !sigmas.is_empty() => Self::Interpolated(
                 NoiseProfile::new(&Vec::from_iter(used().map(|row| x[row])), &sigmas)?,
             ),
@@ -67,7 +66,7 @@ impl Curve {
         Self {
             posterior,
             design: Design::Whole,
-            noise: RowNoise::Modelled,
+            noise: RowNoise::Modelled(1.0),
             transform: None,
             level,
         }
@@ -117,7 +116,7 @@ impl Curve {
 
     pub fn noise_source(&self, given: Option<f64>) -> Option<NoiseSource> {
         given.map(|_| NoiseSource::Given).or(match self.noise {
-            RowNoise::Modelled => None,
+            RowNoise::Modelled(_) => None,
             RowNoise::Interpolated(_) => Some(NoiseSource::Interpolated),
             RowNoise::Unknown => Some(NoiseSource::Unknown),
             RowNoise::Excluded => Some(NoiseSource::Excluded),
@@ -126,18 +125,19 @@ impl Curve {
 
     /// A prediction for each row of `inputs`.
     pub(super) fn at(&self, inputs: ArrayView2<'_, f64>) -> Result<Vec<Prediction>> {
-        self.at_with(inputs, &[], &[])
+        self.at_with(inputs, &[], &[], &[])
     }
 
-    /// The same, for rows that may have `sigmas` of their own, and labels in the `clusters`.
+    /// The same, for rows that may have `sigmas` or `sizes` of their own, and labels in the `clusters`.
     pub(super) fn at_with(
         &self,
         inputs: ArrayView2<'_, f64>,
         sigmas: &[Option<f64>],
+        sizes: &[Option<f64>],
         clusters: &[Vec<Option<String>>],
     ) -> Result<Vec<Prediction>> {
         let own = self.design.inputs(inputs.view())?;
-        if matches!(self.noise, RowNoise::Modelled)
+        if matches!(self.noise, RowNoise::Modelled(_))
             && sigmas.iter().all(Option::is_none)
             && let Some(predictions) = self.posterior.in_bulk(own.view())?
         {
@@ -154,6 +154,9 @@ impl Curve {
                 clusters,
                 ..NewRow::at(&point)
             };
+            if self.posterior.link().is_some() {
+                return self.through_link(new, sizes.get(row).copied().flatten());
+            }
             let (curve, next) = (self.posterior.curve_for(new)?, self.observation(new)?);
             Ok(Prediction {
                 noise: self.noise_source(given),
@@ -165,6 +168,39 @@ impl Curve {
         each.into_iter().collect()
     }
 
+    /// The probability or the rate of a new row, and its count if it has a `size`.
+    fn through_link(&self, row: NewRow<'_>, size: Option<f64>) -> Result<Prediction> {
+        let curve = self.posterior.curve_for(row)?;
+        let count = size.map(|size| {
+            let count = self
+                .posterior
+                .predictives(NewRow { size, ..row })?
+                .remove(0);
+            Result::Ok(Predictive {
+                next: size,
+                total: Some(Forecast::new(&*count, self.level, None)?),
+                categories: Vec::new(),
+            })
+        });
+        let own = describe(row.variables.to_vec(), &*curve, None, self.level)?;
+        Ok(Prediction {
+            // A rate far from the data has so long a tail that its mean says little.
+            mean: if own.interval.contains(own.mean) {
+                own.mean
+            } else {
+                curve.median()
+            },
+            observation: Some(own.interval),
+            count: count.transpose()?,
+            ..own
+        })
+    }
+
+    /// A `prediction` with the response's own units beside it, unless it is in those already.
+    pub(super) fn with_own_units(&self, prediction: Prediction) -> Prediction {
+        prediction.through(self.transform().filter(|_| self.posterior.link().is_none()))
+    }
+
     /// A new observation, or `None` if its noise is neither given nor known.
     pub(super) fn observation(&self, row: NewRow<'_>) -> Result<Option<Distribution>> {
         let sigma = match (&self.noise, row.sigma) {
@@ -173,6 +209,19 @@ impl Curve {
             (_, given) => given,
         };
         Ok(self.posterior.predictives(NewRow { sigma, ..row })?.pop())
+    }
+
+    /// The same for the mean of so many `replicates`, unless the row has its own noise.
+    pub(super) fn mean_of(&self, row: NewRow<'_>, replicates: u64) -> Result<Option<Distribution>> {
+        let single = match (&self.noise, row.sigma) {
+            (RowNoise::Interpolated(profile), None) => profile.at(row.variables[0]),
+            (RowNoise::Modelled(typical), None) => *typical,
+            _ => return self.observation(row),
+        };
+        self.observation(NewRow {
+            sigma: Some(single / (replicates as f64).sqrt()),
+            ..row
+        })
     }
 
     fn in_bulk(
@@ -201,6 +250,7 @@ impl Curve {
                 time: None,
                 at: NamedValues::default(),
                 groups: Vec::new(),
+                count: None,
                 own_units: None,
             });
         Ok(rows.collect())
@@ -215,7 +265,7 @@ impl Curve {
         let posterior = self.posterior.sketch().unwrap_or(&*self.posterior);
         own.rows()
             .into_iter()
-            .map(|point| Ok(center(&*posterior.curve(&point.to_vec())?)))
+            .map(|point| Ok(posterior.height(&point.to_vec())?))
             .collect()
     }
 
@@ -228,7 +278,7 @@ impl Curve {
         let (average, replicates) = (parts.clone(), replicates as f64);
         let average = match (sigma, &self.noise) {
             (Some(sigma), _) => average.with_row_sigma(sigma),
-            (None, RowNoise::Modelled) => average.with_replicates(replicates),
+            (None, RowNoise::Modelled(_)) => average.with_replicates(replicates),
             (None, RowNoise::Interpolated(profile)) => average
                 .with_noise_profile(profile.clone())?
                 .with_replicates(replicates),
@@ -243,7 +293,7 @@ impl Curve {
     pub fn along(&self, xs: impl IntoIterator<Item = f64>) -> Result<Vec<Prediction>> {
         let each = self.at(as_column(&Vec::from_iter(xs)))?.into_iter();
         Ok(each
-            .map(|one| one.through(self.transform()).in_own_units())
+            .map(|one| self.with_own_units(one).in_own_units())
             .collect())
     }
 
@@ -253,11 +303,7 @@ impl Curve {
             self.design.inputs(as_column(xs))?,
             &mut StdRng::seed_from_u64(seed),
         );
-        let curves = match (self.posterior.closed_form(), self.posterior.parts()) {
-            (Some(posterior), _) => posterior.sample_curves(own.view(), count, rng)?,
-            (None, Some(parts)) => parts.sample_curves(own.view(), count, rng)?,
-            (None, None) => return Ok(Vec::new()),
-        };
+        let curves = self.posterior.sample_curves(own.view(), count, rng)?;
         Ok(curves
             .rows()
             .into_iter()
@@ -289,6 +335,7 @@ pub fn describe(
         time: None,
         at: NamedValues::default(),
         groups: Vec::new(),
+        count: None,
         own_units: None,
     })
 }

@@ -1,6 +1,7 @@
 //! Each input's effect: a difference between two points of the curve.
 
-use conjugate_blr::{Interval, Univariate};
+use conjugate_blr::Univariate;
+use conjugate_distributions::Link;
 use conjugate_formula::{Component, Quantity, Shape, Transform};
 use conjugate_table::Kind;
 use conjugate_world::Result;
@@ -30,21 +31,19 @@ pub fn all(fit: &RegressionFit, level: f64) -> Result<Vec<Effect>> {
             let measure = Measure {
                 slice,
                 setting: &Setting::new(),
+                fit,
                 transform: fit.transform(),
                 level,
             };
             let is_first = compound.variables()[0] == slice.moving;
-            return Vec::from_iter(
-                is_first
-                    .then(|| measure.of_compound(compound, fit))
-                    .flatten(),
-            );
+            return Vec::from_iter(is_first.then(|| measure.of_compound(compound)).flatten());
         }
         let mut effects = Vec::new();
         for setting in settings(slice) {
             let measure = Measure {
                 slice,
                 setting: &setting,
+                fit,
                 transform: fit.transform(),
                 level,
             };
@@ -105,6 +104,7 @@ fn settings(slice: &Slice<'_>) -> Vec<Setting> {
 }
 
 struct Measure<'a> {
+    fit: &'a RegressionFit,
     slice: &'a Slice<'a>,
     setting: &'a Setting,
     transform: Option<&'a Transform>,
@@ -140,6 +140,13 @@ impl Measure<'_> {
             }
             (None, Some(Entry::Line)) => {
                 let (step, period) = step(input);
+                // A probability levels off, so its change is taken about the typical value, and not from it.
+                let from = match self.fit.link() {
+                    Some(Link::Logit) if from - step / 2.0 >= input.span.0 => {
+                        input.rounded(from - step / 2.0)
+                    }
+                    _ => from,
+                };
                 one(Change::Step { step, period }, from, from + step)
             }
             (None, Some(Entry::Logarithm)) => {
@@ -175,9 +182,9 @@ impl Measure<'_> {
     }
 
     /// The effect of one step in a `compound` quantity. Moving its first column shows the slope.
-    fn of_compound(&self, compound: &Quantity, fit: &RegressionFit) -> Option<Effect> {
+    fn of_compound(&self, compound: &Quantity) -> Option<Effect> {
         let (slice, input) = (self.slice, self.slice.input());
-        let sampled = Vec::from_iter(fit.sample.all(Role::X));
+        let sampled = Vec::from_iter(self.fit.sample.all(Role::X));
         let values = compound.raw_values(&sampled).ok()?;
         let width = values.iter().copied().fold(f64::MIN, f64::max)
             - values.iter().copied().fold(f64::MAX, f64::min);
@@ -222,10 +229,18 @@ impl Measure<'_> {
         let Some(effect) = self.between(ends, share, change)? else {
             return Ok(None);
         };
+        let rows = slice.rows(self.setting, &[from, to])?;
+        let probability_difference = self
+            .fit
+            .probability_difference(&rows.row(1).to_vec(), &rows.row(0).to_vec())?;
         let own_units = match self.transform {
             Some(transform) => {
-                let heights = slice.heights(self.setting, &[from, to])?;
-                Some([0, 1].map(|end| transform.undo(heights[end])))
+                let median = |end: usize| {
+                    Result::Ok(
+                        transform.undo(slice.posterior.curve(&rows.row(end).to_vec())?.median()),
+                    )
+                };
+                Some([median(0)?, median(1)?])
             }
             None => None,
         };
@@ -233,28 +248,49 @@ impl Measure<'_> {
             from: input.value(from),
             to: input.value(to),
             own_units,
+            probability_difference,
             ..effect
         }))
     }
 
-    /// This `share` of the difference between the curve at two values of the input. `None` if the model
-    /// does not tell them apart, as when `--select` dropped the input.
+    /// This `share` of the difference between the curve at two values of the input, averaged over the
+    /// models if there are several. `None` if no model tells the two apart.
     fn between(&self, ends: [f64; 2], share: f64, change: Change) -> Result<Option<Effect>> {
         let (slice, input) = (self.slice, self.slice.input());
-        let rows = slice.rows(self.setting, &ends)?;
-        if rows.row(0) == rows.row(1) {
+        let whole = self.fit.averaged.as_ref().map_or(*slice, |all| Slice {
+            design: &all.design,
+            posterior: &*all.posterior,
+            ..*slice
+        });
+        let rows = whole.rows(self.setting, &ends)?;
+        let [from, to] = [0, 1].map(|end| rows.row(end).to_vec());
+        if from == to {
             return Ok(None);
         }
-        let difference = slice
-            .posterior
-            .difference(&rows.row(1).to_vec(), &rows.row(0).to_vec())?;
-        let interval = difference.interval(self.level)?;
-        let band = |show: &dyn Fn(f64) -> f64| {
-            let [first, second] = [interval.lower, interval.upper].map(|end| show(share * end));
-            Band {
-                median: show(share * difference.median()),
-                interval: Interval::new(first.min(second), first.max(second)),
+        let difference = whole.posterior.difference(&to, &from)?;
+        // A model without the input says that the difference is exactly zero, which is a spike of some width.
+        let zero = match self.fit.is_averaged() {
+            true => {
+                1e-9 * self
+                    .fit
+                    .central
+                    .as_ref()
+                    .map_or(0.0, |central| central.interval.width())
             }
+            false => 0.0,
+        };
+        let exact = Band::of(&*difference, self.level)?.map(|value| {
+            if value.abs() < zero {
+                0.0
+            } else {
+                share * value
+            }
+        });
+
+        let unbounded = match &self.fit.candidates.generalized {
+            Some(own) if share > 0.0 => own.open_ends(&to, &from)?,
+            Some(own) => own.open_ends(&from, &to)?,
+            None => None,
         };
         let log_factor = self.transform.and_then(Transform::log_factor);
         let held = self.setting.iter().map(|&(other, value)| {
@@ -267,13 +303,16 @@ impl Measure<'_> {
             from: input.value(ends[0]),
             to: input.value(ends[1]),
             at: NamedValues(held.collect()),
-            difference: band(&|difference| difference),
+            difference: exact,
+            odds_ratio: (self.fit.link() == Some(Link::Logit)).then(|| exact.map(f64::exp)),
+            probability_difference: None,
+            unbounded,
             probability_positive: if share > 0.0 {
-                difference.survival(0.0)
+                difference.survival(zero)
             } else {
-                difference.cdf(0.0)
+                difference.cdf(-zero)
             },
-            ratio: log_factor.map(|factor| band(&|difference| (difference / factor).exp())),
+            ratio: log_factor.map(|factor| exact.map(|difference| (difference / factor).exp())),
             own_units: None,
         }))
     }

@@ -1,18 +1,20 @@
 //! A fitted regression, and the refits that its figures ask for.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use conjugate_blr::ndarray::Array2;
 use conjugate_blr::{Comparison, EvidenceSurface, Univariate};
-use conjugate_distributions::Monotone;
-use conjugate_formula::{Formula, Transform};
+use conjugate_distributions::{Link, Monotone};
+use conjugate_formula::{Component, Feature, Formula, Transform};
 use conjugate_spec::values::{Ruler, Truth};
 use conjugate_world::{Error, Result};
 
 use super::candidates::{Candidates, table};
 use super::coverage::CoverageExperiment;
 use super::curve::Curve;
-use super::inputs::Input;
+use super::design::Design;
+use super::inputs::{Entry, Input};
 use super::linear::Linear;
 use super::prior::Weights;
 use super::rows::{inputs, summarize};
@@ -20,8 +22,8 @@ use crate::grid::Overlay;
 use crate::memo::Memo;
 use crate::posterior::{Distribution, NewRow, Posterior};
 use crate::regression::panel::Panels;
-use crate::results::{Optimum, Prediction, Sensitivity, Spread};
-use crate::rows::{Role, Rows};
+use crate::results::{Band, Optimum, Prediction, Sensitivity, Spread};
+use crate::rows::{Place, Role, Rows};
 
 pub struct RegressionFit {
     pub sample: Rows,
@@ -50,6 +52,10 @@ pub struct RegressionFit {
     pub ridge_penalty: Option<f64>,
     pub experiment: Option<CoverageExperiment>,
     pub overlays: Vec<Overlay>,
+    /// Under heavy noise, the plotted rows that count for little, with their weights, the least first.
+    pub(super) discounted: Vec<(Place, f64)>,
+    /// The same curve as a formula, if one can state it.
+    pub(crate) formula_text: Option<String>,
     pub(crate) marginals: Vec<Arc<dyn Univariate>>,
     pub(super) candidates: Candidates,
     pub(super) hyperparameter_grid: (Option<Ruler>, Option<Ruler>),
@@ -112,10 +118,35 @@ impl RegressionFit {
             variables: x,
             ..NewRow::at(&point)
         })?;
+        if self.link().is_some() {
+            return Ok((curve.posterior.curve_for(NewRow::at(&point))?, observation));
+        }
         Ok((
             in_own_units(curve.posterior.curve(&point)?)?,
             observation.map(in_own_units).transpose()?,
         ))
+    }
+
+    /// Set for a logistic or a Poisson regression.
+    pub fn link(&self) -> Option<Link> {
+        self.candidates.best.link()
+    }
+
+    /// In a logistic regression, the probability at one point of the model's own inputs less that at another.
+    pub(super) fn probability_difference(&self, to: &[f64], from: &[f64]) -> Result<Option<Band>> {
+        let logistic = self
+            .candidates
+            .generalized
+            .as_ref()
+            .filter(|_| self.link() == Some(Link::Logit));
+        logistic
+            .map(|own| Band::of(&*own.probability_difference(to, from)?, self.curve.level()))
+            .transpose()
+    }
+
+    /// Whether predictions, inversions and effects are averages over several models.
+    pub fn is_averaged(&self) -> bool {
+        self.averaged.is_some()
     }
 
     /// What is modelled, where that is more than a column.
@@ -135,7 +166,40 @@ impl RegressionFit {
     }
 
     pub fn is_logarithmic(&self) -> bool {
-        self.transform().and_then(Transform::log_factor).is_some()
+        self.link().is_none() && self.transform().and_then(Transform::log_factor).is_some()
+    }
+
+    /// The features whose weight is by itself the effect of one input, each with that input.
+    pub(super) fn plain_features(&self) -> Vec<(usize, &Input)> {
+        let first = usize::from(self.candidates.summary().basis().has_intercept());
+        let owners: Vec<Option<usize>> = match self.candidates.design() {
+            design if design.is_part() => Vec::new(),
+            Design::Coded(coding, _) => {
+                let formula = coding.formula();
+                let owner = |feature: &Feature| match Vec::from_iter(
+                    formula
+                        .parts(&formula.terms()[feature.term()])
+                        .flat_map(Component::variables),
+                )[..]
+                {
+                    [only] => Some(only),
+                    _ => None,
+                };
+                coding.features().iter().map(owner).collect()
+            }
+            _ => (0..self.inputs.len()).map(Some).collect(),
+        };
+        let plain = owners
+            .into_iter()
+            .zip(first..self.weights())
+            .filter_map(|(owner, feature)| {
+                let input = &self.inputs[owner?];
+                let is_plain = input.moderators.is_empty()
+                    && input.cycles.is_empty()
+                    && input.entry != Some(Entry::Curve);
+                is_plain.then_some((feature, input))
+            });
+        plain.collect()
     }
 
     /// How many of the parameters are weights. They come first.
@@ -230,6 +294,13 @@ impl RegressionFit {
         let mut rows = self.sample.clone();
         rows.append(&self.extremes);
         rows
+    }
+
+    /// For each row that is plotted, whether heavy noise has discounted it.
+    pub fn are_discounted(&self) -> Vec<bool> {
+        let discounted = HashSet::<_>::from_iter(self.discounted.iter().map(|(place, _)| place));
+        let places = self.sample.places.iter().chain(&self.extremes.places);
+        places.map(|place| discounted.contains(place)).collect()
     }
 
     /// Of the rows that are plotted.

@@ -134,7 +134,7 @@ fn run(candidates: &Candidates, rows: &Rows) -> Option<(GridCheck, Overlay)> {
 }
 
 /// The upper triangular L with LLᵀ = `matrix`, unless rounding has made that singular.
-fn upper_root(matrix: &Array2<f64>) -> Option<Array2<f64>> {
+pub fn upper_root(matrix: &Array2<f64>) -> Option<Array2<f64>> {
     let count = matrix.nrows();
     let mut root = Array2::<f64>::zeros(matrix.dim());
     for j in (0..count).rev() {

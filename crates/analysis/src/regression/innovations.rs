@@ -51,6 +51,7 @@ fn check_at(rho: f64, fit: &RegressionFit, sample: &Sample, clock: &Clock) -> Re
         // The extreme rows have no neighbours at hand, so each stands alone.
         extremes: model.of(&sample.extremes, &[], rho)?,
         opening: Rows::new(vec![Role::Y, Role::X]),
+        unused_time: None,
         ..*sample
     };
     Ok(diagnosis::diagnose(&model, &innovations, &[]))
@@ -147,6 +148,7 @@ impl Checkable for Innovations<'_> {
             Ok(Spread {
                 check: check.ok_or(SkipReason::TooFewRows)?,
                 is_along_input: false,
+                can_grow: false,
             })
         };
         let has_inputs = !self.fit.inputs.is_empty();
@@ -161,10 +163,7 @@ impl Checkable for Innovations<'_> {
 
     fn remedy(&self, check: Check, _: &CheckedRows, _: &Statistics) -> Remedy {
         match check {
-            Check::UnequalNoise => Remedy {
-                name: "series",
-                spec: None,
-            },
+            Check::UnequalNoise => Remedy::words("series"),
             _ => Remedy::NONE,
         }
     }

@@ -54,6 +54,11 @@ impl Input {
         !self.levels.is_empty()
     }
 
+    /// Whether it enters as a line, and has enough values for a square.
+    pub(super) fn can_bend(&self) -> bool {
+        self.entry == Some(Entry::Line) && !self.is_binary && self.kind == Kind::Number
+    }
+
     pub fn is_label(&self) -> bool {
         self.kind == Kind::Label
     }
@@ -91,14 +96,20 @@ impl Input {
     }
 
     /// `count` values from one end of `span` to the other, evenly spread on its axis.
-    pub fn spread(&self, (low, high): (f64, f64), count: usize) -> Vec<f64> {
-        let at = |index: usize| match index as f64 / (count - 1) as f64 {
+    pub fn spread(&self, span: (f64, f64), count: usize) -> Vec<f64> {
+        (0..count)
+            .map(|index| self.at_share(span, index as f64 / (count - 1) as f64))
+            .collect()
+    }
+
+    /// The value that lies this `share` of the way from one end of a span to the other, on its axis.
+    pub(super) fn at_share(&self, (low, high): (f64, f64), share: f64) -> f64 {
+        match share {
             0.0 => low,
             1.0 => high,
-            share if self.is_logarithmic => low.powf(1.0 - share) * high.powf(share),
-            share => low * (1.0 - share) + high * share,
-        };
-        (0..count).map(at).collect()
+            _ if self.is_logarithmic => low * (high / low).powf(share),
+            _ => low * (1.0 - share) + high * share,
+        }
     }
 
     /// A value within the span, with no more digits than matter.

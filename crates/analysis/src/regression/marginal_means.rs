@@ -78,7 +78,11 @@ pub fn answer(model: &Regression<'_>, fit: &RegressionFit) -> Result<Option<Cont
     let (chances, ranking_draws) = chances(fit, &points, best)?;
     let foremost = (0..chances.len()).max_by(|&a, &b| chances[a].total_cmp(&chances[b]));
 
-    let log_factor = fit.transform().and_then(Transform::log_factor);
+    // Under a link, the ratio is of the rates or of the odds.
+    let log_factor = fit
+        .link()
+        .map(|_| 1.0)
+        .or(fit.transform().and_then(Transform::log_factor));
     let compare = |&(first, second): &(usize, usize)| {
         let difference = posterior.difference(&rows[first], &rows[second])?;
         let (probability_greater, estimate) = (
@@ -93,6 +97,7 @@ pub fn answer(model: &Regression<'_>, fit: &RegressionFit) -> Result<Option<Cont
             parameter: "mean".to_owned(),
             probability_greater,
             difference: estimate,
+            probability_difference: fit.probability_difference(&rows[first], &rows[second])?,
             ratio: ratio
                 .map(|ratio| {
                     Estimate::of_quantiles(None, "ratio", &ratio, level, Limits::default())
@@ -234,10 +239,7 @@ fn chances(
             None,
         ));
     }
-    let parts = posterior
-        .parts()
-        .ok_or_else(|| Error::data(NEEDS_ONE_MODEL))?;
-    let features = parts.basis().features();
+    let features = fit.weights();
     let batches = (MOST_PRODUCTS / (BATCH * features * (features + count))).clamp(4, BATCHES);
     let (sign, rng) = (
         if best == Tail::Upper { 1.0 } else { -1.0 },
@@ -245,7 +247,7 @@ fn chances(
     );
     let mut wins = vec![0_u32; count];
     for _ in 0..batches {
-        for curve in parts.sample_curves(points.view(), BATCH, rng)?.rows() {
+        for curve in posterior.sample_curves(points.view(), BATCH, rng)?.rows() {
             let winner =
                 (0..count).max_by(|&a, &b| (sign * curve[a]).total_cmp(&(sign * curve[b])));
             wins[winner.unwrap_or(0)] += 1;

@@ -1,12 +1,14 @@
-//! Linear regression.
+//! Regression: linear, mixed, logistic and Poisson.
 
 mod answers;
 mod averages;
+mod binned;
 mod calibration;
 mod candidates;
 mod cautions;
 mod coded;
 mod columns;
+mod count_tests;
 mod coverage;
 mod coverage_sets;
 pub mod curve;
@@ -14,13 +16,19 @@ mod design;
 mod effects;
 mod features;
 pub mod fit;
+mod generalized;
+mod generalized_grid;
+mod generalized_model;
+mod generalized_results;
 mod grid;
 pub mod group_lines;
 mod grouping;
 mod innovations;
 pub mod inputs;
+mod inversion;
 mod learned;
 mod linear;
+pub mod linearized;
 mod marginal_means;
 mod mixed_coverage;
 mod mixed_results;
@@ -35,7 +43,7 @@ mod parameters;
 pub mod posterior;
 pub mod prior;
 mod problem;
-mod remedies;
+pub mod remedies;
 mod shorthand;
 
 mod residual_tests;

@@ -1,4 +1,4 @@
-//! `regression` as a model: rows to summaries, and summaries to answers.
+//! The regressions as models: rows to summaries, and summaries to answers.
 
 use conjugate_blr::Summary;
 use conjugate_formula::Coding;
@@ -16,7 +16,7 @@ use super::prior::{self, Assumptions, Weights};
 use super::problem::Regression;
 use super::rows::{refusal, with_rows};
 use super::select::Terms;
-use super::{answers, columns, noise, series};
+use super::{answers, columns, generalized, generalized_model, noise, series};
 use crate::fit::Fitted;
 use crate::job::Job;
 use crate::listing::Listing;
@@ -39,23 +39,31 @@ pub const ON_NOTHING: Signature = Signature {
     constants: &[],
 };
 
-pub fn listing() -> Listing {
-    Listing {
-        name: "regression",
+pub fn listings() -> [Listing; 3] {
+    let listing = |name, optional, y_kind| Listing {
+        name,
         signature: Signature {
             required: &[Role::Y, Role::X],
-            optional: &[Role::Sigma, Role::Precision],
+            optional,
             several_y: false,
             learns_shape: false,
-            constants: &["sigma"],
+            constants: &[],
         },
         parameters: Vec::new(),
-        priors: prior::FORMS.map(str::to_owned).into(),
-        default_prior: "reference",
-        y_kind: Kind::Number,
+        priors: Vec::new(),
+        default_prior: "jeffreys",
+        y_kind,
         entry: None,
         run: Box::new(solve),
-    }
+    };
+    let mut linear = listing("regression", &[Role::Sigma, Role::Precision], Kind::Number);
+    linear.signature.constants = &["sigma"];
+    (linear.priors, linear.default_prior) = (prior::FORMS.map(str::to_owned).into(), "reference");
+    [
+        linear,
+        listing("logistic", &[Role::Trials], Kind::Outcome),
+        listing("poisson", &[Role::Exposure], Kind::Count),
+    ]
 }
 
 pub fn solve(mut job: Job<'_>) -> Result<Outcome> {
@@ -79,13 +87,17 @@ pub fn solve(mut job: Job<'_>) -> Result<Outcome> {
     let features = features::spanned(plan, features, &job.setup)?;
     job.setup.features = Some(features.clone());
 
-    let grouping = formula
-        .as_ref()
-        .and_then(|formula| Grouping::of(formula, plan.spec.has_extra_noise()));
+    let grouping = formula.as_ref().and_then(|formula| {
+        Grouping::of(
+            formula,
+            plan.spec.has_extra_noise() && !plan.spec.has_link(),
+        )
+    });
+    let family = generalized::family(&plan.spec);
     // A formula of no terms at all is a polynomial of degree 0 in no input.
     let with_terms = formula
         .clone()
-        .filter(|formula| !formula.terms().is_empty() || grouping.is_some());
+        .filter(|formula| !formula.terms().is_empty() || grouping.is_some() || family.is_some());
     let (names, (low, high)) = (job.setup.names(Role::X), features.degrees);
     let sizes = if features.is_polynomial() {
         high..=high
@@ -125,7 +137,20 @@ pub fn solve(mut job: Job<'_>) -> Result<Outcome> {
         coding: None,
         seen: Vec::new(),
     };
-    series::check_next(&model, job.setup.noise)?;
+    if !plan.spec.has_link() {
+        series::check_next(&model, job.setup.noise)?;
+    }
+    if let Some((formula, family)) = with_terms.as_ref().zip(family) {
+        return generalized_model::run(
+            job,
+            Coded {
+                model: &model,
+                formula,
+                is_series: false,
+            },
+            family,
+        );
+    }
     match (job.setup.noise, &with_terms) {
         (Some(NoiseKind::Growing), _) => noise::growing(job, &model, unlevelled),
         (Some(NoiseKind::Ar1), _) => noise::ar1(job, &model, unlevelled.as_ref()),

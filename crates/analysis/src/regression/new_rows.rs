@@ -23,6 +23,8 @@ pub struct NewRows {
     pub points: Array2<f64>,
     /// Each one's own noise in units of σ, where its table gives it.
     pub sigmas: Vec<Option<f64>>,
+    /// Under a link, each one's trials or exposure, where that is known.
+    pub sizes: Vec<Option<f64>>,
     /// Each one's label in each cluster column, where its table gives one.
     pub clusters: Vec<Vec<Option<String>>>,
     pub readings: Vec<Reading>,
@@ -50,9 +52,17 @@ impl NewRows {
             .map_err(|cause| plan.blame(Field::PredictAt, cause))?;
         let mut sigmas = vec![None; values.len()];
         let mut clusters = vec![Vec::new(); values.len()];
+        let is_plain_count = plan.spec.model == "poisson" && !setup.has(Role::Exposure);
+        let usual_size = plan
+            .spec
+            .questions
+            .next
+            .or(is_plain_count.then_some(1.0))
+            .filter(|_| plan.spec.has_link());
+        let mut sizes = vec![usual_size; values.len()];
         if let Some(path) = &plan.spec.questions.predict {
             let table = &Table::Asked(path.to_owned());
-            let own = NoiseColumn::find(plan, table, setup);
+            let own = OwnColumn::find(plan, table, setup);
             let own_column = own.map(|own| Column {
                 name: own.name.to_owned(),
                 kind: Kind::Number,
@@ -82,7 +92,9 @@ impl NewRows {
                     known.extend_from_slice(&met[known.len()..]);
                 }
                 values.extend(&row[..inputs.len()]);
-                sigmas.push(own.map(|own| own.sigma(row[inputs.len()])).transpose()?);
+                let given = own.map(|own| own.value(row[inputs.len()])).transpose()?;
+                sigmas.push(given.filter(|_| !plan.spec.has_link()));
+                sizes.push(given.filter(|_| plan.spec.has_link()).or(usual_size));
                 if sigmas.len() > MOST_PREDICTIONS {
                     return Err(format!("the limit is {MOST_PREDICTIONS} predictions"));
                 }
@@ -124,6 +136,7 @@ impl NewRows {
         Ok(Self {
             points,
             sigmas,
+            sizes,
             clusters,
             readings,
             labels,
@@ -183,14 +196,14 @@ fn labels_by_line(
     Ok(labels)
 }
 
-/// The column of `--sigma` or `--precision`, in a table of new rows.
+/// The column that gives each row its noise, its trials or its exposure, in a table of new rows.
 #[derive(Clone, Copy)]
-struct NoiseColumn<'a> {
+struct OwnColumn<'a> {
     name: &'a str,
     role: Role,
 }
 
-impl<'a> NoiseColumn<'a> {
+impl<'a> OwnColumn<'a> {
     fn find(plan: &Plan<'_>, table: &Table, setup: &'a Setup) -> Option<Self> {
         let named = |role| {
             Some(Self {
@@ -198,11 +211,14 @@ impl<'a> NoiseColumn<'a> {
                 role,
             })
         };
-        let column = named(Role::Sigma).or(named(Role::Precision))?;
+        let column = [Role::Sigma, Role::Precision, Role::Trials, Role::Exposure]
+            .into_iter()
+            .find_map(named)?;
         plan.has_column(table, column.name).then_some(column)
     }
 
-    fn sigma(self, cell: f64) -> std::result::Result<f64, String> {
+    /// The noise in units of σ, or the size.
+    fn value(self, cell: f64) -> std::result::Result<f64, String> {
         match self.role {
             _ if cell <= 0.0 => Err(format!("`{}` is {cell}, but must be positive", self.name)),
             Role::Precision => Ok(cell.sqrt().recip()),
@@ -223,7 +239,7 @@ fn unknowns(
         return Err(plan.blame(Field::Unknowns, "this must be a file"));
     }
     let (own, has_samples) = (
-        NoiseColumn::find(plan, table, setup),
+        OwnColumn::find(plan, table, setup),
         plan.has_column(table, SAMPLE),
     );
     let columns: Vec<_> = [
@@ -243,7 +259,7 @@ fn unknowns(
     let mut take = |block: &Block<'_>, row: usize| {
         let last = columns.len() - 1;
         let sigma = own
-            .map(|own| own.sigma(block.columns[1][row]))
+            .map(|own| own.value(block.columns[1][row]))
             .transpose()?;
         let new = Reading {
             sample: has_samples

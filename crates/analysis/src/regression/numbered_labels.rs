@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use conjugate_formula::{Formula, quoted};
+use conjugate_table::Naming;
 
 use super::fit::RegressionFit;
 use super::inputs::{Entry, Input};
@@ -10,11 +11,6 @@ use super::problem::Regression;
 use crate::results::{Quantity, Rank, Warning};
 use crate::rows::Role;
 use crate::rules::regression::OF_SINGLE_INPUT;
-
-/// What people call a column whose numbers only tell things apart.
-const NAMES: &str = "batch block class code cohort farm field group id lab machine operator patient \
-    plot region rep replicate run school site subject treatment trt type variety \
-    개체 그룹 기계 블록 반 지역 집단 처리 품종 학교";
 
 pub fn find(model: &Regression<'_>, fit: &RegressionFit) -> Option<Warning> {
     let mut inputs = fit.inputs.iter().zip(fit.sample.all(Role::X));
@@ -25,7 +21,7 @@ pub fn find(model: &Regression<'_>, fit: &RegressionFit) -> Option<Warning> {
         "numbered-labels",
         Quantity::Text(input.name.clone()),
     );
-    let remedy = as_factor(model, input).map(|formula| model.with_formula(formula));
+    let remedy = as_factor(model, input).map(|formula| model.with_other_weights(formula));
     Some(Warning {
         rank: Rank::Cause,
         ..warning
@@ -37,9 +33,7 @@ pub fn find(model: &Regression<'_>, fit: &RegressionFit) -> Option<Warning> {
 /// How many labels the input would have, if it is named like a factor and holds a few whole numbers
 /// that recur. With two, a slope and a factor are the same model.
 fn labels(input: &Input, values: &[f64]) -> Option<usize> {
-    let name = input.name.to_lowercase();
-    let last_word = name.rsplit(|letter: char| !letter.is_alphabetic()).next()?;
-    let is_named = NAMES.split_whitespace().any(|own| own == last_word);
+    let is_named = Naming::of(&input.name) <= Naming::Code;
     if !is_named || input.entry != Some(Entry::Line) || values.iter().any(|x| x.fract() != 0.0) {
         return None;
     }

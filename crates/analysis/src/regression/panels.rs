@@ -7,6 +7,7 @@ use conjugate_blr::ndarray::{Array2, ArrayView1};
 use conjugate_world::Result;
 use rayon::prelude::*;
 
+use super::binned::bins;
 use super::fit::RegressionFit;
 use super::panel::{Line, Panel, Panels};
 use super::rows::inputs;
@@ -34,8 +35,32 @@ impl RegressionFit {
         self.refits.plain_panels.get(|| self.draw_panels(false))
     }
 
+    /// Under a link: for each bin of rows with a like prediction, that prediction and what was seen.
+    pub fn predicted_and_seen(&self) -> Result<Vec<(f64, f64)>> {
+        let Some(link) = self.link() else {
+            return Ok(Vec::new());
+        };
+        let placed = self
+            .fitted(&self.sample)?
+            .into_iter()
+            .enumerate()
+            .map(|(row, own)| (row, own, own));
+        let bins = bins(link, &self.sample, placed.collect(), false).into_iter();
+        Ok(bins
+            .map(|bin| {
+                (
+                    link.invert(bin.position),
+                    link.invert(bin.position + bin.shift),
+                )
+            })
+            .collect())
+    }
+
     fn draw_panels(&self, splits: bool) -> Result<Panels> {
-        let (rows, residuals) = self.rows_for_panels()?;
+        let (rows, residuals) = match self.link() {
+            Some(_) => (self.sample.clone(), Vec::new()),
+            None => self.rows_for_panels()?,
+        };
 
         let best = &*self.candidates.best;
         let mut slices = Slice::all(
@@ -51,7 +76,7 @@ impl RegressionFit {
         let panels = Vec::from_par_iter(slices.par_iter().filter_map(panel));
         Ok(Panels {
             left_out: count - panels.len(),
-            is_whole: self.is_whole && self.sample.len() <= MOST_ROWS,
+            is_whole: self.is_whole && (self.sample.len() <= MOST_ROWS || self.link().is_some()),
             panels,
         })
     }
@@ -115,6 +140,10 @@ impl RegressionFit {
             self.transform()
                 .map_or(height, |transform| transform.undo(height))
         };
+        let fitted = match self.link() {
+            Some(_) => self.fitted(rows)?,
+            None => Vec::new(),
+        };
         let line = |setting: Option<(usize, f64)>| {
             let held = Setting::from_iter(setting);
             let members = Vec::from_iter((0..rows.len()).filter(|&row| nearest(row) == setting));
@@ -124,14 +153,32 @@ impl RegressionFit {
                 })
             };
             let xs = Vec::from_iter(members.iter().map(|&row| fold(columns[slice.moving][row])));
-            let heights = slice.heights(&held, &xs)?.into_iter().zip(&members);
-            let heights = heights.map(|(height, &row)| own_units(height + residuals[row]));
+            // A row keeps its residual, and a bin its shift, when it is moved to the typical values.
+            let (positions, shifts): (Vec<f64>, Vec<f64>) = match self.link() {
+                Some(link) => {
+                    let placed = members
+                        .iter()
+                        .zip(&xs)
+                        .map(|(&row, &x)| (row, x, fitted[row]));
+                    let bins = bins(link, rows, placed.collect(), input.is_factor());
+                    bins.into_iter()
+                        .map(|bin| (bin.position, bin.shift))
+                        .unzip()
+                }
+                None => (
+                    xs.clone(),
+                    members.iter().map(|&row| residuals[row]).collect(),
+                ),
+            };
+            let heights = slice.heights(&held, &positions)?.into_iter().zip(shifts);
+            let heights = heights.map(|(height, shift)| own_units(height + shift));
 
             // A line says nothing where its own rows do not reach.
             let reach = span(&xs);
             let values = match setting {
                 _ if input.is_factor() => input.levels.iter().map(|level| level.value).collect(),
                 Some(_) if slice.cycle.is_none() && reach.0 < reach.1 => input.spread(reach, 61),
+                _ if self.candidates.generalized.is_some() => input.spread(window, 61),
                 _ => input.spread(window, 121),
             };
             let points = slice.rows(&held, &values)?;
@@ -156,7 +203,7 @@ impl RegressionFit {
                     .zip(&values)
                     .map(band)
                     .collect::<Result<_>>()?,
-                data: xs.iter().copied().zip(heights).collect(),
+                data: positions.into_iter().zip(heights).collect(),
             })
         };
         Ok(Panel {

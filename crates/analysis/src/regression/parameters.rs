@@ -21,7 +21,7 @@ pub struct Parameters {
 
 pub fn parameters(plan: &Plan<'_>, candidates: &Candidates) -> Result<Parameters> {
     let basis = candidates.summary().basis();
-    let learns_sigma = candidates.settled().1.is_none();
+    let learns_sigma = candidates.settled().1.is_none() && candidates.best.link().is_none();
     let others = learns_sigma
         .then_some("sigma")
         .into_iter()
@@ -73,7 +73,12 @@ pub fn whole(candidates: &Candidates) -> Belief {
         .parts()
         .map(|parts| Hyperparameter::Vector(parts.mean().to_vec()));
     Belief {
-        family: "mixture".to_owned(),
+        family: if candidates.generalized.is_some() {
+            "weighted-points"
+        } else {
+            "mixture"
+        }
+        .to_owned(),
         name: None,
         values: Vec::from_iter(mean.map(|mean| ("mean".to_owned(), mean))),
     }

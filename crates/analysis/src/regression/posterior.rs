@@ -1,17 +1,42 @@
 //! What a regression's posterior can say beyond what every posterior can.
 
-use conjugate_blr::ndarray::ArrayView2;
+use conjugate_blr::ndarray::{Array2, ArrayView2};
 use conjugate_blr::{Average, Predictions};
-use conjugate_distributions::{Error, ErrorKind};
+use conjugate_distributions::{Error, ErrorKind, Link};
+use rand::rngs::StdRng;
 
-use crate::posterior::{Answer, Distribution, NewRow, Posterior, unsupported};
+use crate::posterior::{Answer, Distribution, NewRow, Posterior, center, unsupported};
 
 /// Its points are rows of the model's own inputs, which a design makes of the analysis's.
 pub trait CurvePosterior: Posterior {
     /// The curve at a point, without noise.
     fn curve(&self, point: &[f64]) -> Answer<Distribution>;
 
-    /// The same for a new row, in the groups that it names.
+    /// The centre of that, which is quicker to find.
+    fn height(&self, point: &[f64]) -> Answer<f64> {
+        Ok(center(&*self.curve(point)?))
+    }
+
+    /// Set if the curve is the log odds or the logarithm of what is predicted.
+    fn link(&self) -> Option<Link> {
+        None
+    }
+
+    /// So many whole curves, each a row with its value at each of the `points`.
+    fn sample_curves(
+        &self,
+        points: ArrayView2<'_, f64>,
+        count: usize,
+        rng: &mut StdRng,
+    ) -> Answer<Array2<f64>> {
+        match (self.closed_form(), self.parts()) {
+            (Some(posterior), _) => posterior.sample_curves(points, count, rng).map_err(failure),
+            (None, Some(parts)) => parts.sample_curves(points, count, rng).map_err(failure),
+            (None, None) => Err(unsupported(NEEDS_ONE_MODEL)),
+        }
+    }
+
+    /// The curve for a new row, in the groups that it names. Under a link it is the probability or the rate.
     fn curve_for(&self, row: NewRow<'_>) -> Answer<Distribution> {
         self.curve(row.inputs)
     }

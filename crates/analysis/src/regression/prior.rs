@@ -41,6 +41,8 @@ pub struct Assumptions {
     /// The scale of a half-normal prior on each sd between groups: over σ, unless that is known.
     pub spread: Option<f64>,
     pub layout: Layout,
+    /// Under a link, the default prior is Jeffreys' and not flat.
+    has_link: bool,
 }
 
 impl Assumptions {
@@ -71,6 +73,7 @@ impl Assumptions {
             has_row_sigmas,
             spread,
             layout,
+            has_link: plan.spec.has_link(),
         })
     }
 
@@ -107,6 +110,7 @@ impl Assumptions {
 
     pub fn belief(&self) -> Belief {
         let (family, name, mut numbers) = match self.weights {
+            Weights::Flat if self.has_link => ("jeffreys", Some("jeffreys"), vec![]),
             Weights::Flat => ("flat", Some("reference"), vec![]),
             Weights::Normal { alpha } => ("normal", None, vec![("alpha", alpha)]),
             Weights::NormalInverseGamma {

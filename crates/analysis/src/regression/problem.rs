@@ -103,14 +103,29 @@ impl Regression<'_> {
         ))
     }
 
-    /// The stated spec with this `formula` in place of its columns and terms.
-    pub fn with_formula(&self, formula: String) -> Spec {
-        use Field::{Basis, Center, Degree, NoIntercept, Scale, X, Y};
-        self.plan
-            .remedy(&[X, Y, Degree, Basis, Center, Scale, NoIntercept], |spec| {
-                spec.columns.formula = Some(formula);
-                spec.questions.forget_parameters();
-            })
+    /// The stated spec with a `formula` whose weights are others, so that no question can name them.
+    pub fn with_other_weights(&self, formula: String) -> Spec {
+        let mut spec = self.plan.with_formula(formula);
+        spec.questions.forget_parameters();
+        spec
+    }
+
+    /// The stated spec with the square of an `input` as one more term, if a formula can say that.
+    pub fn with_square(&self, input: &str) -> Option<Spec> {
+        let needs_line = [
+            Field::Invert,
+            Field::Unknowns,
+            Field::Truth,
+            Field::Simulate,
+            Field::Sets,
+        ];
+        let formula = self
+            .formula_text()
+            .filter(|_| !needs_line.iter().any(|&field| self.plan.spec.has(field)))?;
+        Some(
+            self.plan
+                .with_formula(format!("{formula} + I({}^2)", quoted(input))),
+        )
     }
 
     /// Turns rows as they were read into rows as they are modelled.

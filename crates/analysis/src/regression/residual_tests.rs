@@ -3,19 +3,23 @@
 use std::collections::{HashMap, HashSet};
 
 use conjugate_blr::{Basis, FitCheck, OrderCheck, Posterior, Residuals};
-use conjugate_distributions::{Interval, Outlier, Univariate};
+use conjugate_distributions::{Interval, Normal, Outlier, Univariate};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use super::fit::RegressionFit;
+use super::generalized::{features, observed};
 use super::prior::{self, Weights};
 use super::problem::Regression;
-use super::remedies::Remedies;
+use super::remedies::{Remedies, can_grow};
 use super::rows::{summarize, with_rows};
 use crate::checks::autocorrelation;
-use crate::checks::checkable::{Checkable, NoiseRatio, Remedy, Shape, Spread, Statistics};
+use crate::checks::checkable::{
+    Checkable, Counts, PLAIN, Ratio, Remedy, Shape, Spread, Statistics,
+};
 use crate::checks::diagnosis::{Diagnosis, diagnose};
 use crate::checks::rows::CheckedRows;
+use crate::extremes::span;
 use crate::results::{Check, Estimate, SkipReason};
 use crate::rows::{Place, Role, Rows, Sample};
 use crate::time::column::TimeColumn;
@@ -23,6 +27,9 @@ use crate::time::step::TimeStep;
 
 /// With more features, testing the residuals would take longer than the fit.
 const MOST_FEATURES: usize = 200;
+
+/// No wandering series lies so close to a smooth curve.
+const SMOOTH: f64 = 0.99;
 
 pub fn check(
     model: &Regression<'_>,
@@ -91,6 +98,23 @@ impl Checked<'_> {
                 *y -= offsets.get(place).ok_or(SkipReason::Numerical)?;
             }
         }
+        if let Some(heavy) = &self.fit.candidates.generalized {
+            // Each residual counts by its row's weight, which makes these tests the score tests of heavy noise.
+            let (design, columns) = (self.fit.candidates.design(), heavy.basis.features());
+            let features =
+                features(&heavy.basis, design, &rows).map_err(|_| SkipReason::Numerical)?;
+            let weights = heavy
+                .posterior
+                .row_weights(observed(&features, columns, &rows))?;
+            for ((y, own), weight) in rows.columns[0]
+                .iter_mut()
+                .zip(heavy.predictors(&features))
+                .zip(weights)
+            {
+                *y = own + weight * (*y - own);
+            }
+            return Ok(design.rows(rows));
+        }
         let rows = self.fit.candidates.design().rows(rows);
         if self.model.plan.spec.assumptions.noise.is_none() {
             return Ok(rows);
@@ -117,10 +141,10 @@ impl Checked<'_> {
     }
 
     /// Compares the scatter with a known σ. The summary has all that this needs, so it reads no row.
-    fn noise(&self, sigma: f64) -> Result<NoiseRatio, SkipReason> {
+    fn noise(&self, sigma: f64) -> Result<Ratio, SkipReason> {
         let check = self.fit.candidates.summary().check_noise(sigma)?;
         let check = check.ok_or(SkipReason::TooFewRows)?;
-        Ok(NoiseRatio {
+        Ok(Ratio {
             ratio: check.residual_sd / sigma,
             p_value: check.p_value,
         })
@@ -160,10 +184,52 @@ impl Checked<'_> {
             .filter(|_| matches!(&self.fit.inputs[..], [only] if !only.is_factor()));
         let fitted = residuals.fitted().to_vec();
         let check = residuals.check_spread(single.unwrap_or(&fitted))?;
+        let check = check.ok_or(SkipReason::TooFewRows)?;
         Ok(Spread {
-            check: check.ok_or(SkipReason::TooFewRows)?,
+            can_grow: single.is_some() && can_grow(self.model, self.fit, check.ratio),
+            check,
             is_along_input: single.is_some(),
         })
+    }
+
+    /// What the response is, if it is a column of whole numbers that starts at zero.
+    fn counts(&self, checked: &CheckedRows) -> Option<Counts> {
+        const FEWEST: f64 = 8.0;
+        let (rows, fit) = (checked.weighted().ok()?, self.fit);
+        let y = || {
+            [rows, &fit.extremes]
+                .into_iter()
+                .flat_map(|rows| rows.column(Role::Y).unwrap_or_default())
+        };
+        let is_plain =
+            fit.response().is_none() && !self.model.has_noise_column && !fit.inputs.is_empty();
+        if !is_plain
+            || checked.total < FEWEST
+            || y().any(|y| *y < 0.0 || y.fract() != 0.0)
+            || y().all(|&y| y > 0.0)
+        {
+            return None;
+        }
+        let highest = y().copied().fold(0.0, f64::max);
+        let rows = rows.thinned(2000);
+        let (fitted, seen) = (fit.fitted(&rows).ok()?, rows.column(Role::Y)?);
+        if highest == 1.0 {
+            let (low, high) = span(&fitted);
+            return Some(Counts::YesOrNo(low, high));
+        }
+        let total: f64 = (0..rows.len()).map(|row| rows.weight(row)).sum();
+        let mean = |of: &dyn Fn(usize) -> f64| {
+            (0..rows.len())
+                .map(|row| rows.weight(row) * of(row))
+                .sum::<f64>()
+                / total
+        };
+        // A rating on a short scale is no count, and unlike a count has no long tail.
+        let is_skewed = highest > 2.5 * mean(&|row| seen[row]);
+        let noise = Normal::new(0.0, mean(&|row| (seen[row] - fitted[row]).powi(2)).sqrt())
+            .ok()
+            .filter(|_| is_skewed)?;
+        Some(Counts::Negative(mean(&|row| noise.cdf(-0.5 - fitted[row]))))
     }
 
     fn lone_row(&self, rows: &Rows, residuals: &Residuals) -> Result<Option<u64>, SkipReason> {
@@ -184,6 +250,16 @@ impl Checkable for Checked<'_> {
         0.75
     }
 
+    fn has_time(&self, sample: &Sample) -> bool {
+        let is_time = |time: &TimeColumn| {
+            let mut times = time.values(&sample.opening).to_vec();
+            times.sort_by(f64::total_cmp);
+            let are_distinct_dates = time.utc_offset.is_some() && times.is_sorted_by(|a, b| a < b);
+            are_distinct_dates || TimeStep::find(&[times], time).is_some()
+        };
+        self.model.plan.spec.columns.time.is_some() || self.model.time.as_ref().is_some_and(is_time)
+    }
+
     fn statistics(&self, checked: &CheckedRows) -> Statistics {
         let fitted = checked
             .one_by_one()
@@ -197,15 +273,19 @@ impl Checkable for Checked<'_> {
             .assumptions
             .sigma
             .filter(|_| has_plain_noise && self.offsets.is_none());
+        // Heavy noise expects outliers, and has another shape than the normal.
+        let is_normal = self.fit.candidates.generalized.is_none();
         Statistics {
-            lone_row: Some(fitted.and_then(|(rows, residuals)| self.lone_row(rows, residuals))),
+            lone_row: is_normal
+                .then(|| fitted.and_then(|(rows, residuals)| self.lone_row(rows, residuals))),
             orders: self.orders(checked, self.basis()),
             fit: has_inputs.then(|| self.pattern(checked)),
-            dispersion: None,
             noise: known_sigma.map(|sigma| self.noise(sigma)),
-            spread: (has_inputs && has_plain_noise)
+            spread: (has_inputs && (has_plain_noise || !is_normal))
                 .then(|| fitted.and_then(|(rows, residuals)| self.spread(rows, residuals))),
-            shape: Some(fitted.and_then(|(_, residuals)| Shape::of_noise(residuals))),
+            shape: is_normal.then(|| fitted.and_then(|(_, residuals)| Shape::of_noise(residuals))),
+            counts: self.counts(checked),
+            ..Statistics::default()
         }
     }
 
@@ -236,16 +316,28 @@ impl Checkable for Checked<'_> {
         tainted
     }
 
-    fn is_tamed_by_more_terms(&self, checked: &CheckedRows) -> bool {
-        let wider = Basis::polynomial(self.fit.candidates.degree() + 2);
+    fn is_tamed_by_more_terms(&self, checked: &CheckedRows, explained: f64) -> bool {
+        const SPLINES: usize = 12;
         let is_tame = |basis: Basis| {
             let mut orders = self
                 .orders(checked, &basis)
                 .into_iter()
                 .map_while(Result::ok);
-            orders.all(|order| autocorrelation::finding(order, checked).is_none())
+            orders.all(|order| autocorrelation::finding(order, checked, false).is_none())
         };
+        let wider = Basis::polynomial(self.fit.candidates.degree() + 2);
+        // A spline follows a random walk too, but what it leaves of one still runs in streaks.
+        let range = self
+            .fit
+            .candidates
+            .summary()
+            .range(0)
+            .filter(|_| self.basis().inputs() == 1);
+        let is_smooth =
+            || range.is_none_or(|range| Basis::spline(SPLINES, [range]).is_ok_and(is_tame));
         self.model.has_free_degree() && wider.is_ok_and(is_tame)
+            || explained > SMOOTH
+            || explained > PLAIN && is_smooth()
     }
 
     fn outliers(&self, rows: &Rows, threshold: f64) -> Result<Vec<Outlier>, SkipReason> {

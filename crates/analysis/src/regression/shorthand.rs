@@ -14,7 +14,7 @@ pub fn formula(
         true => format!("poly({}, {degree})", quoted(name)),
         false => quoted(name),
     };
-    let terms = match degree {
+    let terms = match degree * inputs.len() {
         0 => "1".to_owned(),
         _ => Vec::from_iter(inputs.iter().map(term)).join(" + "),
     };

@@ -7,7 +7,6 @@ use conjugate_world::{Result, date};
 use super::design::Design;
 use super::inputs::{Cycle, Input};
 use super::posterior::CurvePosterior;
-use crate::posterior::center;
 
 /// Inputs that are held elsewhere than at their typical values.
 pub type Setting = Vec<(usize, f64)>;
@@ -136,7 +135,7 @@ impl<'a> Slice<'a> {
     pub fn heights(&self, setting: &[(usize, f64)], values: &[f64]) -> Result<Vec<f64>> {
         let rows = self.rows(setting, values)?;
         rows.outer_iter()
-            .map(|row| Ok(center(&*self.posterior.curve(&row.to_vec())?)))
+            .map(|row| Ok(self.posterior.height(&row.to_vec())?))
             .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use conjugate_distributions::Tail;
 use conjugate_grid::Verdict;
+use conjugate_spec::Spec;
 use serde::Serialize;
 
 use super::check::CheckReport;
@@ -49,7 +50,68 @@ pub struct Results {
     pub pool: Option<PoolResults>,
     #[serde(skip)]
     pub ranking: Option<Ranking>,
+    /// Set if these results are not the stated model's, because that failed a check.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Repair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alternative: Option<Alternative>,
     pub warnings: Vec<Warning>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Repair {
+    #[serde(flatten)]
+    pub model: OtherModel,
+    pub as_stated: Brief,
+}
+
+/// What a remedy that changes the question would answer.
+#[derive(Debug, Clone, Serialize)]
+pub struct Alternative {
+    #[serde(flatten)]
+    pub model: OtherModel,
+    #[serde(flatten)]
+    pub results: Brief,
+}
+
+/// A model that a failed check led to.
+#[derive(Debug, Clone, Serialize)]
+pub struct OtherModel {
+    /// The check's.
+    pub code: &'static str,
+    pub model: String,
+    /// The options of `report fit` that state the `spec`. The front end fills them in.
+    pub options: Vec<String>,
+    #[serde(skip)]
+    pub spec: Box<Spec>,
+}
+
+/// The main numbers of a model that does not give the answer.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Brief {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<Estimate>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Brief>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comparisons: Vec<Comparison>,
+}
+
+impl Brief {
+    pub fn of(results: &Results) -> Self {
+        let inference = results.inference.as_ref();
+        let contrasts = inference.and_then(|own| own.regression.as_ref()?.contrasts.as_ref());
+        Self {
+            name: results.name.clone(),
+            parameters: inference.map_or(Vec::new(), |own| own.parameters.clone()),
+            groups: results.groups.iter().map(Self::of).collect(),
+            comparisons: contrasts
+                .map_or(&results.comparisons, |own| &own.comparisons)
+                .clone(),
+        }
+    }
 }
 
 /// How a condition divided the tables' rows.
@@ -82,6 +144,12 @@ impl Results {
     pub fn warnings_mut(&mut self) -> impl Iterator<Item = &mut Warning> {
         let of_groups = self.groups.iter_mut().flat_map(|group| &mut group.warnings);
         self.warnings.iter_mut().chain(of_groups)
+    }
+
+    /// The models that failed checks led to.
+    pub fn other_models_mut(&mut self) -> impl Iterator<Item = &mut OtherModel> {
+        let repair = self.repair.iter_mut().map(|own| &mut own.model);
+        repair.chain(self.alternative.iter_mut().map(|own| &mut own.model))
     }
 
     /// The groups that have a chance of being the best, with it, from the likeliest down.

@@ -13,6 +13,36 @@ pub enum Check {
     NoiseMismatch,
     UnequalNoise,
     ShapeMisfit,
+    YesNoResponse,
+    CountResponse,
+    ExcessZeros,
+    InfluentialRow,
+    Clustered,
+    Confounded,
+}
+
+impl Check {
+    pub const ALL: [Self; 13] = [
+        Self::Outlier,
+        Self::LackOfFit,
+        Self::Autocorrelation,
+        Self::Overdispersion,
+        Self::NoiseMismatch,
+        Self::UnequalNoise,
+        Self::ShapeMisfit,
+        Self::YesNoResponse,
+        Self::CountResponse,
+        Self::ExcessZeros,
+        Self::InfluentialRow,
+        Self::Clustered,
+        Self::Confounded,
+    ];
+
+    pub fn named(code: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|&check| <&str>::from(check) == code)
+    }
 }
 
 impl From<Check> for &str {
@@ -25,6 +55,12 @@ impl From<Check> for &str {
             Check::NoiseMismatch => "noise-mismatch",
             Check::UnequalNoise => "unequal-noise",
             Check::ShapeMisfit => "shape-misfit",
+            Check::YesNoResponse => "yes-no-response",
+            Check::CountResponse => "count-response",
+            Check::ExcessZeros => "excess-zeros",
+            Check::InfluentialRow => "influential-row",
+            Check::Clustered => "clustered",
+            Check::Confounded => "confounded",
         }
     }
 }
@@ -67,6 +103,12 @@ impl From<SkipReason> for &str {
 
 impl From<conjugate_blr::Error> for SkipReason {
     fn from(_: conjugate_blr::Error) -> Self {
+        Self::Numerical
+    }
+}
+
+impl From<conjugate_glm::Error> for SkipReason {
+    fn from(_: conjugate_glm::Error) -> Self {
         Self::Numerical
     }
 }

@@ -3,6 +3,7 @@
 use conjugate_distributions::Tail;
 use serde::Serialize;
 
+use super::effect::Band;
 use super::estimate::Estimate;
 
 #[derive(Debug, Clone, Serialize)]
@@ -41,6 +42,9 @@ pub struct Comparison {
     /// First over second, for a positive parameter.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ratio: Option<Estimate>,
+    /// In a logistic regression, where the ratio is of the odds: the first probability minus the second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability_difference: Option<Band>,
 }
 
 impl Comparison {

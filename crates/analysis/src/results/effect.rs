@@ -21,9 +21,37 @@ pub struct Effect {
     /// Under a logarithm, the factor by which y itself changes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ratio: Option<Band>,
+    /// In a logistic regression, the factor by which the odds change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub odds_ratio: Option<Band>,
+    /// There, the change in the probability, with the other inputs at typical values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability_difference: Option<Band>,
+    /// Set where the rows leave an end of the difference to the prior.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unbounded: Option<OpenEnds>,
     /// Under a transform, y itself before and after, with the other inputs at typical values.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub own_units: Option<[f64; 2]>,
+}
+
+/// The sides on which the rows put no bound on a quantity.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(into = "&str")]
+pub enum OpenEnds {
+    Below,
+    Above,
+    Both,
+}
+
+impl From<OpenEnds> for &str {
+    fn from(ends: OpenEnds) -> Self {
+        match ends {
+            OpenEnds::Below => "below",
+            OpenEnds::Above => "above",
+            OpenEnds::Both => "both",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -96,12 +124,18 @@ impl Band {
         })
     }
 
+    /// Its image under a `function` that only rises or only falls.
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        let [first, second] = [self.interval.lower, self.interval.upper].map(&function);
+        Self {
+            median: function(self.median),
+            interval: Interval::new(first.min(second), first.max(second)),
+        }
+    }
+
     /// Quantiles pass through a transform, as a mean would not.
     pub(crate) fn undone(self, transform: &Transform) -> Self {
-        Self {
-            median: transform.undo(self.median),
-            interval: transform.undo_interval(self.interval),
-        }
+        self.map(|value| transform.undo(value))
     }
 }
 

@@ -16,6 +16,14 @@ pub enum GridCheck {
         total_variation: f64,
         ln_evidence_difference: Option<f64>,
     },
+    /// Of an integral, which has quantiles and no exact density.
+    Integral {
+        verdict: Verdict,
+        rows: usize,
+        cells: usize,
+        /// The largest, over the parameters' medians and the ends of their 95% intervals, in posterior sds.
+        quantile_difference: f64,
+    },
     NotRun {
         verdict: NotRun,
         reason: Obstacle,
@@ -49,7 +57,7 @@ impl GridCheck {
 
     pub fn verdict(&self) -> Option<Verdict> {
         match self {
-            Self::Run { verdict, .. } => Some(*verdict),
+            Self::Run { verdict, .. } | Self::Integral { verdict, .. } => Some(*verdict),
             Self::NotRun { .. } => None,
         }
     }

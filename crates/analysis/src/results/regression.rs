@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::contrasts::Contrasts;
 use super::effect::{Band, Effect, NamedValues, Value};
 use super::estimate::PointHypothesis;
+use super::generalized::GeneralizedResults;
 use super::mixed::{KnownGroup, MixedResults};
 use crate::time::step::TimeStep;
 
@@ -34,6 +35,8 @@ pub struct RegressionResults {
     pub effects: Vec<Effect>,
     #[serde(flatten)]
     pub mixed: Option<MixedResults>,
+    #[serde(flatten)]
+    pub generalized: Option<GeneralizedResults>,
     #[serde(flatten)]
     pub contrasts: Option<Contrasts>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -171,6 +174,9 @@ pub struct Prediction {
     /// In a mixed model, its group in each factor.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<KnownGroup>,
+    /// Where the rest is a probability or a rate: a new row's count, if its trials or exposure are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<super::family::Predictive>,
     /// Set where the rest is on a formula's transformed scale.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub own_units: Option<OwnUnits>,

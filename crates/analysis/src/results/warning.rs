@@ -3,6 +3,7 @@
 use conjugate_spec::Spec;
 use serde::Serialize;
 
+use super::check::Check;
 use super::effect::Value;
 use super::estimate::Belief;
 
@@ -24,6 +25,14 @@ pub struct Warning {
     pub lines: Vec<u64>,
     #[serde(skip)]
     pub rank: Rank,
+    /// Set if a check of the model raised it.
+    #[serde(skip)]
+    pub fault: Option<Fault>,
+    #[serde(skip)]
+    pub mending: Mending,
+    /// The questions that the `remedy` cannot answer, as their author would name them.
+    #[serde(skip)]
+    pub dropped: Vec<String>,
     /// The model that the advice leads to.
     #[serde(skip)]
     pub remedy: Option<Box<Spec>>,
@@ -42,6 +51,45 @@ pub enum Rank {
     /// It may only follow from the cause.
     Symptom,
     Note,
+    /// It was a fault of the stated model, and the answer comes from one without it.
+    Repaired,
+}
+
+/// What can be wrong. An earlier fault trips the checks of later ones, and so is the likelier cause.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    YesOrNo,
+    Confounded,
+    /// A curve that is plainly of the wrong form.
+    WrongCurve,
+    /// Streaks along a time.
+    Serial,
+    Clustered,
+    /// Outliers without which nothing else is wrong.
+    StrayRows,
+    Counts,
+    /// Streaks down the table.
+    Persistence,
+    Scatter,
+    UnequalNoise,
+    Pattern,
+    /// Clusters among rows whose noise the model claims to know, so that their scatter is the first thing to mend.
+    ClusteredCounts,
+    Zeros,
+    Shape,
+    Alternation,
+    FarRows,
+}
+
+/// What is done with a warning's remedy.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mending {
+    /// It is only offered.
+    Advice,
+    /// It asks the same question without the fault, so it gives the answer.
+    Repair,
+    /// It changes the question, so its result is given beside the answer.
+    Alternative,
 }
 
 #[derive(Debug, Clone)]
@@ -64,6 +112,7 @@ pub enum Quantity {
     /// A value of each input.
     Point(Vec<Value>),
     Belief(Belief),
+    Check(Check),
 }
 
 impl Warning {
@@ -84,6 +133,9 @@ impl Warning {
             arguments: None,
             lines: Vec::new(),
             rank: Rank::Note,
+            fault: None,
+            mending: Mending::Advice,
+            dropped: Vec::new(),
             remedy: None,
             topic,
             details: vec![("value", value)],
@@ -100,6 +152,15 @@ impl Warning {
     pub fn remedied(self, name: &str, remedy: Option<Spec>) -> Self {
         self.with("remedy", Quantity::Text(name.to_owned()))
             .advising(remedy)
+    }
+
+    /// Takes the remedy back, because it cannot be fitted.
+    pub fn withdraw_remedy(&mut self) {
+        (self.remedy, self.mending) = (None, Mending::Advice);
+        self.dropped.clear();
+        for (_, name) in self.details.iter_mut().filter(|(key, _)| *key == "remedy") {
+            *name = Quantity::Text("none".to_owned());
+        }
     }
 
     pub fn with(mut self, name: &'static str, detail: Quantity) -> Self {

@@ -22,7 +22,10 @@ pub fn check(
 ) -> Result<()> {
     terms(plan, setup, features, formula)?;
     let has_terms = formula.is_some_and(|formula| !formula.random_terms().is_empty());
-    let is_multilevel = has_terms || plan.spec.has_extra_noise();
+    if plan.spec.is_generalized() {
+        generalized(plan, formula, has_terms)?;
+    }
+    let is_multilevel = has_terms || plan.spec.has_extra_noise() && !plan.spec.has_link();
     if is_multilevel {
         multilevel(plan, assumptions)?;
     } else if assumptions.spread.is_some() {
@@ -33,6 +36,55 @@ pub fn check(
     }
     questions(plan, setup, formula, is_multilevel)?;
     prior(plan, features, assumptions.weights)
+}
+
+fn generalized(plan: &Plan<'_>, formula: Option<&Parsed>, has_random_terms: bool) -> Result<()> {
+    let (model, has_link) = (&plan.spec.model, plan.spec.has_link());
+    let cause = format!(
+        "{model} cannot take random terms such as (1 | g); make g a factor, or sum each g's rows and allow for their scatter with {} extra",
+        plan.name(Noise)
+    );
+    refuse(plan, has_link && has_random_terms, &[Formula], &cause)?;
+    let is_computed = formula.is_some_and(|formula| formula.response().variable().is_none());
+    let cause = format!(
+        "the response of {model} must be a column as it is, since the model has its own link"
+    );
+    refuse(plan, has_link && is_computed, &[Formula, Y], &cause)?;
+    let highest = if model == "logistic" {
+        1.0
+    } else {
+        f64::INFINITY
+    };
+    let is_unreachable = plan
+        .spec
+        .questions
+        .invert
+        .iter()
+        .any(|&value| value <= 0.0 || value >= highest);
+    let cause = if model == "logistic" {
+        "a probability must be above 0 and below 1"
+    } else {
+        "a rate must be above 0"
+    };
+    refuse(plan, has_link && is_unreachable, &[Invert], cause)?;
+    let is_fraction = plan
+        .spec
+        .questions
+        .next
+        .is_some_and(|next| next.fract() != 0.0);
+    refuse(
+        plan,
+        model == "logistic" && is_fraction,
+        &[Next],
+        "this must be a whole number of trials",
+    )?;
+    let has_points = plan.spec.has(Predict) || plan.spec.has(PredictAt);
+    refuse(
+        plan,
+        has_link && !has_points,
+        &[Next],
+        "this is the size of a new row, so it goes with `predict` or `predict-at`",
+    )
 }
 
 /// With random terms, or with the one that extra noise gives each row.
@@ -116,7 +168,8 @@ fn terms(
     let cause = match setup.labels.first() {
         Some(name) => format!("`{name}` holds labels, so say this in a `formula`"),
         None => {
-            "with extra noise or arithmetic on the response, say this in a `formula`".to_owned()
+            "with this model, this noise or arithmetic on the response, say this in a `formula`"
+                .to_owned()
         }
     };
     refuse(plan, is_shorthand, &[Basis, Center, Scale], &cause)?;
@@ -203,12 +256,7 @@ fn questions(
     let cause = "this needs a line, poly() or spline() in one input; each side may have a transform that can be undone, but an input with `sigma` or `precision` may not";
     refuse(plan, !can_invert, &[Invert, Unknowns], cause)?;
     let cause = "this needs one model, and `select` weighs many";
-    refuse(
-        plan,
-        plan.spec.terms.select,
-        &[Invert, Unknowns, Simulate, Sets],
-        cause,
-    )
+    refuse(plan, plan.spec.terms.select, &[Simulate, Sets], cause)
 }
 
 fn prior(plan: &Plan<'_>, features: &Features, weights: Weights) -> Result<()> {

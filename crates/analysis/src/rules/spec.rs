@@ -2,6 +2,7 @@
 
 use conjugate_pooling::Pooled;
 use conjugate_spec::Field::{self, *};
+use conjugate_spec::Spec;
 use conjugate_spec::values::NoiseKind;
 use conjugate_table::Kind;
 use conjugate_world::Result;
@@ -41,12 +42,40 @@ const OF_REGRESSION: &[Field] = &[
     Gap,
 ];
 
+/// What only a regression with normal noise can take.
+const OF_LINEAR: &[Field] = &[
+    Sigma,
+    Precision,
+    Known,
+    Select,
+    FlatIntercept,
+    Standardized,
+    Equals,
+    Unknowns,
+    Replicates,
+    Truth,
+    Alphas,
+    AlphaGrid,
+    SigmaGrid,
+    Simulate,
+    Sets,
+    Covered,
+    Gap,
+];
+
 /// Whether a model has any use for a field.
 pub fn takes(listing: &Listing, field: Field) -> bool {
     let signature = &listing.signature;
     let has =
         |role| signature.required.contains(&role) || signature.optional().any(|own| own == role);
     match field {
+        _ if Spec::new(listing.name).has_link()
+            && [OF_LINEAR, &[Prior, Save, Resume, Basis, Center, Scale]]
+                .concat()
+                .contains(&field) =>
+        {
+            false
+        }
         Event => has(Role::Censored),
         Known => !signature.constants.is_empty(),
         Categories | Split => listing.y_kind == Kind::Label,
@@ -189,6 +218,9 @@ fn regression_on_nothing(plan: &Plan<'_>, no_use: &str) -> Result<()> {
 fn regression(plan: &Plan<'_>) -> Result<()> {
     let (spec, noise) = (&plan.spec, plan.spec.assumptions.noise);
     beside_formula(plan, spec.has(Formula))?;
+    if spec.is_generalized() {
+        return generalized(plan);
+    }
 
     let is_laid_out = spec.assumptions.flat_intercept || spec.assumptions.standardized;
     let cause = "this needs a prior on the weights as they are";
@@ -253,5 +285,50 @@ fn regression(plan: &Plan<'_>) -> Result<()> {
         noise == Some(NoiseKind::Growing),
         &[Save, Resume],
         cause,
+    )
+}
+
+/// `logistic`, `poisson` and heavy noise.
+fn generalized(plan: &Plan<'_>) -> Result<()> {
+    let spec = &plan.spec;
+    let name = if spec.has_link() {
+        &spec.model
+    } else {
+        "a regression with heavy noise"
+    };
+    refuse(
+        plan,
+        true,
+        OF_LINEAR,
+        &format!("{name} has no use for this option"),
+    )?;
+    refuse(
+        plan,
+        !plan.prior().is_empty(),
+        &[Prior],
+        &format!("{name} takes only its default prior"),
+    )?;
+    refuse(
+        plan,
+        true,
+        &[Save, Resume],
+        &format!("{name} has no sufficient statistic to store"),
+    )?;
+    let cause = format!("the only noise that {name} can learn is `extra`");
+    refuse(
+        plan,
+        spec.has_link() && !spec.has_extra_noise(),
+        &[Noise],
+        &cause,
+    )?;
+    let cause = format!(
+        "a single yes or no cannot vary more than its probability says; give counts with {}",
+        plan.name(Trials)
+    );
+    refuse(
+        plan,
+        spec.model == "logistic" && !spec.has(Trials),
+        &[Noise],
+        &cause,
     )
 }

@@ -1,15 +1,59 @@
 //! The result in sentences.
 
-use conjugate_analysis::Subject;
+use conjugate_analysis::{Role, Subject};
 
 use super::exhibit::FEW_GROUPS;
 use super::scene::Scene;
-use super::{counted, decision, derived, family, groups, pool, regression, warnings};
+use super::{counted, decision, derived, family, groups, pool, regression, repair, warnings};
 use crate::words::say;
+
+/// What the reader must know before any number: what was repaired, and what is still in doubt.
+pub fn lead(scene: &Scene<'_>) -> Vec<String> {
+    let mut sentences = repair::sentences(scene);
+    sentences.extend(warnings::doubts(scene));
+    sentences.extend(alternative(scene).into_iter().flatten());
+    sentences
+}
+
+/// The result of a remedy that changes the question, and the way back to the question that was asked.
+fn alternative(scene: &Scene<'_>) -> Option<[String; 2]> {
+    let (outcome, other) = (
+        scene.outcome,
+        scene.of(scene.outcome.alternative.as_deref()?),
+    );
+    let code = outcome.results.alternative.as_ref()?.model.code;
+    let details = warnings::details(
+        scene,
+        outcome
+            .results
+            .warnings
+            .iter()
+            .find(|one| one.code == code && one.remedy.is_some())?,
+    );
+    let mut inputs = Vec::from_iter(outcome.setup.names(Role::X).iter().map(String::as_str));
+    inputs.sort_by_key(|input| !details.contains(&("name", scene.label(input))));
+    let headlines = other
+        .outcome
+        .subjects()
+        .take(FEW_GROUPS)
+        .filter_map(|(group, subject)| match subject {
+            Subject::Regression(subject) => Some(other.for_group(
+                group,
+                regression::answer::headline(&other, &subject, &inputs).join(" "),
+            )),
+            Subject::Family(_) => None,
+        });
+    let opening = scene.words.say("answer-alternative", &details);
+    Some([
+        format!("{opening} {}", Vec::from_iter(headlines).join(" ")),
+        say!(scene.words, "answer-as-asked"),
+    ])
+}
 
 pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
     let outcome = scene.outcome;
-    let mut sentences = pool::sentences(scene);
+    let mut sentences = lead(scene);
+    sentences.extend(pool::sentences(scene));
     // Rows that were pooled for their scatter are not contenders.
     if !outcome.setup.rows_are_groups {
         sentences.extend(decision::sentences(scene));
@@ -36,7 +80,6 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
             own
         });
     }
-    sentences.extend(warnings::doubts(scene));
     sentences.extend(counted::sentence(scene));
     sentences.extend(outcome.results.filter.as_ref().map(|filter| {
         say!(

@@ -28,7 +28,7 @@ pub fn block(scenes: &[Scene<'_>], command: &str) -> Block {
             .known
             .iter()
             .map(|(key, value)| format!(", {key} = {}", digits::given(*value)));
-        let model = format!("{}{}", scene.analysis.spec.model, known.collect::<String>());
+        let model = format!("{}{}", scene.outcome.spec.model, known.collect::<String>());
         let own = sources.chain([
             ("fact-rows", outcome.results.rows.to_string()),
             ("fact-model", model),

@@ -51,7 +51,7 @@ pub fn sentence(scene: &Scene<'_>) -> Option<String> {
             total = total(response_totals.categories)
         )
     } else if scene.outcome.fits.iter().all(is_outcome)
-        && scene.analysis.spec.model == "beta-bernoulli"
+        && scene.outcome.spec.model == "beta-bernoulli"
     {
         let label = setup.success.clone();
         say!(

@@ -21,6 +21,7 @@ pub fn figure(caption: String, charts: Vec<Chart>, description: String) -> Drawn
     Ok(Some(Block::Figure(Figure {
         name: String::new(),
         caption,
+        doubt: None,
         frames,
         slider: None,
     })))
@@ -40,6 +41,7 @@ pub fn slider(
     Ok(Some(Block::Figure(Figure {
         name: String::new(),
         caption,
+        doubt: None,
         frames,
         slider: Some(Slider {
             label,
@@ -54,6 +56,7 @@ pub fn table(caption: String, table: Table) -> Drawn {
         Block::Table(Exhibit {
             name: String::new(),
             caption,
+            doubt: None,
             table,
         })
     }))

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use conjugate_analysis::results::Warning;
+use conjugate_analysis::results::Results;
 use conjugate_spec::public_path;
 use conjugate_study::{Study, shell_line};
 
@@ -24,15 +24,19 @@ impl PrivatePaths {
         Self(pairs)
     }
 
-    pub fn hide_in_results(&self, warning: &mut Warning) {
-        for text in warning
-            .arguments
-            .iter_mut()
-            .flatten()
-            .chain([&mut warning.message])
-        {
-            self.hide(text, str::to_owned);
+    pub fn hide_in_results(&self, results: &mut Results) {
+        for warning in results.warnings_mut() {
+            let texts = warning
+                .arguments
+                .iter_mut()
+                .flatten()
+                .chain([&mut warning.message]);
+            texts.for_each(|text| self.hide(text, str::to_owned));
         }
+        let options = results
+            .other_models_mut()
+            .flat_map(|other| &mut other.options);
+        options.for_each(|text| self.hide(text, str::to_owned));
     }
 
     pub fn hide_on_page(&self, warning: &mut document::Warning) {

@@ -26,10 +26,12 @@ pub fn check(scene: &Scene<'_>) -> Option<Block> {
             total_variation,
             ..
         } => (0, *total_variation),
-        GridCheck::Run {
-            verdict: Verdict::Disagrees,
+        GridCheck::Integral {
+            verdict: Verdict::Agrees,
+            quantile_difference,
             ..
-        } => (2, 0.0),
+        } => (0, *quantile_difference),
+        _ if check.verdict() == Some(Verdict::Disagrees) => (2, 0.0),
         _ => (1, 0.0),
     };
     let (group, worst) = checks.iter().max_by(|a, b| {
@@ -43,7 +45,15 @@ pub fn check(scene: &Scene<'_>) -> Option<Block> {
         _ => None,
     };
     let mut text = match passed {
-        Some(true) if checks.len() > 1 => say!(words, "grid-agrees-groups", groups = checks.len()),
+        Some(true) if checks.len() > 1 => say!(
+            words,
+            if scene.outcome.spec.is_generalized() {
+                "grid-integral-groups"
+            } else {
+                "grid-agrees-groups"
+            },
+            groups = checks.len()
+        ),
         _ => scene.for_group(*group, sentence(scene, worst)),
     };
     if scene.study.0.len() > 1 {
@@ -70,6 +80,19 @@ fn sentence(scene: &Scene<'_>, check: &GridCheck) -> String {
                 difference = difference
             )
         }
+        GridCheck::Integral {
+            verdict,
+            rows,
+            cells,
+            quantile_difference,
+        } => say!(
+            scene.words,
+            "grid-integral",
+            verdict = verdict,
+            cells = cells,
+            rows = rows,
+            difference = digits::significant(*quantile_difference, 1)
+        ),
         GridCheck::NotRun {
             reason: Obstacle::NoRows,
             ..
@@ -99,10 +122,30 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             say!(words, "closed-form-of-sample", rows = rows),
             say!(words, "caption-grid-of-sample", rows = rows, all = all),
         ),
+        GridCheck::Integral { rows, .. } => {
+            let note = ((rows as u64) < all)
+                .then(|| say!(words, "caption-grid-some-rows", rows = rows, all = all));
+            (
+                say!(words, "weighted-points"),
+                Vec::from_iter(
+                    [say!(words, "caption-grid-integral")]
+                        .into_iter()
+                        .chain(note),
+                )
+                .join(" "),
+            )
+        }
         _ => (say!(words, "closed-form"), say!(words, "caption-grid")),
     };
     let charts = overlays.iter().map(|overlay| {
-        let range = curve::framed(curve::bulk(&*overlay.closed), overlay.closed.support());
+        let bulks = overlay.laplace.iter().map(|laplace| curve::bulk(laplace));
+        let range = curve::framed(
+            curve::union(bulks.chain([curve::bulk(&*overlay.closed)])),
+            overlay.closed.support(),
+        );
+        let laplace = overlay
+            .laplace
+            .map(|laplace| curve::density(&laplace, range));
         let line = curve::density(&*overlay.closed, range);
         // Each dot is a point of the grid itself, the first at or past an even step.
         let mut chosen: Vec<_> = curve::evenly(range, DOTS)
@@ -117,15 +160,22 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
         Chart {
             title: None,
             x: scene.parameter_axis(&overlay.name, range),
-            y: curve::density_axis(scene, curve::height(&line)),
-            layers: vec![
-                layer(Role::Posterior, label.clone(), Mark::Line(line)),
-                layer(
-                    Role::Grid,
-                    say!(words, "grid"),
-                    Mark::Points(dots, Marker::Ring),
-                ),
-            ],
+            y: curve::density_axis(
+                scene,
+                curve::height(&line).max(laplace.as_deref().map_or(0.0, curve::height)),
+            ),
+            layers: laplace
+                .map(|line| layer(Role::Rival, say!(words, "laplace"), Mark::Line(line)))
+                .into_iter()
+                .chain([
+                    layer(Role::Posterior, label.clone(), Mark::Line(line)),
+                    layer(
+                        Role::Grid,
+                        say!(words, "grid"),
+                        Mark::Points(dots, Marker::Ring),
+                    ),
+                ])
+                .collect(),
         }
     });
     figure(caption, charts.collect(), sentence(scene, check))

@@ -21,6 +21,7 @@ mod pool;
 mod prose;
 mod registry;
 mod regression;
+mod repair;
 mod scene;
 mod sentence;
 mod stale;
@@ -73,8 +74,8 @@ impl Published<'_> {
                 analyses.iter_mut().map(|(_, results)| results).collect()
             }
         };
-        for warning in all.into_iter().flat_map(Results::warnings_mut) {
-            paths.hide_in_results(warning);
+        for results in all {
+            paths.hide_in_results(results);
         }
         public
     }
@@ -131,7 +132,11 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
         filled.transpose()
     };
     let answer = match fill(&study.answer)?.map(|filled| filled.plain()) {
-        Some(answer) if !answer.trim().is_empty() => vec![answer],
+        // A lesson words its own faults.
+        Some(answer) if !answer.trim().is_empty() && study.lineage == Lineage::Lesson => {
+            vec![answer]
+        }
+        Some(answer) if !answer.trim().is_empty() => [answer::lead(main), vec![answer]].concat(),
         _ => answer::sentences(main),
     };
     let pieces = fill(&study.prose)?.map_or(Vec::new(), |filled| filled.pieces());
@@ -264,7 +269,12 @@ fn place(name: &str, sections: &mut [Section]) -> Result<Vec<Block>> {
 fn refuse_unknown_names(scene: &Scene<'_>) -> Result<()> {
     let wording = &scene.analysis.wording;
     // Analyses inherit the study's labels and units, so a name need only be known to one of them.
-    let mut quantities: Vec<_> = scene.study.1.iter().flat_map(Outcome::names).collect();
+    let outcomes = scene
+        .study
+        .1
+        .iter()
+        .flat_map(|outcome| [outcome].into_iter().chain(outcome.as_stated.as_deref()));
+    let mut quantities: Vec<_> = outcomes.flat_map(Outcome::names).collect();
     quantities.sort_unstable();
     quantities.dedup();
     let exhibits: Vec<_> = registry::names().collect();

@@ -5,7 +5,7 @@ use conjugate_analysis::results::Estimate;
 
 use super::digits;
 use super::exhibit::{Drawn, table};
-use super::regression::naming;
+use super::regression::{linked, naming};
 use super::scene::{Scene, bounds, number, text};
 use super::sentence::digits_of;
 use crate::document::Table;
@@ -55,6 +55,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             .map(|_| say!(words, "caption-parameters-shrinkage")),
     );
     caption.extend(naming::features(scene));
+    caption.extend(linked::method(scene));
     caption.extend(is_skewed.then(|| say!(words, "caption-parameters-hdr")));
     caption.extend(has_bound.then(|| say!(words, "caption-parameters-bound")));
     table(caption.join(" "), estimates)

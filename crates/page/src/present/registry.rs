@@ -5,7 +5,9 @@ use conjugate_world::Result;
 
 use super::exhibit::{Drawn, FEW_GROUPS, OfFamily, OfRegression};
 use super::scene::{Scene, text};
-use super::{decision, derived, family, grid, groups, mixed, parameters, pool, regression};
+use super::{
+    decision, derived, family, grid, groups, mixed, parameters, pool, regression, repair, warnings,
+};
 use crate::document::{Block, Exhibit, Figure};
 use crate::words::say;
 
@@ -117,6 +119,8 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "`compare`",
         ),
         ("parameters", Always, Analysis(parameters::draw), ""),
+        ("repair", OnPages, Analysis(repair::draw), "a repair"),
+        ("as-stated", Always, Analysis(repair::tabulate), "a repair"),
         (
             "derived",
             Always,
@@ -250,6 +254,12 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             OnPages,
             Analysis(grid::draw),
             "a grid check that ran, and no groups",
+        ),
+        (
+            "approximations",
+            OnRequest,
+            Regression(regression::linked::approximations),
+            "a logistic, Poisson or heavy-tailed regression of at most three parameters, on a short table",
         ),
         (
             "spread",
@@ -482,6 +492,7 @@ fn draw_one(
         drawn = vec![(None, merged(scene, drawn)?)];
     }
 
+    let doubt = Some(warnings::doubts(scene).join(" ")).filter(|doubt| !doubt.is_empty());
     let named = drawn.into_iter().filter_map(|(group, block)| {
         let parts = [
             scene.analysis.name.clone(),
@@ -502,11 +513,18 @@ fn draw_one(
         }
         match &mut block {
             Block::Figure(Figure {
-                name: own, caption, ..
+                name: own,
+                caption,
+                doubt: own_doubt,
+                ..
             })
             | Block::Table(Exhibit {
-                name: own, caption, ..
+                name: own,
+                caption,
+                doubt: own_doubt,
+                ..
             }) => {
+                own_doubt.clone_from(&doubt);
                 own.clone_from(&stem);
                 let given = scene
                     .analysis

@@ -3,7 +3,7 @@
 use conjugate_analysis::results::{Belief, Estimate, Spread, Varying};
 use conjugate_analysis::{Fit, Form, Outcome, QUANTILE, Role, SHARE_ABOVE};
 use conjugate_chart::{Axis, Scale};
-use conjugate_distributions::Interval;
+use conjugate_distributions::{Interval, Link};
 use conjugate_spec::values::NoiseKind;
 use conjugate_study::Analysis;
 use unicode_width::UnicodeWidthChar;
@@ -41,6 +41,35 @@ impl<'a> Scene<'a> {
             })
     }
 
+    /// The same analysis with the `outcome` of another model.
+    pub fn of(&self, outcome: &'a Outcome) -> Self {
+        Self { outcome, ..*self }
+    }
+
+    /// Set for a logistic or a Poisson regression.
+    pub fn link(&self) -> Option<Link> {
+        self.outcome.fits[0].regression()?.link()
+    }
+
+    /// What the curve of a regression with a link is: a probability, a rate or a mean count.
+    pub fn measure(&self) -> String {
+        let setup = &self.outcome.setup;
+        let exposure = setup.names(Role::Exposure).first();
+        let message = match (self.link(), &setup.success, exposure) {
+            (Some(Link::Logit), Some(_), _) if setup.has_outcomes() => "measure-label",
+            (Some(Link::Logit), ..) => "measure-probability",
+            (_, _, Some(_)) => "measure-rate",
+            _ => "measure-count",
+        };
+        say!(
+            self.words,
+            message,
+            y = self.label(self.column(Role::Y)),
+            label = self.label(setup.success.as_deref().unwrap_or_default()),
+            exposure = exposure.map_or(String::new(), |name| self.column_heading(name)),
+        )
+    }
+
     pub fn title(&self) -> String {
         let own = self
             .analysis
@@ -57,7 +86,7 @@ impl<'a> Scene<'a> {
             Some(fit) if fit.form == Form::Shaped => {
                 say!(
                     self.words,
-                    &format!("model-{}-shape", self.analysis.spec.model)
+                    &format!("model-{}-shape", self.outcome.spec.model)
                 )
             }
             Some(fit) if fit.form == Form::Choices => say!(self.words, "model-choices"),
@@ -65,10 +94,13 @@ impl<'a> Scene<'a> {
             _ if self.is_meta_analysis() => say!(self.words, "model-meta-analysis"),
             Some(fit) if fit.form == Form::Extra => say!(
                 self.words,
-                &format!("model-{}-extra", self.analysis.spec.model)
+                &format!("model-{}-extra", self.outcome.spec.model)
             ),
+            None if self.outcome.setup.noise == Some(NoiseKind::Heavy) => {
+                say!(self.words, "model-heavy")
+            }
             None if self.outcome.setup.has(Role::Cluster) => say!(self.words, "model-mixed"),
-            _ => say!(self.words, &format!("model-{}", self.analysis.spec.model)),
+            _ => say!(self.words, &format!("model-{}", self.outcome.spec.model)),
         }
     }
 
@@ -88,6 +120,7 @@ impl<'a> Scene<'a> {
     pub fn parameter(&self, name: &str) -> String {
         let word = match name {
             "mean_life" | "median_life" if !self.has_lives() => &name.replace("_life", ""),
+            "sigma" if self.outcome.setup.noise == Some(NoiseKind::Heavy) => "sigma_heavy",
             "shape" | "strength" if self.outcome.setup.noise == Some(NoiseKind::Extra) => {
                 &format!("rows_{name}")
             }
@@ -153,13 +186,13 @@ impl<'a> Scene<'a> {
 
     /// Whether a name is that of the quantile or the share that was asked about.
     pub fn is_of_observations(&self, name: &str) -> bool {
-        let questions = &self.analysis.spec.questions;
+        let questions = &self.outcome.spec.questions;
         name == QUANTILE && questions.quantile.is_some()
             || name == SHARE_ABOVE && questions.exceeds.is_some()
     }
 
     fn observations_phrase(&self, name: &str) -> String {
-        let (questions, y) = (&self.analysis.spec.questions, self.column(Role::Y));
+        let (questions, y) = (&self.outcome.spec.questions, self.column(Role::Y));
         let kind = if self.has_lives() { "lives" } else { "values" };
         match (
             questions.quantile.filter(|_| name == QUANTILE),
@@ -295,12 +328,12 @@ impl<'a> Scene<'a> {
 
     /// Whether the data are plainly lifetimes, and not any waiting times or sizes.
     pub fn has_lives(&self) -> bool {
-        self.outcome.setup.has(Role::Censored) || self.analysis.spec.model == "gamma-weibull"
+        self.outcome.setup.has(Role::Censored) || self.outcome.spec.model == "gamma-weibull"
     }
 
     /// Whether the data were made up from a known curve.
     pub fn has_truth(&self) -> bool {
-        self.analysis.spec.teaching.truth.is_some()
+        self.outcome.spec.teaching.truth.is_some()
     }
 
     pub fn level(&self) -> String {

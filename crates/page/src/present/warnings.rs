@@ -60,11 +60,11 @@ pub fn blocks(scene: &Scene<'_>) -> Vec<Block> {
     all.iter().filter_map(block).collect()
 }
 
-/// What the likely fault spoils, to stand with the answer.
+/// What the likely fault spoils. It opens the answer, and goes with each figure and table.
 pub fn doubts(scene: &Scene<'_>) -> Vec<String> {
     let all = scene.outcome.results.warnings.iter();
     let mut causes = Vec::from_iter(all.filter(|one| one.rank == Rank::Cause));
-    causes.sort_by_key(|one| one.topic);
+    causes.sort_by_key(|one| (one.fault.is_none(), one.fault, one.topic));
     let doubt = |alike: &[&Warning]| {
         let mut groups = Vec::from_iter(
             alike
@@ -89,7 +89,7 @@ pub fn doubts(scene: &Scene<'_>) -> Vec<String> {
         }
     };
     causes
-        .chunk_by(|a, b| a.topic == b.topic)
+        .chunk_by(|a, b| a.topic == b.topic && a.code == b.code)
         .map(doubt)
         .collect()
 }
@@ -106,7 +106,7 @@ fn word(scene: &Scene<'_>, warning: &Warning) -> document::Warning {
     worded
 }
 
-fn details(scene: &Scene<'_>, warning: &Warning) -> Vec<(&'static str, String)> {
+pub fn details(scene: &Scene<'_>, warning: &Warning) -> Vec<(&'static str, String)> {
     let show = |quantity: &Quantity| match quantity {
         Quantity::Number(number) => digits::significant(*number, 3).to_string(),
         Quantity::Given(number) => digits::given(*number).to_string(),
@@ -135,6 +135,7 @@ fn details(scene: &Scene<'_>, warning: &Warning) -> Vec<(&'static str, String)> 
             .collect::<Vec<_>>()
             .join(", "),
         Quantity::Belief(belief) => scene.belief(belief),
+        Quantity::Check(check) => say!(scene.words, &format!("check-{}", <&str>::from(*check))),
     };
     warning
         .details
@@ -165,6 +166,26 @@ fn shift(scene: &Scene<'_>, warning: &Warning, (name, own, other): &(String, f64
     )
 }
 
+fn advice(scene: &Scene<'_>, warning: &Warning, details: &[(&str, String)]) -> String {
+    let words = scene.words;
+    let own = match warning.rank {
+        Rank::Symptom => return say!(words, "advice-symptom"),
+        Rank::Repaired => return say!(words, "advice-repaired"),
+        Rank::Cause | Rank::Note => words.say(&format!("advice-{}", warning.topic), details),
+    };
+    match warning.dropped.is_empty() {
+        true => own,
+        false => format!(
+            "{own} {}",
+            say!(
+                words,
+                "advice-dropped",
+                options = warning.dropped.join(", ")
+            )
+        ),
+    }
+}
+
 /// Without the name of its analysis.
 pub fn word_alone(scene: &Scene<'_>, warning: &Warning) -> document::Warning {
     let (details, is_symptom) = (details(scene, warning), warning.rank == Rank::Symptom);
@@ -177,12 +198,7 @@ pub fn word_alone(scene: &Scene<'_>, warning: &Warning) -> document::Warning {
     document::Warning {
         code: warning.code.to_owned(),
         finding,
-        advice: match is_symptom {
-            true => say!(scene.words, "advice-symptom"),
-            false => scene
-                .words
-                .say(&format!("advice-{}", warning.topic), &details),
-        },
+        advice: advice(scene, warning, &details),
         command: warning
             .arguments
             .as_ref()

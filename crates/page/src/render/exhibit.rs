@@ -20,6 +20,7 @@ struct View<'a> {
     stem: String,
     number: &'a str,
     caption: &'a str,
+    doubt: Option<&'a str>,
     description: &'a str,
     /// The slider's label.
     slider: Option<&'a str>,
@@ -132,6 +133,7 @@ fn is_span(text: &str) -> bool {
 /// The block for the page's templates. `number` is as shown, such as "Table 2.".
 pub fn table(exhibit: &Exhibit, number: &str, job: &Job<'_>, output: &mut Output) -> Result<Value> {
     let mut view = View::new(&exhibit.name, number, &exhibit.caption, job)?;
+    view.doubt = exhibit.doubt.as_deref();
     view.frames.push(FrameView {
         value: "",
         description: "",
@@ -148,6 +150,7 @@ pub fn table(exhibit: &Exhibit, number: &str, job: &Job<'_>, output: &mut Output
 pub fn figure(figure: &Figure, number: &str, job: &Job<'_>, output: &mut Output) -> Result<Value> {
     let (name, frames) = (&figure.name, &figure.frames);
     let mut view = View::new(name, number, &figure.caption, job)?;
+    view.doubt = figure.doubt.as_deref();
     let values = figure.slider.as_ref().map_or(vec![""], |slider| {
         slider.values.iter().map(String::as_str).collect()
     });
@@ -178,12 +181,12 @@ pub fn figure(figure: &Figure, number: &str, job: &Job<'_>, output: &mut Output)
     } else {
         &view.wide
     };
-    view.slide = SlideLayout::of(shown, figure.slider.is_some());
+    view.slide = SlideLayout::of(shown, figure.slider.is_some(), view.doubt);
     if job.world.is_draft() {
         return view.render(name, job, output);
     }
     if !frame.charts.is_empty() {
-        let image = Image::new(frame, &figure.caption, job.engine, job.world)?;
+        let image = Image::new(frame, &figure.caption, view.doubt, job.engine, job.world)?;
         view.image_width = image.width;
         view.images.push("svg");
         output.add(format!("{name}.svg"), image.svg);
@@ -209,6 +212,7 @@ impl<'a> View<'a> {
             stem: escape::url(name),
             number,
             caption,
+            doubt: None,
             description: caption,
             slider: None,
             shown: 0,

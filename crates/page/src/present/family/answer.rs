@@ -69,7 +69,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     // One more yes or no has the posterior mean for its probability, which has been said.
     if let Some(predictive) = results
         .forecast()
-        .filter(|_| !is_one_sided || scene.analysis.spec.questions.next.is_some())
+        .filter(|_| !is_one_sided || scene.outcome.spec.questions.next.is_some())
         .filter(|predictive| subject.fit.next != Next::Trials || predictive.next > 1.0)
     {
         let (shown, rest) = foremost(scene, predictive);

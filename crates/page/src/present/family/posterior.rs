@@ -184,7 +184,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
         caption.extend(first.marginals[0].prior.is_none().then(|| {
             say!(
                 words,
-                if scene.analysis.spec.has_extra_noise() {
+                if scene.outcome.spec.has_extra_noise() {
                     "caption-prior-undrawn"
                 } else {
                     "caption-improper"

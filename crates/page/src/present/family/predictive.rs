@@ -16,7 +16,7 @@ const MOST_BARS: f64 = 80.0;
 /// The predictive of a single trial only repeats the posterior mean.
 pub fn is_informative(scene: &Scene<'_>) -> bool {
     let mut fits = scene.outcome.fits.iter().filter_map(Fit::family);
-    scene.analysis.spec.questions.next.is_some() || fits.any(|fit| fit.next != Next::Trials)
+    scene.outcome.spec.questions.next.is_some() || fits.any(|fit| fit.next != Next::Trials)
 }
 
 pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
@@ -25,7 +25,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     };
     // Without events, a forecast's middle is the prior's doing.
     if subject.inference.parameters[0].bound.is_some()
-        && scene.analysis.spec.questions.next.is_none()
+        && scene.outcome.spec.questions.next.is_none()
     {
         return Ok(None);
     }

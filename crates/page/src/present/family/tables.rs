@@ -133,7 +133,7 @@ pub fn template(scene: &Scene<'_>) -> Drawn {
 
 /// Many groups get no sentences of their own, so what was asked of each goes in a table.
 pub fn are_forecasts_unsaid(scene: &Scene<'_>) -> bool {
-    let questions = &scene.analysis.spec.questions;
+    let questions = &scene.outcome.spec.questions;
     let is_asked = questions.next.or(questions.exceeds).is_some() || questions.equals.is_some();
     is_asked && scene.outcome.fits.len() > FEW_GROUPS
 }

@@ -115,7 +115,7 @@ fn forecasts(scene: &Scene<'_>, first: &Inference) -> Vec<String> {
             true => Digits::whole(),
             false => scene.digits_for(own.sd, own.interval),
         };
-        scene.analysis.spec.questions.next.is_some().then(|| {
+        scene.outcome.spec.questions.next.is_some().then(|| {
             say!(
                 words,
                 "answer-forecasts",

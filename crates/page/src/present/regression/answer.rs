@@ -4,7 +4,7 @@ use conjugate_analysis::Role;
 use conjugate_analysis::results::{Coverage, Criterion, Method, Model, Prediction, Value};
 use conjugate_world::date;
 
-use super::{calibration, contrasts, effects, naming, noise, selection};
+use super::{calibration, contrasts, effects, linked, naming, noise, selection};
 use crate::present::exhibit::OfRegression;
 use crate::present::scene::Scene;
 use crate::present::sentence::{exceedances, point_hypothesis};
@@ -22,7 +22,7 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     let mut sentences = contrasts::sentences(scene, subject);
     sentences.extend(choice(scene, &results.models));
     sentences.extend(selection::sentences(scene, subject));
-    sentences.extend(noise::mean(scene, subject));
+    sentences.extend(noise::mean(scene, subject).filter(|_| scene.link().is_none()));
     sentences.extend(
         (results.compared_by == Some(Criterion::ZellnerSiow))
             .then(|| say!(scene.words, "answer-zellner-siow")),
@@ -49,6 +49,17 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
         );
     }
     sentences.extend(calibration::sentences(scene, subject, FEW));
+    sentences.extend(
+        subject
+            .fit
+            .is_averaged()
+            .then(|| say!(scene.words, "answer-averaged"))
+            .filter(|_| {
+                !(results.predictions.is_empty()
+                    && results.inversions.is_empty()
+                    && results.effects.is_empty())
+            }),
+    );
     sentences.extend(mixed::sentences(scene, subject));
     sentences.extend(noise::sentences(scene, subject));
     sentences.extend(effects::explained(scene, subject).filter(|_| !scene.has_truth()));
@@ -59,12 +70,56 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
             offset = date::offset_name(offset)
         )
     }));
+    sentences.extend(
+        results
+            .generalized
+            .as_ref()
+            .and_then(|own| linked::counted(scene, own)),
+    );
     sentences.extend(exceedances(scene, parameters));
     sentences.extend(
         results
             .point_hypothesis
             .as_ref()
             .map(|one| point_hypothesis(scene, one)),
+    );
+    sentences
+}
+
+/// The heart of the answer: what was asked for, and the effects of these `inputs`, the first foremost.
+pub fn headline(scene: &Scene<'_>, subject: &OfRegression<'_>, inputs: &[&str]) -> Vec<String> {
+    const EFFECTS: usize = 3;
+    let results = subject.results;
+    let mut sentences = contrasts::verdicts(scene, subject);
+    let effects = inputs.iter().flat_map(|input| {
+        results
+            .effects
+            .iter()
+            .filter(move |effect| effect.input == *input)
+    });
+    let effects = effects.take(if sentences.is_empty() { EFFECTS } else { 0 });
+    sentences.extend(choice(scene, &results.models));
+    sentences.extend(effects.map(|effect| effects::sentence(scene, effect)));
+    sentences.extend(
+        results
+            .predictions
+            .iter()
+            .take(1)
+            .map(|one| prediction(scene, one)),
+    );
+    sentences.extend(
+        calibration::sentences(scene, subject, 1)
+            .into_iter()
+            .take(1),
+    );
+    sentences.extend(slope(scene, subject).filter(|_| sentences.is_empty()));
+    sentences.extend(
+        subject
+            .fit
+            .central
+            .iter()
+            .map(|one| prediction(scene, one))
+            .filter(|_| subject.results.predictions.is_empty() && results.effects.is_empty()),
     );
     sentences
 }
@@ -167,6 +222,9 @@ pub fn prediction(scene: &Scene<'_>, prediction: &Prediction) -> String {
             mixed::group_name(scene, group)
         )
     }));
+    if scene.link().is_some() {
+        return linked::prediction(scene, prediction, &inputs.join(", "));
+    }
     say!(
         scene.words,
         match (prediction.step, prediction.observation) {

@@ -5,7 +5,7 @@ use conjugate_analysis::results::{DetectionLimits, Inversion};
 use conjugate_chart::{Layer, Mark, Marker, Role};
 use conjugate_distributions::Interval;
 
-use super::noise;
+use super::{linked, noise};
 use crate::document::Table;
 use crate::present::curve::{Range, layer};
 use crate::present::digits::{self, Digits};
@@ -51,6 +51,9 @@ fn others(scene: &Scene<'_>, inversion: &Inversion, digits: Digits) -> String {
 }
 
 fn inversion(scene: &Scene<'_>, inversion: &Inversion) -> String {
+    if scene.link().is_some() {
+        return linked::inversion(scene, inversion);
+    }
     let (words, x, y) = (
         scene.words,
         scene.column(Column::X),
@@ -139,7 +142,10 @@ pub fn table(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let [lower, upper] = scene.bound_headings();
     let header = [
         has_samples.then(|| say!(words, "column-sample")),
-        Some(scene.column_heading(scene.column(Column::Y))),
+        Some(scene.link().map_or_else(
+            || scene.column_heading(scene.column(Column::Y)),
+            |_| scene.measure(),
+        )),
         has_replicates.then(|| say!(words, "column-readings")),
         Some(scene.column_heading(scene.column(Column::X))),
         Some(lower),
@@ -177,7 +183,12 @@ pub fn table(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         ];
         cells.into_iter().flatten().collect()
     });
-    let mut caption = vec![say!(words, "caption-inversions")];
+    let mut caption = vec![say!(
+        words,
+        scene
+            .link()
+            .map_or("caption-inversions", |_| "caption-inversions-linked")
+    )];
     caption.extend(noise::notes(scene, inversions.iter().map(|one| one.noise)));
     let header = header.into_iter().flatten().collect();
     exhibit::table(
@@ -210,7 +221,7 @@ pub fn layers(scene: &Scene<'_>, inversions: &[Inversion], (left, right): Range)
     if !points.is_empty() {
         layers.push(layer(
             Role::Emphasis,
-            say!(scene.words, "reading"),
+            scene.link().is_none().then(|| say!(scene.words, "reading")),
             Mark::Points(points, Marker::Diamond),
         ));
     }

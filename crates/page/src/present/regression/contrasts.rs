@@ -5,6 +5,7 @@ use conjugate_analysis::results::{Band, Comparison, Contrasts, MarginalMean};
 use conjugate_chart::{Axis, Chart, Mark, Role, Scale};
 use conjugate_distributions::Tail;
 
+use super::linked;
 use super::panels::response_axis;
 use crate::document::Table;
 use crate::present::curve::{self, layer};
@@ -19,6 +20,19 @@ const FEW: usize = 3;
 const MOST_ROWS: usize = 45;
 
 pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
+    let mut sentences = verdicts(scene, subject);
+    sentences.extend(
+        subject
+            .results
+            .contrasts
+            .iter()
+            .flat_map(|_| adjustment(scene, subject)),
+    );
+    sentences
+}
+
+/// Which label is best, and how the leading ones differ.
+pub fn verdicts(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     let Some(contrasts) = &subject.results.contrasts else {
         return Vec::new();
     };
@@ -38,7 +52,6 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     let mut sentences =
         Vec::from_iter((ranked.len() > 2).then(|| best(scene, subject, contrasts, &ranked)));
     sentences.extend(told.map(|one| difference(scene, contrasts, one)));
-    sentences.extend(adjustment(scene, subject));
     sentences
 }
 
@@ -91,6 +104,7 @@ fn best(
         },
         y = scene.label(scene.column(Column::Y))
     );
+    let mean = scene.link().map_or(mean, |_| scene.measure());
     say!(
         words,
         message,
@@ -124,6 +138,13 @@ fn named(scene: &Scene<'_>, contrasts: &Contrasts, label: &str) -> String {
 }
 
 fn difference(scene: &Scene<'_>, contrasts: &Contrasts, comparison: &Comparison) -> String {
+    if scene.link().is_some() {
+        return linked::comparison(
+            scene,
+            comparison,
+            [&comparison.first, &comparison.second].map(|label| named(scene, contrasts, label)),
+        );
+    }
     let (words, y, estimate) = (scene.words, scene.modelled(), &comparison.difference);
     let (mut labels, mut probability, mut sign) = (
         [&comparison.first, &comparison.second],
@@ -209,13 +230,16 @@ fn shown<'a>(
 fn caption(scene: &Scene<'_>, subject: &OfRegression<'_>, contrasts: &Contrasts) -> Vec<String> {
     let first = say!(
         scene.words,
-        if subject.fit.is_transformed() {
+        if scene.link().is_some() {
+            "caption-means-linked"
+        } else if subject.fit.is_transformed() {
             "caption-means-transformed"
         } else {
             "caption-means"
         },
         y = scene.label(scene.column(Column::Y)),
         modelled = scene.label(scene.modelled()),
+        measure = scene.measure(),
         factor = scene.label(&contrasts.factor),
         level = scene.level(),
     );
@@ -345,6 +369,13 @@ pub fn pairs(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             y = scene.label(scene.column(Column::Y))
         )
     });
+    let (first, ratio) = match &subject.results.generalized {
+        Some(own) if scene.link().is_some() => (
+            say!(words, "caption-contrasts-linked", link = own.link),
+            None,
+        ),
+        _ => (first, ratio),
+    };
     table(
         Vec::from_iter([first].into_iter().chain(ratio).chain(note)).join(" "),
         groups::pairs(scene, &comparisons),

@@ -21,7 +21,7 @@ fn name(scene: &Scene<'_>, subject: &OfRegression<'_>, method: Method) -> String
         .as_ref()
         .map_or(f64::NAN, |experiment| experiment.assumed_sigma(method));
     // The simulation's σ is the true one of the study's own data only if those were made up too.
-    let is_real = !scene.has_truth() && scene.analysis.spec.teaching.simulate.is_some();
+    let is_real = !scene.has_truth() && scene.outcome.spec.teaching.simulate.is_some();
     let key = match method {
         Method::TrueNoise if is_real => "simulated-noise".to_owned(),
         Method::SmallNoise if is_real => "quartered-noise".to_owned(),

@@ -4,6 +4,7 @@ use conjugate_analysis::Role;
 use conjugate_analysis::results::{Band, Change, Effect, Value};
 use conjugate_distributions::Interval;
 
+use super::linked;
 use crate::document::Table;
 use crate::present::digits;
 use crate::present::digits::Digits;
@@ -35,7 +36,19 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
     // Several columns may make one quantity, which has no others to hold fixed.
     let is_one_quantity = effects.len() == 1 && subject.fit.weights() <= 2;
     let has_others = !effects.is_empty() && subject.fit.inputs.len() > 1 && !is_one_quantity;
-    sentences.extend(has_others.then(|| say!(scene.words, "effects-held")));
+    let has_probabilities = effects
+        .iter()
+        .any(|effect| effect.probability_difference.is_some());
+    sentences.extend(has_others.then(|| {
+        say!(
+            scene.words,
+            if has_probabilities {
+                "effects-held-typical"
+            } else {
+                "effects-held"
+            }
+        )
+    }));
     sentences
 }
 
@@ -63,7 +76,7 @@ pub fn value(scene: &Scene<'_>, input: &str, value: &Value) -> String {
     }
 }
 
-fn movement(scene: &Scene<'_>, effect: &Effect) -> String {
+pub fn movement(scene: &Scene<'_>, effect: &Effect) -> String {
     let (words, name) = (scene.words, effect.input.as_str());
     let (message, amount) = match effect.change {
         Change::Level => ("move-level", String::new()),
@@ -107,8 +120,12 @@ fn movement(scene: &Scene<'_>, effect: &Effect) -> String {
     )
 }
 
-/// The change in the response: a percentage under a logarithm, and else a difference.
+/// The change in the response: a percentage under a logarithm, percentage points for a probability, and
+/// else a difference.
 fn change(scene: &Scene<'_>, effect: &Effect) -> (Band, Digits, &'static str) {
+    if let Some((band, digits)) = effect.probability_difference.map(linked::points) {
+        return (band, digits, "");
+    }
     let Some(Band { median, interval }) = effect.ratio else {
         let width = effect.difference.interval.width();
         return (
@@ -131,7 +148,24 @@ fn change(scene: &Scene<'_>, effect: &Effect) -> (Band, Digits, &'static str) {
     )
 }
 
-fn sentence(scene: &Scene<'_>, effect: &Effect) -> String {
+pub fn sentence(scene: &Scene<'_>, effect: &Effect) -> String {
+    let ratio = scene
+        .link()
+        .and_then(|_| linked::ratio(scene, effect, &movement(scene, effect)));
+    match (ratio, effect.probability_difference) {
+        (None, _) => difference(scene, effect),
+        (Some(ratio), Some(_)) => format!("{} {ratio}", difference(scene, effect)),
+        (Some(ratio), None) if effect.odds_ratio.is_some() => say!(
+            scene.words,
+            "about",
+            subject = movement(scene, effect),
+            text = ratio
+        ),
+        (Some(ratio), None) => ratio,
+    }
+}
+
+fn difference(scene: &Scene<'_>, effect: &Effect) -> String {
     let (words, (band, digits, sign)) = (scene.words, change(scene, effect));
     let y = if effect.ratio.is_some() {
         scene.column(Role::Y)
@@ -147,20 +181,32 @@ fn sentence(scene: &Scene<'_>, effect: &Effect) -> String {
         (false, false) => ("effect-higher", [lower, upper]),
         (false, true) => ("effect-higher-or-lower", [lower, upper]),
     };
+    let (name, size) = match effect.probability_difference {
+        Some(_) => (
+            say!(words, "the-measure", measure = scene.measure()),
+            say!(words, "percentage-points", size = size),
+        ),
+        None if sign.is_empty() => (scene.label(y), scene.with_unit(size, y)),
+        None => (scene.label(y), size + sign),
+    };
     let sentence = say!(
         words,
         message,
         movement = movement(scene, effect),
-        y = scene.label(y),
-        size = if sign.is_empty() {
-            scene.with_unit(size, y)
-        } else {
-            size + sign
-        },
+        y = name,
+        size = size,
         low = unsigned(low) + sign,
         high = unsigned(high) + sign,
         level = scene.level()
     );
+    if let Some(ends) = effect.probability_difference.and(effect.own_units) {
+        let digits = Digits::new(100.0 * (ends[1] - ends[0]).abs(), None).within((0.0, 100.0));
+        let [from, to] = ends.map(|end| format!("{}%", digits.show(100.0 * end)));
+        return format!(
+            "{sentence} {}",
+            say!(words, "effect-probabilities", from = from, to = to)
+        );
+    }
     let Some(ends) = effect.own_units.filter(|_| effect.ratio.is_none()) else {
         return sentence;
     };
@@ -193,7 +239,10 @@ pub fn overflow(scene: &Scene<'_>) -> bool {
 
 pub fn changes(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let (words, effects) = (scene.words, &subject.results.effects);
-    let rows = effects.iter().map(|effect| {
+    // Without its change in probability, an effect on the odds has no place in this table.
+    let is_comparable =
+        |effect: &&Effect| effect.odds_ratio.is_none() || effect.probability_difference.is_some();
+    let rows = effects.iter().filter(is_comparable).map(|effect| {
         let (band, digits, _) = change(scene, effect);
         let median = number(band.median, |median| digits.show(median));
         [text(movement(scene, effect)), median]
@@ -202,6 +251,13 @@ pub fn changes(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             .collect()
     });
     let y = match effects.iter().any(|effect| effect.ratio.is_some()) {
+        true if scene.link().is_some() => format!(
+            "{} (%)",
+            say!(words, "the-measure", measure = scene.measure())
+        ),
+        false if scene.link().is_some() => {
+            say!(words, "in-percentage-points", measure = scene.measure())
+        }
         true => format!("{} (%)", scene.label(scene.column(Role::Y))),
         false => scene.column_heading(scene.modelled()),
     };

@@ -33,7 +33,7 @@ impl<'a> Canvas<'a> {
         let [input] = fit.inputs.as_slice() else {
             return Ok(None);
         };
-        if input.is_factor() {
+        if input.is_factor() || fit.link().is_some() {
             return Ok(None);
         }
         let (first, last) = input.span;
@@ -262,6 +262,9 @@ pub fn noting_sample(scene: &Scene<'_>, subject: &OfRegression<'_>, caption: Str
 }
 
 pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    if scene.link().is_some() {
+        return over_bins(scene, subject);
+    }
     if subject.fit.spans.is_empty() && subject.results.mixed.is_some() {
         return Ok(None);
     }
@@ -305,9 +308,13 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .iter()
         .map(|central| answer::prediction(scene, central))
         .chain([canvas.describe(&subject.fit.curve)?]);
+    let mut chart = canvas.chart(layers, &canvas.data);
+    chart
+        .layers
+        .extend(noise::marks(scene, subject, &canvas.data));
     figure(
         noting_sample(scene, subject, caption),
-        vec![canvas.chart(layers, &canvas.data)],
+        vec![chart],
         description.collect::<Vec<_>>().join(" "),
     )
 }
@@ -325,6 +332,7 @@ fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     };
     let ys = shown.column(Column::Y).unwrap_or_default().iter().copied();
     let mut points: Vec<Point> = xs.into_iter().zip(ys).collect();
+    let marks = noise::marks(scene, subject, &points);
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
     let Some(&(latest, last)) = points.last() else {
         return Ok(None);
@@ -378,6 +386,7 @@ fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             Mark::Points(points, Marker::Dot),
         ),
     ];
+    layers.extend(marks);
     layers.extend(
         (!ahead.is_empty())
             .then(|| layer(Role::Predictive, say!(words, "forecast"), Mark::Band(fan))),
@@ -391,12 +400,101 @@ fn in_order(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let caption = noting_sample(
         scene,
         subject,
-        say!(words, "caption-series", level = scene.level()),
+        say!(
+            words,
+            if subject.results.generalized.is_some() {
+                "caption-in-order"
+            } else {
+                "caption-series"
+            },
+            level = scene.level()
+        ),
     );
     figure(
         caption,
         vec![chart],
         noise::mean(scene, subject).unwrap_or_default(),
+    )
+}
+
+/// A probability or a rate over binned data: along a single input, or else against its own prediction.
+fn over_bins(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    let (words, fit) = (scene.words, subject.fit);
+    let noting_sample = |caption| scene.noting_sample(caption, fit.is_whole);
+    if let ([input], Some(panel)) = (
+        &fit.inputs[..],
+        fit.plain_panels()?
+            .panels
+            .first()
+            .filter(|_| fit.inputs.len() == 1),
+    ) {
+        if input.is_factor() {
+            return Ok(None);
+        }
+        let mut charts = panels::charts(scene, fit, panel, &[(None, &panel.lines[0], input)]);
+        for chart in &mut charts {
+            chart.layers.extend(calibration::layers(
+                scene,
+                &subject.results.inversions,
+                chart.x.range,
+            ));
+        }
+        let notes = (!subject.results.inversions.is_empty())
+            .then(|| say!(words, "caption-readings-linked"));
+        let caption = [say!(
+            words,
+            "caption-fit-linked",
+            measure = scene.measure(),
+            level = scene.level()
+        )]
+        .into_iter()
+        .chain(notes);
+        return figure(
+            noting_sample(Vec::from_iter(caption).join(" ")),
+            charts,
+            answer::headline(scene, subject, &[&input.name]).join(" "),
+        );
+    }
+    let points = fit.predicted_and_seen()?;
+    if points.len() < 3 {
+        return Ok(None);
+    }
+    let range = curve::padded(
+        curve::extent(
+            points
+                .iter()
+                .flat_map(|&(predicted, seen)| [predicted, seen]),
+        ),
+        0.06,
+    );
+    let largest = points
+        .iter()
+        .map(|(predicted, seen)| (predicted - seen).abs())
+        .fold(0.0, f64::max);
+    let description = say!(
+        words,
+        "describe-bins",
+        bins = points.len(),
+        largest = digits::significant(largest, 2)
+    );
+    let layers = vec![
+        layer(
+            Role::Posterior,
+            None,
+            Mark::Line(vec![(range.0, range.0), (range.1, range.1)]),
+        ),
+        layer(Role::Data, None, Mark::Points(points, Marker::Dot)),
+    ];
+    let chart = Chart {
+        title: None,
+        x: axis(say!(words, "predicted"), range),
+        y: axis(say!(words, "observed"), range),
+        layers,
+    };
+    figure(
+        noting_sample(say!(words, "caption-bins", measure = scene.measure())),
+        vec![chart],
+        description,
     )
 }
 
@@ -428,7 +526,8 @@ fn against_fitted(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         high = digits::significant(range.1, 3)
     );
     let caption = noting_sample(scene, subject, say!(words, "caption-fitted"));
-    let layers = vec![
+    let marks = noise::marks(scene, subject, &points);
+    let mut layers = vec![
         layer(
             Role::Posterior,
             None,
@@ -436,6 +535,7 @@ fn against_fitted(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         ),
         layer(Role::Data, None, Mark::Points(points, Marker::Dot)),
     ];
+    layers.extend(marks);
     let chart = Chart {
         title: None,
         x: axis(scene.heading(say!(words, "fitted"), y), range),

@@ -3,7 +3,7 @@
 use conjugate_analysis::Role;
 use conjugate_analysis::results::Layout;
 
-use super::noise;
+use super::{linked, noise};
 use crate::document::{Block, Formula};
 use crate::present::digits::{self, brief};
 use crate::present::exhibit::{Drawn, OfRegression};
@@ -41,6 +41,12 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .hyperparameters
         .map_or((None, None), |fixed| (fixed.alpha, fixed.sigma));
 
+    if subject.results.generalized.is_some() {
+        return Ok(Some(Block::Formulas(linked::formulas(
+            scene,
+            means.map(|medians| medians.replacen("m =", r"w \approx", 1)),
+        ))));
+    }
     if subject.results.mixed.is_some() {
         return Ok(Some(mixed::formulas::of_regression(scene, means)));
     }

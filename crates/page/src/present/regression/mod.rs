@@ -10,6 +10,7 @@ pub mod effects;
 pub mod evidence;
 pub mod fit;
 pub mod formulas;
+pub mod linked;
 pub mod naming;
 pub mod noise;
 pub mod panels;

@@ -2,9 +2,11 @@
 
 use conjugate_analysis::results::{Estimate, NoiseSource, Period, Timing};
 use conjugate_analysis::{Role, TimeStep};
+use conjugate_chart::{Layer, Mark, Marker, Point};
 use conjugate_spec::values::NoiseKind;
 
 use crate::document::Formula;
+use crate::present::curve::layer;
 use crate::present::digits;
 use crate::present::exhibit::OfRegression;
 use crate::present::scene::Scene;
@@ -68,7 +70,14 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
             ),
             sigma.map(|sigma| about("answer-sigma-ar1", sigma, Role::X)),
         ],
+        Some(NoiseKind::Extra) if scene.link().is_some() => {
+            [Some(say!(scene.words, "answer-extra-counts")), None]
+        }
         Some(NoiseKind::Extra) => [None, None],
+        Some(NoiseKind::Heavy) => [
+            discounted(scene, subject),
+            sigma.map(|sigma| about("answer-sigma-heavy", sigma, Role::X)),
+        ],
         None if setup.has(Role::Precision) => [
             sigma.map(|sigma| about("answer-sigma-precision", sigma, Role::Precision)),
             None,
@@ -87,6 +96,46 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
         .into_iter()
         .chain(sentences.into_iter().flatten())
         .collect()
+}
+
+/// Names the rows that heavy noise has discounted.
+fn discounted(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Option<String> {
+    const MOST_NAMED: usize = 8;
+    let rows = &subject.results.generalized.as_ref()?.discounted;
+    let named = rows
+        .iter()
+        .take(MOST_NAMED)
+        .map(|row| format!("{} ({})", row.line, digits::percent(row.weight)));
+    let lines = Vec::from_iter(named.chain((rows.len() > MOST_NAMED).then(|| "…".to_owned())));
+    let sentence = say!(
+        scene.words,
+        "answer-discounted",
+        count = rows.len(),
+        lines = lines.join(", ")
+    );
+    Some(match subject.fit.is_whole {
+        true => sentence,
+        false => format!(
+            "{sentence} {}",
+            say!(scene.words, "answer-discounted-sample")
+        ),
+    })
+}
+
+/// Marks on those of the plotted `points` that heavy noise has discounted.
+pub fn marks(scene: &Scene<'_>, subject: &OfRegression<'_>, points: &[Point]) -> Option<Layer> {
+    let marked = points
+        .iter()
+        .zip(subject.fit.are_discounted())
+        .filter(|(_, is_discounted)| *is_discounted);
+    let marked = Vec::from_iter(marked.map(|(point, _)| *point));
+    (!marked.is_empty()).then(|| {
+        layer(
+            conjugate_chart::Role::Emphasis,
+            say!(scene.words, "discounted"),
+            Mark::Points(marked, Marker::Diamond),
+        )
+    })
 }
 
 /// What orders a series, and by what step, unless that is only the rows' position.
@@ -166,7 +215,7 @@ pub fn formulas(
             r"s_j w_j \sim \mathcal{N}(0,\, \tau^2 \sigma^2),\; s_j = \mathrm{sd}(\phi_j),\; \tau \sim \mathrm{Cauchy}^{+}(0,\, 1)",
             r"\tau",
         ),
-        Some(NoiseKind::Extra) | None => return None,
+        Some(NoiseKind::Extra | NoiseKind::Heavy) | None => return None,
     };
     let learned = subject.inference.parameters.last()?;
     let step = |key, general, substituted| Formula {

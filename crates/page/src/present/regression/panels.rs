@@ -39,6 +39,17 @@ pub fn date_axis(scene: &Scene<'_>, column: &str, utc_offset: i32, range: Range)
 
 /// An axis for the response in its own units, around `heights`.
 pub fn response_axis(scene: &Scene<'_>, fit: &RegressionFit, heights: Range, air: f64) -> Axis {
+    if let Some(link) = fit.link() {
+        let heights = (
+            heights.0.max(0.0),
+            heights.1.min(link.invert(f64::INFINITY)),
+        );
+        return Axis {
+            label: scene.measure(),
+            range: curve::padded(heights, air),
+            scale: Scale::Linear,
+        };
+    }
     let is_log = fit.is_logarithmic() && heights.0 > 0.0;
     Axis {
         label: scene.column_heading(scene.column(Column::Y)),
@@ -78,7 +89,9 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let caption = [
         Some(say!(
             words,
-            if fit.inputs.len() > 1 {
+            if fit.link().is_some() && fit.inputs.len() > 1 {
+                "caption-effects-linked"
+            } else if fit.inputs.len() > 1 {
                 "caption-effects"
             } else {
                 "caption-effect"
@@ -152,7 +165,7 @@ pub fn groups(scene: &Scene<'_>) -> Drawn {
 type Labelled<'a> = (Option<String>, &'a Line, &'a Input);
 
 /// Only a few lines can be told apart in one chart, so more are dealt out over several with the same axes.
-fn charts(
+pub fn charts(
     scene: &Scene<'_>,
     fit: &RegressionFit,
     panel: &Panel,

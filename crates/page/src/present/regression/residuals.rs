@@ -1,6 +1,7 @@
 //! What the curve leaves unexplained.
 
 use conjugate_chart::{Chart, Mark, Marker, Role};
+use conjugate_spec::values::NoiseKind;
 
 use crate::present::curve::{self, layer};
 use crate::present::digits;
@@ -9,6 +10,9 @@ use crate::present::scene::{Scene, axis};
 use crate::words::say;
 
 pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
+    if scene.link().is_some() {
+        return Ok(None);
+    }
     let (words, y, rows) = (scene.words, scene.modelled(), subject.fit.residuals()?);
     if rows.is_empty() || subject.fit.spans.is_empty() {
         return Ok(None);
@@ -55,10 +59,15 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         ),
         (None, noise) => (
             scene.heading(say!(words, "residual"), y),
-            noise.map_or("caption-residuals", |_| "caption-residuals-ar1"),
+            if noise == Some(NoiseKind::Ar1) {
+                "caption-residuals-ar1"
+            } else {
+                "caption-residuals"
+            },
         ),
     };
-    let chart = Chart {
+    let marks = super::noise::marks(scene, subject, &points);
+    let mut chart = Chart {
         title: None,
         x,
         y: axis(
@@ -70,6 +79,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             layer(Role::Data, None, Mark::Points(points, Marker::Dot)),
         ],
     };
+    chart.layers.extend(marks);
     let caption = super::fit::noting_sample(scene, subject, say!(words, caption));
     figure(
         caption,

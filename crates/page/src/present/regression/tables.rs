@@ -111,7 +111,16 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let time = super::answer::other_time(scene).filter(|_| is_forecast);
     header.extend(time.map(|name| scene.column_heading(name)));
     header.extend(is_forecast.then(|| say!(words, "column-step")));
-    header.push(say!(words, if has_sds { "mean" } else { "median" }));
+    header.push(say!(
+        words,
+        if has_sds {
+            "mean"
+        } else if scene.link().is_some() {
+            "column-estimate"
+        } else {
+            "median"
+        }
+    ));
     header.extend(
         predictions
             .iter()
@@ -128,8 +137,29 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .filter(|_| has_sds)
         .chain(scene.bound_headings()),
     );
+    let has_counts = predictions.iter().any(|one| one.count.is_some());
+    header.extend(
+        ["column-size", "column-count"]
+            .map(|key| say!(words, key, level = scene.level()))
+            .into_iter()
+            .filter(|_| has_counts),
+    );
     let rows = predictions.iter().map(|one| {
+        let count = one.count.iter().flat_map(|count| {
+            let span = count
+                .total
+                .as_ref()
+                .map(|total| scene.span(total.interval, digits::Digits::whole()));
+            [
+                number(count.next, digits::given),
+                text(span.unwrap_or_default()),
+            ]
+        });
         let digits = scene.digits_for(one.sd, one.interval);
+        let digits = match scene.link() {
+            Some(link) => digits.within((0.0, link.invert(f64::INFINITY))),
+            None => digits,
+        };
         let values = [Some(one.mean)]
             .into_iter()
             .chain(one.truth.map(Some))
@@ -149,24 +179,27 @@ pub fn predictions(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             .chain(one.step.map(|step| number(f64::from(step), digits::given)))
             .chain(values.map(|value| number(value, |value| digits.show(value))))
             .chain(bounds(one.interval, digits))
+            .chain(count)
             .collect()
     });
     let caption = say!(
         words,
-        if predictions.iter().all(|one| one.observation.is_some()) {
+        if scene.link().is_some() {
+            "caption-predictions-linked"
+        } else if predictions.iter().all(|one| one.observation.is_some()) {
             "caption-predictions"
         } else {
             "caption-curve"
         },
+        measure = scene.measure(),
         y = scene.column_heading(scene.column(Role::Y)),
         level = scene.level()
     );
     let notes = [
         subject
-            .results
-            .selection
-            .as_ref()
-            .map(|_| say!(words, "caption-averaged")),
+            .fit
+            .is_averaged()
+            .then(|| say!(words, "caption-averaged")),
         is_forecast.then(|| say!(words, "caption-forecasts")),
     ];
     let notes = notes
