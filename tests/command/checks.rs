@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, assert_holds, study, warning_codes};
+use crate::support::{Draft, Scratch, assert_holds, study, warning_codes};
 
 /// Draws y for a row, given its x from 0 to 1 and the y before it.
 type Law = fn(&mut StdRng, f64, f64) -> f64;
@@ -172,27 +172,6 @@ fn skew_in_many_rows_spoils_the_forecast_and_not_the_mean() {
             .contains("the mean and its interval are sound"),
         "{text}"
     );
-}
-
-/// It leaves out the grid check, which would take most of the time.
-struct Draft(Memory);
-
-impl World for Draft {
-    fn open(&self, path: &Path) -> io::Result<Stream<'_>> {
-        self.0.open(path)
-    }
-
-    fn templates(&self, overrides: Option<&Path>) -> Result<Templates> {
-        self.0.templates(overrides)
-    }
-
-    fn png(&self, svg: &str, letters: &str) -> Result<Png> {
-        self.0.png(svg, letters)
-    }
-
-    fn is_draft(&self) -> bool {
-        true
-    }
 }
 
 /// The share of `sets` tables on which each check warns, and then any.

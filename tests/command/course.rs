@@ -222,12 +222,12 @@ fn the_pages_print_the_digits_of_the_course_text() {
 }
 
 #[test]
-fn all_sixteen_studies_exist_in_both_languages_and_stay_small() {
+fn all_seventeen_studies_exist_in_both_languages_and_stay_small() {
     for language in ["en", "ko"] {
         let pages = COURSE
             .keys()
             .filter(|name| name.starts_with(language) && name.ends_with("/results.json"));
-        assert_eq!(pages.count(), 16);
+        assert_eq!(pages.count(), 17);
     }
     for (name, bytes) in COURSE
         .iter()

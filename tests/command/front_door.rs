@@ -57,7 +57,7 @@ fn every_field_has_one_flag_and_survives_the_way_through_a_command() {
     let lines = [
         r#"normal --y 'a, "b"' --x '"p,q",r' --formula 'y ~ `a b`' --trials n --exposure t --censored c --event e --sigma s
            --precision p --weight w --group g --time row --given 'y=1,"group=a,b"' --given n=2 --known sigma=1e-300
-           --categories 'z,"x,y"' --prior empirical,alpha=1 --prior alpha=1,2,3 --pool --no-pool --noise AR1 --level 90%
+           --categories 'z,"x,y"' --prior empirical,alpha=1 --prior alpha=1,2,3 --pool --no-pool --as-stated --noise AR1 --level 90%
            --above a=-1,2 --below 3% --derive 'r=-a/b' --best lowest --control A --equals a=0.1 --next 2 --exceeds=-4
            --steps 1,5 --degree 0..9 --basis spline --center 2024-01-02 --scale 0.1 --range=-1..2,3..4 --no-intercept
            --flat-intercept --standardized --select --predict-at=-1,2 --predict new.csv --invert=-0.5 --replicates 3

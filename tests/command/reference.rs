@@ -28,8 +28,9 @@ fn assert_cases_hold(file: &str, topic: &str) {
     for case in cases {
         let (scratch, words) = (Scratch::new(), case["args"].as_array().unwrap());
         let words = Vec::from_iter(words.iter().map(|word| word.as_str().unwrap()));
-        // Every model is fitted as it is stated, so there is no flag to ask for that.
-        let words = Vec::from_iter(words.into_iter().filter(|word| *word != "--as-stated"));
+        // Only one topic is about repairs. The others describe the model as it is stated.
+        let is_stated = topic != "default" && !words.contains(&"--as-stated");
+        let words = Vec::from_iter(words.into_iter().chain(is_stated.then_some("--as-stated")));
         for word in &words {
             if let Ok(bytes) = std::fs::read(folder.join("data").join(word)) {
                 scratch.write(word, bytes);
@@ -52,6 +53,9 @@ fn assert_cases_hold(file: &str, topic: &str) {
                 "{line}\n{found:?} for {expected}"
             );
         }
+        if let Some(code) = case.get("repaired") {
+            assert_eq!(results["repair"]["code"], *code, "{line}");
+        }
         let codes = warning_codes(&results);
         match case.get("warns").map(Value::as_str) {
             Some(Some(code)) => assert!(codes.contains(&code), "{line}\n{codes:?} lacks {code}"),
@@ -72,4 +76,4 @@ macro_rules! topics {
 }
 
 topics!("cases.json": pooling shape formula selection noise calibration checks decisions);
-topics!("models.json": time mixed contrasts);
+topics!("models.json": time mixed contrasts glm default);

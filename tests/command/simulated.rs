@@ -9,13 +9,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use conjugate_analysis::results::{Quantity, Results};
-use conjugate_distributions::{Beta, Gamma, Normal, Univariate};
+use conjugate_distributions::Beta;
 use conjugate_grid::Verdict;
 use conjugate_world::Memory;
-use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
+use crate::random::Random;
 use crate::support::study;
 
 /// An error must hold one of these, each of which tells the user what to supply or to change.
@@ -29,43 +28,14 @@ const REMEDIES: [&str; 7] = [
     "leave it out",
 ];
 
-/// The source of one data set's parameters and rows.
-struct Draws(StdRng);
-
-impl Draws {
-    fn uniform(&mut self) -> f64 {
-        1.0 - self.0.random::<f64>()
-    }
-
+impl Random {
     fn log_uniform(&mut self, low: f64, high: f64) -> f64 {
         low * (high / low).powf(self.uniform())
     }
 
-    fn normal(&mut self) -> f64 {
-        Normal::new(0.0, 1.0).unwrap().sample(&mut self.0)
-    }
-
-    fn gamma(&mut self, shape: f64) -> f64 {
-        Gamma::new(shape, 1.0).unwrap().sample(&mut self.0)
-    }
-
     fn beta(&mut self, mean: f64, strength: f64) -> f64 {
         let belief = Beta::from_mean_strength(mean, strength).unwrap();
-        belief.sample(&mut self.0)
-    }
-
-    fn binomial(&mut self, trials: f64, p: f64) -> usize {
-        (0..trials as u32).filter(|_| self.0.random_bool(p)).count()
-    }
-
-    /// The arrivals of a process of unit rate before the time `mean`.
-    fn poisson(&mut self, mean: f64) -> usize {
-        let mut time = 0.0;
-        let arrivals = std::iter::repeat_with(|| {
-            time -= self.uniform().ln();
-            time
-        });
-        arrivals.take_while(|&time| time < mean).count()
+        self.sample(&belief)
     }
 
     /// The failures before the first success.
@@ -106,7 +76,7 @@ struct Truth {
 }
 
 impl Truth {
-    fn of_population(draws: &mut Draws) -> Self {
+    fn of_population(draws: &mut Random) -> Self {
         let sigma = draws.log_uniform(1e-3, 1e3);
         Self {
             p: draws.beta(0.5, 1.5).clamp(1e-3, 1.0 - 1e-3),
@@ -121,7 +91,7 @@ impl Truth {
     }
 
     /// A group from the populations that pooling assumes, with this `spread`.
-    fn of_group(&self, spread: f64, draws: &mut Draws) -> Self {
+    fn of_group(&self, spread: f64, draws: &mut Random) -> Self {
         let strength = spread.powi(-2);
         let factor = (draws.gamma(strength) / strength).max(1e-6);
         Self {
@@ -136,7 +106,7 @@ impl Truth {
 }
 
 /// The cells of one row, in the order of its model's header.
-type Row = fn(&mut Draws, &Truth) -> String;
+type Row = fn(&mut Random, &Truth) -> String;
 
 /// A model with its options, the table's header, and how a row is drawn.
 type Model = (&'static str, &'static str, Row);
@@ -236,7 +206,7 @@ const OTHER_FAMILIES: &[Model] = &[
 ];
 
 /// Two numeric inputs, a label, and a response that is linear in them.
-fn line(draws: &mut Draws, truth: &Truth) -> String {
+fn line(draws: &mut Random, truth: &Truth) -> String {
     let (x, z, label) = (draws.uniform(), draws.normal(), draws.category([1.0; 3]));
     let signal = truth.shape * x + truth.p * z + truth.rate * label as f64;
     let y = truth.mean + truth.sigma * (signal + draws.normal());
@@ -259,7 +229,7 @@ enum Grouping {
 }
 
 fn table((_, header, row): Model, grouping: Grouping, seed: u64) -> String {
-    let draws = &mut Draws(StdRng::seed_from_u64(seed));
+    let draws = &mut Random::new(seed);
     let (population, spread) = (Truth::of_population(draws), draws.log_uniform(0.05, 2.0));
     let (groups, most_rows) = match grouping {
         Grouping::None => (1, 30.0),

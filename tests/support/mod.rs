@@ -10,7 +10,7 @@ use std::process::{Command, Output};
 
 use conjugate::host::Report;
 use conjugate_study::{Count, Options, Study, keys, shell_line};
-use conjugate_world::{Memory, Templates};
+use conjugate_world::{Memory, Png, Stream, Templates, World};
 use serde_json::Value;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -249,4 +249,25 @@ pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
 /// The ends of an estimate's interval.
 pub fn ends(estimate: &Value) -> [f64; 2] {
     [0, 1].map(|end| estimate["interval"][end].as_f64().unwrap())
+}
+
+/// A world without the grid check, which has no part in an answer and would take most of a simulation's time.
+pub struct Draft(pub Memory);
+
+impl World for Draft {
+    fn open(&self, path: &Path) -> std::io::Result<Stream<'_>> {
+        self.0.open(path)
+    }
+
+    fn templates(&self, overrides: Option<&Path>) -> conjugate_world::Result<Templates> {
+        self.0.templates(overrides)
+    }
+
+    fn png(&self, svg: &str, letters: &str) -> conjugate_world::Result<Png> {
+        self.0.png(svg, letters)
+    }
+
+    fn is_draft(&self) -> bool {
+        true
+    }
 }

@@ -45,6 +45,8 @@ pub enum Noise {
     Ar1,
     /// Rows vary more than their known errors, or than counts and proportions would by themselves.
     Extra,
+    /// It is Student's t with four degrees of freedom, so that outliers count for little.
+    Heavy,
 }
 
 impl Spec {
@@ -146,6 +148,13 @@ impl Spec {
         self.changed(|spec| spec.assumptions.pool = true)
     }
 
+    /// Answers with this very model. Otherwise, if it fails a check, a model that asks the same question
+    /// without that fault gives the answer, and the results say so under `repair`.
+    #[must_use]
+    pub fn as_stated(self) -> Self {
+        self.changed(|spec| spec.assumptions.as_stated = true)
+    }
+
     /// Learns this kind of noise.
     #[must_use]
     pub fn noise(self, noise: Noise) -> Self {
@@ -154,6 +163,7 @@ impl Spec {
                 Noise::Growing => NoiseKind::Growing,
                 Noise::Ar1 => NoiseKind::Ar1,
                 Noise::Extra => NoiseKind::Extra,
+                Noise::Heavy => NoiseKind::Heavy,
             })
         })
     }

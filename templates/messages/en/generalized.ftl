@@ -45,8 +45,8 @@ answer-extra-counts = Rows with the same inputs may differ by more than chance, 
 answer-sigma-heavy = The noise has heavy tails, on a scale of about { $estimate } ({ $level } interval { $low } to { $high }).
 answer-discounted = { $count ->
     [0] No row lies so far from the fit that it counts for much less than the others.
-    [1] One row lies far from the fit. Its line, with how much it counts beside a usual row, is { $lines }.
-   *[other] { $count } rows lie far from the fit. Their lines, each with how much it counts beside a usual row, are { $lines }.
+    [1] One row lies far from the fit, and counts for only a share of a usual row: line { $lines }.
+   *[other] { $count } rows lie far from the fit, and each counts for only a share of a usual row: lines { $lines }.
 }
 answer-discounted-sample = Only a sample and the farthest rows of this long table were searched.
 

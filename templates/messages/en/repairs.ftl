@@ -8,8 +8,8 @@ repair-noise-mismatch = The rows differ by more than their given errors explain,
 repair-small-groups = Chance alone can explain much of the differences among these { $value } groups, so this answer lets them inform each other.
 repair-yes-no-response = { $y } is only ever 0 or 1, and a line can leave that range. So this answer comes from a logistic regression, whose curve is a probability.
 repair-clustered = { $sizes ->
-    [even] The { $rows } rows are { $groups } values of { $column } with { $size } rows each, and rows that share one resemble each other.
-    [uneven] The { $rows } rows come from { $groups } values of { $column }, and rows that share one resemble each other.
+    [even] The { $rows } rows cover { $groups } values of { $column }, { $size } times each, and rows that share a value resemble each other.
+    [uneven] The { $rows } rows cover { $groups } values of { $column }, and rows that share a value resemble each other.
    *[untold] Rows that share a value of { $column } resemble each other.
 } This answer allows for that, with { $differ ->
     [slopes] a level and a slope

@@ -11,10 +11,10 @@ use crate::results::{
 };
 use crate::rows::{Place, Role, Sample};
 
-/// A row is named if it counts for less than this, which it does from about 2.9 σ on. Normal noise puts
-/// about one row in seventy so far out, so the limit falls in a longer table.
+/// A row is named if it counts for less than this, which in a short table is a half. A longer one has more
+/// rows so far out by chance, so there the limit falls.
 fn least_weight(rows: u64) -> f64 {
-    5.0 / (4.0 + 2.8 * (rows as f64).max(20.0).ln())
+    5.0 / (4.0 + 2.0 * (rows as f64).max(20.0).ln())
 }
 
 /// Under heavy noise, the rows at hand that count for little, with their weights, the least first.

@@ -222,11 +222,12 @@ impl Data {
     }
 
     fn ln_likelihood(&self, (w, sigma): ([f64; 3], f64)) -> f64 {
-        let squares: f64 = self
-            .rows
-            .iter()
-            .map(|(features, y, precision)| precision * (y - dot(features, &w)).powi(2))
-            .sum();
+        // This is the grid's inner loop, and written out it is quick in an unoptimised build too.
+        let mut squares = 0.0;
+        for &([a, b, c], y, precision) in &self.rows {
+            let residual = y - (a * w[0] + b * w[1] + c * w[2]);
+            squares += precision * (residual * residual);
+        }
         -0.5 * squares / (sigma * sigma) + self.count * ln_normal(0.0, sigma) - self.ln_sigmas
     }
 

@@ -68,8 +68,18 @@ fn quantities(scene: &Scene<'_>, in_probabilities: bool) -> Vec<(String, Band)> 
     let (words, results) = (scene.words, &scene.outcome.results);
     let difference = |comparison: &Comparison| {
         let mut pair = [&comparison.first, &comparison.second];
-        let sign = if pair.is_sorted() { 1.0 } else { -1.0 };
-        pair.sort();
+        // Two models may list a pair in different orders. A control comes second.
+        pair.sort_by_key(|&name| {
+            (
+                Some(name) == scene.outcome.spec.questions.control.as_ref(),
+                name,
+            )
+        });
+        let sign = if *pair[0] == comparison.first {
+            1.0
+        } else {
+            -1.0
+        };
         let [first, second] = pair.map(|name| scene.label(name));
         let band = comparison
             .probability_difference
