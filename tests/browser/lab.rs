@@ -429,3 +429,12 @@ fn a_checkout_with_crlf_line_ends_packs_the_same_lab() {
         [checkout.join("lab.html"), file()].map(|path| std::fs::read(path).unwrap());
     assert!(packed == usual, "the two labs differ");
 }
+
+#[test]
+fn outcomes_beside_an_input_open_as_a_logistic_curve() {
+    let script = r"await enter('#data', 'dose,tested,died\n-0.86,5,0\n-0.3,5,1\n-0.05,5,3\n0.73,5,5');
+        return [one('#model').value, text('.answer')];";
+    let (model, answer): (String, String) = run(&start(Engine::Chromium), script);
+    assert_eq!(model, "logistic");
+    assert!(answer.contains("probability"), "{answer}");
+}

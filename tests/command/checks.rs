@@ -1,11 +1,9 @@
 //! The checks of a model against its rows: what they see, what they lead with, and their remedies.
 
 use std::fmt::Write;
-use std::io;
-use std::path::Path;
 
 use conjugate_distributions::{Gamma, Normal, Univariate};
-use conjugate_world::{Memory, Png, Result, Stream, Templates, World};
+use conjugate_world::Memory;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;

@@ -129,7 +129,7 @@ fn groups_are_compared_with_their_extra_noise() {
             .as_f64()
             .unwrap()
     };
-    assert!(chance("") < 0.01 && (0.2..0.5).contains(&chance("--noise extra")));
+    assert!(chance("--as-stated") < 0.01 && (0.2..0.5).contains(&chance("--noise extra")));
 }
 
 #[test]

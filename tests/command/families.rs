@@ -123,12 +123,11 @@ fn the_catalogue_is_what_report_families_lists() {
         .collect();
     assert_eq!(
         names,
-        Vec::from_iter(
-            catalogue()
-                .iter()
-                .map(|(name, ..)| *name)
-                .chain(["regression"])
-        )
+        Vec::from_iter(catalogue().iter().map(|(name, ..)| *name).chain([
+            "regression",
+            "logistic",
+            "poisson"
+        ]))
     );
     assert_holds(
         &listed[1],

@@ -155,7 +155,7 @@ fn a_prediction_is_in_the_responses_own_units_and_takes_labels() {
 
 #[test]
 fn a_prediction_over_degrees_is_their_weighted_average() {
-    let spec = Spec::new("regression").x("water").y("yield");
+    let spec = Spec::new("regression").x("water").y("yield").as_stated();
     let chance = |degrees| {
         let fit = fit(&spec.clone().degrees(degrees), harvest()).unwrap();
         let next = fit

@@ -31,19 +31,46 @@ fn promised(mut results: Value) -> Value {
     results
 }
 
-fn assert_unchanged(format: u32, study: &str) {
+/// A copy of the samples of a `format`, and what the release made of one `study` among them.
+fn sample(format: u32, study: &str) -> (Scratch, Value) {
     let scratch = Scratch::copy_of(&format!("tests/frozen/format-{format}"));
     let frozen = serde_json::from_str(&scratch.read(&format!("{study}.results.json"))).unwrap();
+    (scratch, promised(frozen))
+}
+
+fn assert_unchanged(format: u32, study: &str) {
+    let (scratch, frozen) = sample(format, study);
     assert_holds(
         &scratch.json(&format!("build {study}.toml --lang en")),
-        &promised(frozen),
+        &frozen,
         1e-6,
     );
 }
 
 #[test]
 fn a_study_file_with_every_key_gives_the_same_results_under_the_same_names() {
-    assert_unchanged(1, "study");
+    let (scratch, mut frozen) = sample(1, "study");
+    let build = || scratch.json("build study.toml --lang en");
+    // Over a range of degrees these are averages. The sample holds those of the best degree alone.
+    let curve = frozen["analyses"]["curve"].as_object_mut().unwrap();
+    let of_best = ["predictions", "inversions"].map(|key| (key, curve.remove(key).unwrap()));
+    let results = build();
+    assert_holds(&results, &frozen, 1e-6);
+
+    let study = scratch.read("study.toml");
+    scratch.write(
+        "study.toml",
+        study.replace(r#"degree = "1..3""#, "degree = 1"),
+    );
+    let alone = build();
+    for (key, frozen) in of_best {
+        assert_holds(&alone["analyses"]["curve"][key], &frozen, 1e-6);
+        assert_ne!(
+            results["analyses"]["curve"][key],
+            alone["analyses"]["curve"][key]
+        );
+        assert!(results["analyses"]["curve"][key].is_array());
+    }
 }
 
 #[test]

@@ -126,8 +126,8 @@ fn growing_noise_reads_a_small_amount_closely() {
         let x = 5f64.powi(row as i32 / 4);
         format!("{x},{}", 2.0 * x + (0.1 * x).hypot(0.5) * scatter(row))
     }));
-    let [plain, growing] =
-        ["", "--noise growing"].map(|noise| scratch.json(&format!("{FIT} --invert 50 {noise}")));
+    let [plain, growing] = ["--as-stated", "--noise growing"]
+        .map(|noise| scratch.json(&format!("{FIT} --invert 50 {noise}")));
     assert!(width(&plain["inversions"][0]["interval"]) > 100.0);
     assert!(width(&growing["inversions"][0]["interval"]) < 12.0);
     assert_holds(
@@ -301,7 +301,6 @@ fn options_that_do_not_go_together_are_refused() {
         ("--next 2", "without --noise ar1"),
         ("--select --degree 21", "at most 20"),
         ("--select --prior empirical", "g="),
-        ("--select --invert 3", "one model"),
         ("--replicates 3", "goes with"),
         ("--flat-intercept", "alpha="),
     ] {

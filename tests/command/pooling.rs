@@ -15,7 +15,7 @@ fn number(value: &Value) -> f64 {
 #[test]
 fn one_success_in_one_trial_leads_only_until_the_advice_is_followed() {
     let scratch = Scratch::with_data(CLINICS);
-    let apart = scratch.json(&format!("{FIT} --group clinic"));
+    let apart = scratch.json(&format!("{FIT} --group clinic --as-stated"));
     assert!(warning_codes(&apart).contains(&"small-groups"));
     assert!(number(&apart["groups"][0]["probability_best"]) > 0.6);
 

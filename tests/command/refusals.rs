@@ -74,6 +74,17 @@ fn what_is_unknown_is_met_with_what_exists() {
         2,
         &["poisson", "gamma-poisson"],
     );
+    for (name, ours) in [
+        ("t.test", "use `normal`"),
+        ("ANOVA", "use `regression`"),
+        ("binomial", "use `beta-binomial`"),
+    ] {
+        scratch.refuses(
+            &format!("fit {name} data.csv --y count"),
+            2,
+            &[ours, "gamma-poisson"],
+        );
+    }
     scratch.refuses(
         "fit gamma-poisson data.csv --y count --prior a=1,b=2",
         2,

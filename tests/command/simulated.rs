@@ -219,6 +219,24 @@ const REGRESSIONS: &[Model] = &[
     ("regression --x x --y y --degree 0..3", "x,z,f,y", line),
     ("regression --formula 'y ~ x + z + f'", "x,z,f,y", line),
     ("regression --x x --y y --noise ar1", "x,z,f,y", line),
+    ("regression --x x --y y --noise heavy", "x,z,f,y", line),
+    ("logistic --x x --y y", "x,y", |draws, truth| {
+        let x = draws.normal();
+        let odds = truth.p / (1.0 - truth.p) * (truth.shape * x).exp();
+        format!(
+            "{},{}",
+            measured(x),
+            draws.binomial(1.0, odds / (1.0 + odds))
+        )
+    }),
+    ("poisson --x x --y y", "x,y", |draws, truth| {
+        let x = draws.normal();
+        format!(
+            "{},{}",
+            measured(x),
+            draws.poisson(truth.rate * (truth.p * x).exp())
+        )
+    }),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -63,6 +63,7 @@ pub fn still(name: &str, charts: Vec<Chart>) -> Block {
         caption,
         frames: vec![frame(charts)],
         slider: None,
+        doubt: None,
     })
 }
 
@@ -82,6 +83,7 @@ pub fn sliding(name: &str, frame: impl Fn(usize) -> Frame) -> Block {
         caption,
         frames: (0..25).map(described).collect(),
         slider: Some(slider),
+        doubt: None,
     })
 }
 
@@ -377,11 +379,11 @@ pub fn lesson(text: &str) -> Page {
     };
     let blocks = vec![
         Block::Answer(vec!["The rate is about 2.11 per second, and lies between 1.60 and 2.69 with 95% probability.".to_owned(), owned()]),
-        Block::Figure(Figure { name: "posterior".to_owned(), caption: owned(), frames: vec![frame; 2], slider: Some(slider) }),
+        Block::Figure(Figure { name: "posterior".to_owned(), caption: owned(), frames: vec![frame; 2], slider: Some(slider), doubt: Some(owned()) }),
         Block::Warning(Warning { code: "overdispersion".to_owned(), finding: owned(), advice: owned(), command: Some("report fit normal '<b>.csv' --y '```'".to_owned()) }),
         Block::Heading(owned()),
         Block::Prose(format!("The prior $\\mathrm{{Beta}}(a, b)$ acts as *earlier* flips of {}. $$p(\\theta) \\propto \\theta^{{a-1}}$$\n\n| a | b |\n|--|--|\n| 1 | 2 |", conjugate_world::escape::markdown(text))),
-        Block::Table(Exhibit { name: "summary".to_owned(), caption: owned(), table: table(text) }),
+        Block::Table(Exhibit { name: "summary".to_owned(), caption: owned(), table: table(text), doubt: Some(owned()) }),
         Block::Formulas(vec![
             Formula { label: owned(), general: r"\mathrm{Gamma}(a + \sum y_i, b + \sum t_i)".to_owned(), substituted: Some(r"\mathrm{Gamma}(58, 27.5)".to_owned()) },
             Formula { label: "Precision".to_owned(), general: r"\frac{1}{\tau_n^2} = \frac{1}{\tau_0^2} + \frac{n}{\sigma^2}".to_owned(), substituted: Some(r"\frac{1}{\tau_n^2} = \frac{1}{0.25^2} + \frac{30}{0.3^2} = 16 + 333.3 = 349.3, \quad \tau_n \approx 0.054".to_owned()) },

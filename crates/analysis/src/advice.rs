@@ -6,7 +6,7 @@ use conjugate_spec::values::Mark;
 
 use crate::listing::Listing;
 use crate::plan::Plan;
-use crate::results::Warning;
+use crate::results::{Rank, Warning};
 use crate::rules;
 
 const QUESTIONS: [Field; 22] = [
@@ -69,4 +69,8 @@ pub fn settle(plan: &Plan<'_>, warning: &mut Warning, mut remedy: Spec, listing:
         .filter(|&field| stated.has(field) && !remedy.has(field));
     warning.dropped = dropped.map(|field| plan.name(field)).collect();
     warning.remedy = Some(Box::new(remedy));
+    // Only the likely cause is worth giving up a question for, and only its message says so.
+    if warning.rank == Rank::Symptom && !warning.dropped.is_empty() {
+        warning.withdraw_remedy();
+    }
 }

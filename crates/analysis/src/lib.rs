@@ -17,6 +17,7 @@ mod column_kinds;
 mod engine;
 mod excerpt;
 mod extremes;
+mod familiar;
 mod family;
 mod fit;
 mod forest;

@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::listing::Listing;
 use crate::outcome::Outcome;
 use crate::plan::{Context, Plan, Table};
-use crate::{advice, given, regression, repair, resume, rules};
+use crate::{advice, familiar, given, regression, repair, resume, rules};
 
 pub fn models() -> Vec<Listing> {
     catalogue::listings()
@@ -23,8 +23,10 @@ pub fn listing(name: &str) -> std::result::Result<Listing, String> {
         .find(|listing| listing.name == name)
         .ok_or_else(|| {
             let known = Vec::from_iter(models().iter().map(|listing| listing.name));
+            let hint = familiar::hint(name)
+                .map_or(String::new(), |hint| format!(" For that, use {hint}."));
             format!(
-                "there is no model `{name}`; the models are {}",
+                "there is no model `{name}`.{hint} The models are {}",
                 known.join(", ")
             )
         })

@@ -431,7 +431,11 @@ fn columns(
         let fault = match names.len() {
             // The formula names these, once it has been read.
             _ if has_formula && matches!(role, Role::Y | Role::X) => None,
-            0 if required => Some(format!("{model} needs this column")),
+            0 if required => Some(match (model.as_str(), role) {
+                ("poisson", Role::X) => "poisson needs this column; the model for a single rate is gamma-poisson".to_owned(),
+                ("logistic", Role::X) => "logistic needs this column; the model for a single proportion is beta-bernoulli or beta-binomial".to_owned(),
+                _ => format!("{model} needs this column"),
+            }),
             0 => continue,
             _ if !required && !signature.optional().any(|optional| optional == role) => {
                 Some(format!("{model} has no use for this column"))

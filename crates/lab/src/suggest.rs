@@ -262,6 +262,19 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
         .filter(|(y, n)| within(y, n) && !are_opposites(y, n));
     let share = |(y, n)| ("share", "beta-binomial", vec![("y", y), ("trials", n)]);
     let named_pair = pairs.clone().find(|(_, n)| Some(*n) == trials);
+    // An input tells more than a label does, so a curve comes before a single share or rate.
+    let input_beside = |used: [&Profile; 2]| {
+        let is_input = |own: &&Profile| own.distinct > 2 && !used.contains(own);
+        amounts.iter().copied().find(is_input)
+    };
+    found.extend(
+        named_pair
+            .and_then(|(y, n)| {
+                let roles = vec![("y", y), ("trials", n), ("x", input_beside([y, n])?)];
+                Some(("share-curve", "logistic", roles))
+            })
+            .filter(|_| labels.is_empty()),
+    );
     found.extend(named_pair.map(share));
     let parts = |columns: &[_]| {
         let roles = Vec::from_iter(columns.iter().map(|&column| ("y", column)));
@@ -318,14 +331,30 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
         };
         found.push(("life", "gamma-weibull", vec![("y", time), (key, ending)]));
     }
-    if let Some(time) = time.filter(|own| !is_called(own, &["time"])) {
-        found.extend(
-            counts
-                .iter()
-                .find(|y| y.name != time.name)
-                .map(|&y| ("rate", "gamma-poisson", vec![("y", y), ("exposure", time)])),
-        );
+    if let Some(time) = time.filter(|own| !is_called(own, &["time"]))
+        && let Some(&y) = counts.iter().find(|y| y.name != time.name)
+    {
+        found.push(("rate", "gamma-poisson", vec![("y", y), ("exposure", time)]));
+        found.extend(input_beside([y, time]).map(|x| {
+            (
+                "rate-curve",
+                "poisson",
+                vec![("y", y), ("exposure", time), ("x", x)],
+            )
+        }));
     }
+    // A response is usually typed last, so only there does a column of 0 and 1 come before the amounts.
+    let chance = outcomes.last().and_then(|&y| {
+        Some((
+            "chance",
+            "logistic",
+            vec![("y", y), ("x", input_beside([y, y])?)],
+        ))
+    });
+    let ends_in_outcome = columns
+        .last()
+        .is_some_and(|last| last.kind == Kind::Number && is_outcome(last));
+    found.extend(chance.clone().filter(|_| ends_in_outcome));
     let y = called(&["y"]).or(amounts.last().copied());
     let inputs = those(&|own| own.kind != Kind::Label && !is_outcome(own) && Some(own) != y);
     found.extend(
@@ -349,6 +378,7 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
             .last()
             .map(|&y| ("outcome", "beta-bernoulli", vec![("y", y)])),
     );
+    found.extend(chance.filter(|_| !ends_in_outcome));
     found.extend(
         y.filter(|y| counts.contains(y))
             .map(|y| ("count", "gamma-poisson", vec![("y", y)])),

@@ -113,9 +113,10 @@ fn blame_of(
         let rest = rows.without(&model.tainted_by(outliers, rows));
         is_sound(&judge(model, &model.statistics(&rest), &rest))
     };
-    // The far end of a skewed distribution is no mistake.
-    let has_better_model =
-        findings(verdicts).any(|(fault, one)| *fault == Fault::Shape && one.remedy.is_some());
+    // The far end of a skewed distribution is no mistake. But rows that also bend the curve are more than that.
+    let has_better_model = findings(verdicts)
+        .any(|(fault, one)| *fault == Fault::Shape && one.remedy.is_some())
+        && findings(verdicts).all(|(fault, _)| *fault != Fault::WrongCurve);
     match is_sound(verdicts) || !has_better_model && is_sound_without() {
         true => Fault::StrayRows,
         false => Fault::FarRows,
