@@ -60,7 +60,9 @@ fn a_study_file_with_every_key_gives_the_same_results_under_the_same_names() {
     let study = scratch.read("study.toml");
     scratch.write(
         "study.toml",
-        study.replace(r#"degree = "1..3""#, "degree = 1"),
+        study
+            .replace(r#"degree = "1..3""#, "degree = 1")
+            .replace("alphas = [0.01]", ""),
     );
     let alone = build();
     for (key, frozen) in of_best {

@@ -413,6 +413,7 @@ fn advice_keeps_the_questions_and_never_leads_back() {
         )
     });
     let skewed = table("y", 90, 12, |_, random| random.normal().exp().to_string());
+    let worn = table("y", 90, 12, |_, random| random.gamma(6.0).to_string());
     for (data, line, kept) in [
         (
             &bent_fan,
@@ -435,7 +436,7 @@ fn advice_keeps_the_questions_and_never_leads_back() {
             "--quantile",
         ),
         (
-            &skewed,
+            &worn,
             "gamma-exponential data.csv --y y --exceeds 3",
             "--exceeds",
         ),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::checkable::{Checkable, Statistics};
 use super::finding::{Finding, Verdict};
+use super::outlier::Outliers;
 use super::rows::CheckedRows;
 use super::{
     autocorrelation, excess_zeros, influential_row, lack_of_fit, noise_mismatch, outlier,
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::results::Fault;
 use crate::results::{Check, CheckOutcome, CheckReport, Estimate, Rank, Warning};
-use crate::rows::{Place, Sample};
+use crate::rows::Sample;
 
 /// It gives no verdict if its check does not apply to the model.
 type Judge = fn(&dyn Checkable, &Statistics, &CheckedRows) -> Option<Verdict>;
@@ -48,15 +49,26 @@ pub fn diagnose(model: &dyn Checkable, sample: &Sample, estimates: &[Estimate]) 
     }
     if matches!(statistics.lone_row, Some(Ok(_))) {
         let found = outlier::search(model, sample, &rows, estimates);
-        let ranked = |(places, warning): (Vec<Place>, Warning)| {
+        let ranked = |outliers: Outliers| {
+            let fault = blame_of(&outliers, model, &rows, &verdicts);
+            if fault == Fault::StrayRows && outliers.are_alike {
+                let others = verdicts
+                    .iter_mut()
+                    .flat_map(|(_, verdict)| verdict)
+                    .flatten();
+                others
+                    .filter(|(fault, _)| *fault == Fault::WrongCurve)
+                    .for_each(|(fault, _)| *fault = Fault::Pattern);
+            }
             (
-                blame_of(&places, model, &rows, &verdicts),
+                fault,
                 model
                     .remedy(Check::Outlier, &rows, &statistics)
-                    .added_to(warning),
+                    .added_to(outliers.warning),
             )
         };
-        verdicts.push((Check::Outlier, found.map(|found| found.map(ranked))));
+        let verdict = found.map(|found| found.map(ranked));
+        verdicts.push((Check::Outlier, verdict));
     }
 
     let mut outcomes = BTreeMap::new();
@@ -103,20 +115,19 @@ fn judge(
 
 /// Outliers are the cause if the other checks pass without them, and otherwise a symptom.
 fn blame_of(
-    outliers: &[Place],
+    outliers: &Outliers,
     model: &dyn Checkable,
     rows: &CheckedRows,
     verdicts: &[(Check, Verdict)],
 ) -> Fault {
     let is_sound = |verdicts: &[(Check, Verdict)]| findings(verdicts).next().is_none();
     let is_sound_without = || {
-        let rest = rows.without(&model.tainted_by(outliers, rows));
+        let rest = rows.without(&model.tainted_by(&outliers.places, rows));
         is_sound(&judge(model, &model.statistics(&rest), &rest))
     };
-    // The far end of a skewed distribution is no mistake. But rows that also bend the curve are more than that.
-    let has_better_model = findings(verdicts)
-        .any(|(fault, one)| *fault == Fault::Shape && one.remedy.is_some())
-        && findings(verdicts).all(|(fault, _)| *fault != Fault::WrongCurve);
+    // The far end of a skewed distribution is no mistake.
+    let has_better_model = !outliers.are_alike
+        && findings(verdicts).any(|(fault, one)| *fault == Fault::Shape && one.remedy.is_some());
     match is_sound(verdicts) || !has_better_model && is_sound_without() {
         true => Fault::StrayRows,
         false => Fault::FarRows,

@@ -10,6 +10,9 @@ use crate::rows::{Place, Role, Sample};
 /// Among fewer rows there is no saying which is the odd one.
 const FEWEST_FOR_OUTLIERS: usize = 4;
 
+/// The ratio within which the misses of several outliers count as the same.
+const ALIKE: f64 = 1.3;
+
 /// A row that sets a line's slope by itself is no outlier, and passes every other check.
 pub fn judge(_: &dyn Checkable, statistics: &Statistics, _: &CheckedRows) -> Option<Verdict> {
     judged(&statistics.lone_row, |line| {
@@ -26,13 +29,20 @@ pub fn judge(_: &dyn Checkable, statistics: &Statistics, _: &CheckedRows) -> Opt
     })
 }
 
-/// The places of the outliers, and the warning about them.
+pub struct Outliers {
+    pub places: Vec<Place>,
+    /// Whether several rows miss by about the same amount, as another population does. Where a curve
+    /// bends away, or a tail is long, each row misses by more than the last.
+    pub are_alike: bool,
+    pub warning: Warning,
+}
+
 pub fn search(
     model: &dyn Checkable,
     sample: &Sample,
     checked: &CheckedRows,
     estimates: &[Estimate],
-) -> Result<Option<(Vec<Place>, Warning)>, SkipReason> {
+) -> Result<Option<Outliers>, SkipReason> {
     let fitted = checked.one_by_one()?.len();
     if fitted < FEWEST_FOR_OUTLIERS {
         return Err(SkipReason::TooFewRows);
@@ -115,5 +125,17 @@ pub fn search(
             "effect",
             Quantity::Text(if matters { "large" } else { "small" }.to_owned()),
         );
-    Ok(Some((places, Warning { lines, ..warning })))
+    let misses = Vec::from_iter(found.iter().filter_map(|one| {
+        Some(rows.cell(Role::Y, one.row)? - one.expected.lower.midpoint(one.expected.upper))
+    }));
+    let is_like_worst = |miss: &f64| (ALIKE.recip()..ALIKE).contains(&(miss / misses[0]));
+    let is_past_fit = |one: &f64| one.abs() > worst.expected.width();
+    Ok(Some(Outliers {
+        are_alike: places.len() > 1
+            && misses
+                .iter()
+                .all(|miss| is_like_worst(miss) && is_past_fit(miss)),
+        places,
+        warning: Warning { lines, ..warning },
+    }))
 }
