@@ -183,7 +183,7 @@ fn rates(model: &str, law: Law, rows: u32, sets: u64) -> Vec<(&'static str, f64)
         "overdispersion",
         "noise-mismatch",
     ];
-    let study = study(&format!("{model} data.csv --y y"));
+    let study = study(&format!("{model} data.csv --y y --as-stated"));
     let tripped = |seed| {
         let world = Draft(Memory::default().with_file("data.csv", text(law, rows, seed)));
         let warnings = conjugate::host::analyse(&study.analyses[0], &world)
