@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +75,7 @@ def test_typed_rows_need_no_table() -> None:
         ({"formula": "y ~ x", "level": 2}, cj.SpecError, "level: cannot use `2`"),
         ({"formula": "y ~ x", "select": "no"}, cj.SpecError, "select: expected true or false"),
         ({"formula": "y ~ x", "lang": "fr"}, cj.SpecError, "neither en nor ko"),
+        ({"x": "x", "y": pd.Series(LINE["y"])}, cj.SpecError, "y: give the name of a column"),
         ({"formula": "y ~ z"}, cj.DataError, r'no column "z".*\n  y ~ z\n      \^'),
         ({"formula": "y ~ x", "where": "x > 9"}, cj.DataError, "In Python, --where is `where=`"),
     ],
@@ -96,6 +98,8 @@ def test_a_doubt_is_a_warning_at_the_callers_line_with_a_remedy_that_runs() -> N
     assert [str(own.message) for own in caught] == [str(own) for own in fit.warnings]
     doubt = pickle.loads(pickle.dumps(fit.warnings[0]))
     assert doubt.code == "lack-of-fit"
+    with warnings.catch_warnings(action="error"):
+        fit.predict({"x": [0]})
     mended = cj.fit(data=table, **doubt.remedy)
     assert doubt.code not in [own.code for own in mended.warnings]
 

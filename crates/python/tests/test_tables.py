@@ -152,6 +152,12 @@ def test_times_keep_their_instant_and_zone_across_a_change_of_clocks(
     assert_same_rows(fit.results, expected)
 
 
+def test_a_period_is_its_first_day() -> None:
+    months = pd.period_range("2024-01", periods=8, freq="M")
+    fit = cj.fit("regression", pd.DataFrame({"x": months, "y": Y}), formula="y ~ x")
+    assert medians(fit)["x"] == pytest.approx(np.polyfit(months.to_timestamp().dayofyear, Y, 1)[0])
+
+
 def test_decimals_masks_and_strided_arrays_are_numbers() -> None:
     masked = np.ma.masked_array([*Y, 50.0], mask=[False] * 8 + [True])
     for y in (

@@ -156,7 +156,8 @@ class Fit:
 
         The columns are the numbers of the JSON's `predictions`: `mean`, `sd`, `lower` and `upper` for a
         new observation, and `epistemic_sd`, `epistemic_lower` and `epistemic_upper` for the curve. A
-        transformed response adds columns that start with `own_units_`.
+        transformed response adds columns that start with `own_units_`. A number that the JSON gives as
+        null, such as the sd of tails too heavy for one, is a missing value.
 
         Each call fits the model again with the option `predict`, so ask for all rows at once.
 
@@ -170,10 +171,16 @@ class Fit:
 
         from . import _tables
 
+        if isinstance(data, str | os.PathLike):
+            raise DataError(
+                "read the file into a table first, or give `fit` its path as `predict=`"
+            )
         first, native = self._parts()
         kept = {key: own for key, own in first.options.items() if key not in NOT_FOR_PREDICTING}
         request = first._replace(sources=[*first.sources], options=kept, unreadable=[])
         rows = request.add_table(data, "predict")
+        if rows == 0:
+            raise DataError("predict: the table has no rows")
         again = Fit(request, request.run())
         old, new = (_part(own, _label(group)) for own in (json.loads(native.json), again.results))
         if old["parameters"] != new["parameters"]:
@@ -184,10 +191,10 @@ class Fit:
                 f"predict: an input is missing in {rows - len(predictions)} of the {rows} rows; "
                 "fill those in, or drop them"
             )
-        known = {str(doubt) for doubt in self.warnings}
-        for doubt in again.warnings:
-            if str(doubt) not in known:
-                warnings.warn(doubt, stacklevel=2)
+        known = {own["message"] for own in self.results["warnings"]}
+        for warning in again.results["warnings"]:
+            if warning["message"] not in known:
+                warnings.warn(_doubt(warning), stacklevel=2)
         cells = [dict(_numbers(own)) for own in predictions]
         names = dict.fromkeys(name for row in cells for name in row)
         order = sorted(names, key=lambda name: ("own_units" in name, "epistemic" in name))
@@ -227,6 +234,9 @@ def _is_table(value: Any) -> bool:
 
 
 def _label(group: Any) -> str | None:
+    """The label that a column's cell has, in which a number has no needless `.0`."""
+    if isinstance(group, float) and group.is_integer():
+        return str(int(group))
     return None if group is None else str(group)
 
 

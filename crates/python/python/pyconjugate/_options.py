@@ -47,6 +47,8 @@ def find(keyword: str) -> Option:
 
 def plain(option: Option, value: Any) -> Any:
     """The value as a study file would hold it: truths and texts, in lists and tables."""
+    if option.placeholder.startswith("COL") and type(value).__name__ == "Series":
+        raise SpecError(f"{option.name}: give the name of a column of the data, and not its cells")
     if isinstance(value, Mapping) and "NAME=" in option.placeholder:
         return [f"{name}={_plain(own)}" for name, own in value.items()]
     if isinstance(value, range) and option.name == "degree":
@@ -86,6 +88,9 @@ def keywords(arguments: list[str]) -> dict[str, Any]:
             found[keyword] = True
             continue
         text = value if has_value else next(words)
+        # A table in memory stood in for this file, under the option's own name.
+        if option.placeholder == "FILE" and text == option.name:
+            continue
         if keyword not in found:
             found[keyword] = text
         elif isinstance(found[keyword], list):

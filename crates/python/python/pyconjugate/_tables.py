@@ -95,7 +95,9 @@ def _frame(data: Any) -> nw.DataFrame[Any]:
 
 
 def _of_series(series: nw.Series[Any]) -> Column | None:
-    dtype = series.dtype
+    dtype, native = series.dtype, series.to_native()
+    if str(getattr(native, "dtype", "")).startswith("period["):
+        return _of_values(series.name, native.dt.to_timestamp())
     if dtype.is_integer():
         ends = (series.min(), series.max()) if series.count() else ()
         if any(abs(int(end)) > LARGEST_EXACT for end in ends):
