@@ -54,5 +54,5 @@ def assert_same(ours: Any, theirs: Any, ignored: tuple[str, ...] = (), path: str
 
 
 def assert_same_rows(ours: Any, theirs: Any) -> None:
-    """The same for a table in memory, whose warnings count rows and not lines, and name no file."""
-    assert_same(ours, theirs, ignored=("lines", "message", "try"))
+    """The same for a table in memory, whose results count rows and not lines, and name no file."""
+    assert_same(ours, theirs, ignored=("line", "lines", "message", "try"))

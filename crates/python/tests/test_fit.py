@@ -134,6 +134,16 @@ def test_predictions_are_the_commands_for_known_and_new_groups(
     assert predicted[["lower", "upper"]].to_numpy() == pytest.approx(intervals)
 
 
+def test_a_repaired_model_is_the_one_that_predicts() -> None:
+    table = pd.read_csv(SEEDLINGS)
+    repaired = cj.fit("regression", table, formula="height ~ week")
+    assert repaired.results["repair"]["code"] == "clustered"
+    stated = cj.fit("regression", table, formula=repaired.results["repair"]["options"][1])
+    assert repaired.predict(table[:2]).to_numpy() == pytest.approx(
+        stated.predict(table[:2]).to_numpy()
+    )
+
+
 def test_a_prediction_of_a_logarithm_is_also_in_the_columns_units() -> None:
     predicted = cj.fit("regression", LINE, formula="log(y) ~ x").predict({"x": [3]})
     assert predicted["own_units_upper"] == pytest.approx(np.exp(predicted["upper"]))
@@ -157,9 +167,7 @@ def test_predicting_warns_outside_the_data_and_refuses_gaps_and_changed_files(
 
 def test_each_group_is_asked_by_its_label() -> None:
     table = pd.read_csv(SEEDLINGS)
-    fit = cj.fit(
-        "regression", table[["height", "week", "light"]], formula="height ~ week", group="light"
-    )
+    fit = cj.fit("regression", table, formula="height ~ week", group="light", as_stated=True)
     shade = table[table.light == "shade"]
     slope, intercept = np.polyfit(shade.week, shade.height, 1)
     assert fit.parameter("week", group="shade").median == pytest.approx(slope)

@@ -108,7 +108,7 @@ def test_categories_that_are_numbers_or_months_are_still_categories() -> None:
 
 def test_numbers_that_look_like_dates_are_numbers() -> None:
     x = np.array([20240101, 20240115, 20240201, 20240215, 20240301, 20240315, 20240401, 20240415])
-    slope = medians(cj.fit("regression", {"x": x, "y": Y}, formula="y ~ x"))["x"]
+    slope = medians(cj.fit("regression", {"x": x, "y": Y}, formula="y ~ x", as_stated=True))["x"]
     assert slope == pytest.approx(np.polyfit(x - x[0], Y, 1)[0])
 
 
@@ -155,7 +155,9 @@ def test_times_keep_their_instant_and_zone_across_a_change_of_clocks(
 def test_a_period_is_its_first_day() -> None:
     months = pd.period_range("2024-01", periods=8, freq="M")
     fit = cj.fit("regression", pd.DataFrame({"x": months, "y": Y}), formula="y ~ x")
-    assert medians(fit)["x"] == pytest.approx(np.polyfit(months.to_timestamp().dayofyear, Y, 1)[0])
+    assert medians(fit)["x"] == pytest.approx(
+        np.polyfit(months.to_timestamp().day_of_year, Y, 1)[0]
+    )
 
 
 def test_decimals_masks_and_strided_arrays_are_numbers() -> None:
@@ -178,6 +180,14 @@ def test_a_long_table_is_read_alike_in_blocks_with_and_without_gaps() -> None:
     y[39_000] = np.inf
     with pytest.raises(cj.DataError, match='row 39001, column "y"'):
         cj.fit("normal", {"y": y}, y="y")
+
+
+def test_a_mark_for_a_missing_value_is_noticed_in_any_block() -> None:
+    y = np.random.default_rng(0).normal(2000, 10, size=40_000)
+    y[39_999] = -999
+    with pytest.raises(cj.DataError, match="row 40000.*-999 looks like a mark"):
+        cj.fit("normal", {"y": y}, y="y")
+    assert cj.fit("normal", {"y": y}, y="y", missing=-999).results["rows"] == 39_999
 
 
 def test_a_column_of_other_things_matters_only_if_it_is_used() -> None:
