@@ -163,6 +163,32 @@ fn hull(intervals: impl Iterator<Item = Interval>) -> Interval {
 /// Points tried from each landmark to the next when looking for peaks.
 const SCAN_STEPS: u32 = 8;
 
+impl<D: Univariate> Mixture<D> {
+    /// Parts that overlap have landmarks close together, and a scan through all of them would take time
+    /// that is quadratic in the parts. So one is skipped if another lies near it on its own part's scale.
+    fn shape(&self) -> Shape<'_, Self> {
+        let mut marks = Vec::new();
+        for (_, part) in self.active() {
+            let (own, support) = (part.landmarks(), part.support());
+            for (index, &x) in own.iter().enumerate() {
+                let neighbours = [index.wrapping_sub(1), index + 1]
+                    .into_iter()
+                    .filter_map(|other| own.get(other));
+                let spacing = neighbours.map(|other| (other - x).abs()).reduce(f64::min);
+                let is_edge = x == support.lower || x == support.upper;
+                marks.push((x, spacing.filter(|_| !is_edge).unwrap_or(0.0)));
+            }
+        }
+        marks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        marks.dedup_by(|(x, spacing), (kept, _)| *x - *kept < 0.25 * *spacing);
+        Shape::scan_between(
+            self,
+            marks.into_iter().map(|(x, _)| x).collect(),
+            SCAN_STEPS,
+        )
+    }
+}
+
 impl<D: Univariate> Univariate for Mixture<D> {
     fn support(&self) -> Interval {
         hull(self.active().map(|(_, d)| d.support()))
@@ -183,7 +209,7 @@ impl<D: Univariate> Univariate for Mixture<D> {
     fn mode(&self) -> Option<f64> {
         match self.only() {
             Some(only) => only.mode(),
-            None => Shape::scan(self, SCAN_STEPS).mode(),
+            None => self.shape().mode(),
         }
     }
 
@@ -228,7 +254,7 @@ impl<D: Univariate> Univariate for Mixture<D> {
     fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
         match self.only() {
             Some(only) => only.hdr(level),
-            None => Shape::scan(self, SCAN_STEPS).hdr(level),
+            None => self.shape().hdr(level),
         }
     }
 

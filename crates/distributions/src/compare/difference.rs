@@ -11,6 +11,9 @@ use crate::error::Error;
 use crate::univariate::shape::Shape;
 use crate::univariate::{Interval, Tail, Univariate, moment, search};
 
+/// Only heavy tails leave any density where the two peaks are this many widths apart.
+const APART: f64 = 4.0;
+
 /// The distribution of A − B for independent continuous A and B, by quadrature.
 ///
 /// Its probabilities are accurate to 1e-9.
@@ -104,15 +107,14 @@ impl<'a> Difference<'a> {
                 shift.abs(),
                 Interval::new(wide.lower, wide.upper - shift.abs()),
             );
-            let hints = [
-                start[0][0],
-                start[0][1],
-                start[1][1] - gap,
-                start[1][2] - gap,
-            ];
-            table::ln_integral_over(range, &hints, |y| {
-                lower.ln_density(y) + upper.ln_density(y + gap)
-            })
+            let ln_integrand = |y| lower.ln_density(y) + upper.ln_density(y + gap);
+            let peaks = [start[0], start[1].map(|x| x - gap)];
+            let widths = (peaks[0][2] - peaks[0][0]) + (peaks[1][2] - peaks[1][0]);
+            if wide == Interval::REAL && (peaks[0][1] - peaks[1][1]).abs() > APART * widths {
+                return table::ln_integral_around(peaks, ln_integrand);
+            }
+            let hints = [peaks[0][0], peaks[0][1], peaks[1][1], peaks[1][2]];
+            table::ln_integral_over(range, &hints, ln_integrand)
         })
     }
 

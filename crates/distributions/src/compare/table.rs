@@ -67,6 +67,27 @@ pub(super) fn ln_integral_over(
     )
 }
 
+/// The same over the whole line, for an integrand with two narrow peaks far apart. Each is given as
+/// three points across it. One rule for both would need a fine step all the way between them.
+pub(super) fn ln_integral_around(
+    peaks: [[f64; 3]; 2],
+    ln_integrand: impl Fn(f64) -> f64,
+) -> Result<f64> {
+    let middle = peaks[0][1].midpoint(peaks[1][1]);
+    let [first, second] = peaks.map(|peak| {
+        let sign = (peak[1] - middle).signum();
+        let hints = peak.map(|x| sign * (x - middle));
+        ln_integral_over(Interval::POSITIVE, &hints, |distance| {
+            ln_integrand(middle + sign * distance)
+        })
+    });
+    let (first, second) = (first?, second?);
+    Ok(match first.max(second) {
+        f64::NEG_INFINITY => first,
+        top => top + (-(first - second).abs()).exp().ln_1p(),
+    })
+}
+
 /// A table of `exact` on each side of its `cusp`, if it has one. `None` unless they agree.
 pub(super) fn checked(
     exact: &dyn Univariate,

@@ -24,6 +24,9 @@ pub struct StudentT {
     location: f64,
     scale: f64,
     dof: f64,
+    /// The log density at the centre, which costs far more than the rest of a density.
+    #[serde(skip)]
+    ln_peak: f64,
 }
 
 deserialize_through!(StudentT::new => StudentT { location: f64, scale: f64, dof: f64 });
@@ -38,6 +41,7 @@ impl StudentT {
             location: parameter("location", location).finite()?,
             scale: parameter("scale", scale).positive()?,
             dof: parameter("dof", dof).positive()?,
+            ln_peak: ln_half_step(0.5 * dof) - 0.5 * LN_TAU - scale.ln(),
         })
     }
 
@@ -89,7 +93,7 @@ impl Univariate for StudentT {
         } else {
             2.0 * (distance.ln() - self.scale.ln()) - self.dof.ln()
         };
-        ln_half_step(0.5 * self.dof) - 0.5 * (LN_TAU + (self.dof + 1.0) * ln_base) - self.scale.ln()
+        self.ln_peak - 0.5 * (self.dof + 1.0) * ln_base
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {

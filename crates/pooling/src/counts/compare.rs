@@ -3,6 +3,8 @@
 //! The chance of complete pooling puts a pole where the two are equal, so each side of it has a
 //! table of its own.
 
+use std::sync::LazyLock;
+
 use conjugate_distributions::{Interval, Link, Mixture, Tabulated, Univariate};
 
 use super::Counts;
@@ -16,11 +18,19 @@ const TOLERANCE: f64 = 3e-6;
 /// Two nearly normal beliefs this many sds from meeting a line never do.
 const NEVER: f64 = 12.0;
 
+/// Up to this count, a density's textbook form keeps nine digits. It needs far fewer logarithms.
+const MOST_PLAIN: f64 = 1e5;
+
+/// A product of two numbers whose logarithms are within this is still a float.
+const PLAIN_RANGE: f64 = 300.0;
+
 /// One group's belief given one population, with what every point needs of it.
 #[derive(Clone, Copy)]
 struct Given<L> {
     belief: L,
     ln_peak: f64,
+    /// The textbook form of its density, unless that would lose digits.
+    plain: Option<[f64; 3]>,
     /// These two say where the density bends, which for a count near zero is far above its mean.
     mean: f64,
     sd: f64,
@@ -88,6 +98,12 @@ impl<L: Law> Given<L> {
         Self {
             belief,
             ln_peak: belief.ln_peak(),
+            plain: (belief
+                .exponents()
+                .iter()
+                .all(|&count| count < MOST_PLAIN || count.is_infinite())
+                && belief.centre().abs() < PLAIN_RANGE)
+                .then(|| belief.textbook_form()),
             mean: mean.min(1e100),
             sd: variance.sqrt().min(1e100),
         }
@@ -128,7 +144,7 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
     let ln_reach = ln_room - ln_slope;
     let ln_unreached = if is_ratio { ln_speed } else { ln_shift };
     let ln_sum = |a: f64, b: f64| a.max(b) + (-(a - b).abs()).exp().ln_1p();
-    let integrand = |z: f64| {
+    let careful = |z: f64| {
         let ln_left = if is_bounded { -softplus(z) } else { 0.0 };
         let ln_x = ln_reach + z + ln_left;
         let ln_rest = if is_bounded {
@@ -149,6 +165,46 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
         };
         let links = [ln_x - ln_rest, ln_y - (ln_room + ln_left)];
         (lower.ln_density(links[0]) + upper.ln_density(links[1]) + ln_jacobian).exp()
+    };
+
+    // The same integrand, where nothing is so far out that it must be kept in logarithms.
+    let is_in_range = [ln_reach, ln_unreached]
+        .iter()
+        .all(|ln| ln.abs() < PLAIN_RANGE);
+    let forms = lower.plain.zip(upper.plain).filter(|_| is_in_range);
+    let (reach, unreached) = (ln_reach.exp(), ln_unreached.exp());
+    let integrand = |z: f64| {
+        let Some((of_lower, of_upper)) = forms.filter(|_| z.abs() < PLAIN_RANGE) else {
+            return careful(z);
+        };
+        let odds = z.exp();
+        let (left, ln_left) = match is_bounded {
+            true => ((1.0 + odds).recip(), -(1.0 + odds).ln()),
+            false => (1.0, 0.0),
+        };
+        let (x, ln_x) = (reach * odds * left, ln_reach + z + ln_left);
+        let (y, ln_y, ln_jacobian) = match is_ratio {
+            true => (odds * left, z + ln_left, ln_speed),
+            false => {
+                let ln_y = (x + unreached).ln();
+                (x + unreached, ln_y, ln_shift - ln_y)
+            }
+        };
+        let (seconds, ln_rest) = match is_bounded {
+            true => {
+                let ln_rest = (unreached + reach * left).ln();
+                ([ln_rest, ln_room + ln_left], ln_rest)
+            }
+            false => ([x, y], 0.0),
+        };
+        let ln_density = |[constant, a, b]: [f64; 3], ln_value: f64, second: f64| {
+            constant + a * ln_value + b * second
+        };
+        (ln_density(of_lower, ln_x, seconds[0])
+            + ln_density(of_upper, ln_y, seconds[1])
+            + ln_jacobian
+            - ln_rest)
+            .exp()
     };
 
     // Start where two normal beliefs would meet the line, in the upper one's units.
@@ -175,23 +231,34 @@ fn convolved<L: Law>(upper: &Given<L>, lower: &Given<L>, line: Line) -> f64 {
     trapezoid(integrand, centre, 3.0 * (width / stretch).min(1.0))
 }
 
+/// The trapezoid rule goes so many of its first steps each way, and halves them so many times at most.
+const FURTHEST: i32 = 80;
+const HALVINGS: i32 = 5;
+const FINEST_STEP: f64 = 1.0 / 64.0;
+
 /// The integral over the whole line by the trapezoid rule in t, where z = centre + scale · sinh t.
 fn trapezoid(f: impl Fn(f64) -> f64, centre: f64, scale: f64) -> f64 {
+    // Every t is a whole number of the finest steps, so its sinh and cosh are looked up.
+    static HYPERBOLIC: LazyLock<Vec<[f64; 2]>> = LazyLock::new(|| {
+        let all = (0..=FURTHEST << HALVINGS).map(|index| f64::from(index) * FINEST_STEP);
+        all.map(|t| [t.sinh(), t.cosh()]).collect()
+    });
+    let hyperbolic = &HYPERBOLIC[..];
     let term = |t: f64| {
-        let (up, down) = (0.5 * scale * t.exp(), 0.5 * scale * (-t).exp());
-        f(centre + up - down) * (up + down)
+        let [sinh, cosh] = hyperbolic[(t.abs() / FINEST_STEP) as usize];
+        f(centre + scale * sinh.copysign(t)) * scale * cosh
     };
-    let (mut step, mut sum) = (0.5, term(0.0));
+    let (mut step, mut sum) = (FINEST_STEP * f64::from(1 << HALVINGS), term(0.0));
     let mut ends = [0_i32; 2];
     for (end, sign) in ends.iter_mut().zip([-1, 1]) {
         let mut last = f64::INFINITY;
-        while last > 1e-8 * sum && end.abs() < 80 {
+        while last > 1e-8 * sum && end.abs() < FURTHEST {
             *end += sign;
             last = term(step * f64::from(*end));
             sum += last;
         }
     }
-    for _ in 0..5 {
+    for _ in 0..HALVINGS {
         let between: f64 = (ends[0]..ends[1])
             .map(|i| term(step * (f64::from(i) + 0.5)))
             .sum();

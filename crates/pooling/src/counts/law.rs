@@ -55,6 +55,10 @@ pub(crate) trait Law: Copy + Debug + Send + Sync + 'static {
     fn coefficients(self, origin: f64) -> [f64; 2];
     fn offsets(origin: f64, v: f64) -> [f64; 2];
 
+    /// The c, a and b that make the log density of v equal c + a ln x + b ln(1 − x) at a proportion x,
+    /// or c + a ln x + b x at a rate.
+    fn textbook_form(self) -> [f64; 3];
+
     /// The mean and variance of the value.
     fn moments(self) -> (f64, f64);
 

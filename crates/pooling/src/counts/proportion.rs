@@ -100,6 +100,15 @@ impl Law for Proportion {
         })
     }
 
+    fn textbook_form(self) -> [f64; 3] {
+        let Self { a, b } = self;
+        [
+            self.ln_peak() + a * (b / a).ln_1p() + b * (a / b).ln_1p(),
+            a,
+            b,
+        ]
+    }
+
     fn moments(self) -> (f64, f64) {
         let total = self.a + self.b;
         let mean = self.a / total;

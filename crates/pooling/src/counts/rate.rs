@@ -111,6 +111,15 @@ impl Law for Rate {
         [v - origin, -(v - origin).min(600.0).exp_m1()]
     }
 
+    fn textbook_form(self) -> [f64; 3] {
+        let Self { shape, ln_mean } = self;
+        [
+            self.ln_peak() + shape * (1.0 - ln_mean),
+            shape,
+            -shape * (-ln_mean).exp(),
+        ]
+    }
+
     fn moments(self) -> (f64, f64) {
         let mean = self.ln_mean.exp();
         (mean, mean * mean / self.shape)
