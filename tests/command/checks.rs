@@ -140,6 +140,21 @@ fn an_outlier_is_named_and_kept_and_the_answer_without_it_is_given() {
 }
 
 #[test]
+fn three_rounded_points_on_a_line_do_not_make_the_fourth_an_outlier() {
+    let results = fit(&Scratch::with_data("x,y\n0,0\n1,11\n2,22\n3,30\n"), LINE);
+    assert_eq!(warning_codes(&results), [""; 0]);
+}
+
+#[test]
+fn growing_noise_is_not_taken_for_a_bend() {
+    let fan: Law = |rng, x, _| x + (0.02 + x.powi(4)) * normal(rng);
+    for seed in 0..8 {
+        let results = table(fan, 100, seed).json("fit regression data.csv --x x --y y --as-stated");
+        assert_eq!(warning_codes(&results)[0], "unequal-noise", "{seed}");
+    }
+}
+
+#[test]
 fn one_bad_row_is_found_beyond_the_sample() {
     let scratch = table(
         |rng, x, _| 3.0 * x + normal(rng) + 40.0 * f64::from(x == 0.75),

@@ -168,9 +168,8 @@ fn the_default_interval_holds_the_truth_where_the_stated_one_does_not() {
     for fault in FAULTS.iter().filter(|fault| fault.name.contains(&variant)) {
         for (index, &strength) in fault.strengths.iter().enumerate() {
             let cells = [30, 100, 1000].map(|rows| {
-                // Sound tables are quick, and have the narrowest bounds to keep. Long tables are slow.
-                let sets =
-                    if index == 0 { 4 * sets } else { sets } / if rows == 1000 { 4 } else { 1 };
+                // Sound tables are quick, and have the narrowest bounds to keep.
+                let sets = if index == 0 { 4 * sets } else { sets };
                 let [stated, default, repaired] = shares(fault, rows, strength, sets);
                 let allowance = |share: f64| 2.0 * (share * (1.0 - share) / sets as f64).sqrt();
                 let holds = match index {

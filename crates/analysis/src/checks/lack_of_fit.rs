@@ -20,13 +20,16 @@ pub fn judge(
         if check.p_value >= rows.alarm || check.explained < 0.01 {
             return None;
         }
+        // Where the noise is largest, a flexible curve gains much by chasing it.
+        let is_fan =
+            matches!(&statistics.spread, Some(Ok(spread)) if spread.check.p_value < check.p_value);
         // A wandering series looks like a curve too, but more terms do not tame it.
         let order = autocorrelation::judge(model, statistics, rows);
         let is_plain = match order {
             Some(Ok(Some((Fault::Serial | Fault::Persistence, _)))) => {
                 model.is_tamed_by_more_terms(rows, check.explained)
             }
-            _ => check.explained > 0.25,
+            _ => check.explained > 0.25 && !is_fan,
         };
         let fault = if is_plain {
             Fault::WrongCurve

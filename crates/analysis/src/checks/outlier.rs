@@ -1,5 +1,7 @@
 //! Rows that lie far from what the others predict, or that decide the fit by themselves.
 
+use conjugate_distributions::Interval;
+
 use super::checkable::{Checkable, Statistics, judged};
 use super::finding::Verdict;
 use super::rows::CheckedRows;
@@ -9,6 +11,7 @@ use crate::rows::{Place, Role, Sample};
 
 /// Among fewer rows there is no saying which is the odd one.
 const FEWEST_FOR_OUTLIERS: usize = 4;
+const FEWEST_FOR_EXACT_FIT: usize = 8;
 
 /// The ratio within which the misses of several outliers count as the same.
 const ALIKE: f64 = 1.3;
@@ -59,10 +62,15 @@ pub fn search(
     } else {
         1e-4 * checked.alarm
     };
-    let found = model.outliers(
+    let mut found = model.outliers(
         &weighted(&|row| f64::from(row < fitted)),
         level / checked.total,
     )?;
+    // A few rounded values can agree exactly by chance, which says nothing against the next one.
+    let is_rest_exact = |expected: Interval| {
+        expected.width() <= 1e-9 * expected.upper.abs().max(estimates[0].interval.width())
+    };
+    found.retain(|one| fitted >= FEWEST_FOR_EXACT_FIT || !is_rest_exact(one.expected));
     let Some(worst) = found.first() else {
         return Ok(None);
     };

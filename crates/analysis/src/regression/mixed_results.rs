@@ -40,7 +40,8 @@ pub fn describe(model: &Regression<'_>, fit: &RegressionFit) -> Result<Option<Mi
                 .flat_map(|column| (0..groups).map(move |group| (index, group, column))),
         );
     }
-    let is_exact = places.len() * posterior.fixed().parts().count() <= MOST_EXACT;
+    let is_exact = places.len() * posterior.fixed().parts().count() <= MOST_EXACT
+        && !model.plan.context.world.is_draft();
     if !is_exact {
         // They are worked out once, before the threads that would each wait for them.
         posterior.effects(0)?;
