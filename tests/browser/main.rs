@@ -7,6 +7,7 @@
 mod driver;
 mod hosts;
 mod lab;
+mod lab_alone;
 mod lab_entries;
 mod lab_links;
 mod pages;

@@ -17,6 +17,28 @@ const ROWS_SHOWN: usize = 5;
 /// More columns of counts than this are unlikely to be the parts of one whole.
 const MOST_PARTS: usize = 6;
 
+/// Names of whole numbers that count no events.
+const MEASURED: [&str; 18] = [
+    "score",
+    "scores",
+    "mark",
+    "marks",
+    "grade",
+    "exam",
+    "test",
+    "quiz",
+    "midterm",
+    "final",
+    "age",
+    "height",
+    "weight",
+    "점수",
+    "성적",
+    "나이",
+    "키",
+    "몸무게",
+];
+
 /// Common names for the counts of an outcome, and for those of its opposite.
 const OPPOSITES: [(&[&str], &[&str]); 7] = [
     (
@@ -219,12 +241,9 @@ fn questions(columns: &[Profile]) -> Vec<Question<'_>> {
     };
     let (outcomes, labels) = (those(&is_outcome), those(&|own| own.kind == Kind::Label));
     let amounts = those(&|own| own.kind == Kind::Number && !is_outcome(own));
-    let counts = Vec::from_iter(
-        amounts
-            .iter()
-            .copied()
-            .filter(|own| all(own, |value| value >= 0.0 && value.fract() == 0.0)),
-    );
+    let counts = Vec::from_iter(amounts.iter().copied().filter(|own| {
+        all(own, |value| value >= 0.0 && value.fract() == 0.0) && !is_called(own, &MEASURED)
+    }));
     let called = |names: &[&str]| amounts.iter().copied().find(|own| is_called(own, names));
 
     let mut found: Vec<Question<'_>> = Vec::new();

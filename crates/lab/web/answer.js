@@ -5,7 +5,7 @@ import { choiceName, offers, reveal } from "./fields.js";
 import { warningBox } from "./notices.js";
 import { offerPoints } from "./points.js";
 import { followAdvice, setOption } from "./question.js";
-import { READING, TYPED, chosenModel, currentTable, edit, say, specOf, state } from "./state.js";
+import { READING, TYPED, chosenModel, currentTable, edit, say, specOf, state, typedTable } from "./state.js";
 
 /** @typedef {{ fragment: string, data: "held" | "withheld" | "too-large" }} Link */
 /** @typedef {{ files: Record<string, string>, remedies: import("./state.js").Exercise[], plot: import("./points.js").Plot | null, command: string, study: string, link: Link }} Reply */
@@ -115,7 +115,7 @@ function exits(reply, isFull) {
     ["save-study", "study.toml", () => reply.study],
   ];
   const { file, typed } = state.entries;
-  if (!file && typed.text.trim()) files.push(["save-data", TYPED, () => typed.text]);
+  if (!file && typed.text.trim()) files.push(["save-data", TYPED, typedTable]);
   const saves = files.map(([key, name, content]) => Object.assign(button(say(key), () => download(name, content()), key), { disabled: !isFull }));
   return [make("h2", {}, say("exits")), make("p", { className: "saves" }, ...saves), make("p", { className: "hint" }, say("exits-hint")), ...linkFields(reply.link)];
 }

@@ -61,6 +61,24 @@ export function namesIn({ model, options }, option) {
   });
 }
 
+/**
+ * The words of the formula that must be columns, as far as can be told without a table.
+ * @param {Question} question
+ */
+export function namesInFormula(question) {
+  const formula = `${question.options.formula ?? ""}`.replace(/"[^"]*"|'[^']*'/g, " ");
+  const isName = (/** @type {RegExpExecArray} */ { 0: word, index }) => !/^[\d.]/.test(word) && !/^\s*(\(|=[^=])/.test(formula.slice(index + word.length));
+  return [...formula.matchAll(FORMULA_WORD)].filter(isName).map(([word, quoted]) => quoted ?? word);
+}
+
+/**
+ * A column's name as a formula has it.
+ * @param {string} name
+ */
+export function asTerm(name) {
+  return /^\p{L}[\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name}\``;
+}
+
 /** @param {Question} question */
 export function columnsInUse(question) {
   const words = [...`${question.options.formula ?? ""}`.matchAll(FORMULA_WORD)].map(([word, quoted]) => quoted ?? word);
@@ -98,7 +116,7 @@ export function carriedOver(question, columns) {
   const inFormula = (/** @type {string} */ word, /** @type {string | undefined} */ quoted) => {
     const name = renamed(quoted ?? word);
     if (isSameName(name, quoted ?? word)) return word;
-    return /^\p{L}[\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name}\``;
+    return asTerm(name);
   };
   const entries = Object.entries(question.options).map(([option, values]) => {
     if (option === "formula") return [option, values.map((formula) => formula.replace(FORMULA_WORD, inFormula))];

@@ -2,6 +2,7 @@
 
 import { asListed, findColumn, isColumnOption, isSameName, namesIn, takesSeveral } from "./columns.js";
 import { button, labelled, make, menu } from "./dom.js";
+import { asBoxes, formulaOfBoxes } from "./formula.js";
 import { askSuggested, chooseModel, isAsked, setFiles, setOption } from "./question.js";
 import { READING, chosenModel, currentTable, say, state } from "./state.js";
 
@@ -33,7 +34,7 @@ export function choiceName(value) {
 /** @param {Spec} spec */
 function severalColumns(spec) {
   const columns = state.survey?.columns ?? [];
-  const [ticked, outcomes] = [spec.name, "y"].map((option) => namesIn(state.entries.question, option).map((name) => findColumn(columns, name)?.name ?? name));
+  const [ticked, outcomes] = [spec.name, "y"].map((option) => namesIn(asBoxes(state.entries.question), option).map((name) => findColumn(columns, name)?.name ?? name));
   // A column that the table lacks is listed too, so that it can be unticked.
   const names = [...new Set([...columns.map((column) => column.name), ...ticked])];
   const labels = names.map((name, index) => {
@@ -63,7 +64,9 @@ function fileField(spec) {
 
 /** @param {Spec} spec */
 export function field(spec) {
-  const [id, values] = [`option-${spec.name}`, state.options[spec.name] ?? []];
+  const { question } = state.entries;
+  const otherView = { y: asBoxes(question).options.y, formula: [formulaOfBoxes(question)] }[spec.name];
+  const [id, values] = [`option-${spec.name}`, state.options[spec.name] ?? otherView ?? []];
   if (spec.isPath) return fileField(spec);
   if (spec.count === "Switch") {
     const box = make("input", { type: "checkbox", id, checked: values.length > 0 });
@@ -108,6 +111,15 @@ export function fold(heading, specs) {
   return specs.length > 0 && details;
 }
 
+/** While the formula is being typed its part of the form is not drawn again, so the boxes are set to follow it. */
+export function followFormula() {
+  for (const spec of state.catalogue.options.filter(({ name }) => ["y", "x", "degree"].includes(name))) {
+    const box = document.getElementById(`option-${spec.name}`)?.closest(".field");
+    const fresh = box && field(spec);
+    if (fresh) box.replaceWith(fresh.querySelector(".field") ?? fresh);
+  }
+}
+
 /** Lists under each fold's heading the options that are set inside it, so that none applies unseen. */
 export function describeFolds() {
   const { options } = state;
@@ -144,7 +156,7 @@ export function questionFields() {
     const isNeedless = spec.heading === "columns" && !state.survey;
     const isRare = state.model === "regression" && ["sigma", "known", "above"].includes(spec.name);
     const isSet = spec.name in state.options && !["prior", "label", "unit"].includes(spec.name) && spec.heading !== "teaching";
-    const isInvited = (spec.name === "pool" && "group" in state.options) || (spec.name === "given" && !state.survey) || (spec.name === "time" && `${state.options.noise}` === "ar1");
+    const isInvited = (spec.name === "formula" && chosenModel()?.options.includes("x") && !isNeedless) || (spec.name === "pool" && "group" in state.options) || (spec.name === "given" && !state.survey) || (spec.name === "time" && `${state.options.noise}` === "ar1");
     return isSet || isInvited || (COMMON.includes(spec.name) && !isNeedless && !isRare);
   };
   const rest = taken.filter((spec) => !isUsual(spec));

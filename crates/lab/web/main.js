@@ -1,10 +1,12 @@
 /* Builds the form, and keeps the answer in step with it. */
 
 import { markStale, showFault, showReply, withControls } from "./answer.js";
+import { columnsInUse, namesInFormula } from "./columns.js";
 import { button, fill, keepingFocus, make, menu, part } from "./dom.js";
-import { describeFolds, fold, questionFields } from "./fields.js";
+import { describeFolds, fold, followFormula, questionFields } from "./fields.js";
 import { parseLink } from "./link.js";
 import { clearNotices, showNotice, showRefusal } from "./notices.js";
+import { goToAnswer, watchAnswer } from "./peek.js";
 import { priorFields } from "./prior.js";
 import { followTable } from "./question.js";
 import { Runner } from "./runner.js";
@@ -23,6 +25,8 @@ const [clerk, drafts, fulls] = [new Runner(), new Runner(), new Runner((share) =
 /** Each change has a number, so that an old result never replaces a newer one. */
 let [latest, shown] = [0, 0];
 let isTableUnread = true;
+/** The button that was last pressed in the answer or in a message. The change that it makes takes it away. @type {Element | null} */
+let pressed = null;
 
 /**
  * @param {Runner} runner
@@ -106,6 +110,7 @@ function drawForm(source = "") {
       fill(part("more"), ...headed("more", folded));
     }
   });
+  if (source === "option-formula") followFormula();
   describeFolds();
 }
 
@@ -151,6 +156,8 @@ function show(turn, reply, isFull) {
   if (reply.error) markStale(true);
   else showReply(reply, isFull);
   if (turn !== latest) return false;
+  if (pressed && !pressed.isConnected && document.activeElement === document.body) goToAnswer();
+  if (isFull || reply.error) pressed = null;
   passTrial();
   showPhase(isFull || reply.error ? "idle" : "checking");
   return !reply.error;
@@ -160,6 +167,13 @@ function passTrial() {
   // A file leaves the typed table where it was. A link or a lesson does not.
   if (state.isOnTrial && !state.entries.file && !state.past.at(-1)?.lesson) showNotice("replaced");
   state.isOnTrial = false;
+}
+
+/** A link without its data still says which table it is for. */
+function neededColumns() {
+  const { question } = state.entries;
+  const names = question.isGuessed ? [] : [...new Set([...namesInFormula(question), ...columnsInUse(question)])];
+  return names.length > 0 && make("p", { id: "needed" }, say("needs-columns", names.join(", ")));
 }
 
 /** @param {string} [source] the id of the control that is being typed in or dragged */
@@ -180,7 +194,7 @@ async function refresh(source = "") {
     showFault(null);
     markStale(false);
     fill(part("exits"));
-    fill(part("answer"), make("h1", {}, say("title")), make("p", { className: "lead" }, say(state.entries.question.isGuessed || table ? "welcome" : "needs-table")));
+    fill(part("answer"), make("h1", {}, say("title")), make("p", { className: "lead" }, say(table ? "needs-question" : state.entries.question.isGuessed ? "welcome" : "needs-table")), !table && neededColumns());
     passTrial();
     return showPhase("idle");
   }
@@ -252,6 +266,7 @@ addEventListener("keydown", (event) => {
   if (event.shiftKey) redo();
   else undo();
 });
+addEventListener("click", ({ target }) => (pressed = target instanceof Element ? target.closest("main button") : null), true);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   if (!event.dataTransfer?.files.length) return;
@@ -261,6 +276,7 @@ addEventListener("drop", (event) => {
 addEventListener("hashchange", followLink);
 
 fill(part("form"), ...["steps", "table", "preview", "reading", "question", "prior", "more"].map((id) => make("section", { id })));
+watchAnswer();
 const stored = storedEntries();
 if (stored) amend(stored.entries);
 // After a reload, the link in the address is older than the work that was done on it.

@@ -1,6 +1,7 @@
 /* Changes to the question. One that gives way is put aside with its settings, which return when it does. */
 
 import { asListed, carriedOver, columnsInUse, isColumnOption, isSameName, namesIn, takesSeveral } from "./columns.js";
+import { asBoxes, optionsBefore } from "./formula.js";
 import { showNotice } from "./notices.js";
 import { amend, edit, isReading, modelOf, only, specOf, state, withReading } from "./state.js";
 
@@ -83,7 +84,7 @@ export function askSuggested(suggestion) {
 
 /** @param {string} model */
 export function chooseModel(model) {
-  const { question } = state.entries;
+  const question = modelOf(model)?.options.includes("x") ? state.entries.question : asBoxes(state.entries.question);
   const options = only(question.options, (name) => !isSetting(name) && modelOf(model)?.options.includes(name));
   const outcomes = namesIn(question, "y");
   if (options.y) options.y = takesSeveral(model, "y") ? outcomes.map(asListed) : outcomes.slice(0, 1);
@@ -105,10 +106,11 @@ export function followAdvice({ model, options }) {
  * @param {string} [source] the id of the control that is being typed in or dragged
  */
 export function setOption(name, values, source) {
-  if (JSON.stringify(values) === JSON.stringify(state.options[name] ?? [])) return;
+  const isUntickedInput = name === "x" && "formula" in state.options;
+  if (!isUntickedInput && JSON.stringify(values) === JSON.stringify(state.options[name] ?? [])) return;
   const changed = (/** @type {Options} */ options) => only({ ...options, [name]: values }, (own) => own !== name || values.length);
   if (isReading(name)) return edit(withReading(changed(state.reading)), source);
-  const question = { ...state.entries.question, options: changed(state.entries.question.options), isGuessed: false };
+  const question = { ...state.entries.question, options: changed(optionsBefore(state.entries.question, name, values.length > 0)), isGuessed: false };
   if (!isSetting(name)) question.columns = state.survey?.columns ?? question.columns;
   if (name === "y") question.options = withOutcomeAlone(question);
   edit({ question, ...withReading(readingFor(question.options)) }, source);

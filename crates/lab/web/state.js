@@ -215,9 +215,14 @@ export function load({ model, options, data }, lesson = "") {
   tryOut({ ...BLANK, typed: { text: data ?? "", reading: only(options, isReading) }, question, lesson });
 }
 
+/** The text in the box as a table. A bare "7/20" or "7 of 20" is a row of successes and trials. */
+export function typedTable() {
+  return state.entries.typed.text.replace(/^\s*(\d+)\s*(?:\/|of|out of)\s*(\d+)\s*$/i, "successes,trials\n$1,$2\n");
+}
+
 /** @returns {[name: string, content: Blob | null] | null} */
 export function currentTable() {
   const { file, typed } = state.entries;
   if (file) return [file.name, file.content];
-  return typed.text.trim() ? [TYPED, new Blob([typed.text])] : null;
+  return typed.text.trim() ? [TYPED, new Blob([typedTable()])] : null;
 }
