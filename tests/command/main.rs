@@ -8,6 +8,7 @@ mod contrasts;
 mod course;
 mod decisions;
 mod derive;
+mod exercises;
 mod extra_noise;
 mod families;
 mod figure;

@@ -351,14 +351,13 @@ fn table(first: &str) -> Table {
 
 pub fn page(name: &str, blocks: Vec<Block>) -> Page {
     Page {
-        lab: None,
-        console: Default::default(),
         name: name.to_owned(),
         title: "How often does the coin land heads?".to_owned(),
         summary: "A Beta prior meets twenty flips.".to_owned(),
         part: Some("One parameter".to_owned()),
         blocks,
         results: "{}\n".to_owned(),
+        ..Page::default()
     }
 }
 

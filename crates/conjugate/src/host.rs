@@ -102,12 +102,14 @@ pub fn run_all(studies: &[Study], output: &Output, world: &dyn World) -> Result<
         .iter()
         .map(|words| {
             let pages = in_parallel(&analysed, |(study, outcomes)| {
-                let exercise = (has_lab && study.links_to_lab)
+                let page = present::page(study, outcomes, words, Medium::Page)?;
+                // The lab would work the solution out.
+                let exercise = (has_lab && study.links_to_lab && !page.is_students_copy)
                     .then(|| exercise(&study.analyses[0], &outcomes[0], world, words.language()))
                     .flatten();
                 Ok(Page {
                     lab: exercise.map(|own| own.fragment(words.language())),
-                    ..present::page(study, outcomes, words, Medium::Page)?
+                    ..page
                 })
             })?;
             Ok(Edition { words, pages })

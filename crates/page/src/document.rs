@@ -2,6 +2,8 @@
 //!
 //! Every `String` here is plain text that each format escapes, unless its doc says otherwise.
 
+use std::path::PathBuf;
+
 use conjugate_chart::Chart;
 
 /// One study in one language.
@@ -16,6 +18,10 @@ pub struct Page {
     pub part: Option<String>,
     /// The fragment of a link that opens its first analysis in the lab.
     pub lab: Option<String>,
+    /// The folder in which its prose's images are.
+    pub home: PathBuf,
+    /// Whether it is an exercise without its solutions, whose results must not be published.
+    pub is_students_copy: bool,
     pub blocks: Vec<Block>,
     /// The text of `results.json`.
     pub results: String,
@@ -40,6 +46,9 @@ pub enum Block {
     Heading(String),
     /// Markdown with `$LaTeX$`, `$$LaTeX$$` and tables. HTML in it is shown as text.
     Prose(String),
+    /// The blocks from here to the next `EndOfSolution` are folded away.
+    Solution,
+    EndOfSolution,
     Warning(Warning),
     Figure(Figure),
     Table(Exhibit),

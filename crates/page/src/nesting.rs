@@ -14,9 +14,10 @@ const MOST_VALUE_ITEMS: usize = 10_000_000;
 /// In MiniJinja's units, of which a macro's call takes about five and an `include` ten.
 const MOST_RECURSION: usize = 120;
 
-const BLOCKS: [&str; 9] = [
+const BLOCKS: [&str; 10] = [
     "if",
     "claim",
+    "solution",
     "for",
     "with",
     "macro",

@@ -126,7 +126,7 @@ pub fn read(world: &dyn World, path: &Path, name: String, command: String) -> Re
         summary: top.take("summary")?,
         part: top.take("part")?,
         order: top.take("order")?,
-        answer: top.take_template("answer")?,
+        answer: top.take_answer()?,
         prose: top.take_prose(world, home)?,
         lineage: top.take_lineage()?,
         links_to_lab: top.take("lab-link")?.unwrap_or(false),
@@ -227,6 +227,16 @@ impl Keys {
                 .origin
                 .blame("lesson", "expected a lesson's name, or false")),
         }
+    }
+
+    /// `false` is the same as an empty text, and `true` as no key.
+    fn take_answer(&mut self) -> Result<Option<Prose>> {
+        match self.values.get("answer") {
+            Some(Value::Boolean(true)) => return Ok(None),
+            Some(Value::Boolean(false)) => drop(self.values.insert("answer".to_owned(), "".into())),
+            _ => {}
+        }
+        self.take_template("answer")
     }
 
     fn take_template(&mut self, key: &str) -> Result<Option<Prose>> {

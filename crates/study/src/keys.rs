@@ -6,6 +6,7 @@ use conjugate_spec::values::{self, BasisKind, Best, NoiseKind};
 use conjugate_spec::{Field, FromWritten, Spec};
 
 use crate::flag::{Count, Flag, Key, flags, keys};
+use crate::solutions::Solutions;
 
 /// The heading of the options that name columns.
 pub const COLUMNS: &str = "Columns";
@@ -196,6 +197,7 @@ pub const OUTPUT: &[&Flag] = &[
     LANG.flag,
     TEMPLATES.flag,
     BASE_URL.flag,
+    SOLUTIONS.flag,
 ];
 
 keys! {
@@ -225,5 +227,7 @@ keys! {
         TEMPLATES: Option<PathBuf> = One("templates", "DIR", values::path);
         /// Where the output folder will be served, for the images of LMS fragments
         BASE_URL: Option<String> = One("base-url", "URL", values::parse);
+        /// `omit` writes a student's copy of each exercise, in which no file holds a solution [default: fold]
+        SOLUTIONS: Option<Solutions> = One("solutions", "fold|omit", values::parse);
     }
 }

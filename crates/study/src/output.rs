@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::keys;
 use crate::options::Options;
+use crate::solutions::Solutions;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Output {
@@ -12,6 +13,7 @@ pub struct Output {
     pub lang: Vec<String>,
     pub templates: Option<PathBuf>,
     pub base_url: Option<String>,
+    pub solutions: Option<Solutions>,
 }
 
 impl Output {
@@ -22,6 +24,7 @@ impl Output {
             lang: options.get(keys::LANG),
             templates: options.get(keys::TEMPLATES),
             base_url: options.get(keys::BASE_URL),
+            solutions: options.get(keys::SOLUTIONS),
         }
     }
 
@@ -42,6 +45,7 @@ impl Output {
             },
             templates: self.templates.or(fallback.templates),
             base_url: self.base_url.or(fallback.base_url),
+            solutions: self.solutions.or(fallback.solutions),
         }
     }
 }

@@ -23,7 +23,7 @@ pub struct Study {
     pub part: Option<Text>,
     /// Its place in the reading order.
     pub order: Option<i64>,
-    /// The page's opening, in place of the first analysis's answer.
+    /// The page's opening, in place of the first analysis's answer. If it is empty, the page has none.
     pub answer: Option<Prose>,
     pub prose: Option<Prose>,
     pub lineage: Lineage,
@@ -44,6 +44,10 @@ impl Study {
         options: Options,
         command: String,
     ) -> Result<Self> {
+        if options.has("solutions") {
+            let cause = "only a study's prose has solutions, so this goes with `report build`";
+            return Err(Origin::default().blame("solutions", cause));
+        }
         let spec = options
             .spec(model)
             .map_err(|(key, cause)| Origin::default().blame(key, cause))?;

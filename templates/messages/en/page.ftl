@@ -15,6 +15,7 @@ page-next = Next
 page-figure-number = Figure { $number }.
 page-table-number = Table { $number }.
 page-table = Table
+page-solution = Solution
 page-warning = Warning.
 page-advice = What to do.
 page-passed = Arithmetic checked.

@@ -24,6 +24,7 @@ mod regression;
 mod repair;
 mod scene;
 mod sentence;
+mod solutions;
 mod stale;
 mod unfitted;
 mod warnings;
@@ -120,11 +121,22 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
     let exhibits = sections.iter().flat_map(|section| &section.exhibits);
     let figures = exhibits.map(|(name, _)| name.clone()).collect();
     let paths = PrivatePaths::of(study);
-    let context = Context::new(
+    let mut context = Context::new(
         &published.hiding(&paths),
         figures,
         study.lineage == Lineage::Lesson,
     );
+    let is_students_copy = solutions::is_students_copy(study);
+    context.omits_solutions = is_students_copy;
+    if let Some(answer) = study
+        .answer
+        .as_ref()
+        .filter(|_| solutions::are_in(&study.answer))
+    {
+        let cause =
+            "a solution belongs in the prose; for no opening answer, write `answer = false`";
+        return Err(Error::data(cause).at(answer.place.get(language)));
+    }
     let fill = |prose: &Option<_>| {
         let filled = prose
             .as_ref()
@@ -132,6 +144,7 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
         filled.transpose()
     };
     let answer = match fill(&study.answer)?.map(|filled| filled.plain()) {
+        _ if is_students_copy || solutions::has_no_answer(study, language) => Vec::new(),
         // A lesson words its own faults.
         Some(answer) if !answer.trim().is_empty() && study.lineage == Lineage::Lesson => {
             vec![answer]
@@ -143,13 +156,22 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
     let copied = stale::copied_lesson(study).map(|warning| published.add(main, warning));
     let failed = stale::failed_claims(study, &context).map(|warning| published.add(main, warning));
 
-    let mut blocks = vec![Block::Answer(answer.clone())];
+    let mut blocks = Vec::from_iter((!answer.is_empty()).then(|| Block::Answer(answer.clone())));
     blocks.extend(copied.map(Block::Warning));
-    let is_placed = |name: &String| pieces.contains(&Piece::Show(name.clone()));
-    blocks.extend(sections[0].take_first(|name| !is_placed(name)));
+    // In an exercise, whatever the prose does not place is a part of the solution.
+    let is_exercise = is_students_copy || solutions::are_in(&study.prose);
+    let mut rest = Vec::new();
+    if is_exercise {
+        rest.extend(sections.iter_mut().flat_map(Section::take_warnings));
+    } else {
+        let is_placed = |name: &String| pieces.contains(&Piece::Show(name.clone()));
+        blocks.extend(sections[0].take_first(|name| !is_placed(name)));
+    }
     for piece in &pieces {
         match piece {
             Piece::Markdown(text) => blocks.push(Block::Prose(text.clone())),
+            Piece::Solution => blocks.push(Block::Solution),
+            Piece::EndOfSolution => blocks.push(Block::EndOfSolution),
             Piece::Show(name) => blocks.extend(place(name, &mut sections).map_err(|error| {
                 error.at(study
                     .prose
@@ -158,20 +180,12 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             })?),
         }
     }
-    for (index, (scene, mut section)) in scenes.iter().zip(sections).enumerate() {
-        if index > 0 && !section.exhibits.is_empty() {
-            blocks.extend([
-                Block::Heading(scene.title()),
-                Block::Answer(answer::sentences(scene)),
-            ]);
-        }
-        blocks.extend(section.take_first(|_| true));
-        while !section.exhibits.is_empty() {
-            blocks.extend(section.take(Some(0)));
-        }
+    rest.extend(unplaced(&scenes, sections));
+    let end_of_prose = blocks.len();
+    if is_exercise && !rest.is_empty() {
+        rest = [vec![Block::Solution], rest, vec![Block::EndOfSolution]].concat();
     }
-    blocks.extend(scenes.iter().filter_map(model_checks::block));
-    blocks.extend(scenes.iter().filter_map(grid::check));
+    blocks.extend(rest);
     blocks.push(colophon::block(&scenes, &study.command));
 
     let mut console = Console {
@@ -186,6 +200,18 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
         }
     }
 
+    if is_students_copy {
+        blocks.truncate(end_of_prose);
+        // A doubt tells what is wrong with the model, which may be the very question.
+        for block in &mut blocks {
+            match block {
+                Block::Figure(figure) => figure.doubt = None,
+                Block::Table(table) => table.doubt = None,
+                _ => {}
+            }
+        }
+    }
+
     let own = |text: &Option<Text>| text.as_ref().map(|text| text.get(language).to_owned());
     let page = Page {
         name: study.name.clone(),
@@ -195,12 +221,34 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
             .unwrap_or_default(),
         part: own(&study.part),
         lab: None,
+        home: main.analysis.home.clone(),
+        is_students_copy,
         blocks,
         results: published.hiding(&paths).json()?,
         console,
     };
     words.check()?;
     Ok(page)
+}
+
+/// The figures, tables and warnings that are left once the prose has placed its own, and then the checks.
+fn unplaced(scenes: &[Scene<'_>], sections: Vec<Section>) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for (index, (scene, mut section)) in scenes.iter().zip(sections).enumerate() {
+        if index > 0 && !section.exhibits.is_empty() {
+            blocks.extend([
+                Block::Heading(scene.title()),
+                Block::Answer(answer::sentences(scene)),
+            ]);
+        }
+        blocks.extend(section.take_first(|_| true));
+        while !section.exhibits.is_empty() {
+            blocks.extend(section.take(Some(0)));
+        }
+    }
+    blocks.extend(scenes.iter().filter_map(model_checks::block));
+    blocks.extend(scenes.iter().filter_map(grid::check));
+    blocks
 }
 
 /// What one analysis has still to put on the page.
@@ -229,6 +277,13 @@ impl Section {
             warnings,
             about_inputs,
         })
+    }
+
+    fn take_warnings(&mut self) -> Vec<Block> {
+        self.warnings
+            .drain(..)
+            .chain(self.about_inputs.drain(..))
+            .collect()
     }
 
     fn take_first(&mut self, is_wanted: impl Fn(&String) -> bool) -> Vec<Block> {

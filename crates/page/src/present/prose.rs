@@ -9,17 +9,22 @@ use minijinja::value::{Kwargs, Serde, ValueKind};
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 
 use super::claims::{self, Claims};
-use super::{digits, filling};
+use super::{digits, filling, solutions};
 use crate::nesting;
 
 /// Brackets the name in a `show(…)`. No text from a user keeps a control character.
 const FENCE: char = '\0';
+
+/// What stands between two fences where a solution begins, and where it ends. No figure has such a name.
+const SOLUTION: [&str; 2] = ["(", ")"];
 
 #[derive(Debug, PartialEq)]
 pub enum Piece {
     Markdown(String),
     /// The place of the figure, table or answer with this name.
     Show(String),
+    Solution,
+    EndOfSolution,
 }
 
 /// What prose can speak of.
@@ -29,6 +34,7 @@ pub struct Context {
     figures: Vec<String>,
     /// Whether the data and settings are those of one of the course's lessons.
     is_lesson: bool,
+    pub omits_solutions: bool,
 }
 
 impl Context {
@@ -37,6 +43,7 @@ impl Context {
             results: Value::from(Serde(results)),
             figures,
             is_lesson,
+            omits_solutions: false,
         }
     }
 }
@@ -56,6 +63,8 @@ impl Filled {
         let pieces = self.text.split(FENCE).enumerate();
         let piece = |(index, text): (usize, &str)| match index % 2 {
             0 => Piece::Markdown(filling::markdown(text)),
+            _ if text == SOLUTION[0] => Piece::Solution,
+            _ if text == SOLUTION[1] => Piece::EndOfSolution,
             _ => Piece::Show(text.to_owned()),
         };
         pieces
@@ -71,7 +80,7 @@ pub fn fill(prose: &Prose, language: &str, context: &Context) -> Result<Filled> 
         .text
         .get(language)
         .replace([FENCE, filling::QUOTE], "");
-    let source = claims::as_conditions(&nesting::limited(&source, place)?);
+    let source = solutions::as_filters(&claims::as_conditions(&nesting::limited(&source, place)?));
     render(&source, context).map_err(|error| {
         let line = error.line().unwrap_or(1).max(1);
         Error::data(explain(&error, &source)).at(format!("{place}:{line}"))
@@ -84,6 +93,20 @@ fn render(source: &str, context: &Context) -> std::result::Result<Filled, miniji
     environment.add_global("own_data", context.is_lesson);
     environment.add_global("as_written", context.is_lesson);
     environment.add_global("figures", Value::from(Serde(&context.figures)));
+
+    // An omitted solution is dropped here, so that nothing the template does with it can bring it back.
+    let omits_solutions = context.omits_solutions;
+    environment.add_filter(solutions::FILTER, move |text: &str| {
+        let [begin, end] = SOLUTION.map(|mark| format!("{FENCE}{mark}{FENCE}"));
+        match omits_solutions {
+            true => Ok(Value::from_safe_string("\n\n".to_owned())),
+            false if text.contains(&begin) => Err(minijinja::Error::new(
+                ErrorKind::InvalidOperation,
+                "a solution cannot hold another",
+            )),
+            false => Ok(Value::from_safe_string(format!("{begin}{text}{end}"))),
+        }
+    });
 
     let claims = Claims::watch(&mut environment);
     let figures = context.figures.clone();
@@ -389,7 +412,7 @@ mod tests {
             else {
                 panic!("{value}");
             };
-            let html = crate::render::prose::html(text, "").unwrap();
+            let html = crate::render::prose::html(text, "", &Default::default()).unwrap();
             assert!(html.contains("<math") && !html.contains('\\'), "{html}");
         }
     }

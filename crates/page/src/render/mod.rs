@@ -8,6 +8,7 @@ mod job;
 mod math;
 mod numbers;
 mod page;
+mod pictures;
 pub(crate) mod prose;
 mod site;
 mod slide;

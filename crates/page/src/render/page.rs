@@ -6,6 +6,7 @@ use minijinja::{Value, context};
 use rayon::prelude::*;
 
 use super::job::{Job, Output};
+use super::pictures::Pictures;
 use super::site::Place;
 use super::{exhibit, math, prose};
 use crate::document::{Block, Formula};
@@ -13,10 +14,10 @@ use crate::words::say;
 
 /// `place` is `None` for a page that stands alone.
 pub fn render(job: &Job<'_>, place: Option<&Place>) -> Result<Output> {
-    let page = job.page;
+    let (page, pictures) = (job.page, Pictures::read(job)?);
     let render_block = |index| {
         let mut output = Output::default();
-        Ok((block(index, job, &mut output)?, output))
+        Ok((block(index, job, &pictures, &mut output)?, output))
     };
     // Collected in order, so that the error reported is always the first on the page.
     let rendered: Vec<Result<_>> = (0..page.blocks.len())
@@ -42,11 +43,14 @@ pub fn render(job: &Job<'_>, place: Option<&Place>) -> Result<Output> {
         job.engine.render("page.html", values.clone())?,
     );
     output.add("index.md", job.engine.render("page.md", values)?);
-    output.add("results.json", page.results.as_str());
+    output.files.extend(pictures.into_files());
+    if !page.is_students_copy {
+        output.add("results.json", page.results.as_str());
+    }
     Ok(output)
 }
 
-fn block(index: usize, job: &Job<'_>, output: &mut Output) -> Result<Value> {
+fn block(index: usize, job: &Job<'_>, pictures: &Pictures, output: &mut Output) -> Result<Value> {
     let blocks = &job.page.blocks;
     let number = |message| {
         let alike = |other: &&Block| {
@@ -63,8 +67,10 @@ fn block(index: usize, job: &Job<'_>, output: &mut Output) -> Result<Value> {
         Block::Heading(text) => context! { kind => "heading", text => text.as_str() },
         Block::Prose(source) => {
             let source = prose::sanitize(source);
-            context! { kind => "prose", html => prose::html(&source, &say!(job.engine.words, "page-scroll"))?, markdown => prose::markdown(&source) }
+            context! { kind => "prose", html => prose::html(&source, &say!(job.engine.words, "page-scroll"), &pictures.embedded)?, markdown => prose::markdown(&source) }
         }
+        Block::Solution => context! { kind => "solution" },
+        Block::EndOfSolution => context! { kind => "endsolution" },
         Block::Warning(warning) => context! {
             kind => "warning",
             code => warning.code.as_str(),

@@ -1,5 +1,6 @@
 //! Markdown prose. Its HTML is shown as text, its links go only to safe places, and it loads nothing.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use conjugate_world::{Error, Result, escape};
@@ -14,7 +15,7 @@ pub const DIALECT: Options = Options::ENABLE_MATH
 /// Of quotations, lists and emphasis inside each other.
 const MOST_LEVELS: usize = 50;
 
-/// The same prose with all that is unsafe made into text, and images made into links.
+/// The same prose with all that is unsafe made into text, and images on the web made into links.
 pub fn sanitize(source: &str) -> String {
     let is_foreign = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\r' | '\t');
     let mut text = source.replace(is_foreign, "\u{fffd}");
@@ -57,8 +58,18 @@ pub fn markdown(sanitized: &str) -> String {
     })
 }
 
-/// Sanitized prose as HTML. `cue` is shown over a table that is too wide.
-pub fn html(sanitized: &str, cue: &str) -> Result<String> {
+/// The address of each image in sanitized prose. All are files.
+pub fn images(sanitized: &str) -> Vec<String> {
+    let addresses = Parser::new_ext(sanitized, DIALECT).filter_map(|event| match event {
+        Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.into_string()),
+        _ => None,
+    });
+    addresses.collect()
+}
+
+/// Sanitized prose as HTML. `cue` is shown over a table that is too wide, and `embedded` has what stands
+/// for the address of each image.
+pub fn html(sanitized: &str, cue: &str, embedded: &BTreeMap<String, String>) -> Result<String> {
     let mut events = Vec::new();
     let mut parser =
         pulldown_cmark::TextMergeStream::new(Parser::new_ext(sanitized, DIALECT)).peekable();
@@ -83,6 +94,10 @@ pub fn html(sanitized: &str, cue: &str) -> Result<String> {
                 )));
             }
             Event::DisplayMath(latex) => events.push(raw(math::display(latex)?)),
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                *dest_url = embedded.get(&**dest_url).cloned().unwrap_or_default().into();
+                events.push(event);
+            }
             Event::Start(Tag::Table(_)) => events.extend([
                 raw(format!(
                     r#"<div class="cj"><figure><div class="cj-scroll" tabindex="0"><div class="cj-sheet" data-cj-cue="{}">"#,
@@ -149,7 +164,11 @@ fn defuse(event: &Event<'_>, [_, source, after]: [&str; 3]) -> Edit {
         {
             as_text()
         }
-        Event::Start(Tag::Image { .. }) => Some((1, String::new())),
+        Event::Start(Tag::Image { dest_url, .. })
+            if dest_url.starts_with('/') || dest_url.contains(':') =>
+        {
+            Some((1, String::new()))
+        }
         _ => None,
     }
 }
@@ -173,7 +192,7 @@ mod tests {
     use super::*;
 
     fn render(source: &str) -> String {
-        html(&sanitize(source), "").unwrap()
+        html(&sanitize(source), "", &BTreeMap::new()).unwrap()
     }
 
     #[test]
@@ -209,7 +228,9 @@ mod tests {
             "- ".repeat(5000) + "a",
             "*a ".repeat(5000) + &"a* ".repeat(5000),
         ] {
-            let message = html(&sanitize(&source), "").unwrap_err().to_string();
+            let message = html(&sanitize(&source), "", &BTreeMap::new())
+                .unwrap_err()
+                .to_string();
             assert!(message.contains("limit of 50 levels"), "{message}");
         }
         assert_eq!(
@@ -221,7 +242,7 @@ mod tests {
     }
 
     #[test]
-    fn an_image_becomes_a_link() {
+    fn an_image_on_the_web_becomes_a_link() {
         assert_eq!(
             render("!![a](https://example.org/a.png)"),
             "<p><a href=\"https://example.org/a.png\">a</a></p>\n"

@@ -115,9 +115,13 @@ pub fn languages(editions: &[Edition<'_>], engine: &Engine<'_>) -> Result<String
     )
 }
 
-/// The first chart of the page.
+/// The first chart of the page, unless a solution comes before it.
 fn thumbnail(page: &Page) -> Option<Panel> {
-    page.blocks.iter().find_map(|block| match block {
+    let mut open = page
+        .blocks
+        .iter()
+        .take_while(|block| !matches!(block, Block::Solution));
+    open.find_map(|block| match block {
         Block::Figure(figure) => {
             let frame = figure.frames.get(figure.shown())?;
             chart::panels(std::slice::from_ref(frame), 0, Size::THUMBNAIL)

@@ -86,6 +86,9 @@ pub fn run(mut studies: Vec<Study>, flags: Output, world: &dyn World, disk: &Dis
         )));
     }
     let output = settle_output(&studies, flags)?;
+    for study in &mut studies {
+        study.output.solutions = output.solutions;
+    }
     let targets = Targets::check(&studies)?;
     let report = progress::during(|| conjugate::host::run_all(&studies, &output, world))?;
     let folder = output.folder();
@@ -118,7 +121,7 @@ fn settle_output(studies: &[Study], flags: Output) -> Result<Output> {
         output.or(study.output.clone())
     });
     match studies.iter().find(|study| flags.clone().or(study.output.clone()).or(settled.clone()) != settled) {
-        Some(study) => Err(Error::data("its out, lang, templates or base-url differs from another study's; settle it with the flag").at(&study.name)),
+        Some(study) => Err(Error::data("its out, lang, templates, base-url or solutions differs from another study's; settle it with the flag").at(&study.name)),
         None => Ok(settled),
     }
 }
