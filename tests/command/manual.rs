@@ -87,3 +87,69 @@ fn the_manual_names_every_flag_model_and_figure() {
         .collect();
     assert_eq!(missing, [""; 0]);
 }
+
+#[test]
+fn the_short_help_fits_a_screen_and_each_model_has_its_own_with_an_example_that_runs() {
+    let scratch = Scratch::copy_of("docs/examples");
+    let short = scratch.text("fit -h");
+    assert!(
+        short.lines().count() <= 24 && short.lines().all(|line| line.chars().count() <= 80),
+        "{short}"
+    );
+    for listing in models() {
+        let help = scratch.text(&format!("fit {} --help", listing.name));
+        let lists = |flag: &str| help.lines().any(|line| line.trim_start().starts_with(flag));
+        assert!(lists("--y ") && lists("--out "), "{help}");
+        assert_eq!(lists("--predict-at "), listing.entry.is_none(), "{help}");
+        let example = help.split_once("docs/examples:").unwrap().1;
+        let example = Vec::from_iter(example.split_whitespace().skip(1)).join(" ");
+        assert_eq!(scratch.json(&example)["model"], listing.name);
+    }
+}
+
+#[test]
+fn every_link_within_the_manual_leads_to_a_file_and_a_heading() {
+    let docs = Path::new(ROOT).join("docs");
+    let pages = files(&docs)
+        .into_keys()
+        .filter(|name| name.ends_with(".md"));
+    let others =
+        ["README.md", "README.ko.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name));
+    let anchor = |heading: &str| {
+        let words = heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-");
+        words.replace(
+            |letter: char| !letter.is_alphanumeric() && letter != '-',
+            "",
+        )
+    };
+    let mut broken = Vec::new();
+    for page in pages.map(|name| docs.join(name)).chain(others) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let addresses = pulldown_cmark::Parser::new(&text).filter_map(|event| match event {
+            pulldown_cmark::Event::Start(pulldown_cmark::Tag::Link { dest_url, .. }) => {
+                Some(dest_url)
+            }
+            _ => None,
+        });
+        for address in addresses.filter(|address| !address.contains("://")) {
+            let (file, part) = address.split_once('#').unwrap_or((&address, ""));
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.parent().unwrap().join(file)
+            };
+            let has_heading = || {
+                let text = std::fs::read_to_string(&target).unwrap();
+                text.lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == part)
+            };
+            if !(target.exists() && (part.is_empty() || has_heading())) {
+                broken.push(format!("{}: {address}", page.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}

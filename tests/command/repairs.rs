@@ -403,6 +403,13 @@ fn the_library_repairs_too() {
 }
 
 #[test]
+fn the_highest_standards_of_a_calibration_are_no_outliers() {
+    let results = Scratch::copy_of("docs/examples")
+        .json("fit regression standards.csv --x amount --y area --invert 50");
+    assert_eq!(results["repair"]["code"], "unequal-noise");
+}
+
+#[test]
 fn advice_keeps_the_questions_and_never_leads_back() {
     let bent_fan = table("x,w,y", 70, 11, |row, random| {
         let x = 1.0 + row as f64 / 10.0;

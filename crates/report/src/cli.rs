@@ -34,7 +34,7 @@ Examples:
   A lesson's model, figures and example data:
     report new my-study --from regression";
 
-/// Exact Bayesian inference, from a table to an answer and a page that explains it.
+/// Bayesian inference without a sampler, from a table to an answer and a page that explains it.
 #[derive(Debug, Parser)]
 #[command(name = "report", after_help = EXAMPLES, max_term_width = 100)]
 pub struct Cli {
@@ -48,7 +48,7 @@ pub enum Command {
     #[command(after_help = FIT_EXAMPLES)]
     #[group(skip)]
     Fit {
-        /// `regression`, or a family such as beta-binomial, gamma-poisson or normal; see `report families`
+        /// Such as beta-binomial, normal or regression; `report fit MODEL --help` shows only its options
         model: String,
         /// CSV, TSV or XLSX files, or - for standard input
         data: Vec<PathBuf>,

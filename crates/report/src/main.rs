@@ -6,6 +6,7 @@ mod course;
 mod disk;
 mod flags;
 mod fonts;
+mod help;
 mod png;
 mod progress;
 mod spool;

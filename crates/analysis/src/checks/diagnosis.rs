@@ -125,9 +125,13 @@ fn blame_of(
         let rest = rows.without(&model.tainted_by(&outliers.places, rows));
         is_sound(&judge(model, &model.statistics(&rest), &rest))
     };
-    // The far end of a skewed distribution is no mistake.
-    let has_better_model = !outliers.are_alike
-        && findings(verdicts).any(|(fault, one)| *fault == Fault::Shape && one.remedy.is_some());
+    // The far end of a skewed distribution is no mistake, and nor are the rows at the wide end of a fan.
+    let explains_them = |(fault, one): &Finding| {
+        one.remedy.is_some()
+            && (*fault == Fault::Shape
+                || *fault == Fault::UnequalNoise && outliers.places.len() > 1)
+    };
+    let has_better_model = !outliers.are_alike && findings(verdicts).any(explains_them);
     match is_sound(verdicts) || !has_better_model && is_sound_without() {
         true => Fault::StrayRows,
         false => Fault::FarRows,

@@ -18,7 +18,7 @@ use conjugate_world::{Error, Result};
 use crate::cli::{self, Cli, Command, MdbookQuestion};
 use crate::course::{self, Course};
 use crate::disk::Disk;
-use crate::{flags, terminal};
+use crate::{flags, help, terminal};
 
 pub fn run() -> Result<()> {
     // Our own threads split the rows, which is faster and gives the same bits on any number of cores.
@@ -29,9 +29,14 @@ pub fn run() -> Result<()> {
         blas::version().unwrap_or_default(),
         blas::kernel().unwrap_or_default()
     );
-    let matches = cli::command()
-        .version(version)
-        .get_matches_from(flags::with_values_joined(std::env::args_os()));
+    let words = flags::with_values_joined(std::env::args_os());
+    let mut command = cli::command().version(version);
+    if words.iter().any(|word| word == "-h" || word == "--help") {
+        command = command.mut_subcommand("fit", |fit| {
+            help::suited(fit, words.get(2..).unwrap_or_default())
+        });
+    }
+    let matches = command.get_matches_from(words);
     let disk = &Disk::default();
     let options = flags::options(matches.subcommand().map_or(&matches, |(_, own)| own))?;
     match Cli::from_arg_matches(&matches)
