@@ -5,10 +5,10 @@
 #[doc = include_str!("../../README.md")]
 mod readme {}
 
-#[doc = include_str!("../../docs/families.md")]
+#[doc = include_str!("../../docs/families-in-rust.md")]
 mod families {}
 
-#[doc = include_str!("../../docs/regression.md")]
+#[doc = include_str!("../../docs/regression-in-rust.md")]
 mod regression {}
 
 #[doc = include_str!("../../docs/mixed-models-in-rust.md")]
