@@ -15,7 +15,7 @@ repair-clustered = { $sizes ->
     [slopes] a level and a slope
    *[levels] a level
 } for each.
-advice-repaired = The answer allows for this already. The command below states its model outright, and --as-stated gives the first answer.
+advice-repaired = That is true of the model as it was stated, and the answer already allows for it. The command below states the answer’s model outright, and --as-stated gives the first answer.
 advice-dropped = That model cannot answer { $options }, so the command leaves that out.
 
 as-stated = as stated

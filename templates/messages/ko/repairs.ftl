@@ -15,7 +15,7 @@ repair-clustered = { $sizes ->
     [slopes] 수준과 기울기를
    *[levels] 수준을
 } 따로 두는 모델로 구했다.
-advice-repaired = 답에는 이미 반영되어 있다. 아래 명령은 같은 모델을 직접 지정하며, --as-stated 옵션을 주면 처음 모델의 답이 나온다.
+advice-repaired = 이는 처음 지정한 모델의 문제이고, 답에는 이미 반영되어 있다. 아래 명령은 답에 쓴 모델을 직접 지정하며, --as-stated 옵션을 주면 처음 모델의 답이 나온다.
 advice-dropped = 그 모델로는 답할 수 없어 명령에서 뺀 옵션: { $options }.
 
 as-stated = 처음 모델

@@ -11,7 +11,7 @@ use super::{
     overdispersion, response, shape_misfit, unequal_noise,
 };
 use crate::results::Fault;
-use crate::results::{Check, CheckOutcome, CheckReport, Estimate, Rank, Warning};
+use crate::results::{Check, CheckOutcome, CheckReport, Estimate, Mending, Rank, Warning};
 use crate::rows::Sample;
 
 /// It gives no verdict if its check does not apply to the model.
@@ -126,10 +126,10 @@ fn blame_of(
         is_sound(&judge(model, &model.statistics(&rest), &rest))
     };
     // The far end of a skewed distribution is no mistake, and nor are the rows at the wide end of a fan.
-    let explains_them = |(fault, one): &Finding| {
-        one.remedy.is_some()
-            && (*fault == Fault::Shape
-                || *fault == Fault::UnequalNoise && outliers.places.len() > 1)
+    let explains_them = |(fault, one): &Finding| match fault {
+        Fault::Shape => one.remedy.is_some(),
+        Fault::UnequalNoise => one.mending == Mending::Repair && outliers.places.len() > 1,
+        _ => false,
     };
     let has_better_model = !outliers.are_alike && findings(verdicts).any(explains_them);
     match is_sound(verdicts) || !has_better_model && is_sound_without() {

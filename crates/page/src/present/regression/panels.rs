@@ -178,7 +178,9 @@ pub fn charts(
         .map(|point| point.1)
         .chain(curves().map(|(_, band)| band.median));
     let core = curve::extent(heights);
-    let (floor, ceiling) = curve::padded_on(fit.is_logarithmic() && core.0 > 0.0, core, 0.5);
+    // Bins scatter far less than rows do, so beside them a band needs more room.
+    let room = if fit.link().is_some() { 5.0 } else { 0.5 };
+    let (floor, ceiling) = curve::padded_on(fit.is_logarithmic() && core.0 > 0.0, core, room);
     let ends = curves().flat_map(|(_, band)| [band.interval.lower, band.interval.upper]);
     let heights = curve::union([
         core,
