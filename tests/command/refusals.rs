@@ -62,6 +62,18 @@ fn impossible_data_are_named_with_their_line_and_column() {
 }
 
 #[test]
+fn a_label_that_is_asked_for_as_a_column_does_not_make_its_row_the_header() {
+    Scratch::with_data(
+        "patient,time,pressure\n1,before,152\n1,after,143\n2,before,148\n2,after,141\n",
+    )
+    .refuses(
+        "fit regression data.csv --formula 'I(after - before) ~ 1'",
+        1,
+        &["patient", "time", "pressure"],
+    );
+}
+
+#[test]
 fn what_is_unknown_is_met_with_what_exists() {
     let scratch = Scratch::with_data("count,time\n3,1\n");
     scratch.refuses(

@@ -112,6 +112,15 @@ impl Header {
         let mut found: Option<Self> = None;
         for (index, row) in rows.iter().take(HEADER_ROWS).enumerate() {
             let candidate = Self::of(index, row, &wanted);
+            // A row of data may hold a label that was asked for as if it were a column.
+            let is_data_under = |header: &Self| {
+                header.words == header.names.len()
+                    && candidate.names.len() <= header.names.len()
+                    && candidate.words < candidate.names.len()
+            };
+            if !candidate.names_all(columns) && found.as_ref().is_some_and(is_data_under) {
+                continue;
+            }
             match found.as_ref().filter(|header| header.names_all(columns)) {
                 Some(_) if candidate.words < candidate.names.len() => break,
                 // A label may be a column's name, but its row reaches no further than the header.

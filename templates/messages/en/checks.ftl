@@ -80,7 +80,7 @@ advice-unequal-noise = { $remedy ->
     [series] Model a transform of the response, such as its logarithm, whose noise is more even.
    *[none] Give each row’s relative precision with --precision, or transform the response.
 }
-doubt-unequal-noise = The noise is not the same everywhere. The curve is still a fair estimate, but the intervals are too wide in some places and too narrow in others.
+doubt-unequal-noise = The noise is not the same everywhere. The estimates are still fair, but the intervals are too wide in some places and too narrow in others.
 
 departure = { $departure ->
     [right] a long tail of high values

@@ -14,6 +14,7 @@ percentage-points = { $size } percentage points
 in-percentage-points = the { $measure }, in percentage points,
 
 effect-probabilities = It goes from about { $from } to { $to }.
+effect-probabilities-at = Starting from { $x } = { $at }, it goes from about { $from } to { $to }.
 effect-odds = { $open ->
     [above] The data bound the odds ratio on one side only: it is at least { $low }.
     [below] The data bound the odds ratio on one side only: it is at most { $high }.

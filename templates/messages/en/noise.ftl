@@ -69,6 +69,10 @@ advice-degrees-left-out = For a more flexible curve, use --basis spline or a pro
 mean-of-readings = { $reading } (the mean of { $count })
 answer-within-noise = The fitted curve never quite reaches { $reading }, but noise explains that reading where { $x } is { $low } to { $high } ({ $level } interval).
 answer-limits = The decision limit is { $x } = { $decision }: a blank reads below that with { $level } probability. The detection limit is { $detection }: from there on, a sample reads above the decision limit with { $level } probability.
+answer-limits-readings = { $count ->
+    [1] These limits are for a single reading, and a mean of several has lower ones.
+   *[other] These limits are for the mean of { $count } readings.
+}
 answer-no-detection = There is no detection limit: no { $x } is told from a blank with { $level } probability.
 column-sample = sample
 column-readings = readings

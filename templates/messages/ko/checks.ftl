@@ -74,7 +74,7 @@ advice-unequal-noise = { $remedy ->
     [series] 로그처럼 잡음을 고르게 하는 변환을 반응값에 적용한다.
    *[none] 행마다 상대적인 정밀도를 --precision 옵션으로 주거나 반응 변수를 변환한다.
 }
-doubt-unequal-noise = 잡음의 크기가 일정하지 않다. 곡선은 여전히 쓸 만하지만 구간은 어떤 곳에서는 지나치게 넓고 어떤 곳에서는 지나치게 좁다.
+doubt-unequal-noise = 잡음의 크기가 일정하지 않다. 추정값은 여전히 쓸 만하지만 구간은 어떤 곳에서는 지나치게 넓고 어떤 곳에서는 지나치게 좁다.
 
 departure = { $departure ->
     [right] 큰 값 쪽 꼬리가 길다

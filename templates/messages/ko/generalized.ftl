@@ -14,6 +14,7 @@ percentage-points = { $size }%p
 in-percentage-points = { $measure }(%p)
 
 effect-probabilities = 약 { $from }에서 { $to }까지 변하는 셈이다.
+effect-probabilities-at = { $x } = { $at }에서 출발하면 약 { $from }에서 { $to }까지 변한다.
 effect-odds = { $open ->
     [above] 데이터는 오즈비의 한쪽 한계만 정한다. 오즈비는 { $low } 이상이다.
     [below] 데이터는 오즈비의 한쪽 한계만 정한다. 오즈비는 { $high } 이하이다.
@@ -37,8 +38,8 @@ answer-linked-prediction = { $inputs }일 때 { $measure } 값은 약 { $estimat
 answer-count-of-trials = 같은 조건에서 { $size }번 더 시행하면 성공 횟수는 { $level } 이상의 확률로 { $low } ~ { $high }회이다.
 answer-count-of-row = 같은 조건의 새 행에서 횟수는 { $level } 이상의 확률로 { $low } ~ { $high }회이다.
 answer-count-in-exposure = 같은 조건에서 노출이 { $size }일 때 횟수는 { $level } 이상의 확률로 { $low } ~ { $high }회이다.
-answer-linked-inversion = { $measure } 값이 { $target }에 이르는 { $x } 값은 약 { $estimate }이다({ $level } 신용구간 { $low } ~ { $high }).
-answer-linked-unbounded = { $measure } 값이 { $target }에 이르는 { $x } 값은 데이터로 정할 수 없다. { $level } 구간이 유한하지 않다.
+answer-linked-inversion = { $measure } 값이 { $target }에 도달하는 { $x } 값은 약 { $estimate }이다({ $level } 신용구간 { $low } ~ { $high }).
+answer-linked-unbounded = { $measure } 값이 { $target }에 도달하는 { $x } 값은 데이터로 정할 수 없다. { $level } 구간이 유한하지 않다.
 answer-linked-unreached = { $x } 값이 얼마이든 { $measure } 값은 { $target }에 이르지 않는다.
 answer-extra-counts = 입력이 같은 행끼리도 우연 이상으로 다를 수 있으며, 구간은 이를 반영한다.
 

@@ -63,6 +63,10 @@ advice-degrees-left-out = 더 유연한 곡선이 필요하면 --basis spline �
 mean-of-readings = { $reading }, { $count }회 평균
 answer-within-noise = 적합한 곡선은 측정값({ $reading })에 이르지 않지만, { $x } 값이 { $low } ~ { $high }이면 잡음으로 설명된다({ $level } 구간).
 answer-limits = 판정한계는 { $x } = { $decision }이다. 바탕 시료는 { $level }의 확률로 이보다 낮게 읽힌다. 검출한계는 { $detection }이며, 그 이상인 시료는 { $level }의 확률로 판정한계보다 높게 읽힌다.
+answer-limits-readings = { $count ->
+    [1] 이 한계는 한 번 측정한 값에 대한 것이고, 여러 번 측정한 평균에서는 더 낮아진다.
+   *[other] 이 한계는 { $count }번 측정한 평균에 대한 것이다.
+}
 answer-no-detection = 검출한계가 없다. 어떤 { $x } 값도 { $level }의 확률로 바탕 시료와 구별되지 않는다.
 column-sample = 시료
 column-readings = 측정 횟수

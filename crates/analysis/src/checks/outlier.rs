@@ -1,7 +1,5 @@
 //! Rows that lie far from what the others predict, or that decide the fit by themselves.
 
-use conjugate_distributions::Interval;
-
 use super::checkable::{Checkable, Statistics, judged};
 use super::finding::Verdict;
 use super::rows::CheckedRows;
@@ -62,15 +60,10 @@ pub fn search(
     } else {
         1e-4 * checked.alarm
     };
-    let mut found = model.outliers(
+    let found = model.outliers(
         &weighted(&|row| f64::from(row < fitted)),
         level / checked.total,
     )?;
-    // A few rounded values can agree exactly by chance, which says nothing against the next one.
-    let is_rest_exact = |expected: Interval| {
-        expected.width() <= 1e-9 * expected.upper.abs().max(estimates[0].interval.width())
-    };
-    found.retain(|one| fitted >= FEWEST_FOR_EXACT_FIT || !is_rest_exact(one.expected));
     let Some(worst) = found.first() else {
         return Ok(None);
     };
@@ -100,6 +93,12 @@ pub fn search(
             },
         )
     }));
+    // A few rounded values can lie on a line exactly by chance, which says nothing against the next one.
+    let is_rest_exact =
+        |(own, other): &(&Estimate, f64)| own.name == "sigma" && *other < 1e-10 * own.median;
+    if fitted < FEWEST_FOR_EXACT_FIT && shifts.iter().any(is_rest_exact) {
+        return Ok(None);
+    }
     let size = |(own, other): &(&Estimate, f64)| (other - own.median).abs() / own.interval.width();
     shifts.sort_by(|a, b| size(b).total_cmp(&size(a)));
     let matters = shifts.first().is_none_or(|largest| size(largest) > 0.1);

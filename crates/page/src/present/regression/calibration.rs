@@ -23,13 +23,25 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>, few: usize) -> V
     // A blank means nothing for an input such as a year, whose 0 is far from the data.
     let is_amount =
         matches!(subject.fit.spans[..], [(low, high)] if (0.0..=high / 2.0).contains(&low));
-    sentences.extend(
-        subject
+    let Some(found) = subject.results.limits.filter(|_| is_amount) else {
+        return sentences;
+    };
+    let mut sentence = limits(scene, found);
+    // Beside a mean of several readings, it matters how many the limits are for.
+    if found.detection.is_some()
+        && subject
             .results
-            .limits
-            .filter(|_| is_amount)
-            .map(|own| limits(scene, own)),
-    );
+            .inversions
+            .iter()
+            .any(|one| one.replicates > 1)
+    {
+        let count = scene.outcome.spec.questions.replicates.unwrap_or(1);
+        sentence = format!(
+            "{sentence} {}",
+            say!(scene.words, "answer-limits-readings", count = count)
+        );
+    }
+    sentences.push(sentence);
     sentences
 }
 

@@ -202,10 +202,19 @@ fn difference(scene: &Scene<'_>, effect: &Effect) -> String {
     if let Some(ends) = effect.probability_difference.and(effect.own_units) {
         let digits = Digits::new(100.0 * (ends[1] - ends[0]).abs(), None).within((0.0, 100.0));
         let [from, to] = ends.map(|end| format!("{}%", digits.show(100.0 * end)));
-        return format!(
-            "{sentence} {}",
-            say!(words, "effect-probabilities", from = from, to = to)
-        );
+        // A probability's change depends on where it starts, which a label's sentence has said already.
+        let start = match effect.change {
+            Change::Level => say!(words, "effect-probabilities", from = from, to = to),
+            _ => say!(
+                words,
+                "effect-probabilities-at",
+                x = scene.label(&effect.input),
+                at = value(scene, &effect.input, &effect.from),
+                from = from,
+                to = to
+            ),
+        };
+        return format!("{sentence} {start}");
     }
     let Some(ends) = effect.own_units.filter(|_| effect.ratio.is_none()) else {
         return sentence;
