@@ -216,7 +216,7 @@ fn an_ambiguity_is_a_choice_and_advice_is_a_button(engine: Engine) {
     );
     assert!(
         run::<String>(&browser, "await press('Try it'); return text('.answer');")
-            .contains("population mean")
+            .starts_with("Averaged over the rows")
     );
 }
 

@@ -36,7 +36,8 @@ fn what_students_type_opens_on_a_question_that_works() {
 fn the_formula_and_the_boxes_are_two_views_of_one_model() {
     let script = format!(
         "{BENT} const seen = [];
-        const look = async () => seen.push([one('#option-formula').value, ticked('x').join(), (await results()).parameters.length]);
+        const weights = async () => (await results()).parameters.findIndex((own) => own.name === 'sigma');
+        const look = async () => seen.push([one('#option-formula').value, ticked('x').join(), await weights()]);
         await look();
         await enter('#option-formula', 'y ~ poly(a, 2) + b');
         await look();
@@ -45,7 +46,7 @@ fn the_formula_and_the_boxes_are_two_views_of_one_model() {
         await look();
         await enter('#option-formula', 'y ~ a * b');
         await enter('#option-formula', '');
-        seen.push(['', ticked('x').join(), (await results()).parameters.length]);
+        seen.push(['', ticked('x').join(), await weights()]);
         return seen;"
     );
     let seen: Vec<(String, String, usize)> = run(&start(Engine::Chromium), &script);
@@ -56,10 +57,10 @@ fn the_formula_and_the_boxes_are_two_views_of_one_model() {
     assert_eq!(
         seen,
         [
-            ("y ~ a", "a", 3),
-            ("y ~ poly(a, 2) + b", "a,b", 5),
-            ("y ~ b", "b", 3),
-            ("", "a,b", 4)
+            ("y ~ a", "a", 2),
+            ("y ~ poly(a, 2) + b", "a,b", 4),
+            ("y ~ b", "b", 2),
+            ("", "a,b", 3)
         ]
     );
 }

@@ -75,7 +75,7 @@ impl Posterior {
     /// let rows = Rows::new(&[1.0; 10], 1, &[0.0, 31.0, 2.0, 0.0, 19.0, 0.0, 7.0, 44.0, 1.0, 0.0]);
     /// let residuals = Regression::new(Family::Poisson).fit(rows)?.residuals(rows)?;
     /// assert!(residuals.check_scatter().unwrap().ratio > 10.0);
-    /// assert!(residuals.check_zeros().unwrap().p_value < 1e-6);
+    /// assert!(residuals.check_zeros().unwrap().p_value < 0.001);
     /// # Ok::<(), conjugate_glm::Error>(())
     /// ```
     ///
@@ -191,7 +191,7 @@ impl Residuals {
     }
 
     /// Tests for too many zeros, by the score test of van den Broek. `None` for single outcomes, or with
-    /// fewer than five rows to spare.
+    /// fewer than five rows to spare. Where hardly any zero is expected, the p-value is too large.
     pub fn check_zeros(&self) -> Option<Zeros> {
         if !self.has_counts() || self.dof() < 5.0 {
             return None;
