@@ -73,7 +73,7 @@ const EXAMPLES: [(&str, &str, &str); 21] = [
     (
         "gamma-exponential",
         "Each row is a waiting time whose risk does not change. What is its rate?",
-        "--given y=310 --given y=95 --given y=500,censored=1",
+        "--given y=310,censored=0 --given y=500,censored=1",
     ),
     (
         "gamma-weibull",
