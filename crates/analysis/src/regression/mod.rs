@@ -46,6 +46,7 @@ mod problem;
 pub mod remedies;
 mod shorthand;
 
+mod replicates;
 mod residual_tests;
 mod rows;
 mod select;

@@ -12,6 +12,7 @@ use super::generalized::{features, observed};
 use super::prior::{self, Weights};
 use super::problem::Regression;
 use super::remedies::{Remedies, can_grow};
+use super::replicates;
 use super::rows::{summarize, with_rows};
 use crate::checks::autocorrelation;
 use crate::checks::checkable::{
@@ -184,7 +185,20 @@ impl Checked<'_> {
             .filter(|_| matches!(&self.fit.inputs[..], [only] if !only.is_factor()));
         let fitted = residuals.fitted().to_vec();
         let check = residuals.check_spread(single.unwrap_or(&fitted))?;
-        let check = check.ok_or(SkipReason::TooFewRows)?;
+        let mut check = check.ok_or(SkipReason::TooFewRows)?;
+        let is_plain = self.model.grouping.is_none()
+            && !self.model.has_noise_column
+            && self.fit.candidates.generalized.is_none();
+        if let Some(other) = single
+            .filter(|_| is_plain)
+            .and_then(|x| replicates::check_spread(x, rows.column(Role::Y)?))
+        {
+            // The better of two tests must allow for there being two.
+            if other.p_value < check.p_value {
+                check = other;
+            }
+            check.p_value = (2.0 * check.p_value).min(1.0);
+        }
         Ok(Spread {
             can_grow: single.is_some() && can_grow(self.model, self.fit, check.ratio),
             check,
