@@ -5,7 +5,7 @@ import { say } from "./state.js";
 
 /** What the reader most needs to see. */
 function headline() {
-  return document.querySelector("#fault .warning") ?? document.querySelector("#answer:not(.stale) .answer");
+  return document.querySelector("#fault .warning") ?? document.querySelector("#answer:not(.stale) .answer, #needed");
 }
 
 function updatePeek() {
@@ -14,7 +14,7 @@ function updatePeek() {
   if (!target || peek.hidden) return;
   peek.classList.toggle("is-fault", target.matches(".warning"));
   peek.title = say("go-to-answer");
-  const text = target.querySelector("p")?.textContent ?? "";
+  const text = (target.querySelector("p") ?? target).textContent ?? "";
   if (peek.textContent !== text) fill(peek, make("span", {}, text));
 }
 

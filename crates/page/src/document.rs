@@ -46,8 +46,8 @@ pub enum Block {
     Heading(String),
     /// Markdown with `$LaTeX$`, `$$LaTeX$$` and tables. HTML in it is shown as text.
     Prose(String),
-    /// The blocks from here to the next `EndOfSolution` are folded away.
-    Solution,
+    /// The blocks from here to the next `EndOfSolution` are folded away, under this heading.
+    Solution(String),
     EndOfSolution,
     Warning(Warning),
     Figure(Figure),

@@ -16,6 +16,7 @@ page-figure-number = Figure { $number }.
 page-table-number = Table { $number }.
 page-table = Table
 page-solution = Solution
+page-other-results = The other results
 page-warning = Warning.
 page-advice = What to do.
 page-passed = Arithmetic checked.

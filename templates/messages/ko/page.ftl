@@ -16,6 +16,7 @@ page-figure-number = 그림 { $number }.
 page-table-number = 표 { $number }.
 page-table = 표
 page-solution = 풀이
+page-other-results = 나머지 결과
 page-warning = 주의.
 page-advice = 대처 방법.
 page-passed = 검산 통과.

@@ -41,7 +41,7 @@ pub use self::registry::{Medium, names as exhibit_names};
 use self::scene::Scene;
 pub use self::unfitted::unfitted;
 use crate::document::{self, Block, Console, Page};
-use crate::words::Words;
+use crate::words::{Words, say};
 
 /// What `results.json` holds.
 #[derive(Clone, Serialize)]
@@ -170,7 +170,7 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
     for piece in &pieces {
         match piece {
             Piece::Markdown(text) => blocks.push(Block::Prose(text.clone())),
-            Piece::Solution => blocks.push(Block::Solution),
+            Piece::Solution => blocks.push(Block::Solution(say!(words, "page-solution"))),
             Piece::EndOfSolution => blocks.push(Block::EndOfSolution),
             Piece::Show(name) => blocks.extend(place(name, &mut sections).map_err(|error| {
                 error.at(study
@@ -183,7 +183,12 @@ pub fn page(study: &Study, outcomes: &[Outcome], words: &Words, medium: Medium) 
     rest.extend(unplaced(&scenes, sections));
     let end_of_prose = blocks.len();
     if is_exercise && !rest.is_empty() {
-        rest = [vec![Block::Solution], rest, vec![Block::EndOfSolution]].concat();
+        rest = [
+            vec![Block::Solution(say!(words, "page-other-results"))],
+            rest,
+            vec![Block::EndOfSolution],
+        ]
+        .concat();
     }
     blocks.extend(rest);
     blocks.push(colophon::block(&scenes, &study.command));

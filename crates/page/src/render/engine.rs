@@ -11,7 +11,7 @@ use crate::nesting;
 use crate::words::{Words, say};
 
 /// A template reads the message `page-NAME` as `words.NAME`.
-const WORDS: [&str; 26] = [
+const WORDS: [&str; 25] = [
     "name",
     "tagline",
     "site",
@@ -37,7 +37,6 @@ const WORDS: [&str; 26] = [
     "open",
     "interactive",
     "lab",
-    "solution",
 ];
 
 /// The templates, in one language.

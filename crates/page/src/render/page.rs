@@ -69,7 +69,7 @@ fn block(index: usize, job: &Job<'_>, pictures: &Pictures, output: &mut Output) 
             let source = prose::sanitize(source);
             context! { kind => "prose", html => prose::html(&source, &say!(job.engine.words, "page-scroll"), &pictures.embedded)?, markdown => prose::markdown(&source) }
         }
-        Block::Solution => context! { kind => "solution" },
+        Block::Solution(text) => context! { kind => "solution", text => text.as_str() },
         Block::EndOfSolution => context! { kind => "endsolution" },
         Block::Warning(warning) => context! {
             kind => "warning",

@@ -120,7 +120,7 @@ fn thumbnail(page: &Page) -> Option<Panel> {
     let mut open = page
         .blocks
         .iter()
-        .take_while(|block| !matches!(block, Block::Solution));
+        .take_while(|block| !matches!(block, Block::Solution(_)));
     open.find_map(|block| match block {
         Block::Figure(figure) => {
             let frame = figure.frames.get(figure.shown())?;
