@@ -98,6 +98,12 @@ impl Model for Kept<'_> {
                 basis.features()
             )));
         }
+        if rows.len() < basis.features() {
+            let weights = basis.features();
+            return Err(Error::data(format!(
+                "{weights} weights need at least {weights} rows; give more rows or fewer terms"
+            )));
+        }
         let features = features(&basis, &Design::Whole.after(model.coding.as_ref()), &rows)?;
         let posterior = conjugate_glm::Regression::new(self.family).fit(observed(
             &features,
