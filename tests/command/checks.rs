@@ -231,14 +231,19 @@ fn sound_data_seldom_trip_a_check() {
             .map(|(model, law)| rates(model, *law, 30, 40)[7].1);
         return assert!(any.sum::<f64>() / SOUND.len() as f64 <= 0.06);
     };
-    let mut worst = [0.0_f64; 2];
+    let mut worst = [0.0_f64; 3];
     for (rows, sets) in [(8, sets), (30, sets), (300, sets / 2), (10_000, sets / 5)] {
         for (model, law) in SOUND {
             let mut found = rates(model, *law, rows, sets);
             found.retain(|(_, rate)| *rate > 0.0);
             println!("{model}, {rows} rows: {found:?}");
             for (code, rate) in found {
-                let worst = &mut worst[usize::from(code == "any")];
+                // The check of unequal noise leads to a repair, so its level is 2.8% and not 1%.
+                let worst = &mut worst[match code {
+                    "any" => 2,
+                    "unequal-noise" => 1,
+                    _ => 0,
+                }];
                 *worst = worst.max(rate);
             }
         }
@@ -253,7 +258,10 @@ fn sound_data_seldom_trip_a_check() {
         };
         println!("{code}, {model}: {:?}", [30, 100].map(power));
     }
-    assert!(worst[0] <= 0.025 && worst[1] <= 0.06, "{worst:?}");
+    assert!(
+        worst[0] <= 0.025 && worst[1] <= 0.04 && worst[2] <= 0.07,
+        "{worst:?}"
+    );
 }
 
 #[test]
