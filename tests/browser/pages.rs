@@ -68,7 +68,7 @@ fn many_groups_are_rows_in_order_of_size_with_their_whole_names() {
     let rows = (1..=12).map(|section| format!("{},{},20\n", name(section), passed(section)));
     let table = format!("class,passed,n\n{}", String::from_iter(rows));
     std::fs::write(folder.join("data.csv"), table).unwrap();
-    let fit = "fit beta-binomial data.csv --y passed --trials n --group class --out page";
+    let fit = "fit beta-binomial data.csv --y passed --trials n --group class --no-pool --out page";
     run(Command::new(env!("CARGO_BIN_EXE_report"))
         .args(fit.split(' '))
         .current_dir(&folder));
