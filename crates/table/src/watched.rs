@@ -20,7 +20,7 @@ const JUDGED: usize = 128;
 /// Rows are sampled in runs of this many, so that the rows of one subject stay together.
 const RUN: usize = 64;
 /// Past this many lines, ever fewer runs are kept.
-pub const WATCHED_ROWS: usize = 1 << 14;
+pub const WATCHED_ROWS: usize = 1 << 13;
 
 /// What people call the things that are measured more than once.
 const UNITS: &str = "animal batch block child farm id lab machine operator participant patient person \
