@@ -9,15 +9,23 @@ use crate::results::Fault;
 use crate::results::{Quantity, Warning};
 
 pub fn judge(_: &dyn Checkable, statistics: &Statistics, rows: &CheckedRows) -> Option<Verdict> {
-    let verdicts =
-        statistics.orders.iter().enumerate().map(|(index, order)| {
-            order.map(|check| {
-                // In a fan the few largest residuals decide the statistic, so the stronger sign leads.
-                let is_fan = matches!(&statistics.spread, Some(Ok(spread)) if spread.can_grow && spread.check.p_value < check.p_value);
-                let (fault, warning) = finding(check, rows, index == 0 && rows.has_time)?;
-                Some((if is_fan { fault.max(Fault::Pattern) } else { fault }, warning))
-            })
-        });
+    let verdicts = statistics.orders.iter().enumerate().map(|(index, order)| {
+        order.map(|check| {
+            // In a fan the few largest residuals decide the statistic, so the stronger sign leads.
+            let is_fan = statistics
+                .spread_stronger_than(check.p_value)
+                .is_some_and(|spread| spread.can_grow);
+            let (fault, warning) = finding(check, rows, index == 0 && rows.has_time)?;
+            Some((
+                if is_fan {
+                    fault.max(Fault::Pattern)
+                } else {
+                    fault
+                },
+                warning,
+            ))
+        })
+    });
     verdicts.reduce(|first, next| {
         if matches!(first, Ok(None)) {
             next

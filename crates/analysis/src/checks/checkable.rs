@@ -86,6 +86,14 @@ pub struct Statistics {
     pub shape: Test<Shape>,
 }
 
+impl Statistics {
+    /// The test of unequal noise, if it is a stronger sign than another test with this `p_value`.
+    pub fn spread_stronger_than(&self, p_value: f64) -> Option<&Spread> {
+        let spread = self.spread.as_ref()?.as_ref().ok()?;
+        (spread.check.p_value < p_value).then_some(spread)
+    }
+}
+
 pub enum Counts {
     /// The response is 0 or 1, and the curve runs over this range.
     YesOrNo(f64, f64),

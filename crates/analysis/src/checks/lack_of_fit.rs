@@ -21,8 +21,7 @@ pub fn judge(
             return None;
         }
         // Where the noise is largest, a flexible curve gains much by chasing it.
-        let is_fan =
-            matches!(&statistics.spread, Some(Ok(spread)) if spread.check.p_value < check.p_value);
+        let is_fan = statistics.spread_stronger_than(check.p_value).is_some();
         // A wandering series looks like a curve too, but more terms do not tame it.
         let order = autocorrelation::judge(model, statistics, rows);
         let is_plain = match order {

@@ -3,6 +3,7 @@
 
 use crate::error::Result;
 use crate::mixture::Mixture;
+use crate::numeric::special::ln_sum_exp;
 use crate::tabulated::{Tabulated, ln_integral};
 use crate::univariate::{Interval, Univariate};
 
@@ -81,11 +82,7 @@ pub(super) fn ln_integral_around(
             ln_integrand(middle + sign * distance)
         })
     });
-    let (first, second) = (first?, second?);
-    Ok(match first.max(second) {
-        f64::NEG_INFINITY => first,
-        top => top + (-(first - second).abs()).exp().ln_1p(),
-    })
+    Ok(ln_sum_exp([first?, second?]))
 }
 
 /// A table of `exact` on each side of its `cusp`, if it has one. `None` unless they agree.
