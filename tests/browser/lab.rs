@@ -416,17 +416,15 @@ fn a_checkout_with_crlf_line_ends_packs_the_same_lab() {
             }
         }
     }
-    // `just test` has built both the packer and the modules.
+    // `just test` has built the packer and the modules. The small one stands in for the core, which is slow to pack.
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-    crate::run(
-        Command::new(target.join("debug/pack"))
-            .arg(target.join("wasm32-unknown-unknown/lab/conjugate_lab.wasm"))
-            .arg(target.join("wasm32-unknown-unknown/lab/lab_unpack.wasm"))
-            .arg("lab.html")
-            .current_dir(&checkout),
-    );
-    let [packed, usual] =
-        [checkout.join("lab.html"), file()].map(|path| std::fs::read(path).unwrap());
+    let module = target.join("wasm32-unknown-unknown/lab/lab_unpack.wasm");
+    let [packed, usual] = [checkout.as_path(), root].map(|folder| {
+        let lab = checkout.join("lab.html");
+        let mut pack = Command::new(target.join("debug/pack"));
+        crate::run(pack.args([&module, &module, &lab]).current_dir(folder));
+        std::fs::read(lab).unwrap()
+    });
     assert!(packed == usual, "the two labs differ");
 }
 

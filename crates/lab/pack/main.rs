@@ -51,8 +51,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("SLIDER", slider),
         ("SCRIPT", script),
         ("WORKER", module.glue + &web("worker.js")?),
-        ("UNPACKER", STANDARD.encode(gzip(&unpacker.wasm)?)),
-        ("MODULE", STANDARD.encode(brotli(&module.wasm)?)),
+        ("UNPACKER", base91(&gzip(&unpacker.wasm)?)),
+        ("MODULE", base91(&brotli(&module.wasm)?)),
     ];
     let page = parts.iter().fold(web("index.html")?, |page, (name, text)| {
         page.replacen(&format!("@{name}@"), text, 1)
@@ -96,10 +96,12 @@ fn gzip(bytes: &[u8]) -> io::Result<Vec<u8>> {
 }
 
 /// The window of 16 MiB spans the module, so a generic function's copies are found however far
-/// apart they are. The two qualities above 9 pack tighter, but are many times slower.
+/// apart they are. `q9_5` joins the quick search for matches of quality 9 to the better entropy
+/// coding of quality 10, whose own search is many times slower.
 fn brotli(mut bytes: &[u8]) -> io::Result<Vec<u8>> {
     let parameters = BrotliEncoderParams {
-        quality: 9,
+        quality: 10,
+        q9_5: true,
         lgwin: 24,
         size_hint: bytes.len(),
         ..BrotliEncoderParams::default()
@@ -107,6 +109,24 @@ fn brotli(mut bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut packed = Vec::new();
     brotli::BrotliCompress(&mut bytes, &mut packed, &parameters)?;
     Ok(packed)
+}
+
+/// Writes each 13 bits as two printable characters, which adds 23% where Base64 adds 33%. The last
+/// bits are padded with zeros, and the number of bytes comes first. `runner.js` reads it back.
+///
+/// Of the 94 characters, `<` could end the element, `{` could open a host's template tag, and `@`
+/// marks the page's parts.
+fn base91(bytes: &[u8]) -> String {
+    let digits = Vec::from_iter(('!'..='~').filter(|digit| !"<{@".contains(*digit)));
+    let mut text = format!("{} ", bytes.len());
+    for start in (0..8 * bytes.len()).step_by(13) {
+        let window = (0..3).fold(0, |window, offset| {
+            window << 8 | usize::from(*bytes.get(start / 8 + offset).unwrap_or(&0))
+        });
+        let value = window >> (11 - start % 8) & 0x1fff;
+        text.extend([digits[value / 91], digits[value % 91]]);
+    }
+    text
 }
 
 /// A browser turns every line end into a line feed before it hashes a script, so the hashes in the

@@ -16,13 +16,22 @@ const source = URL.createObjectURL(new Blob([part("worker").textContent ?? ""], 
 const unpacker = wasm_bindgen;
 
 /**
- * The bytes that a part of the page holds in Base64.
+ * The bytes that a part of the page holds, as the packer's `base91` wrote them: their number, and then two digits for each 13 bits.
  * @param {string} id
  */
 function bytesOfPart(id) {
-  const text = atob(part(id).textContent ?? "");
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  const digits = new Uint8Array(128);
+  for (let code = 33, digit = 0; code < 127; code++) if (!"<{@".includes(String.fromCharCode(code))) digits[code] = digit++;
+  const [count, text] = (part(id).textContent ?? "").split(" ");
+  const bytes = new Uint8Array(Number(count));
+  for (let index = 0, place = 0, bits = 0, held = 0; index < bytes.length; index++) {
+    if (held < 8) {
+      bits = (bits << 13) | (91 * digits[text.charCodeAt(place++)] + digits[text.charCodeAt(place++)]);
+      held += 13;
+    }
+    held -= 8;
+    bytes[index] = bits >> held;
+  }
   return bytes;
 }
 
