@@ -410,8 +410,10 @@ pub fn draw_all(scene: &Scene<'_>, medium: Medium) -> Result<Vec<(String, Block)
         .enumerate()
         .filter(|(index, name)| !asked[..*index].contains(name))
     {
+        // `first` stands for the first of the defaults that applies, which is the main figure.
+        let stands_for_defaults = matches!(name.as_str(), "default" | "first");
         let entries: Vec<_> = match name.as_str() {
-            "default" => EXHIBITS
+            _ if stands_for_defaults => EXHIBITS
                 .iter()
                 .filter(|(name, shown, ..)| {
                     is_default(*shown) && !asked.iter().any(|asked| asked == name)
@@ -427,7 +429,7 @@ pub fn draw_all(scene: &Scene<'_>, medium: Medium) -> Result<Vec<(String, Block)
                 .filter(|(known, ..)| known == name)
                 .collect(),
         };
-        if entries.is_empty() && name != "default" {
+        if entries.is_empty() && !stands_for_defaults {
             let mut known: Vec<_> = names().collect();
             known.sort_unstable();
             known.dedup();
@@ -445,8 +447,11 @@ pub fn draw_all(scene: &Scene<'_>, medium: Medium) -> Result<Vec<(String, Block)
                 && scene.outcome.fits.len() > FEW_GROUPS
                 && ASKED.contains(name);
             blocks.extend(draw_one(scene, name, *draw, is_merged)?);
+            if asked[index] == "first" && blocks.len() > before {
+                break;
+            }
         }
-        if blocks.len() == before && asked[index] != "default" {
+        if blocks.len() == before && !stands_for_defaults {
             let needs: Vec<_> = entries
                 .iter()
                 .map(|(.., needs)| *needs)
