@@ -47,10 +47,15 @@ def test_the_docstrings_examples_hold() -> None:
     "page", ["README.md", "README.ko.md", "crates/python/README.md", "docs/python.md"]
 )
 def test_the_manuals_examples_run(
-    page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+    page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
+    """A `text` block that follows an example must be how its output starts."""
     shutil.copytree(EXAMPLES, tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    example = r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?"
+    blocks = re.findall(example, (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert blocks
-    exec(compile("\n".join(blocks), page, "exec"), {})  # noqa: S102
+    names: dict[str, object] = {}
+    for code, shown in blocks:
+        exec(compile(code, page, "exec"), names)  # noqa: S102
+        assert capsys.readouterr().out.startswith(shown)
