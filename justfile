@@ -88,6 +88,11 @@ bench *JOBS:
     {{ if JOBS == "python" { "" } else { "python3 crates/bench/run.py " + replace_regex(JOBS, '(^| )python( |$)', " ") } }}
     {{ if JOBS =~ '^$|(^| )python( |$)' { quote(just_executable()) + " bench-python" } else { "" } }}
 
+# It only drives the browser, so it shares the tests' build.
+# Time a redraw of each lesson's model in the lab, in Chromium
+bench-lab: (lab-into "target/browser/lab.html")
+    cargo test --workspace --bench redraw
+
 [private]
 bench-python: (wheel "release" "target/python/release") (installed "target/bench/frames" "crates/bench/frames.txt" "target/python/release")
     env -u OPENBLAS_CORETYPE target/bench/frames/bin/python crates/bench/frame_peer.py
@@ -120,7 +125,7 @@ lint-javascript:
     mkdir -p target/lint
     cp .ci/lint/package.json .ci/lint/eslint.config.mjs target/lint
     npm install --prefix target/lint --no-audit --no-fund --loglevel error
-    target/lint/node_modules/.bin/eslint --config target/lint/eslint.config.mjs --max-warnings 0 templates crates/lab/web tests/browser
+    target/lint/node_modules/.bin/eslint --config target/lint/eslint.config.mjs --max-warnings 0 templates crates/lab/web tests/browser benches
     target/lint/node_modules/.bin/tsc --project .ci/lint
 
 # Build the packages, then install and use them, and the last commit, from outside the checkout

@@ -110,3 +110,53 @@ fn a_link_without_data_names_the_columns_that_it_needs() {
         "The table needs these columns: yield, water, soil, plots."
     );
 }
+
+#[test]
+fn advice_without_a_command_is_a_button_too() {
+    let browser = start(Engine::Chromium);
+    let script = r"await follow('v=1&model=normal&y=y&data=y%0A1%0A2%0A3%0A5%0A4&success=yes');
+        await press('Go to', '[data-code=unused-option]');
+        const unused = document.activeElement.id;
+        await follow('v=1&model=beta-binomial&given=y%3D3%2Ctrials%3D9&above=5');
+        await press('Go to', '[data-code=impossible-limit]');
+        const limit = document.activeElement.id;
+        await follow('v=1&model=gamma-exponential&given=y%3D5%2Ccensored%3D1');
+        await press('Prior', '[data-code=no-events]');
+        return [unused, limit, document.activeElement.id];";
+    assert_eq!(
+        run::<[String; 3]>(&browser, script),
+        ["option-success", "option-above", "prior-form"]
+    );
+}
+
+#[test]
+fn an_error_is_in_the_language_of_the_page_and_keeps_its_buttons() {
+    let script = r"await enter('#language', 'ko');
+        await enter('#data', 'fate\n<b>lived</b>\ndied\n<b>lived</b>\n<b>lived</b>\n');
+        await enter('#model', 'beta-bernoulli');
+        const fault = text('#fault');
+        await press('lived', '#fault');
+        return [fault, await mean()];";
+    let (fault, mean): (String, f64) = run(&start(Engine::Chromium), script);
+    assert!(
+        fault.contains("성공으로 셀 범주를") && fault.contains("<b>lived</b>"),
+        "{fault}"
+    );
+    assert!(!fault.contains("--") && !fault.contains("line"), "{fault}");
+    // Under Jeffreys' prior, 3 of 4 gives 3.5/5.
+    assert!((mean - 0.7).abs() < 1e-12, "{mean}");
+}
+
+#[test]
+fn the_answer_and_its_figure_come_before_the_rest_which_is_marked_as_old() {
+    let script = r"await enter('#data', '7/20');
+        const seen = [];
+        const look = () => seen.push([text('.answer').includes('80%'), !!one('#opening svg'), text('#rest').includes('80%'), one('#rest').inert]);
+        new MutationObserver(look).observe(one('#opening'), { childList: true });
+        await enter('#option-level', '0.8');
+        return [seen[0], seen.at(-1)];";
+    assert_eq!(
+        run::<[[bool; 4]; 2]>(&start(Engine::Chromium), script),
+        [[true, true, false, true], [true, true, true, false]]
+    );
+}

@@ -10,6 +10,7 @@ mod lab;
 mod lab_alone;
 mod lab_entries;
 mod lab_links;
+mod lab_priors;
 mod pages;
 mod sites;
 mod sliders;

@@ -16,9 +16,9 @@ use wasm_bindgen_cli_support::Bindgen;
 const LARGEST: usize = 4_000_000;
 
 /// Each after those that it imports.
-const MODULES: [&str; 16] = [
+const MODULES: [&str; 18] = [
     "dom", "state", "storage", "link", "runner", "notices", "columns", "formula", "question",
-    "fields", "prior", "table", "points", "peek", "answer", "main",
+    "fields", "dial", "named", "prior", "table", "points", "peek", "answer", "main",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -25,12 +25,17 @@ pub fn page(
     mut exercise: Exercise,
     table: Option<&str>,
     language: &str,
+    is_glance: bool,
     session: &LabSession,
 ) -> Result<Value> {
     let study_file = exercise.study_file(table)?;
     let command = exercise.study(table)?.command;
     if session.is_draft {
         exercise = as_draft(exercise);
+    }
+    if is_glance {
+        let first = vec!["first".to_owned()];
+        exercise.options.insert("figures".to_owned(), first);
     }
     let mut study = exercise.study(table)?;
     study.command.clone_from(&command);
@@ -52,7 +57,7 @@ pub fn page(
 }
 
 /// What a warning's command asks for.
-fn remedy(command: &str) -> Result<Exercise> {
+pub fn remedy(command: &str) -> Result<Exercise> {
     let mut words = shlex::split(command)
         .unwrap_or_default()
         .into_iter()

@@ -7,12 +7,14 @@ mod catalogue;
 mod link;
 mod session;
 mod suggest;
+mod translation;
 
 use conjugate_study::Exercise;
 use conjugate_world::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 pub use session::LabSession;
+use translation::Translations;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,6 +25,9 @@ enum Job {
     Survey,
     /// Whether every option is sound, whatever the data.
     Check,
+    /// The answer and its main figure, with no other figure or table.
+    Glance,
+    /// The page without its grid check and its simulations.
     Draft,
     Full,
 }
@@ -41,20 +46,29 @@ struct Request {
 
 /// The reply to `request`. A failure has the one key `error`.
 pub fn reply(request: &str, session: &mut LabSession) -> String {
-    let failure = |error: Error| json!({ "error": { "message": error.to_string(), "excerpt": error.excerpt() } });
-    serve(request, session).unwrap_or_else(failure).to_string()
+    let failure = |message: String, excerpt: &[String]| json!({ "error": { "message": message, "excerpt": excerpt } });
+    let request: Request = match serde_json::from_str(request) {
+        Ok(request) => request,
+        Err(error) => return failure(error.to_string(), &[]).to_string(),
+    };
+    let (language, table) = (request.language.clone(), request.table.clone());
+    let reply = serve(request, session).unwrap_or_else(|error| {
+        let translations = Translations::new(&language, session.built_in_templates());
+        failure(translations.of(&error, table.as_deref()), error.excerpt())
+    });
+    reply.to_string()
 }
 
-fn serve(request: &str, session: &mut LabSession) -> Result<Value> {
+fn serve(request: Request, session: &mut LabSession) -> Result<Value> {
     let Request {
         job,
         language,
         exercise,
         table,
         shares_data,
-    } = serde_json::from_str(request)?;
+    } = request;
     let table = table.as_deref();
-    session.is_draft = matches!(job, Job::Draft);
+    session.is_draft = matches!(job, Job::Glance | Job::Draft);
     match job {
         Job::Catalogue => catalogue::all(&language, session),
         Job::Survey => suggest::survey(&exercise, table, &language, session),
@@ -62,8 +76,9 @@ fn serve(request: &str, session: &mut LabSession) -> Result<Value> {
             conjugate_analysis::listing(&exercise.model).map_err(Error::usage)?;
             exercise.study(table).map(|_| json!({}))
         }
-        Job::Draft | Job::Full => {
-            let mut reply = answer::page(exercise.clone(), table, &language, session)?;
+        Job::Glance | Job::Draft | Job::Full => {
+            let is_glance = matches!(job, Job::Glance);
+            let mut reply = answer::page(exercise.clone(), table, &language, is_glance, session)?;
             reply["link"] = match shares_data {
                 true => link::with_data(exercise, table, &language, session)?,
                 false => link::without_data(exercise, &language),

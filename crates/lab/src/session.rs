@@ -30,6 +30,10 @@ impl LabSession {
         self.memory.files.insert(name.into(), bytes);
     }
 
+    pub(crate) fn built_in_templates(&self) -> &Templates {
+        &self.memory.templates
+    }
+
     pub fn clear(&mut self) {
         self.memory.files.clear();
     }

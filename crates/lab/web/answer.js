@@ -3,12 +3,26 @@
 import { button, download, fill, keepingFocus, labelled, make, part } from "./dom.js";
 import { choiceName, offers, reveal } from "./fields.js";
 import { warningBox } from "./notices.js";
+import { offerParameters } from "./named.js";
 import { offerPoints } from "./points.js";
 import { followAdvice, setOption } from "./question.js";
 import { READING, TYPED, chosenModel, currentTable, edit, say, specOf, state, typedTable } from "./state.js";
 
 /** @typedef {{ fragment: string, data: "held" | "withheld" | "too-large" }} Link */
 /** @typedef {{ files: Record<string, string>, remedies: import("./state.js").Exercise[], plot: import("./points.js").Plot | null, command: string, study: string, link: Link }} Reply */
+
+/** A glance has only the answer and the main figure, and a draft lacks the grid check and any simulation. @typedef {"glance" | "draft" | "full"} Stage */
+
+/** The options that a warning is about, by its code, for advice that names none. @type {Record<string, string[]>} */
+const SUBJECTS = {
+  "prior-conflict": ["prior"],
+  "prior-dominates": ["prior"],
+  "prior-sensitive": ["prior"],
+  "impossible-limit": ["above", "below"],
+  "noise-mismatch": ["known", "sigma"],
+  "unused-option": ["success"],
+  "rough-integral": ["formula"],
+};
 
 /** A flag and the word after it, which may be a placeholder, a quoted value, a date pattern, a number or only the sentence going on. */
 const FLAG = /(--[a-z][a-z-]*(?:[ =](?:[A-Za-z]+=VALUE|[A-Z]{2,}\b|'[^']+'|%\S*[A-Za-z]|-?\d+\.\d+|[\w-]+))?)/;
@@ -27,11 +41,11 @@ function valueIn(spec, word) {
 /**
  * The core names options by their flags. Here each becomes a button that sets it or leads to it.
  * @param {string} text
- * @param {boolean} isQuestion whether the text asks for a choice. Otherwise the option is only named
+ * @param {(name: string) => boolean} isOffered whether the text asks the user to use an option. Otherwise it is only named
  * @param {() => void} [prepare] what each button does first
  * @returns {(Node | string)[]}
  */
-export function withControls(text, isQuestion, prepare) {
+export function withControls(text, isOffered, prepare) {
   const control = (/** @type {string} */ label, /** @type {() => void} */ act) =>
     button(label, () => {
       prepare?.();
@@ -43,7 +57,7 @@ export function withControls(text, isQuestion, prepare) {
     if (!spec) return [piece];
     const value = valueIn(spec, word);
     const rest = !word || value || /[A-Z]{2,}/.test(word) ? "" : ` ${word}`;
-    if (!isQuestion || (spec.heading !== READING && !chosenModel()?.options.includes(name))) {
+    if (!isOffered(name) || (spec.heading !== READING && !chosenModel()?.options.includes(name))) {
       return [`“${spec.label}${value ? `: ${choiceName(value)}` : ""}”${rest}`];
     }
     // A table can have several marks for a missing cell, and the core names them one at a time.
@@ -58,7 +72,7 @@ export function withControls(text, isQuestion, prepare) {
 
 /** @param {import("./state.js").Fault | null} fault */
 export function showFault(fault) {
-  fill(part("error"), fault && warningBox(say("fault"), withControls(fault.message, true), fault.excerpt));
+  fill(part("error"), fault && warningBox(say("fault"), withControls(fault.message, () => true), fault.excerpt));
 }
 
 /**
@@ -136,24 +150,59 @@ function linkFields({ fragment, data }) {
 }
 
 /**
- * @param {Reply} reply
- * @param {boolean} isFull
+ * Names the options in an element's own text.
+ * @param {Element} element
+ * @param {(name: string) => boolean} isOffered
  */
-export function showReply(reply, isFull) {
+function nameOptions(element, isOffered) {
+  for (const node of [...element.childNodes]) if (node instanceof Text) node.replaceWith(...withControls(node.data, isOffered));
+}
+
+/**
+ * Makes each warning's advice something to press: its command, any other option that it names, or else the option that it is about.
+ * @param {Element} page
+ * @param {Reply["remedies"]} remedies one for each warning that has a command
+ */
+function offerRemedies(page, remedies) {
+  const commands = [...page.querySelectorAll(".warning pre")];
+  for (const warning of /** @type {NodeListOf<HTMLElement>} */ (page.querySelectorAll(".warning"))) {
+    const [finding, advice] = warning.querySelectorAll("p");
+    const index = commands.findIndex((command) => warning.contains(command));
+    const remedy = index < 0 ? null : remedies[index];
+    nameOptions(finding, () => false);
+    if (advice) nameOptions(advice, (name) => !remedy || !(name in remedy.options));
+    const subjects = SUBJECTS[warning.dataset.code ?? ""] ?? [];
+    const subject = specOf(subjects.find((name) => name in state.options) ?? subjects[0]);
+    if (remedy) {
+      commands[index].replaceWith(make("p", {}, Object.assign(button(say("try"), () => followAdvice(remedy), `remedy-${index}`), { className: "remedy" })));
+    } else if (subject && !warning.querySelector("button")) {
+      const label = subject.name === "prior" ? say("prior") : subject.label;
+      warning.append(make("p", {}, Object.assign(button(say("go-to", label), () => reveal(subject)), { className: "remedy" })));
+    }
+  }
+}
+
+/**
+ * @param {Reply} reply
+ * @param {Stage} stage
+ */
+export function showReply(reply, stage) {
   const page = new DOMParser().parseFromString(reply.files["index.html"].replaceAll(/ oninput="[^"]*"/g, ""), "text/html").querySelector("main");
   if (!page) return;
   offerFiles(page, reply.files);
-  page.querySelectorAll(".warning pre").forEach((command, index) => {
-    const follow = () => followAdvice(reply.remedies[index]);
-    command.replaceWith(make("p", {}, Object.assign(button(say("try"), follow, `remedy-${index}`), { className: "remedy" })));
-  });
-  for (const paragraph of page.querySelectorAll(".warning p, figcaption")) {
-    for (const node of [...paragraph.childNodes]) if (node instanceof Text) node.replaceWith(...withControls(node.data, false));
-  }
+  offerRemedies(page, reply.remedies);
+  page.querySelectorAll("figcaption").forEach((caption) => nameOptions(caption, () => false));
+  offerParameters(JSON.parse(reply.files["results.json"]));
+  const blocks = [...page.children];
+  const end = 1 + Math.max(...[".answer", ".cj"].map((selector) => blocks.findIndex((block) => block.matches(selector))));
   keepingFocus(() => {
     markStale(false);
-    fill(part("answer"), ...page.childNodes);
-    fill(part("exits"), ...exits(reply, isFull));
+    if (!document.getElementById("rest")) fill(part("answer"), make("div", { id: "opening" }), make("div", { id: "rest" }));
+    fill(part("opening"), ...blocks.slice(0, end));
+    // After a glance the rest of the last page stays, so that nothing jumps under a reader who has scrolled down.
+    if (stage !== "glance") fill(part("rest"), ...blocks.slice(end));
+    Object.assign(part("rest"), { inert: stage === "glance", className: stage === "glance" ? "behind" : "" });
+    fill(part("exits"), ...exits(reply, stage === "full"));
     offerPoints(part("answer"), reply.plot);
   });
   onresize = () => keepingFocus(() => offerPoints(part("answer"), reply.plot));

@@ -4,7 +4,7 @@ import { asListed, findColumn, isColumnOption, isSameName, namesIn, takesSeveral
 import { button, labelled, make, menu } from "./dom.js";
 import { asBoxes, formulaOfBoxes } from "./formula.js";
 import { askSuggested, chooseModel, isAsked, setFiles, setOption } from "./question.js";
-import { READING, chosenModel, currentTable, say, state } from "./state.js";
+import { BAYES_TABLE, READING, chosenModel, currentTable, say, state } from "./state.js";
 
 /** @typedef {import("./state.js").Spec} Spec */
 
@@ -29,6 +29,16 @@ export function offers(spec) {
 /** @param {string} value */
 export function choiceName(value) {
   return state.catalogue.words[`choice-${value}`] ?? value;
+}
+
+/**
+ * A word about an option, for the present model if that has its own.
+ * @param {"example" | "label"} kind
+ * @param {Spec} spec
+ * @returns {string | undefined}
+ */
+function wordFor(kind, spec) {
+  return state.catalogue.words[`${kind}-${spec.name}-${state.model}`] ?? state.catalogue.words[`${kind}-${spec.name}`];
 }
 
 /** @param {Spec} spec */
@@ -83,11 +93,11 @@ export function field(spec) {
     if (chosen && !entries.has(chosen)) entries.set(chosen, chosen);
     return labelled(spec.label, menu(id, [["", "—"], ...entries], chosen, (value) => setOption(spec.name, value ? [value] : [])));
   }
-  const placeholder = state.catalogue.words[`example-${spec.name}`] ?? "";
+  const placeholder = wordFor("example", spec) ?? "";
   if (spec.count === "Many") {
     const lines = make("textarea", { id, rows: 2, placeholder, spellcheck: false, value: values.join("\n") });
     lines.oninput = () => setOption(spec.name, lines.value.split("\n").map((line) => line.trim()).filter(Boolean), id);
-    return labelled(spec.label, lines);
+    return labelled(wordFor("label", spec) ?? spec.label, lines);
   }
   const input = make("input", { type: "text", id, placeholder, autocomplete: "off", spellcheck: false, value: values.join(",") });
   input.oninput = () => setOption(spec.name, [input.value.trim()].filter(Boolean), id);
@@ -135,7 +145,8 @@ export function describeFolds() {
  * @param {Spec} spec
  */
 export function reveal(spec) {
-  const control = document.getElementById(`option-${spec.name}`);
+  // The prior has a part of the form to itself.
+  const control = (spec.name === "prior" && document.getElementById("prior-form")) || document.getElementById(`option-${spec.name}`);
   const details = control?.closest("details");
   // The toggle event comes too late if the form is about to be drawn again.
   if (details) unfolded.add(spec.heading);
@@ -157,7 +168,7 @@ export function questionFields() {
     const isRare = state.model === "regression" && ["sigma", "known", "above"].includes(spec.name);
     const isSet = spec.name in state.options && !["prior", "label", "unit"].includes(spec.name) && spec.heading !== "teaching";
     const isInvited = (spec.name === "formula" && chosenModel()?.options.includes("x") && !isNeedless) || (spec.name === "pool" && "group" in state.options) || (spec.name === "given" && !state.survey) || (spec.name === "time" && `${state.options.noise}` === "ar1");
-    return isSet || isInvited || (COMMON.includes(spec.name) && !isNeedless && !isRare);
+    return isSet || isInvited || (spec.name === "prior" && state.model === BAYES_TABLE) || (COMMON.includes(spec.name) && !isNeedless && !isRare);
   };
   const rest = taken.filter((spec) => !isUsual(spec));
   const headings = [...new Set(rest.map((spec) => spec.heading))];

@@ -14,7 +14,7 @@ import { READING, amend, currentTable, hasWork, load, only, redo, say, specOf, s
 import { isNewVisit, storeEntries, storedEntries } from "./storage.js";
 import { previewTable, tableFields, takeFile } from "./table.js";
 
-/** A larger table is read only once, so it gets no draft. */
+/** A larger table is read only once, so it gets no glance and no draft. */
 const LARGEST_DRAFT = 1e6;
 /** How long the form must rest before the slow checks start, or before waiting is worth showing. */
 const REST_MS = 250;
@@ -69,7 +69,7 @@ function forgetFile(content) {
  */
 function endTrial({ message, excerpt }, isWorthOpening) {
   // The buttons are made first, since they offer the labels and options of what was tried.
-  const controls = withControls(message, true, redo);
+  const controls = withControls(message, () => true, redo);
   undo();
   showRefusal([...controls, isWorthOpening && button(say("open-anyway"), redo, "open-anyway")], excerpt);
 }
@@ -142,10 +142,11 @@ async function readTable(source) {
 /**
  * @param {number} turn
  * @param {any} reply
- * @param {boolean} isFull
+ * @param {import("./answer.js").Stage} stage
  * @returns {boolean} whether it is an answer to the present form
  */
-function show(turn, reply, isFull) {
+function show(turn, reply, stage) {
+  const isFull = stage === "full";
   if (!reply || turn < shown) return false;
   shown = turn;
   if (state.isOnTrial && turn === latest && reply.error) {
@@ -154,7 +155,7 @@ function show(turn, reply, isFull) {
   }
   showFault(reply.error ?? null);
   if (reply.error) markStale(true);
-  else showReply(reply, isFull);
+  else showReply(reply, stage);
   if (turn !== latest) return false;
   if (pressed && !pressed.isConnected && document.activeElement === document.body) goToAnswer();
   if (isFull || reply.error) pressed = null;
@@ -176,6 +177,11 @@ function neededColumns() {
   return names.length > 0 && make("p", { id: "needed" }, say("needs-columns", names.join(", ")));
 }
 
+/** @param {number} milliseconds */
+function rest(milliseconds) {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}
+
 /** @param {string} [source] the id of the control that is being typed in or dragged */
 async function refresh(source = "") {
   const turn = ++latest;
@@ -185,7 +191,7 @@ async function refresh(source = "") {
     const reading = readTable(source);
     // Moving a point changes no column, and a drag must not wait for the preview.
     const read = source === "points" ? {} : await reading;
-    if (!read || turn !== latest || (read.error && !show(turn, read, true))) return;
+    if (!read || turn !== latest || (read.error && !show(turn, read, "full"))) return;
   }
   const [table, exercise] = [currentTable(), { model: state.model, options: state.options, data: null }];
   const isWaiting = !table && !["given", "resume"].some((name) => name in exercise.options) && (!exercise.options.prior || "y" in exercise.options || "formula" in exercise.options);
@@ -199,10 +205,14 @@ async function refresh(source = "") {
     return showPhase("idle");
   }
   if ((table?.[1]?.size ?? 0) <= LARGEST_DRAFT) {
-    if (!show(turn, await ask(drafts, "draft", exercise, table), false)) return;
-    await new Promise((wake) => setTimeout(wake, REST_MS));
+    const start = performance.now();
+    if (!show(turn, await ask(drafts, "glance", exercise, table), "glance")) return;
+    // The draft would hold up the next glance, so the slower the model is, the longer the form must rest.
+    await rest(Math.min(performance.now() - start, REST_MS));
+    if (turn !== latest || !show(turn, await ask(drafts, "draft", exercise, table), "draft")) return;
+    await rest(REST_MS);
   }
-  if (turn === latest) show(turn, await ask(fulls, "full", exercise, table), true);
+  if (turn === latest) show(turn, await ask(fulls, "full", exercise, table), "full");
 }
 
 /** @param {string} language */

@@ -1,15 +1,18 @@
 /* The prior: one of the model's forms, with a number and a slider for each of its keys. */
 
+import { makeDial, probabilityDials } from "./dial.js";
 import { labelled, make, menu } from "./dom.js";
+import { namedFields, nextNamed, parseNamed } from "./named.js";
 import { setOption } from "./question.js";
-import { chosenModel, say, state } from "./state.js";
+import { BAYES_TABLE, chosenModel, say, state } from "./state.js";
 
 /** Where each key starts, unless it is a proportion's. @type {Record<string, number>} */
 const STARTS = { a: 2, b: 2, shape: 2, strength: 10, lower: 1, upper: 5, mass: 0.9, g: 100 };
 /** @type {Record<string, number>} */
 const SHARE_STARTS = { mean: 0.5, mode: 0.5, median: 0.5, sd: 0.1, lower: 0.2, upper: 0.5 };
 
-const NOTCHES = 100;
+/** The form that gives each parameter a distribution of its own. */
+const BY_NAMES = "~";
 
 /** @param {string} form */
 function keysOf(form) {
@@ -19,19 +22,6 @@ function keysOf(form) {
 /** @param {string} key */
 function isShare(key) {
   return key === "mass" || (state.model.startsWith("beta") && key in SHARE_STARTS);
-}
-
-/**
- * The value at each position of a slider, from 0 to 1, and the position of `start`.
- * @param {string} key
- * @param {number} start
- * @returns {[(position: number) => number, number]}
- */
-function scaleOf(key, start) {
-  if (isShare(key)) return [(position) => Math.min(Math.max(position, 0.01), 0.99), start];
-  const isSigned = start <= 0 || (state.model.includes("normal") && ["mean", "lower", "upper"].includes(key));
-  if (isSigned) return [(position) => start + 6 * (position - 0.5) * Math.max(Math.abs(start), 1), 0.5];
-  return [(position) => start * 1000 ** (position - 0.5), 0.5];
 }
 
 /**
@@ -49,50 +39,44 @@ function isPossible(values) {
  * @param {string} key
  * @param {Map<string, string>} values
  */
-function dial(key, values) {
-  const number = make("input", { type: "text", inputMode: "decimal", id: `prior-${key}`, value: values.get(key) });
-  const slider = make("input", { type: "range", id: `prior-${key}-slider`, min: "0", max: "1", step: `${1 / NOTCHES}`, ariaLabel: key });
-  const store = () => {
-    slider.ariaValueText = number.value;
-    values.set(key, number.value.trim());
-    setOption("prior", [[...values].map((pair) => pair.join("=")).join(",")], number.id);
+function keyDial(key, values) {
+  const isSigned = state.model.includes("normal") && ["mean", "lower", "upper"].includes(key);
+  const store = (/** @type {string} */ text) => {
+    values.set(key, text);
+    setOption("prior", [[...values].map((pair) => pair.join("=")).join(",")], `prior-${key}`);
   };
-  const centre = () => {
-    const [valueAt, position] = scaleOf(key, Number(number.value) || 0);
-    // One slider cannot stand for a list, such as a number for each category.
-    Object.assign(slider, { value: `${position}`, ariaValueText: number.value, disabled: Number.isNaN(Number(number.value)) });
-    const textAt = (/** @type {number} */ notch) => `${Number(valueAt(notch / NOTCHES).toPrecision(3))}`;
-    slider.oninput = () => {
-      const wanted = Math.round(slider.valueAsNumber * NOTCHES);
-      const possible = [...Array(NOTCHES + 1).keys()].filter((notch) => isPossible(new Map(values).set(key, textAt(notch))));
-      const [nearest = wanted] = possible.sort((one, other) => Math.abs(one - wanted) - Math.abs(other - wanted));
-      slider.value = `${nearest / NOTCHES}`;
-      number.value = textAt(nearest);
-      store();
-    };
-  };
-  centre();
-  number.oninput = () => {
-    centre();
-    store();
-  };
-  return make("div", { className: "dial" }, make("label", {}, make("span", {}, key), number), slider);
+  const kind = isShare(key) ? "share" : isSigned ? "signed" : "positive";
+  return makeDial({ id: `prior-${key}`, label: key, value: values.get(key) ?? "", kind, isPossible: (text) => isPossible(new Map(values).set(key, text)), store });
+}
+
+/**
+ * A dial for each hypothesis of a Bayes table.
+ * @param {string[]} given
+ */
+function hypothesisFields(given) {
+  const pairs = given.flatMap((line) => line.split(",")).map((pair) => pair.split("=").map((side) => side.trim()));
+  const parts = pairs.map(([label, value = ""], index) => ({ id: `hypothesis-${index}`, label, value }));
+  const store = (/** @type {string[]} */ values, /** @type {string} */ source) => setOption("prior", [values.map((value, index) => `${pairs[index][0]}=${value}`).join(",")], source);
+  return [make("p", { className: "hint" }, say("hypotheses")), ...probabilityDials(parts, store)];
 }
 
 export function priorFields() {
-  const forms = "pool" in state.options ? ["", "spread="] : ["", ...(chosenModel()?.priors.slice(1) ?? [])];
   const given = state.options.prior ?? [];
+  if (state.model === BAYES_TABLE) return hypothesisFields(given);
+  const own = "pool" in state.options ? ["spread="] : (chosenModel()?.priors.slice(1) ?? []);
+  const forms = ["", ...own.filter((form) => !form.includes(BY_NAMES)), BY_NAMES];
   const pairs = given.length === 1 ? given[0].toLowerCase().split(/,(?=\s*[a-z-]+\s*=)/).map((pair) => pair.split("=").map((side) => side.trim())) : [];
   const values = new Map(pairs.map(([key, value]) => [key, value]));
   const matches = (/** @type {string} */ form) => form === (given[0] ?? "") || (pairs.length > 0 && `${keysOf(form).sort()}` === `${[...values.keys()].sort()}`);
-  const form = given.length > 1 ? undefined : forms.find(matches);
+  const form = given.some(parseNamed) ? BY_NAMES : given.length > 1 ? undefined : forms.find(matches);
   const choose = (/** @type {string} */ next) => {
     const start = (/** @type {string} */ key) => (isShare(key) && SHARE_STARTS[key]) || STARTS[key] || 1;
-    const prior = keysOf(next).map((key) => `${key}=${start(key)}`).join(",") || next;
+    const prior = next === BY_NAMES ? nextNamed([]) : keysOf(next).map((key) => `${key}=${start(key)}`).join(",") || next;
     setOption("prior", prior ? [prior] : []);
   };
   /** @type {[string, string][]} */
-  const entries = forms.map((one) => [one, one ? keysOf(one).join(", ") || one : say("default-prior")]);
+  const entries = forms.map((one) => [one, one === BY_NAMES ? say("named-prior") : one ? keysOf(one).join(", ") || one : say("default-prior")]);
   if (form === undefined) entries.push([given[0], given.join(" + ")]);
-  return [labelled(say("prior-form"), menu("prior-form", entries, form ?? given[0], choose)), ...keysOf(form ?? "").map((key) => dial(key, values))];
+  const fields = form === BY_NAMES ? namedFields(given) : keysOf(form ?? "").map((key) => keyDial(key, values));
+  return [labelled(say("prior-form"), menu("prior-form", entries, form ?? given[0], choose)), ...fields];
 }

@@ -3,7 +3,7 @@
 import { asListed, carriedOver, columnsInUse, isColumnOption, isSameName, namesIn, takesSeveral } from "./columns.js";
 import { asBoxes, optionsBefore } from "./formula.js";
 import { showNotice } from "./notices.js";
-import { amend, edit, isReading, modelOf, only, specOf, state, withReading } from "./state.js";
+import { BAYES_TABLE, amend, edit, isReading, modelOf, only, say, specOf, state, withReading } from "./state.js";
 
 /** @typedef {import("./state.js").Options} Options */
 /** @typedef {import("./state.js").Question} Question */
@@ -88,7 +88,10 @@ export function chooseModel(model) {
   const options = only(question.options, (name) => !isSetting(name) && modelOf(model)?.options.includes(name));
   const outcomes = namesIn(question, "y");
   if (options.y) options.y = takesSeveral(model, "y") ? outcomes.map(asListed) : outcomes.slice(0, 1);
-  switchTo(model, { ...optionsGivenTo({ model, options }), ...options });
+  // A table of hypotheses has no default, so it opens on an example to change.
+  /** @type {Options} */
+  const example = model === BAYES_TABLE && !state.survey ? { prior: [say(`example-prior-${model}`)], given: [say(`example-given-${model}`)] } : {};
+  switchTo(model, { ...example, ...optionsGivenTo({ model, options }), ...options });
 }
 
 /**

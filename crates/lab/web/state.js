@@ -41,6 +41,7 @@
  */
 
 export const TYPED = "data.csv";
+export const BAYES_TABLE = "bayes-table";
 export const READING = "reading-the-table";
 
 const MOST_STEPS = 100;

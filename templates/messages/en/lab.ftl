@@ -23,6 +23,17 @@ lab-kind-date = dates
 lab-model = Model
 lab-prior-form = Stated by
 lab-default-prior = the default, which assumes little
+lab-named-prior = a distribution for each parameter
+lab-parameter = Parameter
+lab-distribution = Distribution
+lab-add-prior = Add a prior for another parameter
+lab-value = value
+lab-probability = probability
+lab-add-value = Add a value
+lab-remove-value = Remove the last
+lab-hypotheses = How probable is each hypothesis before the data? Name the hypotheses under “2. Question”.
+lab-label-prior-bayes-table = The hypotheses, each with its prior probability
+lab-label-given-bayes-table = The probability of what was seen under each hypothesis, an observation to a line
 lab-idle = Ready
 lab-working = Working…
 lab-checking = Checking on a grid…
@@ -46,6 +57,7 @@ lab-bad-link = This link is damaged: { $value }
 lab-cut-link = it is cut short. Copy the whole of it, or ask for it again.
 lab-unknown-link = it names no version that this lab knows, so it may come from a newer one.
 lab-try = Try it
+lab-go-to = Go to “{ $value }”
 lab-points = Click to add a point, or drag one. With a point in focus, arrows move it and Delete removes it.
 lab-add-point = Add one in the widest gap
 lab-point = Point at { $value }
@@ -89,6 +101,8 @@ lab-example-data = cured,treated{ "\u000A" }14,20
 lab-example-formula = log(y) ~ a * b
 lab-example-given = y=14,trials=20
 lab-example-prior = a=2,b=8,weight=0.5
+lab-example-prior-bayes-table = sick=0.01,well=0.99
+lab-example-given-bayes-table = sick=0.95,well=0.1
 lab-example-degree = 1, or 0..6 to compare
 lab-example-above = a number, or name=number
 lab-example-below = a number, or name=number

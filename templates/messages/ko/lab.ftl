@@ -23,6 +23,17 @@ lab-kind-date = 날짜
 lab-model = 모델
 lab-prior-form = 지정 방법
 lab-default-prior = 기본값(가정이 적은 분포)
+lab-named-prior = 모수마다 분포를 지정
+lab-parameter = 모수
+lab-distribution = 분포
+lab-add-prior = 다른 모수의 사전분포 추가
+lab-value = 값
+lab-probability = 확률
+lab-add-value = 값 추가
+lab-remove-value = 마지막 값 빼기
+lab-hypotheses = 데이터를 보기 전에 각 가설의 확률은 얼마인가? 가설의 이름은 ‘2. 질문’에서 정한다.
+lab-label-prior-bayes-table = 가설과 각각의 사전확률
+lab-label-given-bayes-table = 각 가설에서 그 관측이 나올 확률(한 줄에 관측 하나)
 lab-idle = 준비됨
 lab-working = 계산 중…
 lab-checking = 격자로 검산 중…
@@ -46,6 +57,7 @@ lab-bad-link = 링크가 손상되어 열 수 없다: { $value }
 lab-cut-link = 중간에 잘렸다. 링크 전체를 복사하거나 다시 받아야 한다.
 lab-unknown-link = 이 실습실이 모르는 형식이다. 더 새로운 실습실에서 만든 링크일 수 있다.
 lab-try = 적용해 보기
+lab-go-to = ‘{ $value }’ 설정으로 이동
 lab-points = 클릭하면 점이 생기고 끌면 움직인다. 점에 초점을 두면 화살표 키로 옮기고 Delete 키로 지울 수 있다.
 lab-add-point = 가장 넓은 빈 구간에 점 추가
 lab-point = 점 { $value }
@@ -89,6 +101,8 @@ lab-example-data = 완치,전체{ "\u000A" }14,20
 lab-example-formula = log(y) ~ a * b
 lab-example-given = y=14,trials=20
 lab-example-prior = a=2,b=8,weight=0.5
+lab-example-prior-bayes-table = 환자=0.01,비환자=0.99
+lab-example-given-bayes-table = 환자=0.95,비환자=0.1
 lab-example-degree = 1, 비교하려면 0..6
 lab-example-above = 수 또는 이름=수
 lab-example-below = 수 또는 이름=수
