@@ -126,7 +126,8 @@ fn the_catalogue_is_what_report_families_lists() {
         Vec::from_iter(catalogue().iter().map(|(name, ..)| *name).chain([
             "regression",
             "logistic",
-            "poisson"
+            "poisson",
+            "bayes-table"
         ]))
     );
     assert_holds(

@@ -76,4 +76,4 @@ macro_rules! topics {
 }
 
 topics!("cases.json": pooling shape formula selection noise calibration checks decisions);
-topics!("models.json": time mixed contrasts glm default);
+topics!("models.json": time mixed contrasts glm default priors);

@@ -214,6 +214,23 @@ fn line(draws: &mut Random, truth: &Truth) -> String {
     format!("{x},{},{label},{y}", measured(z))
 }
 
+/// Priors whose scale has nothing to do with the data's, so that they often disagree.
+const PRIORS: &[Model] = &[
+    (
+        "normal --y y --prior 'mean ~ cauchy(0, 1)' --prior 'sigma ~ lognormal(0, 3)'",
+        "x,z,f,y",
+        line,
+    ),
+    (
+        "regression --x z --y y --prior 'slopes ~ student(3, 0, 1)'",
+        "x,z,f,y",
+        line,
+    ),
+    ("bayes-table --y a,b", "a,b", |draws, _| {
+        format!("{},{}", draws.uniform(), draws.uniform())
+    }),
+];
+
 const REGRESSIONS: &[Model] = &[
     ("regression --x x --y y", "x,z,f,y", line),
     ("regression --x x --y y --degree 0..3", "x,z,f,y", line),
@@ -391,7 +408,14 @@ fn simulate(models: &[Model], grouping: Grouping, quick: u64) {
 
 #[test]
 fn every_model_is_simulated() {
-    let all = [POOLABLE, UNKNOWN_SHAPES, OTHER_FAMILIES, REGRESSIONS].concat();
+    let all = [
+        POOLABLE,
+        UNKNOWN_SHAPES,
+        OTHER_FAMILIES,
+        REGRESSIONS,
+        PRIORS,
+    ]
+    .concat();
     let name = |model: &Model| model.0.split(' ').next().unwrap();
     for listing in conjugate_analysis::models() {
         let is_in = |models: &[Model]| models.iter().any(|model| name(model) == listing.name);
@@ -409,6 +433,11 @@ fn a_family_answers_or_says_what_to_supply() {
 #[test]
 fn a_family_of_unknown_shape_answers_or_says_what_to_supply() {
     simulate(UNKNOWN_SHAPES, Grouping::None, 5);
+}
+
+#[test]
+fn a_stated_prior_is_answered_or_says_what_to_supply() {
+    simulate(PRIORS, Grouping::None, 2);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use conjugate_distributions::Univariate;
 
 use crate::family::fit::{FamilyFit, Form};
 use crate::grid::Overlay;
-use crate::posterior::Posterior;
+use crate::posterior::{NoParameters, Posterior};
 use crate::regression::fit::RegressionFit;
 use crate::results::{FamilyResults, Inference, RegressionResults, Warning};
 
@@ -14,20 +14,22 @@ use crate::results::{FamilyResults, Inference, RegressionResults, Warning};
 pub enum Fit {
     Family(Box<FamilyFit>),
     Regression(Box<RegressionFit>),
+    /// Named hypotheses have no parameter, and their results say all.
+    Hypotheses,
 }
 
 impl Fit {
     pub fn family(&self) -> Option<&FamilyFit> {
         match self {
             Self::Family(fit) => Some(fit),
-            Self::Regression(_) => None,
+            Self::Regression(_) | Self::Hypotheses => None,
         }
     }
 
     pub fn regression(&self) -> Option<&RegressionFit> {
         match self {
             Self::Regression(fit) => Some(fit),
-            Self::Family(_) => None,
+            Self::Family(_) | Self::Hypotheses => None,
         }
     }
 
@@ -36,6 +38,7 @@ impl Fit {
         match self {
             Self::Family(fit) => fit.is_whole,
             Self::Regression(fit) => fit.is_whole,
+            Self::Hypotheses => true,
         }
     }
 
@@ -43,6 +46,7 @@ impl Fit {
         match self {
             Self::Family(fit) => &fit.overlays,
             Self::Regression(fit) => &fit.overlays,
+            Self::Hypotheses => &[],
         }
     }
 
@@ -50,6 +54,7 @@ impl Fit {
         match self {
             Self::Family(fit) => fit.view.posterior(),
             Self::Regression(fit) => fit.posterior(),
+            Self::Hypotheses => Arc::new(NoParameters),
         }
     }
 
@@ -58,6 +63,7 @@ impl Fit {
         Arc::clone(match self {
             Self::Family(fit) => &fit.view.marginals[parameter].posterior,
             Self::Regression(fit) => &fit.marginals[parameter],
+            Self::Hypotheses => unreachable!("named hypotheses have no parameter to ask for"),
         })
     }
 
@@ -65,7 +71,7 @@ impl Fit {
     pub(crate) fn main_quantity(&self) -> Option<(&'static str, Arc<dyn Univariate>)> {
         match self {
             Self::Family(fit) => fit.main_quantity().cloned(),
-            Self::Regression(_) => None,
+            Self::Regression(_) | Self::Hypotheses => None,
         }
     }
 
@@ -74,7 +80,7 @@ impl Fit {
     pub(crate) fn compared(&self, parameters: usize) -> usize {
         match self {
             Self::Regression(fit) if !fit.spreads().is_empty() => fit.weights(),
-            Self::Family(_) | Self::Regression(_) => parameters,
+            Self::Family(_) | Self::Regression(_) | Self::Hypotheses => parameters,
         }
     }
 
@@ -83,6 +89,7 @@ impl Fit {
         match self {
             Self::Family(fit) => usize::from(fit.form == Form::Shaped),
             Self::Regression(fit) => fit.slope.unwrap_or(0),
+            Self::Hypotheses => 0,
         }
     }
 }
@@ -91,6 +98,7 @@ impl Fit {
 pub enum Subject<'a> {
     Family(OfFamily<'a>),
     Regression(OfRegression<'a>),
+    Hypotheses(&'a Inference),
 }
 
 pub struct Of<'a, Model, Own> {
@@ -115,6 +123,7 @@ impl<'a> Subject<'a> {
                 inference,
                 results: inference.regression.as_ref()?,
             }),
+            Fit::Hypotheses => Self::Hypotheses(inference),
         })
     }
 }

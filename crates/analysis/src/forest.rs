@@ -44,6 +44,7 @@ impl Outcome {
                 of_family(fit)?,
                 own_scale::logarithm(&self.setup),
             ),
+            Fit::Hypotheses => return Ok(None),
             Fit::Regression(fit) => {
                 let scale = fit
                     .transformed_column()

@@ -7,7 +7,7 @@ use conjugate_spec::{Field, Spec};
 use conjugate_table::{Cells, Frame, Kind};
 use conjugate_world::{Error, Result};
 
-use crate::listing::Listing;
+use crate::listing::{BAYES_TABLE, Listing};
 use crate::moments::Moments;
 use crate::plan::{Plan, Table};
 use crate::rows::Role;
@@ -16,6 +16,13 @@ use crate::rows::Role;
 /// that they name. It returns the rows of that table.
 pub fn settle(plan: &mut Plan<'_>, listing: &Listing) -> Result<Vec<Row>> {
     let rows = std::mem::take(&mut plan.spec.columns.given);
+    if listing.name == BAYES_TABLE
+        && rows.is_empty()
+        && plan.spec.columns.y.is_empty()
+        && !plan.is_resumed()
+    {
+        plan.spec.columns.y = hypotheses_of_prior(plan)?;
+    }
     let Some(first) = rows.first() else {
         if plan.has_no_data() {
             name_columns(
@@ -72,6 +79,25 @@ pub fn settle(plan: &mut Plan<'_>, listing: &Listing) -> Result<Vec<Row>> {
     Ok(table)
 }
 
+/// The hypotheses that the prior names, as the table spells them.
+fn hypotheses_of_prior(plan: &Plan<'_>) -> Result<Vec<String>> {
+    let mut names = Vec::from_iter(
+        plan.prior()
+            .iter()
+            .flat_map(|own| own.keys())
+            .map(str::to_owned),
+    );
+    if let Some(table) = plan.tables.first() {
+        let survey = plan.survey(table, &names)?;
+        for (name, column) in names.iter_mut().zip(&survey.asked) {
+            column
+                .iter()
+                .for_each(|column| name.clone_from(&column.name));
+        }
+    }
+    Ok(names)
+}
+
 /// Gives each role among `keys` the column of its own name, unless the spec gives it another.
 fn name_columns<'a>(spec: &mut Spec, keys: impl Iterator<Item = &'a str>) {
     for key in keys {
@@ -89,13 +115,22 @@ fn name_columns<'a>(spec: &mut Spec, keys: impl Iterator<Item = &'a str>) {
 /// The table that the rows stand for. Its columns get their roles.
 fn tabulate(spec: &mut Spec, listing: &Listing, rows: &[Row]) -> Vec<Row> {
     let first = &rows[0];
-    let is_group = |key: &&str| key.eq_ignore_ascii_case("group");
-    let categories = Vec::from_iter(first.keys().filter(|key| !is_group(key)).map(str::to_owned));
+    let is_table = listing.name == BAYES_TABLE;
+    let is_role = |key: &&str| {
+        key.eq_ignore_ascii_case("group") || is_table && key.eq_ignore_ascii_case("weight")
+    };
+    let categories = Vec::from_iter(first.keys().filter(|key| !is_role(key)).map(str::to_owned));
     let names_categories = first.get("y").is_none() && spec.columns.y.is_empty();
-    let mut table = rows.to_vec();
+    let mut table = Vec::from_iter(rows.iter().map(|row| {
+        if is_table {
+            row.with_decimals()
+        } else {
+            row.clone()
+        }
+    }));
     if names_categories && listing.signature.several_y {
         spec.columns.y = categories;
-        name_columns(spec, first.keys().filter(is_group));
+        name_columns(spec, first.keys().filter(is_role));
         return table;
     }
     if names_categories && listing.y_kind == Kind::Label && !categories.is_empty() {

@@ -11,6 +11,7 @@
 //! 6. [`results`] is what they found, as plain data.
 
 mod advice;
+mod bayes_table;
 mod checks;
 mod column_kinds;
 
@@ -24,6 +25,7 @@ mod forest;
 mod gathering;
 mod given;
 mod grid;
+
 mod job;
 mod listing;
 mod memo;
@@ -48,6 +50,8 @@ mod rows;
 mod rules;
 mod saved;
 mod setup;
+mod statements;
+mod steps;
 mod time;
 mod watched;
 
@@ -74,6 +78,7 @@ pub use regression::fit::RegressionFit;
 pub use regression::group_lines::{GroupLine, GroupLines};
 pub use regression::inputs::Input;
 pub use regression::panel::{Line, Panel};
+pub use regression::prior_curves::PriorCurves;
 pub use response_totals::ResponseTotals;
 pub use rows::Role;
 pub use rules::spec::takes;

@@ -8,6 +8,9 @@ use crate::job::Job;
 use crate::outcome::Outcome;
 use crate::setup::Signature;
 
+/// The model of named hypotheses, which is neither a family nor a regression.
+pub const BAYES_TABLE: &str = "bayes-table";
+
 /// A model as `report families` lists it.
 pub struct Listing {
     pub name: &'static str,

@@ -8,12 +8,13 @@ use crate::job::Job;
 use crate::listing::Listing;
 use crate::outcome::Outcome;
 use crate::plan::{Context, Plan, Table};
-use crate::{advice, familiar, given, regression, repair, resume, rules};
+use crate::{advice, bayes_table, familiar, given, regression, repair, resume, rules};
 
 pub fn models() -> Vec<Listing> {
     catalogue::listings()
         .into_iter()
         .chain(regression::model::listings())
+        .chain([bayes_table::listing()])
         .collect()
 }
 

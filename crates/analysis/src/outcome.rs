@@ -69,6 +69,7 @@ impl Outcome {
                     || is_pooled
                     || self.is_derived(name)
             }
+            Fit::Hypotheses => false,
             Fit::Regression(_) => {
                 matches!(
                     name,

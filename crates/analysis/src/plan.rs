@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use conjugate_distributions::Tail;
+use conjugate_spec::prior::Statement;
 use conjugate_spec::values::{Best, Settings};
 use conjugate_spec::{Field, Reading, Spec, Spelling, public_path};
 use conjugate_table::{Column, Consumer, Format, Frame, Receipt, Survey};
@@ -110,9 +111,19 @@ impl<'a> Plan<'a> {
         role.columns(&self.spec.columns)
     }
 
-    /// No prior, one, or the components of a mixture.
+    /// Whether any prior is given but the default one.
+    pub fn has_prior(&self) -> bool {
+        !self.prior().is_empty() || !self.statements().is_empty()
+    }
+
+    /// The priors that are given as `NAME ~ DISTRIBUTION`.
+    pub fn statements(&self) -> &[Statement] {
+        &self.spec.assumptions.prior.statements
+    }
+
+    /// Of the priors that are given by their keys: none, one, or the components of a mixture.
     pub fn prior(&self) -> &[Settings] {
-        match &self.spec.assumptions.prior[..] {
+        match &self.spec.assumptions.prior.keyed[..] {
             [only] if only.to_string() == DEFAULT_PRIOR => &[],
             components => components,
         }

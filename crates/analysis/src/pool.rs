@@ -12,6 +12,8 @@ use crate::results::{Estimate, Mending, PoolResults, Quantity, Rank, Results, Wa
 pub struct Pool {
     pub(crate) pooled: Arc<Pooled>,
     pub(crate) results: PoolResults,
+    /// The prior that a statement gives each of the population's parameters, if it is proper.
+    pub priors: Vec<Option<Arc<dyn Univariate>>>,
     /// The posterior of each of the population's parameters.
     pub population: Vec<Arc<dyn Univariate>>,
     pub new_group: Arc<dyn Univariate>,
@@ -92,7 +94,11 @@ pub fn remedy(plan: &Plan<'_>) -> Spec {
 pub fn recommendation(plan: &Plan<'_>, results: &Results) -> Option<Warning> {
     const MANY: usize = 7;
     const NOTICEABLE: f64 = 0.1;
-    let estimates = Vec::from_iter(results.inferences().map(|(_, one)| &one.parameters[0]));
+    let estimates = Vec::from_iter(
+        results
+            .inferences()
+            .filter_map(|(_, one)| one.parameters.first()),
+    );
     let is_inside = |one: &&Estimate| {
         one.mle
             .flatten()

@@ -78,6 +78,23 @@ pub trait Posterior: Send + Sync {
     }
 }
 
+/// The posterior of named hypotheses, to which no question about a number applies.
+pub struct NoParameters;
+
+impl Posterior for NoParameters {
+    fn marginal(&self, _: usize) -> Answer<Distribution> {
+        Err(unsupported("named hypotheses have no parameter"))
+    }
+
+    fn predictives(&self, _: NewRow<'_>) -> Answer<Vec<Distribution>> {
+        Err(unsupported("named hypotheses predict no number"))
+    }
+
+    fn draws(&self, _: usize, _: &mut dyn Rng) -> Answer<Vec<Vec<f64>>> {
+        Err(unsupported("named hypotheses have no parameter"))
+    }
+}
+
 pub fn unsupported(message: &str) -> Error {
     Error::new(ErrorKind::Unsupported, message)
 }

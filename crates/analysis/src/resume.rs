@@ -117,7 +117,7 @@ pub fn safe_to_try(stated: &Spec, mut remedy: Spec) -> Option<Spec> {
         }
         // Left unsaid, the prior would be the saved fit's again.
         if remedy.assumptions.prior.is_empty() && !stated.assumptions.prior.is_empty() {
-            remedy.assumptions.prior = vec![Settings {
+            remedy.assumptions.prior.keyed = vec![Settings {
                 name: Some(DEFAULT_PRIOR.to_owned()),
                 values: Vec::new(),
             }];

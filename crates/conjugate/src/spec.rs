@@ -133,7 +133,7 @@ impl Spec {
     /// then needs a `weight`.
     #[must_use]
     pub fn prior<'a>(self, hyperparameters: impl IntoIterator<Item = (&'a str, f64)>) -> Self {
-        self.changed(|spec| spec.assumptions.prior.push(settings(hyperparameters)))
+        self.changed(|spec| spec.assumptions.prior.keyed.push(settings(hyperparameters)))
     }
 
     /// The likelihood's constant, such as a known `sigma` or `shape`.

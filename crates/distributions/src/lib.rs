@@ -11,6 +11,8 @@ mod derived;
 mod diagnostics;
 mod error;
 mod families;
+mod hypotheses;
+mod integrated;
 mod into_datum;
 mod life;
 mod link;
@@ -36,11 +38,13 @@ pub use compare::{
 pub use conjugate::{Conjugate, Natural};
 pub use continuous::{Beta, Gamma, InverseGamma, Normal, Pareto, RootInverseGamma, StudentT};
 pub use data::{Count, Lifetime, Measurement, Trials};
-pub use derived::{Affine, Draws, Monotone};
+pub use derived::{Affine, Antilog, Draws, Monotone, Truncated};
 pub use diagnostics::dispersion::Dispersion;
 pub use diagnostics::{Departure, Outlier, ShapeCheck, kaplan_meier};
 pub use error::{Error, ErrorKind};
 pub use families::*;
+pub use hypotheses::{Atoms, BayesTable};
+pub use integrated::{Cell, Integrated};
 pub use into_datum::IntoDatum;
 pub use life::Life;
 pub use link::{Link, Linked};
@@ -55,6 +59,7 @@ pub use stats::{
     CategoryStats, MaximumStats, NaturalStats, NormalStats, RateStats, SufficientStats, TrialStats,
 };
 pub use tabulated::Tabulated;
+pub use tabulated::axis::Opening;
 pub use template::{
     BeliefOf, BinomialForm, ExponentialFamily, GammaForm, MultinomialForm, NegativeBinomialForm,
     NormalForm, PoissonForm, Quadrature, StatisticOf, StatsOf, VarianceForm,

@@ -31,7 +31,7 @@ pub struct Accuracy {
     pub points: usize,
     /// The number of equally weighted points that they are worth.
     pub effective_points: f64,
-    /// The number of separate peaks that have mass. Only heavy noise gives more than one.
+    /// The number of separate peaks that have mass. Only heavy noise or a prior with heavy tails gives more than one.
     pub peaks: usize,
     /// The part of the error that comes from reading a long table through a cubic. It is `None` if
     /// every point was weighed on the rows themselves.

@@ -2,14 +2,15 @@
 
 // A fit goes through these stages, which `Regression::fit` calls in order. `rows` checks and merges
 // the data, and `table` orthonormalises them. `model` joins the `likelihood` and the `prior` in one
-// density. `peak` climbs it, from the several starts of `robust` if the noise is heavy. `integrate`
-// lays weighted points around the peaks, and weighs them a `batch` at a time, or through `cubic` if the
+// density. `peak` climbs it, from the several starts of `robust` if the noise is heavy, and of `starts`
+// if a prior may disagree with the rows. `integrate` lays weighted points around the peaks, and weighs them a `batch` at a time, or through `cubic` if the
 // table is long. `posterior` answers, and takes linear combinations from `cloud`.
 
 mod batch;
 mod cloud;
 mod cubic;
 mod error;
+mod evidence;
 mod family;
 mod integrate;
 mod laplace;
@@ -25,6 +26,7 @@ mod residuals;
 mod robust;
 mod rows;
 mod separation;
+mod starts;
 mod table;
 mod vector;
 

@@ -194,7 +194,7 @@ impl Model {
         ln_prior
     }
 
-    fn ln_priors(&self, position: &[f64]) -> f64 {
+    pub fn ln_priors(&self, position: &[f64]) -> f64 {
         let own = |(index, scalar)| self.ln_prior(index, scalar, position[index]);
         self.scalars().map(own).sum()
     }

@@ -1,8 +1,12 @@
 //! The answers.
 
+use std::sync::Arc;
+
 use conjugate_distributions::rand::rngs::StdRng;
 use conjugate_distributions::rand::{RngExt, SeedableRng};
-use conjugate_distributions::{Interval, QuantileSpline, WeightedPoints};
+use conjugate_distributions::{
+    Interval, Normal, PointSearch, QuantileSpline, Tail, Univariate, WeightedPoints,
+};
 use rayon::prelude::*;
 
 use crate::cloud::Cloud;
@@ -11,6 +15,7 @@ use crate::error::{
 };
 use crate::family::Family;
 use crate::integrate::Accuracy;
+use crate::matrix::Matrix;
 use crate::model::Model;
 use crate::predictive::{Case, Predictive};
 use crate::robust::row_weight;
@@ -35,6 +40,9 @@ pub struct Posterior {
     bounds: Vec<Bounds>,
     supports: Vec<Interval>,
     tail_index_of_dispersion: f64,
+    /// The order from which the priors leave a weight without moments.
+    tail_index_of_priors: f64,
+    ln_evidence: Option<f64>,
 }
 
 impl Posterior {
@@ -47,15 +55,95 @@ impl Posterior {
         accuracy: Accuracy,
         bounds: Vec<Bounds>,
     ) -> Self {
+        // Where the rows leave a weight without a bound, its tail is its prior's.
+        let is_unbounded =
+            |(column, _): &(usize, _)| bounds.get(*column).is_some_and(|&own| own != Bounds::Both);
         Self {
             family: model.table.family,
             cloud: Cloud::new(&points),
             points,
             accuracy,
-            bounds,
             supports: model.supports(),
             tail_index_of_dispersion: model.tail_index_of_dispersion(),
+            tail_index_of_priors: model
+                .scalars()
+                .filter(is_unbounded)
+                .map(|(_, prior)| prior.tail_index())
+                .filter(|&index| index > 0.0)
+                .fold(f64::INFINITY, f64::min),
+            ln_evidence: None,
+            bounds,
         }
+    }
+
+    pub(crate) fn with_evidence(self, ln_evidence: Option<f64>) -> Self {
+        Self {
+            ln_evidence,
+            ..self
+        }
+    }
+
+    /// Points that follow independent `priors`: the weights' of so many `columns`, and then any dispersion's.
+    pub(crate) fn of_priors(
+        family: Family,
+        columns: usize,
+        priors: &[&Arc<dyn Univariate>],
+    ) -> Result<Self> {
+        const TOLERANCE: f64 = 0.02;
+        let (size, normal) = (priors.len(), Normal::new(0.0, 1.0)?);
+        let search = PointSearch::from_normal(&vec![0.0; size], Matrix::identity(size).entries())
+            .with_tolerance(TOLERANCE);
+        let scores =
+            search.run(&mut |batch| Ok(batch.chunks(size).map(|z| -0.5 * dot(z, z)).collect()))?;
+        let coordinate = |(index, &z): (usize, &f64)| {
+            let tail = if z < 0.0 { Tail::Lower } else { Tail::Upper };
+            let value =
+                priors[index].tail_quantile_unchecked(tail, normal.tail(tail, z).max(1e-12));
+            if index < columns {
+                value
+            } else {
+                value.max(f64::MIN_POSITIVE).ln()
+            }
+        };
+        let points = scores.mapped(&|point| point.iter().enumerate().map(coordinate).collect())?;
+        let tail_index = |priors: &[&Arc<dyn Univariate>]| {
+            let growth = |prior: &&Arc<dyn Univariate>| {
+                let [near, far] = [1e-8, 1e-12].map(|share| {
+                    prior.tail_quantile_unchecked(Tail::Upper, share) - prior.median()
+                });
+                // Rounding lets a whole index be compared with the order of a moment.
+                (1e3 * 1e4f64.ln() / (far / near).ln()).round() / 1e3
+            };
+            priors.iter().map(growth).fold(f64::INFINITY, f64::min)
+        };
+        Ok(Self {
+            family,
+            cloud: Cloud::new(&points),
+            accuracy: Accuracy {
+                error: scores.error(),
+                tolerance: 0.05,
+                points: points.weights().len(),
+                effective_points: points.effective_number(),
+                peaks: 1,
+                cubic_error: None,
+                may_miss_mass: false,
+            },
+            points,
+            bounds: vec![Bounds::Both; columns],
+            supports: priors.iter().map(|prior| prior.support()).collect(),
+            tail_index_of_dispersion: tail_index(&priors[columns..]),
+            tail_index_of_priors: tail_index(&priors[..columns]),
+            ln_evidence: Some(0.0),
+        })
+    }
+
+    /// ln p(rows), with every constant; `None` unless every parameter has a proper prior.
+    pub fn ln_evidence(&self) -> Option<f64> {
+        self.ln_evidence
+    }
+
+    pub(crate) fn ln_integral(&self) -> f64 {
+        self.points.ln_integral()
     }
 
     /// The family that was fitted.
@@ -258,8 +346,8 @@ impl Posterior {
     /// The order from which the weights' moments are infinite. Under heavy noise they spread as σ does.
     fn tail_index_of_weights(&self) -> f64 {
         match self.family {
-            Family::StudentT => self.tail_index_of_dispersion,
-            _ => f64::INFINITY,
+            Family::StudentT => self.tail_index_of_dispersion.min(self.tail_index_of_priors),
+            _ => self.tail_index_of_priors,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use conjugate_distributions::{Hyperprior, PointSearch, Tail};
+use conjugate_distributions::{Hyperprior, Normal, PointSearch, Tail, Univariate};
 
 use crate::error::{Error, ErrorKind, Result, require};
 use crate::family::Family;
@@ -11,9 +11,9 @@ use crate::laplace::Laplace;
 use crate::model::Model;
 use crate::peak::{Peak, not_found};
 use crate::posterior::Posterior;
-use crate::robust;
 use crate::rows::Rows;
 use crate::separation::{Bounds, Cone};
+use crate::{evidence, robust, starts};
 
 /// A family, a prior and the accuracy that is wanted. The defaults are in the
 /// [crate's table](crate#the-models).
@@ -95,10 +95,87 @@ impl Regression {
     pub fn fit(&self, rows: Rows<'_>) -> Result<Posterior> {
         self.check_settings()?;
         let model = self.model(rows)?;
-        let (peaks, bounds) = (self.peaks(&model)?, bounds(&model));
+        let (peaks, bounds) = (self.peaks(&model, rows)?, bounds(&model));
         let (points, accuracy) =
             integrate(&model, &peaks, &bounds, self.tolerance, self.max_points)?;
-        Ok(Posterior::new(&model, points, accuracy, bounds))
+        let ln_evidence = match self.is_proper(rows.columns) {
+            true => {
+                // The integral lacks the constants of the likelihood, which are the same at every position.
+                let Peak {
+                    position,
+                    ln_density,
+                    ..
+                } = &peaks[0];
+                let whole =
+                    evidence::ln_likelihood(self.family, rows, &model.parameters(position))?;
+                Some(points.ln_integral() + whole + model.ln_priors(position) - ln_density)
+            }
+            false => None,
+        };
+        Ok(Posterior::new(&model, points, accuracy, bounds).with_evidence(ln_evidence))
+    }
+
+    /// The prior itself, for a design of so many `columns`, in the form of a posterior.
+    ///
+    /// # Errors
+    /// Unless every weight and any dispersion has a prior that is a [distribution](Hyperprior::distribution).
+    pub fn before_data(&self, columns: usize) -> Result<Posterior> {
+        let dispersion = self
+            .family
+            .has_dispersion()
+            .then_some(self.dispersion_prior.as_ref());
+        let priors = (0..columns)
+            .map(|column| self.weight_priors.get(&column))
+            .chain(dispersion);
+        let priors: Option<Vec<_>> = priors.map(|prior| prior?.distribution()).collect();
+        let improper = || {
+            Error::new(
+                ErrorKind::Improper,
+                "without rows, every parameter needs a proper prior",
+            )
+        };
+        Posterior::of_priors(self.family, columns, &priors.ok_or_else(improper)?)
+    }
+
+    /// The log Bayes factor for one column's weight being `value`, against its prior.
+    ///
+    /// Everything else has the same prior under both.
+    ///
+    /// # Errors
+    /// If that weight's prior is improper, or another weight has Jeffreys', which depends on it. Otherwise as for
+    /// [`fit`](Self::fit).
+    pub fn ln_bayes_factor(&self, rows: Rows<'_>, column: usize, value: f64) -> Result<f64> {
+        let has_jeffreys =
+            self.family != Family::StudentT && self.weight_priors.len() < rows.columns;
+        if has_jeffreys
+            || !self
+                .weight_priors
+                .get(&column)
+                .is_some_and(Hyperprior::is_proper)
+        {
+            let message = "a Bayes factor needs a proper prior on the weight that is tested, and a prior on every other weight, which may be flat";
+            return Err(Error::new(ErrorKind::Improper, message));
+        }
+        let free = self.fit(rows)?;
+        let sd = 1e-4 * free.weight(column)?.interval(0.5)?.width();
+        let pinned = self
+            .clone()
+            .with_weight_prior(column, Hyperprior::new(Normal::new(value, sd)?)?);
+        Ok(pinned.fit(rows)?.ln_integral() - free.ln_integral())
+    }
+
+    fn is_proper(&self, columns: usize) -> bool {
+        let weights = self
+            .weight_priors
+            .values()
+            .filter(|prior| prior.is_proper())
+            .count();
+        weights == columns
+            && (!self.family.has_dispersion()
+                || self
+                    .dispersion_prior
+                    .as_ref()
+                    .is_some_and(Hyperprior::is_proper))
     }
 
     /// Laplace's approximation at the heaviest peak, which is quick and has no stated error.
@@ -107,7 +184,7 @@ impl Regression {
     /// As for [`fit`](Self::fit), though few posteriors are too irregular for it.
     pub fn laplace(&self, rows: Rows<'_>) -> Result<Laplace> {
         let model = self.model(rows)?;
-        Laplace::new(&model, &self.peaks(&model)?[0])
+        Laplace::new(&model, &self.peaks(&model, rows)?[0])
     }
 
     /// The sides on which the rows bound each weight, without a fit. It can explain why one was refused.
@@ -141,12 +218,32 @@ impl Regression {
         Ok(model)
     }
 
-    fn peaks(&self, model: &Model) -> Result<Vec<Peak>> {
-        if self.family == Family::StudentT {
-            return robust::peaks(model, self.dispersion_prior.is_none());
+    fn peaks(&self, model: &Model, rows: Rows<'_>) -> Result<Vec<Peak>> {
+        let first = match self.family {
+            Family::StudentT => robust::peaks(model, self.dispersion_prior.is_none()),
+            _ => Peak::climb(model, &model.start)
+                .and_then(|peak| peak.is_settled.then(|| vec![peak]).ok_or_else(not_found)),
+        };
+        let centre = |(&column, prior): (&usize, &Hyperprior)| {
+            Some((column, prior.distribution()?.median()))
+        };
+        let centres = Vec::from_iter(self.weight_priors.iter().filter_map(centre));
+        let mut peaks = match first {
+            Err(error) if !centres.is_empty() && error.kind() == ErrorKind::Irregular => Vec::new(),
+            first => first?,
+        };
+        if !centres.is_empty() {
+            let of_rows = Self::new(self.family).laplace(rows);
+            starts::add_peaks(
+                model,
+                &centres,
+                of_rows.as_ref().map_or(&[], Laplace::mode),
+                &mut peaks,
+            );
         }
-        let peak = Peak::climb(model, &model.start)?;
-        peak.is_settled.then(|| vec![peak]).ok_or_else(not_found)
+        Some(peaks)
+            .filter(|peaks| !peaks.is_empty())
+            .ok_or_else(not_found)
     }
 
     /// Jeffreys' prior bounds a weight that the rows do not, but a flat prior does not.

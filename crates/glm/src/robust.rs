@@ -12,13 +12,12 @@ use crate::likelihood::{gram, work};
 use crate::matrix::{Matrix, norm};
 use crate::model::Model;
 use crate::peak::{Peak, not_found};
+use crate::starts::keep_heavy;
 use crate::table::Table;
 use crate::vector::{add_multiple, dot};
 
 /// The peaks that have mass, the heaviest first.
 pub(crate) fn peaks(model: &Model, has_default_sigma: bool) -> Result<Vec<Peak>> {
-    /// A peak with less mass than the heaviest by this logarithm moves no interval.
-    const NEGLIGIBLE: f64 = 9.0;
     const MOST_PEAKS: usize = 8;
     let refuse_exact = |position: &[f64]| match has_default_sigma {
         true => refuse_exact_fit(&model.table, model.coefficients(position)),
@@ -42,9 +41,8 @@ pub(crate) fn peaks(model: &Model, has_default_sigma: bool) -> Result<Vec<Peak>>
             peaks.extend(peak.is_settled.then_some(peak));
         }
     }
-    peaks.sort_by(|a, b| b.ln_mass().total_cmp(&a.ln_mass()));
-    let heaviest = peaks.first().ok_or_else(not_found)?.ln_mass();
-    peaks.retain(|peak| peak.ln_mass() > heaviest - NEGLIGIBLE);
+    keep_heavy(&mut peaks);
+    peaks.first().ok_or_else(not_found)?;
     if peaks.len() > MOST_PEAKS {
         let message = format!(
             "the posterior has {} separate peaks, because the rows disagree about which are outliers; \

@@ -195,6 +195,8 @@ impl Pooled {
     }
 
     /// The posterior of the spread, on the scale of its [prior](PopulationPrior::with_spread).
+    ///
+    /// For measurements under a prior [in their own units](PopulationPrior::with_parameter), it is the sd itself.
     pub fn spread(&self) -> &Tabulated {
         self.model.spread()
     }

@@ -34,7 +34,7 @@ For more
 ";
 
 /// Each model, a question that it answers, and the arguments that ask it. Files are those of the manual.
-const EXAMPLES: [(&str, &str, &str); 21] = [
+const EXAMPLES: [(&str, &str, &str); 22] = [
     (
         "beta-bernoulli",
         "Each row is a yes or a no. How likely is a yes?",
@@ -139,6 +139,11 @@ const EXAMPLES: [(&str, &str, &str); 21] = [
         "poisson",
         "Each row holds a count and its inputs. How does the rate change?",
         "wards.csv --formula 'infections ~ policy' --exposure patient_days",
+    ),
+    (
+        "bayes-table",
+        "Each row holds one observation's probability under each hypothesis. Which is true?",
+        "--prior sick=0.01,well=0.99 --given sick=0.95,well=0.1",
     ),
 ];
 

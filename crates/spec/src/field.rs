@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::notation::{Each, Names, Notation, Responses, Switch};
+use crate::notation::{Each, Names, Notation, Priors, Responses, Switch};
 use crate::spec::Spec;
 use crate::values::{self, Parsed, Ruler, parse};
 
@@ -55,7 +55,7 @@ fields! {
 
     Known "known": assumptions.known = Each(parse::<values::Settings>);
     Categories "categories": assumptions.categories = Names;
-    Prior "prior": assumptions.prior = Each(parse::<values::Settings>);
+    Prior "prior": assumptions.prior = Priors;
     Pool "pool": assumptions.pool = Switch;
     NoPool "no-pool": assumptions.no_pool = Switch;
     Noise "noise": assumptions.noise = Each(parse::<values::NoiseKind>);

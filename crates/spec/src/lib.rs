@@ -6,6 +6,7 @@
 mod field;
 mod notation;
 mod path;
+pub mod prior;
 mod spec;
 mod spelling;
 pub mod values;

@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use crate::prior::Prior;
 use crate::values::{
     self, BasisKind, Best, Derivation, InputValue, Mark, NoiseKind, Parsed, Row, Ruler, Settings,
     Truth, shortest,
@@ -144,5 +145,34 @@ impl Notation<Vec<String>> for Responses {
                 .map(|name| values::list(&[name]).into())
                 .collect(),
         }
+    }
+}
+
+/// Each value is a prior's keys, or a statement about one parameter.
+pub struct Priors;
+
+impl Notation<Prior> for Priors {
+    fn read(&self, values: &[OsString]) -> Parsed<Prior> {
+        let mut prior = Prior::default();
+        for value in values {
+            match str::from_written(value)? {
+                // A bracket without a tilde is a distribution that lacks its parameter's name.
+                text if text.contains('~') || text.contains('(') && !text.contains('=') => {
+                    prior.statements.push(text.parse()?)
+                }
+                text => prior.keyed.push(text.parse()?),
+            }
+        }
+        Ok(prior)
+    }
+
+    fn write(&self, prior: &Prior) -> Vec<OsString> {
+        let statements = prior.statements.iter().map(|one| one.to_string().into());
+        prior
+            .keyed
+            .iter()
+            .map(Settings::written)
+            .chain(statements)
+            .collect()
     }
 }

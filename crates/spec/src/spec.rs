@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::path::public_path;
+use crate::prior::Prior;
 use crate::values::{
     BasisKind, Best, Derivation, InputValue, Mark, NoiseKind, Row, Ruler, Settings, Truth,
 };
@@ -154,8 +155,7 @@ pub struct Assumptions {
     /// The likelihood's constants.
     pub known: Option<Settings>,
     pub categories: Vec<String>,
-    /// One prior, or the components of a mixture.
-    pub prior: Vec<Settings>,
+    pub prior: Prior,
     pub flat_intercept: bool,
     pub standardized: bool,
     pub pool: bool,

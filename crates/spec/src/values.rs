@@ -108,6 +108,16 @@ fn number_or_percentage(text: &str) -> Parsed<f64> {
     }
 }
 
+/// The same, or a fraction such as `1/3`.
+pub fn quantity(text: &str) -> Parsed<f64> {
+    match text.split_once('/') {
+        Some((above, below)) => Some(finite(above)? / finite(below)?)
+            .filter(|ratio| ratio.is_finite())
+            .ok_or_else(|| format!("`{text}` is not a finite number")),
+        None => number_or_percentage(text),
+    }
+}
+
 pub fn level(text: &str) -> Parsed<f64> {
     Some(number_or_percentage(text)?)
         .filter(|&level| level > 0.0 && level < 1.0)
@@ -153,6 +163,18 @@ impl Row {
     pub fn get(&self, key: &str) -> Option<&str> {
         let is_wanted = |(own, _): &&(String, String)| own.to_lowercase() == key.to_lowercase();
         self.0.iter().find(is_wanted).map(|(_, cell)| cell.as_str())
+    }
+
+    /// The same row with each fraction, such as `3/4`, written as a decimal.
+    #[must_use]
+    pub fn with_decimals(&self) -> Self {
+        let decimal = |cell: &String| quantity(cell).map_or(cell.clone(), shortest);
+        Self(
+            self.0
+                .iter()
+                .map(|(key, cell)| (key.clone(), decimal(cell)))
+                .collect(),
+        )
     }
 
     pub fn has_keys_of(&self, other: &Self) -> bool {
@@ -255,11 +277,9 @@ impl FromStr for Settings {
                     if settings.list(&key).is_some() {
                         return Err(format!("`{key}` is given twice"));
                     }
-                    settings
-                        .values
-                        .push((key, vec![number_or_percentage(value)?]));
+                    settings.values.push((key, vec![quantity(value)?]));
                 }
-                (None, Some((_, values))) => values.push(number_or_percentage(item)?),
+                (None, Some((_, values))) => values.push(quantity(item)?),
                 (None, None)
                     if settings.name.is_none() && item.starts_with(char::is_alphabetic) =>
                 {

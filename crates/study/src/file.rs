@@ -336,6 +336,7 @@ mod tests {
                 .spec
                 .assumptions
                 .prior
+                .keyed
                 .clone()
         };
         assert_eq!(

@@ -59,8 +59,8 @@ flags! {
         Known: One("KEY=VALUE");
         /// The labels that dirichlet-categorical can meet, in order [default: those it meets, sorted]
         Categories: Many("NAME[,NAME…]");
-        /// The prior, such as a=2,b=2 or lower=0.2,upper=0.5,mass=0.9 or jeffreys; `report families`
-        /// lists each model's. Repeated, each with weight=, it is a mixture
+        /// The prior, as 'NAME ~ normal(0, 2)' once for each parameter, or by keys such as a=2,b=2;
+        /// `report families` lists both. Keys that are repeated, each with weight=, make a mixture
         Prior: Many("PRIOR");
         /// Draw the groups from one population, which is learned too. Without --group, each row is a group
         Pool: Switch("");

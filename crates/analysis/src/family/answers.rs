@@ -14,7 +14,7 @@ use super::fit::{FamilyFit, Outlook};
 use super::posterior::{FAILED_BY_SCALE, FamilyPosterior};
 use super::two_sample::{self, NormalSample};
 use super::view::View;
-use super::{grid, prior_checks};
+use super::{discrete, grid, prior_checks};
 use crate::checks::diagnosis::{Diagnosis, diagnose};
 use crate::family::fit::Form;
 use crate::family::row_tests::Checked;
@@ -96,8 +96,8 @@ pub fn answer(
     let view = View::new(Arc::clone(&model), &asked)?;
     let (grid, overlays) = match form {
         _ if plan.context.world.is_draft() => (None, Vec::new()),
-        Form::Pooled | Form::Choices | Form::Extra => (None, Vec::new()),
-        Form::Conjugate | Form::Shaped => grid::check(
+        Form::Pooled | Form::Choices | Form::Extra | Form::Discrete => (None, Vec::new()),
+        Form::Conjugate | Form::Shaped | Form::Integrated => grid::check(
             plan,
             plan.spec.teaching.grid,
             &*model,
@@ -166,7 +166,10 @@ pub fn answer(
             None,
         )
     });
+    let (hypotheses, updates) = discrete::results(plan, &*model, &sample)?;
     let inference = Inference {
+        hypotheses,
+        updates,
         new_group: new_group.transpose()?,
         quadrature_error: model.population().map(Pooled::error),
         checks,
@@ -287,7 +290,10 @@ fn point_hypothesis(plan: &Plan<'_>, fit: &FamilyFit) -> Result<Option<PointHypo
     let ln_bayes_factor = ln_bayes_factor.ok_or_else(|| {
         plan.blame(
             Field::Equals,
-            "a Bayes factor needs a proper prior, and the default one is improper",
+            match plan.statements() {
+                [] => "a Bayes factor needs a proper prior, and the default one is improper",
+                _ => "a Bayes factor needs a proper prior on the parameter that is tested",
+            },
         )
     })?;
     Ok(Some(PointHypothesis {
@@ -299,33 +305,31 @@ fn point_hypothesis(plan: &Plan<'_>, fit: &FamilyFit) -> Result<Option<PointHypo
 }
 
 fn steps(plan: &Plan<'_>, fit: &FamilyFit) -> Result<Vec<Step>> {
-    const MOST_STEPS: usize = 1000;
-    let (counts, available) = (&plan.spec.questions.steps, fit.sample.len());
+    let counts = crate::steps::asked(plan, fit.sample.len(), fit.is_whole)?;
     if counts.is_empty() {
         return Ok(Vec::new());
     }
-    if !fit.is_whole {
-        return Err(plan.blame(Field::Steps, "this needs every row at hand: no resumed fit, and a table small enough not to be sampled"));
-    }
-    if counts.len() > MOST_STEPS || !counts.is_sorted_by(|a, b| a < b) {
-        let cause = format!("expected up to {MOST_STEPS} rising numbers of rows");
-        return Err(plan.blame(Field::Steps, cause));
-    }
-    // A study keeps its steps when its table changes, so those past the end stop at the last row.
-    let mut counts = Vec::from_iter(counts.iter().map(|&rows| rows.min(available)));
-    counts.dedup();
-    let mut earlier = (0, fit.view.model.on(&fit.sample.first(0))?.into());
+    // An integral under an improper prior does not exist before the first row.
+    let mut earlier = (
+        0,
+        fit.view.model.on(&fit.sample.first(0)).ok().map(Arc::from),
+    );
     let step = |&rows: &usize| {
-        let model: Arc<dyn FamilyPosterior> = fit.view.model.on(&fit.sample.first(rows))?.into();
+        let model = fit.view.model.on(&fit.sample.first(rows));
+        let model: Arc<dyn FamilyPosterior> = model
+            .map_err(|error| plan.blame(Field::Steps, format!("after {rows}: {error}")))?
+            .into();
         let view = View::new(Arc::clone(&model), &fit.asked)
             .map_err(|error| plan.blame(Field::Steps, format!("after {rows}: {error}")))?;
-        let (start, before): (usize, Arc<dyn FamilyPosterior>) =
-            std::mem::replace(&mut earlier, (rows, Arc::clone(&model)));
-        let batch_ln_evidence = before.closed_form().and_then(|own| {
-            own.then(&fit.sample.select(start..rows))
+        let (start, before): (usize, Option<Arc<dyn FamilyPosterior>>) =
+            std::mem::replace(&mut earlier, (rows, Some(Arc::clone(&model))));
+        let batch_ln_evidence = before.and_then(|before| match before.closed_form() {
+            Some(own) => own
+                .then(&fit.sample.select(start..rows))
                 .ok()?
                 .ln_evidence()
-                .ok()?
+                .ok()?,
+            None => Some(model.ln_evidence().ok()?? - before.ln_evidence().ok()??),
         });
         Ok(Step {
             rows,

@@ -159,10 +159,6 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> ClosedForm for Model<C> {
         Self::conflict_p_value(self)
     }
 
-    fn ln_likelihood(&self, parameters: &[f64]) -> f64 {
-        Self::ln_likelihood(self, parameters).unwrap_or(f64::NAN)
-    }
-
     fn mean_of_data(&self) -> Option<Arc<dyn Univariate>> {
         let AnyPair::LogNormal(pair) = self.pair().clone().into() else {
             return None;
@@ -257,6 +253,10 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> FamilyPosterior for Model<C> {
 
     fn mle(&self) -> Option<Vec<f64>> {
         Self::mle(self)
+    }
+
+    fn ln_likelihood(&self, parameters: &[f64]) -> Option<f64> {
+        Self::ln_likelihood(self, parameters).ok()
     }
 
     fn data_weight(&self) -> Answer<Option<f64>> {

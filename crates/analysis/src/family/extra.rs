@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use conjugate_distributions::{AnyPair, AnyStats, Conjugate};
-use conjugate_pooling::{Pooled, PopulationPrior};
+use conjugate_pooling::Pooled;
 use conjugate_spec::Field;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result};
@@ -20,6 +20,7 @@ use super::entry::Entry;
 use super::fit::Form;
 use super::model::Family;
 use super::pooling;
+use super::population_prior::{self, Assumed};
 use super::posterior::FamilyPosterior;
 use crate::fit::Fitted;
 use crate::job::Job;
@@ -60,16 +61,14 @@ pub fn run<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>>(
             "extra noise is learned from single rows, and not from their summary",
         ));
     }
-    let (prior, belief) =
-        pooling::prior(plan, &any).map_err(|cause| plan.blame(Field::Prior, cause))?;
+    let assumed = population_prior::of(plan, &any, &any.parameter_names()[0])?;
     let family = Family::gathering(plan, pair.clone(), entry);
     job.run(&Extra {
         family,
         plan,
         pair,
         size: size.unwrap_or(Role::Exposure),
-        prior,
-        belief,
+        assumed,
         entry,
     })
 }
@@ -80,8 +79,7 @@ struct Extra<'a, C: Conjugate> {
     pair: C,
     /// The role of the column that a row has beside its `y`.
     size: Role,
-    prior: PopulationPrior,
-    belief: Belief,
+    assumed: Assumed,
     entry: Entry,
 }
 
@@ -190,7 +188,7 @@ impl<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Model fo
             .iter()
             .map(statistics)
             .collect::<Result<Vec<_>>>()?;
-        let pooled = Pooled::fit_tallies(self.pair.clone(), tallies, &self.prior)
+        let pooled = Pooled::fit_tallies(self.pair.clone(), tallies, &self.assumed.prior)
             .map_err(|error| pooling::failure(self.plan, error))?;
         let facts = Facts {
             form: Form::Extra,
@@ -199,7 +197,7 @@ impl<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Model fo
                 pooled.population_names()[1].to_owned(),
             ],
             has_categories: false,
-            prior_name: self.belief.name.is_some().then_some("default"),
+            prior_name: self.assumed.belief.name.is_some().then_some("default"),
             next: C::Datum::NEXT,
             entry: self.entry,
             pair: self.pair.clone().into(),
@@ -208,7 +206,7 @@ impl<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Model fo
             self.plan,
             Arc::new(Population {
                 pooled,
-                prior: self.belief.clone(),
+                assumed: self.assumed.clone(),
             }),
             facts,
             sample,
@@ -225,7 +223,7 @@ impl<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Model fo
 /// Its parameters are the mean over the rows, and their spread.
 struct Population {
     pooled: Pooled,
-    prior: Belief,
+    assumed: Assumed,
 }
 
 impl Posterior for Population {
@@ -251,7 +249,11 @@ impl Posterior for Population {
 
 impl FamilyPosterior for Population {
     fn prior(&self) -> Belief {
-        self.prior.clone()
+        self.assumed.belief.clone()
+    }
+
+    fn prior_marginal(&self, index: usize) -> Option<Distribution> {
+        Some(Box::new(self.assumed.marginals.get(index)?.clone()?))
     }
 
     fn data_weight(&self) -> Answer<Option<f64>> {

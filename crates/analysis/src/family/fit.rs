@@ -12,6 +12,7 @@ use super::view::View;
 use crate::family::picture::Picture;
 use crate::grid::Overlay;
 use crate::memo::Memo;
+use crate::posterior::NewRow;
 use crate::questions::estimate::Asked;
 use crate::results::Belief;
 use crate::rows::{Role, Rows};
@@ -20,6 +21,10 @@ use crate::rows::{Role, Rows};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Conjugate,
+    /// Its prior is not conjugate.
+    Integrated,
+    /// Its prior allows only a few values.
+    Discrete,
     /// Its shape is learned too.
     Shaped,
     /// It is one of a population of groups.
@@ -148,12 +153,38 @@ impl FamilyFit {
                     None
                 }
                 AnyPair::BetaBernoulli(_) => None,
-                AnyPair::GammaExponential(_) | AnyPair::GammaWeibull(_) => {
+                AnyPair::GammaExponential(_) | AnyPair::GammaWeibull(_)
+                    if self.form != Form::Discrete =>
+                {
                     Picture::survival(model, &self.sample, level)
                 }
                 _ => Picture::new(model, &self.sample, &self.extremes, level),
             })
         })
+    }
+
+    /// What the prior alone predicts, if it is proper: a size, and the total of so many trials, units of exposure
+    /// or observations. That size is the one that was `asked` for, or else the first row's.
+    pub fn prior_predictive(&self, asked: Option<f64>) -> Option<(f64, Box<dyn Univariate>)> {
+        if self.has_categories || self.view.marginals.iter().any(|own| own.prior.is_none()) {
+            return None;
+        }
+        let size = asked
+            .or_else(|| (!self.sample.is_empty()).then(|| self.sample.size(0)))
+            .unwrap_or(1.0);
+        let before = self.view.model.on(&self.sample.first(0)).ok()?;
+        Some((size, before.predictives(NewRow::of_size(size)).ok()?.pop()?))
+    }
+
+    /// The values of the sample's rows that are of this `size`, and were seen in full.
+    pub fn observed(&self, size: f64) -> Vec<f64> {
+        let rows = &self.sample;
+        let is_alike =
+            |&row: &usize| rows.size(row) == size && rows.cell(Role::Censored, row) != Some(1.0);
+        (0..rows.len())
+            .filter(is_alike)
+            .filter_map(|row| rows.cell(Role::Y, row))
+            .collect()
     }
 
     /// A parameter's posterior under a reasonable other prior, with that prior.

@@ -105,7 +105,7 @@ fn run(
     // Rounding in huge counts can keep a grid from ever settling.
     let budget = most_cells.min(3 * WORK / distinct.len().max(1));
     let grid = Grid::new(axes).ok()?.with_budget(budget);
-    let grid = if closed.prior().family == "mixture" {
+    let grid = if ["mixture", "independent"].contains(&closed.prior().family.as_str()) {
         grid
     } else {
         grid.unimodal()

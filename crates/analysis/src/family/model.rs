@@ -2,19 +2,24 @@
 
 use std::sync::Arc;
 
-use conjugate_distributions::{self as distributions, AnyPair, Conjugate, SufficientStats};
+use conjugate_distributions::{
+    self as distributions, AnyPair, AnyStats, Conjugate, SufficientStats,
+};
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::Result;
 
 use super::datum::Datum;
 use super::entry::Entry;
+use super::integrated::{Data, Observed};
 use super::no_failures::NoFailures;
 use super::posterior::FamilyPosterior;
+use super::unconjugate::Unconjugate;
 use super::{answers, conjugate, prior};
 use crate::family::fit::Form;
 use crate::fit::Fitted;
 use crate::model::{Model, Summarize};
 use crate::plan::Plan;
+use crate::posterior::Answer;
 use crate::rows::{Role, Rows, Sample};
 
 pub fn y_kind<C: Conjugate<Datum: Datum>>(entry: Entry) -> Kind {
@@ -29,6 +34,8 @@ pub struct Family<'a, C: Conjugate> {
     plan: &'a Plan<'a>,
     before_data: distributions::Model<C>,
     prior_name: Option<&'static str>,
+    /// Where it is set, `before_data` has the default prior.
+    unconjugate: Option<Unconjugate>,
     /// Empty unless the parameters are the shares of categories.
     categories: Vec<String>,
     entry: Entry,
@@ -41,20 +48,32 @@ impl<'a, C: Conjugate> Family<'a, C> {
             plan,
             before_data: distributions::Model::with_default_prior(pair),
             prior_name: None,
+            unconjugate: None,
             categories: Vec::new(),
             entry,
         }
     }
+}
 
+impl<'a, C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Family<'a, C> {
     pub fn new(plan: &'a Plan<'a>, pair: C, categories: Vec<String>, entry: Entry) -> Result<Self> {
-        let (before_data, prior_name) = prior::model(plan, pair, &categories)?;
-        Ok(Self {
-            plan,
-            before_data,
-            prior_name,
+        let mut family = Self {
             categories,
-            entry,
-        })
+            ..Self::gathering(plan, pair.clone(), entry)
+        };
+        let usual = family.before_data.clone();
+        let read = move |rows: &Rows| -> Answer<Data> {
+            let stats = conjugate::summarize(usual.pair(), rows)?;
+            Ok((
+                Observed::Pair(usual.pair().clone().into(), stats.clone().into()),
+                Some(Arc::new(usual.on(stats))),
+            ))
+        };
+        family.unconjugate = Unconjugate::of(plan, pair.clone().into(), Arc::new(read))?;
+        if family.unconjugate.is_none() {
+            (family.before_data, family.prior_name) = prior::model(plan, pair, &family.categories)?;
+        }
+        Ok(family)
     }
 }
 
@@ -99,7 +118,7 @@ impl<C: Conjugate<Datum: Datum>> Summarize for Family<'_, C> {
     }
 }
 
-impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Family<'_, C> {
+impl<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Model for Family<'_, C> {
     fn fit(&self, stats: &C::Stats, sample: Sample) -> Result<Fitted> {
         let mut model = self.before_data.clone();
         model.merge(stats)?;
@@ -111,13 +130,22 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Family<'_, C> {
         };
         let pair: AnyPair = model.pair().clone().into();
         let is_forecast_asked = self.plan.asks_for_forecast();
-        let (model, prior_name): (Arc<dyn FamilyPosterior>, _) =
-            match NoFailures::of(&model, &pair, is_forecast_asked) {
-                Some(model) => (Arc::new(model), Some("flat-rate")),
-                None => (Arc::new(model), self.prior_name),
-            };
+        let (model, prior_name): (Arc<dyn FamilyPosterior>, _) = match (
+            &self.unconjugate,
+            NoFailures::of(&model, &pair, is_forecast_asked),
+        ) {
+            (Some(prior), _) => (
+                prior.posterior(stats.clone().into(), Arc::new(model))?,
+                None,
+            ),
+            (None, Some(model)) => (Arc::new(model), Some("flat-rate")),
+            (None, None) => (Arc::new(model), self.prior_name),
+        };
         let facts = answers::Facts {
-            form: Form::Conjugate,
+            form: self
+                .unconjugate
+                .as_ref()
+                .map_or(Form::Conjugate, Unconjugate::form),
             names,
             has_categories,
             prior_name,
@@ -129,7 +157,15 @@ impl<C: Conjugate<Datum: Datum> + Into<AnyPair>> Model for Family<'_, C> {
     }
 
     fn ln_evidence(&self, stats: &C::Stats) -> Option<f64> {
-        self.before_data.on(stats.clone()).ln_evidence().ok()?
+        let model = self.before_data.on(stats.clone());
+        match &self.unconjugate {
+            Some(prior) => prior
+                .posterior(stats.clone().into(), Arc::new(model))
+                .ok()?
+                .ln_evidence()
+                .ok()?,
+            None => model.ln_evidence().ok()?,
+        }
     }
 
     fn commensurate(&self, y: &str) -> Vec<String> {

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use conjugate_distributions::{
-    self as distributions, AnyPair, AnyStats, Conjugate, Gamma, Hyperprior, Interval, Tabulated,
-    Univariate,
+    self as distributions, AnyPair, AnyStats, Conjugate, Gamma, Interval, Tabulated, Univariate,
 };
-use conjugate_pooling::{Group, Pooled, PopulationPrior};
+use conjugate_pooling::{Group, Pooled};
 use conjugate_spec::Field;
 use conjugate_table::{Kind, Refusal};
 use conjugate_world::{Error, Result};
@@ -19,6 +18,7 @@ use super::datum::{Datum, Next};
 use super::entry::Entry;
 use super::fit::Form;
 use super::model::Family;
+use super::population_prior::{self, Assumed};
 use super::posterior::{FamilyPosterior, NOT_CONJUGATE};
 use crate::fit::Fitted;
 use crate::job::Job;
@@ -40,54 +40,21 @@ pub fn run<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>>(
 ) -> Result<Outcome> {
     let plan = job.plan;
     let any: AnyPair = pair.clone().into();
-    let (prior, belief) = prior(plan, &any).map_err(|cause| plan.blame(Field::Prior, cause))?;
+    let assumed = population_prior::of(plan, &any, "mean")?;
     let family = Family::gathering(plan, pair, entry);
     job.run(&Pooling {
         family,
         plan,
         pair: any,
-        prior,
-        belief,
+        assumed,
         entry,
     })
-}
-
-/// The family's own keys describe the population's mean, and `spread` the scale of its spread.
-pub fn prior(
-    plan: &Plan<'_>,
-    pair: &AnyPair,
-) -> std::result::Result<(PopulationPrior, Belief), String> {
-    let mut prior = PopulationPrior::default();
-    let mut belief = Belief {
-        family: "population".to_owned(),
-        ..Belief::default()
-    };
-    let mut settings = match plan.prior() {
-        [] => return Ok((prior, Belief { name: Some("default".to_owned()), ..belief })),
-        [only] if only.name.is_none() => only.clone(),
-        _ => return Err("for a population, give one prior: the family's keys for the population's mean, spread=SCALE, or both".to_owned()),
-    };
-    let given = settings.keys().map(|key| Ok((key, settings.number(key)?)));
-    belief.values = Belief::new("", given.collect::<std::result::Result<Vec<_>, String>>()?).values;
-    if let Some(scale) = settings.take("spread")? {
-        let spread =
-            Hyperprior::half_normal(scale).and_then(|spread| prior.clone().with_spread(spread));
-        prior = spread.map_err(|error| format!("spread: {error}"))?;
-    }
-    if !settings.values.is_empty() {
-        let keys = super::prior::keys(&settings, &[])?;
-        prior = prior.with_mean(
-            pair.prior_from_keys(&keys)
-                .map_err(|error| error.to_string())?,
-        );
-    }
-    Ok((prior, belief))
 }
 
 /// The library's error, with the way to give the prior that it asks for.
 pub fn failure(plan: &Plan<'_>, error: distributions::Error) -> Error {
     match error.kind() {
-        distributions::ErrorKind::Improper => Error::data(format!(
+        distributions::ErrorKind::Improper if plan.statements().is_empty() => Error::data(format!(
             "{error}, with {}: spread=SCALE for the spread, and the family's own keys for the mean",
             plan.name(Field::Prior)
         )),
@@ -99,8 +66,7 @@ struct Pooling<'a, C: Conjugate> {
     family: Family<'a, C>,
     plan: &'a Plan<'a>,
     pair: AnyPair,
-    prior: PopulationPrior,
-    belief: Belief,
+    assumed: Assumed,
     entry: Entry,
 }
 
@@ -160,7 +126,7 @@ impl<C: Conjugate> Pooling<'_, C> {
             )
         });
         let results = PoolResults {
-            prior: self.belief.clone(),
+            prior: self.assumed.belief.clone(),
             population: estimates.collect::<Result<_>>()?,
             new_group: NewGroup {
                 estimate,
@@ -179,6 +145,7 @@ impl<C: Conjugate> Pooling<'_, C> {
         Ok(Pool {
             pooled: Arc::clone(pooled),
             results,
+            priors: self.assumed.marginals.clone(),
             population,
             new_group: fit.marginal(0),
             ranks_lives: self.has_lives(),
@@ -220,7 +187,7 @@ impl<C: Conjugate<Datum: Datum, Stats: Into<AnyStats>> + Into<AnyPair>> Model fo
 
     fn fit_all(&self, groups: &[C::Stats], samples: Vec<Sample>) -> Result<FittedGroups> {
         let stats = Vec::from_iter(groups.iter().cloned().map(Into::<AnyStats>::into));
-        let pooled = Pooled::fit(self.pair.clone(), stats.clone(), &self.prior)
+        let pooled = Pooled::fit(self.pair.clone(), stats.clone(), &self.assumed.prior)
             .map_err(|error| failure(self.plan, error))?;
         let pooled = Arc::new(pooled);
         let is_asked = self.plan.asks_for_forecast();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conjugate_distributions::{AnyPair, Univariate};
+use conjugate_distributions::{AnyPair, BayesTable, Univariate};
 use conjugate_grid::Axis;
 use conjugate_pooling::Pooled;
 
@@ -37,6 +37,16 @@ pub trait FamilyPosterior: Posterior {
     }
 
     fn mle(&self) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// `None` unless the data have sufficient statistics.
+    fn ln_likelihood(&self, _parameters: &[f64]) -> Option<f64> {
+        None
+    }
+
+    /// Under a discrete prior, its values and their table.
+    fn hypotheses(&self) -> Option<(&[f64], &BayesTable)> {
         None
     }
 
@@ -94,7 +104,6 @@ pub trait ClosedForm {
     fn conflict_p_value(&self) -> Option<f64>;
     /// For log-normal data.
     fn mean_of_data(&self) -> Option<Arc<dyn Univariate>>;
-    fn ln_likelihood(&self, parameters: &[f64]) -> f64;
 }
 
 /// What the grid needs in order to check a posterior.

@@ -1,11 +1,13 @@
 //! What `--prior` says about a family.
 
-use conjugate_distributions::{Conjugate, Mixture, Model};
+use conjugate_distributions::{Belief as _, Conjugate, Mixture, Model};
 use conjugate_spec::Field;
+use conjugate_spec::prior::Law;
 use conjugate_spec::values::Settings;
 use conjugate_world::Result;
 
 use crate::plan::Plan;
+use crate::statements;
 
 const MOST_COMPONENTS: usize = 100;
 
@@ -15,6 +17,21 @@ pub fn model<C: Conjugate>(
     pair: C,
     categories: &[String],
 ) -> Result<(Model<C>, Option<&'static str>)> {
+    if let Some(keys) = conjugate_keys(plan, &pair.parameter_names(), C::Belief::FAMILY)? {
+        let belief = pair
+            .prior_from_keys(&keys)
+            .map_err(|error| plan.blame(Field::Prior, error))?;
+        return Ok((Model::new(pair, belief), None));
+    }
+    if let [statement, ..] = plan.statements() {
+        return Err(plan.blame(
+            Field::Prior,
+            format!(
+                "{statement}: here the prior must be conjugate, as in {}",
+                forms(&pair).join(" or ")
+            ),
+        ));
+    }
     let default = pair.default_prior().name();
     // With one regular parameter, the reference prior is Jeffreys'.
     let is_default =
@@ -67,6 +84,31 @@ pub fn model<C: Conjugate>(
         .map_err(blame)?;
     let prior = Mixture::new(components).map_err(|error| blame(error.to_string()))?;
     Ok((Model::new(pair, prior), None))
+}
+
+/// The keys of the plan's one statement, if it is a belief of this `family` about the only one of the `names`.
+pub fn conjugate_keys(
+    plan: &Plan<'_>,
+    names: &[String],
+    family: &str,
+) -> Result<Option<[(&'static str, f64); 2]>> {
+    if names.len() > 1 {
+        return Ok(None);
+    }
+    let law = statements::assign(plan, names, 0..0)?[0].map(|statement| &statement.law);
+    Ok(law.and_then(|law| keys_of(family, law)))
+}
+
+/// The keys of a `law`, if it is a belief of this `family`.
+pub fn keys_of(family: &str, law: &Law) -> Option<[(&'static str, f64); 2]> {
+    match (family, law) {
+        ("beta", &Law::Beta([a, b])) => Some([("a", a), ("b", b)]),
+        ("beta", Law::Flat | Law::Uniform([0.0, 1.0])) => Some([("a", 1.0), ("b", 1.0)]),
+        ("gamma", &Law::Gamma([shape, rate])) => Some([("shape", shape), ("rate", rate)]),
+        ("gamma", &Law::Exponential([rate])) => Some([("shape", 1.0), ("rate", rate)]),
+        ("normal", &Law::Normal([mean, sd])) => Some([("mean", mean), ("sd", sd)]),
+        _ => None,
+    }
 }
 
 /// The library numbers its keys by category. A user gives a list, or the categories' own names.

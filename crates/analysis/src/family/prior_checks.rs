@@ -1,7 +1,8 @@
 //! Reasons to doubt a family's prior.
 
-use super::fit::FamilyFit;
+use super::fit::{FamilyFit, Form};
 use super::posterior::FamilyPosterior;
+use super::view::Marginal;
 use crate::checks::finding::ALARM;
 use crate::plan::Plan;
 use crate::questions::sensitivity;
@@ -32,22 +33,30 @@ pub fn rival(
 
 /// The doubts about the prior.
 pub fn all(plan: &Plan<'_>, fit: &FamilyFit, is_default: bool) -> Vec<Warning> {
-    let (model, Some(weight)) = (&*fit.view.model, fit.view.data_weight) else {
+    let (model, weight) = (&*fit.view.model, fit.view.data_weight);
+    // A discrete prior's whole table is in view.
+    if matches!(fit.form, Form::Extra | Form::Discrete) {
         return Vec::new();
-    };
+    }
     let mut warnings = Vec::new();
-    warnings.extend((weight < sensitivity::HALF).then(|| {
-        Warning::new(
-            "prior-dominates",
-            "prior-dominates",
-            Quantity::Share(weight),
-        )
-    }));
+    warnings.extend(
+        weight
+            .filter(|&weight| weight < sensitivity::HALF)
+            .map(|weight| {
+                Warning::new(
+                    "prior-dominates",
+                    "prior-dominates",
+                    Quantity::Share(weight),
+                )
+            }),
+    );
     // The default prior is nobody's opinion, so data cannot contradict it.
-    let conflict = model
-        .closed_form()
-        .and_then(|own| own.conflict_p_value())
-        .filter(|&p_value| p_value < ALARM && !is_default);
+    let conflict = match model.closed_form() {
+        Some(own) => own.conflict_p_value(),
+        None if plan.statements().is_empty() => None,
+        None => conflict_of_marginals(fit),
+    };
+    let conflict = conflict.filter(|&p_value| p_value < ALARM && !is_default);
     warnings.extend(conflict.map(|p_value| {
         Warning::new(
             "prior-conflict",
@@ -72,7 +81,6 @@ fn limit_shift(fit: &FamilyFit) -> Option<Warning> {
     })
 }
 
-/// Warns if the other prior's estimate is one that this posterior finds surprising.
 fn estimate_shift(fit: &FamilyFit) -> Option<Warning> {
     fit.view
         .marginals
@@ -80,18 +88,14 @@ fn estimate_shift(fit: &FamilyFit) -> Option<Warning> {
         .enumerate()
         .find_map(|(index, own)| {
             let (other, posterior) = fit.rival_posterior(index)?;
-            let shifted = Some(posterior.median())
-                .filter(|&shifted| !(0.1..=0.9).contains(&own.posterior.cdf(shifted)))?;
-            let warning = Warning::new(
-                "prior-sensitive",
-                "sensitive-estimate",
-                Quantity::Number(shifted),
-            )
-            .with("own", Quantity::Number(own.posterior.median()));
-            Some(
-                warning
-                    .with("name", Quantity::Parameter(own.name.clone()))
-                    .with("other", Quantity::Belief(other.clone())),
-            )
+            sensitivity::estimate_shift(&own.name, &*own.posterior, other, posterior.median())
         })
+}
+
+fn conflict_of_marginals(fit: &FamilyFit) -> Option<f64> {
+    let pair = |(index, own): (usize, &Marginal)| {
+        Some((own.prior.clone()?, fit.rival_posterior(index)?.1))
+    };
+    let pairs = Vec::from_iter(fit.view.marginals.iter().enumerate().filter_map(pair));
+    sensitivity::conflict_p_value(pairs.iter().map(|(prior, usual)| (&**prior, &**usual)))
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use conjugate_distributions::{
-    self as distributions, AnyPair, Belief as _, Gamma, GammaGamma, GammaWeibull, Lifetime,
-    RateStats, SufficientStats, Univariate, UnknownShape,
+    self as distributions, AnyPair, Belief as _, Gamma, GammaGamma, GammaWeibull, Interval,
+    Lifetime, RateStats, SufficientStats, Univariate, UnknownShape,
 };
 use conjugate_grid::Axis;
 use conjugate_spec::Field;
@@ -18,6 +18,7 @@ use super::conjugate::summarize;
 use super::datum::{Next, weighted};
 use super::entry::Entry;
 use super::fit::Form;
+use super::integrated::{Data, Observed, Priors};
 use super::model::refusal;
 use super::posterior::{Densities, FAILED_BY_SCALE, FamilyPosterior, LnDensity, NOT_CONJUGATE};
 use crate::fit::Fitted;
@@ -56,6 +57,22 @@ impl Kind {
         })
     }
 
+    fn names(self) -> Vec<String> {
+        ["shape", self.beside_shape()].map(str::to_owned).into()
+    }
+
+    fn data(self, sums: RateStats, rows: Arc<Rows>) -> Answer<Data> {
+        let usual = Shaped::new(self, None, sums, Arc::clone(&rows)).ok();
+        let observed = match self {
+            Self::Weibull => Observed::Weibull(rows),
+            Self::Gamma => Observed::Gamma(GammaGamma::new(SUMMED_AT)?, sums),
+        };
+        Ok((
+            observed,
+            usual.map(|usual| Arc::new(usual) as Arc<dyn FamilyPosterior>),
+        ))
+    }
+
     /// A Weibull's rate changes with the unit of time through its shape, and its scale does not.
     fn beside_shape(self) -> &'static str {
         match self {
@@ -68,20 +85,14 @@ impl Kind {
 pub fn run(job: Job<'_>, kind: Kind, entry: Entry) -> Result<Outcome> {
     let plan = job.plan;
     let known_shape = known_shape(plan);
-    let (before, name) = super::prior::model(plan, GammaGamma::new(SUMMED_AT)?, &[])?;
-    let prior = match before
-        .prior()
-        .filter(|_| name.is_none())
-        .map(|prior| prior.components())
-    {
-        None => None,
-        Some(&[only]) => Some(only),
-        Some(_) => {
-            return Err(plan.blame(
-                Field::Prior,
-                format!("a mixture needs the shape, as {known_shape}"),
-            ));
-        }
+    let (pair, names) = (GammaGamma::new(SUMMED_AT)?, kind.names());
+    let read = move |rows: &Rows| kind.data(sums(kind, rows)?, Arc::new(rows.clone()));
+    let independent = (!plan.statements().is_empty())
+        .then(|| Priors::new(plan, &names, &[Interval::POSITIVE; 2], Arc::new(read)));
+    let independent = independent.transpose()?;
+    let prior = match independent {
+        Some(_) => None,
+        None => rate_prior(plan, pair)?,
     };
     let retained = match kind {
         Kind::Weibull => Some(RetainedRows::new(
@@ -95,9 +106,27 @@ pub fn run(job: Job<'_>, kind: Kind, entry: Entry) -> Result<Outcome> {
         plan,
         kind,
         prior,
+        independent,
         retained,
         entry,
     })
+}
+
+/// The conjugate prior on the rate that the plan's keys give, if they give one.
+fn rate_prior(plan: &Plan<'_>, pair: GammaGamma) -> Result<Option<Gamma>> {
+    let (before, name) = super::prior::model(plan, pair, &[])?;
+    match before
+        .prior()
+        .filter(|_| name.is_none())
+        .map(|prior| prior.components())
+    {
+        None => Ok(None),
+        Some(&[only]) => Ok(Some(only)),
+        Some(_) => Err(plan.blame(
+            Field::Prior,
+            format!("a mixture needs the shape, as {}", known_shape(plan)),
+        )),
+    }
 }
 
 /// How the spec's author would give the shape.
@@ -109,6 +138,7 @@ struct Learning<'a> {
     plan: &'a Plan<'a>,
     kind: Kind,
     prior: Option<Gamma>,
+    independent: Option<Priors>,
     retained: Option<RetainedRows>,
     entry: Entry,
 }
@@ -167,31 +197,29 @@ impl Model for Learning<'_> {
             .retained
             .as_ref()
             .map(|retained| retained.rows(&statistics.kept));
-        let model = Shaped::new(
-            self.kind,
-            self.prior,
-            statistics.sums,
-            Arc::new(rows.unwrap_or_default()),
-        );
+        let rows = Arc::new(rows.unwrap_or_default());
+        let model = match &self.independent {
+            Some(priors) => priors.posterior(self.kind.data(statistics.sums, rows)?),
+            None => Shaped::new(self.kind, self.prior, statistics.sums, rows)
+                .map(|own| Arc::new(own) as _),
+        };
         let model = model.map_err(|error| match error.kind() {
-            distributions::ErrorKind::Improper => {
+            distributions::ErrorKind::Improper if self.independent.is_none() => {
                 Error::data(format!("{error}, as {}", known_shape(self.plan)))
             }
             _ => error.into(),
         })?;
         let facts = Facts {
             form: Form::Shaped,
-            names: ["shape", self.kind.beside_shape()]
-                .map(str::to_owned)
-                .to_vec(),
+            names: self.kind.names(),
             has_categories: false,
-            prior_name: self.prior.is_none().then_some("log-flat"),
+            prior_name: (self.prior.is_none() && self.independent.is_none()).then_some("log-flat"),
             next: Next::Observations,
             entry: self.entry,
             // The checks then make no allowance for a learned shape, which makes them cautious.
-            pair: self.kind.pair(model.posterior.shape().median())?,
+            pair: self.kind.pair(model.marginal(0)?.median())?,
         };
-        answers::answer(self.plan, Arc::new(model), facts, sample)
+        answers::answer(self.plan, model, facts, sample)
     }
 
     fn commensurate(&self, y: &str) -> Vec<String> {

@@ -101,7 +101,7 @@ impl Likelihood {
         let guide: Arc<dyn Univariate> = model.under(None).ok()?.marginal(0).ok()?.into();
         let mut likelihood = Self {
             model: Arc::clone(model),
-            ln_peak: model.closed_form()?.ln_likelihood(&[mle]),
+            ln_peak: model.ln_likelihood(&[mle])?,
             guide,
             area: f64::NAN,
         };
@@ -120,10 +120,7 @@ impl Likelihood {
     }
 
     pub fn relative(&self, value: f64) -> f64 {
-        let ln_likelihood = self
-            .model
-            .closed_form()
-            .map_or(f64::NAN, |own| own.ln_likelihood(&[value]));
+        let ln_likelihood = self.model.ln_likelihood(&[value]).unwrap_or(f64::NAN);
         (ln_likelihood - self.ln_peak).exp()
     }
 }

@@ -50,6 +50,7 @@ pub fn check(
     }
     let is_informative = |row: &usize| watched.rows.weight(*row) * watched.rows.size(*row) > 0.0;
     let sets = match fits[0] {
+        Fit::Hypotheses => return,
         Fit::Family(_) => vec![(None, Vec::from_iter(0..watched.rows.len()))],
         Fit::Regression(_) => watched
             .rows
@@ -70,6 +71,7 @@ pub fn check(
         let fit = &fits[group.unwrap_or(0)];
         let picture = match fit {
             _ if columns.is_empty() => None,
+            Fit::Hypotheses => None,
             Fit::Family(_) => families::picture(plan, groups, &rows),
             Fit::Regression(fit) => linearized::picture(fit, rows.clone()),
         };

@@ -106,6 +106,7 @@ impl Function {
         };
         match sum {
             Err(error) if error.kind() == ErrorKind::Unsupported => Ok(None),
+            Ok(sum) if sum.is_discrete() => Ok(None),
             sum => Ok(Some(Arc::new(Affine::new(sum?, factor, constant)?))),
         }
     }

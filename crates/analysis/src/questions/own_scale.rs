@@ -13,6 +13,7 @@ pub fn answer(setup: &Setup, fit: &Fit, inference: &mut Inference) {
     let means = inference.parameters.first_mut().into_iter();
     for estimate in means.chain(&mut inference.new_group) {
         estimate.own_units = match fit {
+            Fit::Hypotheses => None,
             Fit::Regression(fit) => of(fit, estimate).filter(|_| fit.inputs.is_empty()),
             Fit::Family(family) => logarithm(setup)
                 .filter(|_| family.entry.is_normal && estimate.name == "mean")

@@ -1,6 +1,6 @@
 //! Whether an answer would be another under a reasonable other prior.
 
-use conjugate_distributions::Tail;
+use conjugate_distributions::{Tail, Univariate, probability_greater};
 
 use crate::results::{Belief, Estimate, Quantity, Warning};
 
@@ -35,4 +35,41 @@ pub fn exceedance_shift(
                 .with("other", Quantity::Belief(other.clone()))
         })
     })
+}
+
+/// Warns if a parameter's median under the prior `other` is one that its `own` posterior finds surprising.
+pub fn estimate_shift(
+    name: &str,
+    own: &dyn Univariate,
+    other: &Belief,
+    shifted: f64,
+) -> Option<Warning> {
+    (!(0.1..=0.9).contains(&own.cdf(shifted))).then(|| {
+        Warning::new(
+            "prior-sensitive",
+            "sensitive-estimate",
+            Quantity::Number(shifted),
+        )
+        .with("own", Quantity::Number(own.median()))
+        .with("name", Quantity::Parameter(name.to_owned()))
+        .with("other", Quantity::Belief(other.clone()))
+    })
+}
+
+/// The p-value of what the data say under the priors, for `pairs` of a parameter's prior and its posterior under
+/// the default one. It is two-sided, with Bonferroni's correction for several.
+pub fn conflict_p_value<'a>(
+    pairs: impl Iterator<Item = (&'a dyn Univariate, &'a dyn Univariate)>,
+) -> Option<f64> {
+    let two_sided = |(prior, usual)| {
+        let sides = [
+            probability_greater(prior, usual).ok()?,
+            probability_greater(usual, prior).ok()?,
+        ];
+        Some(2.0 * sides[0].min(sides[1]))
+    };
+    let each = Vec::from_iter(pairs.filter_map(two_sided));
+    each.iter()
+        .map(|p_value| (each.len() as f64 * p_value).min(1.0))
+        .reduce(f64::min)
 }

@@ -23,8 +23,8 @@ use super::problem::Regression;
 use super::series::End;
 use super::{
     calibration, cautions, count_tests, effects, generalized, generalized_grid,
-    generalized_results, grid, innovations, marginal_means, mixed_results, numbered_labels,
-    parameters, residual_tests, series,
+    generalized_results, grid, independent_grid, innovations, marginal_means, mixed_results,
+    numbered_labels, parameters, residual_tests, series,
 };
 use crate::checks::diagnosis::Diagnosis;
 use crate::checks::finding::ALARM;
@@ -89,12 +89,15 @@ pub fn answer(
         _ if plan.context.world.is_draft() => (None, Vec::new()),
         Some(own) => generalized_grid::check(
             own,
-            candidates.design(),
+            &candidates,
             &sample,
             &parameters.estimates,
             level,
             &mut approximations,
         ),
+        None if candidates.independent.is_stated() => {
+            independent_grid::check(&candidates, &sample, &parameters.estimates)
+        }
         None => grid::check(&candidates, &sample.rows),
     };
     let is_line = model.features.basis == BasisKind::Polynomial
@@ -194,12 +197,16 @@ pub fn answer(
     });
     let inference = Inference {
         new_group: new_group.transpose()?,
-        quadrature_error: multilevel.map(|own| own.posterior.error()).or(fit
-            .candidates
-            .generalized
-            .as_ref()
-            .map(|own| own.error())),
-        prior: model.assumptions.belief(),
+        quadrature_error: multilevel
+            .map(|own| own.posterior.error())
+            .or(fit.candidates.generalized.as_ref().map(|own| own.error()))
+            .or(fit.candidates.best.parts().and_then(|own| own.error())),
+        prior: match fit.candidates.independent.is_stated() {
+            true => fit.candidates.independent.belief(plan),
+            false => model.assumptions.belief(),
+        },
+        hypotheses: Vec::new(),
+        updates: Vec::new(),
         posterior: belief,
         parameters: parameters.estimates,
         derived: Vec::new(),
@@ -372,12 +379,15 @@ fn needs_effects(model: &Regression<'_>) -> bool {
         || model.inputs.iter().any(|input| input.kind == Kind::Date)
 }
 
-/// The default t-test of a mean.
+/// The Bayes factor against a stated prior, or else the default t-test of a mean.
 fn point_hypothesis(
     model: &Regression<'_>,
     candidates: &Candidates,
     mean: &Estimate,
 ) -> Result<Option<PointHypothesis>> {
+    if candidates.independent.is_stated() {
+        return Ok(candidates.independent.point_hypothesis.clone());
+    }
     let (plan, Some(mark)) = (model.plan, &model.plan.spec.questions.equals) else {
         return Ok(None);
     };

@@ -11,11 +11,13 @@ use conjugate_world::Result;
 use super::averages::{Degrees, WithoutParameters};
 use super::design::Design;
 use super::generalized::Generalized;
+use super::independent::Independent;
 use super::linear::Linear;
 use super::multilevel::Multilevel;
 use super::posterior::CurvePosterior;
-use super::prior::{Assumptions, Weights};
+use super::prior::{self, Assumptions, Weights};
 use super::problem::Regression;
+use crate::posterior::Posterior as _;
 use crate::results::{Layout, Model, Optimum, Quantity, Split, Spread, Warning};
 
 /// The models under comparison, which may be just one.
@@ -41,6 +43,8 @@ pub struct Candidates {
     pub selection: Option<Arc<Selection>>,
     /// What was asked for and could not be fitted.
     pub left_out: Vec<Warning>,
+    /// The priors that are given as `NAME ~ DISTRIBUTION`.
+    pub independent: Independent,
 }
 
 impl Candidates {
@@ -54,6 +58,9 @@ impl Candidates {
         if assumptions.weights == Weights::Hierarchical {
             let average = Average::hierarchical(whole, assumptions.sigma)?;
             return Ok(Self::learned(model, whole.clone(), average, "tau"));
+        }
+        if assumptions.weights == Weights::Independent {
+            return Self::independent(model, whole);
         }
         let (prior, mut selection, mut left_out) = (assumptions.prior()?, None, Vec::new());
         let mut models: Vec<_> = match (summaries, &model.terms) {
@@ -102,6 +109,38 @@ impl Candidates {
             hyperparameters: Vec::new(),
             selection,
             left_out,
+            independent: Independent::default(),
+        })
+    }
+
+    fn independent(model: &Regression<'_>, summary: &Summary) -> Result<Self> {
+        let (known, mut independent) = (
+            model.assumptions.sigma,
+            Independent::of_linear(model, summary.basis(), &[])?,
+        );
+        let prior = independent.linear(known)?;
+        let posterior = Arc::new(Linear::from(Average::independent(summary, &prior)?));
+        let usual = || {
+            let usual = Linear::from(
+                summary
+                    .posterior(&prior::prior(Weights::Flat, known).ok()?)
+                    .ok()?,
+            );
+            Some(
+                (0..)
+                    .map_while(|index| usual.marginal(index).ok())
+                    .collect(),
+            )
+        };
+        let test = |index, value| {
+            summary
+                .ln_bayes_factor(&prior, index, value)
+                .map_err(|error| error.to_string())
+        };
+        independent.complete(model.plan, &test, &usual)?;
+        Ok(Self {
+            independent,
+            ..Self::integrated(model, summary.clone(), posterior, Vec::new())
         })
     }
 
@@ -163,6 +202,7 @@ impl Candidates {
             hyperparameters,
             selection: None,
             left_out: Vec::new(),
+            independent: Independent::default(),
         }
     }
 

@@ -34,6 +34,12 @@ pub fn all(
         warnings.extend(limit_shift(candidates, parameters));
         warnings.extend(intercept_shift(plan, candidates, parameters));
     }
+    let of_statements = candidates.independent.warnings(parameters, &fit.marginals);
+    warnings.extend(
+        of_statements
+            .into_iter()
+            .map(|own| own.advising(plan.remedy(&OF_PRIOR, |_| {}))),
+    );
     warnings.extend(extrapolation(fit, results)?);
     Ok(warnings)
 }

@@ -210,6 +210,11 @@ impl<'a> Coded<'a> {
         statistics: &Statistics,
         sample: &mut Sample,
     ) -> Result<(Regression<'a>, Store)> {
+        if statistics.rows.is_none() && self.model.plan.has_no_data() {
+            let mut empty = Summarize::empty(self)?;
+            self.widen(&mut empty, &[], &[])?;
+            return self.settle(&empty, sample);
+        }
         let (variables, columns) = (&statistics.variables, &self.model.inputs);
         let store = statistics
             .rows

@@ -203,6 +203,10 @@ impl Posterior for Generalized {
         answer(self.posterior.draws(count, rng.next_u64()))
     }
 
+    fn ln_evidence(&self) -> Answer<Option<f64>> {
+        Ok(self.posterior.ln_evidence())
+    }
+
     fn error(&self) -> f64 {
         self.posterior.accuracy().error
     }

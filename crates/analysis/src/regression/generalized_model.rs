@@ -10,10 +10,12 @@ use super::candidates::Candidates;
 use super::coded::{Coded, Statistics, renumber};
 use super::design::Design;
 use super::generalized::{Generalized, features, observed};
+use super::independent::Independent;
 use crate::fit::Fitted;
 use crate::job::Job;
 use crate::model::{Model, Summarize};
 use crate::outcome::Outcome;
+use crate::posterior::Distribution;
 use crate::retained::{Columns, RetainedRows};
 use crate::rows::{Role, Rows, Sample};
 
@@ -98,28 +100,49 @@ impl Model for Kept<'_> {
                 basis.features()
             )));
         }
-        if rows.len() < basis.features() {
+        let (plan, other) = (model.plan, self.family.dispersion_name().map(str::to_owned));
+        let mut independent = Independent::new(plan, &basis, other)?;
+        if rows.len() < basis.features() && !independent.is_stated() {
             let weights = basis.features();
             return Err(Error::data(format!(
                 "{weights} weights need at least {weights} rows; give more rows or fewer terms"
             )));
         }
         let features = features(&basis, &Design::Whole.after(model.coding.as_ref()), &rows)?;
-        let posterior = conjugate_glm::Regression::new(self.family).fit(observed(
-            &features,
-            basis.features(),
-            &rows,
-        ));
-        drop(features);
+        let (method, data) = (
+            independent.generalized(self.family),
+            observed(&features, basis.features(), &rows),
+        );
+        let posterior = match plan.has_no_data() {
+            true => method.before_data(basis.features()),
+            false => method.fit(data),
+        };
         let posterior = posterior.map_err(|error| {
             self.coded
                 .explained(named(&error, &basis.feature_names()), statistics)
         })?;
+        let usual = || {
+            let usual = conjugate_glm::Regression::new(self.family).fit(data).ok()?;
+            let bounded = (0..usual.columns()).take_while(|_| !usual.is_separated());
+            bounded
+                .map(|column| Some(Box::new(usual.weight(column).ok()?) as Distribution))
+                .collect()
+        };
+        let test = |column, value| {
+            method
+                .ln_bayes_factor(data, column, value)
+                .map_err(|error| error.to_string())
+        };
+        independent.complete(plan, &test, &usual)?;
+        drop(features);
         let posterior = Generalized::new(posterior, basis, &rows)?;
         drop(rows);
         answer(
             &model,
-            Candidates::generalized(&model, summary, posterior),
+            Candidates {
+                independent,
+                ..Candidates::generalized(&model, summary, posterior)
+            },
             sample,
             None,
         )
@@ -150,12 +173,6 @@ fn named(error: &conjugate_glm::Error, names: &[String]) -> Error {
                 others.join(", ")
             )
         }
-        // A spec cannot give this model the prior that the library would advise.
-        _ => error
-            .message()
-            .split(", or else a proper prior")
-            .next()
-            .unwrap_or_default()
-            .to_owned(),
+        _ => error.message().to_owned(),
     })
 }

@@ -187,12 +187,15 @@ fn ln_prior(
                 - penalised * sigma.ln()
                 - data.spread_of_curve(w, has_intercept) / (2.0 * g * sigma * sigma)
         }
-        Weights::Flat | Weights::Empirical { .. } | Weights::Hierarchical => reference,
+        Weights::Flat
+        | Weights::Empirical { .. }
+        | Weights::Hierarchical
+        | Weights::Independent => reference,
     }
 }
 
 /// The raw rows, with their features padded to three.
-struct Data {
+pub struct Data {
     /// Features, y, and the frequency over the row's own σ².
     rows: Vec<([f64; 3], f64, f64)>,
     count: f64,
@@ -200,7 +203,7 @@ struct Data {
 }
 
 impl Data {
-    fn new(features: Array2<f64>, rows: &Rows) -> Self {
+    pub fn new(features: Array2<f64>, rows: &Rows) -> Self {
         let sigma = |row| rows.sigma(row).unwrap_or(1.0);
         let padded =
             |row| std::array::from_fn(|column| features.get((row, column)).copied().unwrap_or(0.0));
@@ -221,7 +224,7 @@ impl Data {
         }
     }
 
-    fn ln_likelihood(&self, (w, sigma): ([f64; 3], f64)) -> f64 {
+    pub fn ln_likelihood(&self, (w, sigma): ([f64; 3], f64)) -> f64 {
         // This is the grid's inner loop, and written out it is quick in an unoptimised build too.
         let mut squares = 0.0;
         for &([a, b, c], y, precision) in &self.rows {

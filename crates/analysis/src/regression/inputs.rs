@@ -145,14 +145,28 @@ pub fn round_to(precision: f64, value: f64) -> f64 {
     }
 }
 
+/// Before any data, the points that are asked about say which values of an input matter.
+fn asked_span(model: &Regression<'_>, input: usize) -> Option<(f64, f64)> {
+    let values = model
+        .asked
+        .points
+        .rows()
+        .into_iter()
+        .map(|point| (point[input], point[input]));
+    values
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        .filter(|(low, high)| low < high)
+}
+
 pub fn describe(model: &Regression<'_>, sample: &Rows, candidates: &Candidates) -> Vec<Input> {
     let sampled = Vec::from_iter(sample.all(Role::X));
     let describe = |(index, column): (usize, &conjugate_table::Column)| {
         let (seen, values) = (model.seen.get(index), sampled[index]);
         let span = seen
             .map_or_else(|| candidates.whole.range(index), |seen| seen.span)
+            .or_else(|| asked_span(model, index))
             .unwrap_or((-1.0, 1.0));
-        let mean = match (seen, values.len()) {
+        let mean = match (seen.filter(|seen| seen.span.is_some()), values.len()) {
             (Some(seen), _) => seen.mean,
             (None, 0) => span.0.midpoint(span.1),
             (None, count) => values.iter().map(|value| value / count as f64).sum(),

@@ -1,12 +1,15 @@
 //! What the regressions that learn a hyperparameter share.
 
-use conjugate_blr::{Average, Basis, MixedSummary, Series};
+use conjugate_blr::{Average, Basis, MixedPrior, MixedSummary, Series};
 use conjugate_spec::Field;
 use conjugate_world::Result;
 
 use super::answers::answer;
 use super::candidates::Candidates;
+use super::independent::Independent;
 use super::multilevel::Multilevel;
+use super::posterior::boxed;
+use super::prior::{self, Weights};
 use super::problem::Regression;
 use super::series::End;
 use crate::fit::Fitted;
@@ -46,7 +49,30 @@ pub fn fit_mixed(model: &Regression<'_>, summary: &MixedSummary, sample: Sample)
         .grouping
         .as_ref()
         .ok_or_else(|| damaged("it does not match its formula"))?;
-    let posterior = Multilevel::new(model, grouping, summary)?;
-    let candidates = Candidates::mixed(model, summary.ungrouped().clone(), posterior);
+    let (plain, spreads) = (summary.ungrouped(), grouping.spreads());
+    let mut independent = Independent::of_linear(model, plain.basis(), &spreads)?;
+    let prior = match independent.is_stated() {
+        true => independent.mixed(model.plan, model.assumptions.sigma, &spreads)?,
+        false => model.assumptions.mixed(summary.terms())?,
+    };
+    let posterior = Multilevel::new(model, grouping, summary, &prior)?;
+    let usual = || {
+        let prior = MixedPrior::default()
+            .with_fixed(prior::prior(Weights::Flat, model.assumptions.sigma).ok()?);
+        let usual = summary.posterior_within(&prior.ok()?, 0.2).ok()?;
+        (0..plain.basis().features())
+            .map(|index| boxed(usual.fixed().weight(index)).ok())
+            .collect()
+    };
+    let test = |index, value| {
+        summary
+            .ln_bayes_factor(&prior, index, value)
+            .map_err(|error| error.to_string())
+    };
+    independent.complete(model.plan, &test, &usual)?;
+    let candidates = Candidates {
+        independent,
+        ..Candidates::mixed(model, plain.clone(), posterior)
+    };
     answer(model, candidates, sample, None)
 }

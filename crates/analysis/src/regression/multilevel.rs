@@ -1,21 +1,20 @@
 //! The posterior of a mixed model.
 
 use conjugate_blr::ndarray::Array2;
-use conjugate_blr::{Average, ErrorKind, Membership, MixedDraw, MixedPosterior, MixedSummary};
+use conjugate_blr::{
+    Average, ErrorKind, Membership, MixedDraw, MixedPosterior, MixedPrior, MixedSummary,
+};
 use conjugate_spec::Field;
 use conjugate_world::{Error, Result};
 use rand::Rng;
 
 use super::grouping::Grouping;
-use super::linear::Linear;
+use super::linear::{self, Linear};
 use super::posterior::{CurvePosterior, boxed, failure};
 use super::problem::Regression;
 use crate::posterior::{Answer, Distribution, NewRow, Posterior, unsupported};
 use crate::results::{KnownGroup, Spread};
 use crate::rows::{Role, Rows};
-
-/// A curve is drawn from at most this many of the closed forms.
-const PARTS_DRAWN: usize = 128;
 
 /// Its parameters are the weights, then σ unless that is known, and then the spreads.
 pub struct Multilevel {
@@ -34,11 +33,12 @@ impl Multilevel {
         model: &Regression<'_>,
         grouping: &Grouping,
         summary: &MixedSummary,
+        prior: &MixedPrior,
     ) -> Result<Self> {
         let assumptions = &model.assumptions;
-        let posterior = summary.posterior(&assumptions.mixed(summary.terms())?);
+        let posterior = summary.posterior(prior);
         let posterior = posterior.map_err(|error| match error.kind() {
-            ErrorKind::Improper if error.message().contains("spread") => {
+            ErrorKind::Improper if error.message().contains("spread") && model.plan.statements().is_empty() => {
                 let unit = if assumptions.sigma.is_some() { "in the response's units" } else { "as a multiple of σ" };
                 Error::data(format!(
                     "{error}. {} spread=SCALE is such a prior, where SCALE is a plausible sd between groups, {unit}",
@@ -54,7 +54,7 @@ impl Multilevel {
             extra: extra
                 .transpose()?
                 .map(|sd| sd.median() / assumptions.sigma.unwrap_or(1.0)),
-            sketch: posterior.fixed().thinned(PARTS_DRAWN).into(),
+            sketch: posterior.fixed().thinned(linear::PARTS_DRAWN).into(),
             spreads: grouping.spreads(),
             grouping: grouping.clone(),
             has_row_sigmas: assumptions.has_row_sigmas,
@@ -63,7 +63,8 @@ impl Multilevel {
     }
 
     fn learns_sigma(&self) -> bool {
-        self.posterior.fixed().sigma().is_some()
+        let fixed = self.posterior.fixed();
+        fixed.learned_sigma().is_some() || fixed.sigma().is_some()
     }
 
     /// A row's noise in units of σ: its `own`, and any extra.
@@ -196,7 +197,7 @@ impl Posterior for Multilevel {
     fn marginal(&self, index: usize) -> Answer<Distribution> {
         let fixed = self.posterior.fixed();
         let Some(index) = index.checked_sub(fixed.basis().features()) else {
-            return boxed(fixed.weight(index));
+            return linear::weight(fixed, index);
         };
         let missing = || unsupported("there is no such parameter");
         let Some(index) = index.checked_sub(usize::from(self.learns_sigma())) else {
@@ -213,7 +214,7 @@ impl Posterior for Multilevel {
         let fixed = self.posterior.fixed();
         let (of_weights, of_others) = coefficients.split_at(fixed.basis().features());
         match of_others.iter().all(|&coefficient| coefficient == 0.0) {
-            true => boxed(fixed.combination(of_weights)),
+            true => fixed.distribution_of(of_weights).map_err(failure),
             false => Err(unsupported("this combination has no closed form")),
         }
     }
@@ -257,7 +258,7 @@ impl CurvePosterior for Multilevel {
     }
 
     fn difference(&self, to: &[f64], from: &[f64]) -> Answer<Distribution> {
-        boxed(self.posterior.fixed().difference(to, from))
+        linear::difference(self.posterior.fixed(), to, from)
     }
 
     fn parts(&self) -> Option<&Average> {

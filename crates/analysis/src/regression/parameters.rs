@@ -6,6 +6,7 @@ use conjugate_blr::{Basis, Posterior, Univariate};
 use conjugate_world::Result;
 
 use super::candidates::Candidates;
+use super::independent::weight_names;
 use crate::plan::Plan;
 use crate::questions::estimate::{self, Asked};
 use crate::questions::limits::limits;
@@ -27,10 +28,7 @@ pub fn parameters(plan: &Plan<'_>, candidates: &Candidates) -> Result<Parameters
         .into_iter()
         .chain(candidates.hyperparameters.iter().map(String::as_str));
     let names = |basis: &Basis| {
-        let mut names = basis.feature_names();
-        if plan.spec.model == "normal" {
-            names[0] = "mean".to_owned();
-        }
+        let mut names = weight_names(plan, basis);
         names.extend(others.clone().map(str::to_owned));
         names
     };
@@ -79,8 +77,8 @@ pub fn whole(candidates: &Candidates) -> Belief {
             "mixture"
         }
         .to_owned(),
-        name: None,
         values: Vec::from_iter(mean.map(|mean| ("mean".to_owned(), mean))),
+        ..Belief::default()
     }
 }
 

@@ -25,11 +25,23 @@ pub const FORMS: [&str; 8] = [
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Weights {
     Flat,
-    Normal { alpha: f64 },
-    NormalInverseGamma { alpha: f64, shape: f64, scale: f64 },
-    Empirical { alpha: Option<f64> },
-    Zellner { g: f64 },
+    Normal {
+        alpha: f64,
+    },
+    NormalInverseGamma {
+        alpha: f64,
+        shape: f64,
+        scale: f64,
+    },
+    Empirical {
+        alpha: Option<f64>,
+    },
+    Zellner {
+        g: f64,
+    },
     Hierarchical,
+    /// Given as `NAME ~ DISTRIBUTION`, which means nothing until the weights have their names.
+    Independent,
 }
 
 #[derive(Debug, Clone)]
@@ -59,12 +71,13 @@ impl Assumptions {
             .transpose()
             .map_err(|error| plan.blame(Field::Known, error))?;
         let stated = match plan.prior() {
+            [] if !plan.statements().is_empty() => Ok((Weights::Independent, None)),
             [] => Ok((Weights::Flat, None)),
             [settings] => weights_and_spread(settings.clone()),
             _ => Err("a regression takes one prior, not a mixture".to_owned()),
         };
         let (weights, spread) = stated.map_err(|cause| plan.blame(Field::Prior, cause))?;
-        if weights != Weights::Hierarchical {
+        if !matches!(weights, Weights::Hierarchical | Weights::Independent) {
             prior(weights, sigma).map_err(|cause| plan.blame(Field::Prior, cause))?;
         }
         Ok(Self {
@@ -77,7 +90,7 @@ impl Assumptions {
         })
     }
 
-    /// The prior, unless it is hierarchical.
+    /// The prior, if it is conjugate.
     pub fn prior(&self) -> Result<Prior> {
         self.laid_out((self.weights, self.sigma))
     }
@@ -129,6 +142,7 @@ impl Assumptions {
             ),
             Weights::Zellner { g } => ("zellner", None, vec![("g", g)]),
             Weights::Hierarchical => ("hierarchical", Some("hierarchical"), vec![]),
+            Weights::Independent => ("independent", None, vec![]),
         };
         numbers.extend(self.spread.map(|scale| ("spread", scale)));
         Belief {
@@ -206,8 +220,8 @@ pub fn prior(weights: Weights, sigma: Option<f64>) -> std::result::Result<Prior,
             })
             .and_then(with_sigma),
         (Weights::Zellner { g }, _) => Prior::g(g).and_then(with_sigma),
-        (Weights::Hierarchical, _) => {
-            return Err("a hierarchical prior is not conjugate".to_owned());
+        (Weights::Hierarchical | Weights::Independent, _) => {
+            return Err("this prior is not conjugate".to_owned());
         }
     };
     prior.map_err(|error| error.to_string())

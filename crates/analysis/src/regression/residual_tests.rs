@@ -372,8 +372,8 @@ impl Checkable for Checked<'_> {
     }
 
     fn medians(&self, rows: &Rows) -> Option<Vec<f64>> {
-        // A mixed model's effects would have to be fitted again too.
-        if self.offsets.is_some() {
+        // A mixed model's effects would have to be fitted again too, and so would an integral.
+        if self.offsets.is_some() || self.fit.candidates.independent.is_stated() {
             return None;
         }
         let (assumptions, summary) = (

@@ -10,6 +10,7 @@ use super::contrasts::Comparison;
 use super::estimate::{Belief, Estimate};
 use super::family::FamilyResults;
 use super::grid::GridCheck;
+use super::hypotheses::{Hypothesis, Update};
 use super::pool::PoolResults;
 use super::regression::RegressionResults;
 use super::warning::Warning;
@@ -182,6 +183,12 @@ pub struct Inference {
     /// Quantities that follow from the parameters.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub derived: Vec<Estimate>,
+    /// Under a discrete prior, or in a table of named hypotheses.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hypotheses: Vec<Hypothesis>,
+    /// The same, one row after another.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub updates: Vec<Update>,
     /// Where rows or groups come from a population and there is no input: a new one's true value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_group: Option<Estimate>,

@@ -1,6 +1,7 @@
 //! A belief, and what it says of one quantity.
 
 use conjugate_distributions::{Interval, Tail, Univariate};
+use conjugate_spec::prior::Statement;
 use conjugate_world::Result;
 use serde::Serialize;
 
@@ -13,6 +14,10 @@ pub struct Belief {
     /// Set for a prior that was chosen by name, such as `jeffreys`.
     pub name: Option<String>,
     pub values: Vec<(String, Hyperparameter)>,
+    /// Set for a prior that was given as `NAME ~ DISTRIBUTION`.
+    pub statements: Vec<Statement>,
+    /// Whether those leave some parameter with its default prior.
+    pub has_defaults: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -31,8 +36,20 @@ impl Belief {
             .collect();
         Self {
             family: family.to_owned(),
-            name: None,
             values,
+            ..Self::default()
+        }
+    }
+
+    /// A belief about a few hypotheses.
+    pub fn discrete(probabilities: &[f64]) -> Self {
+        Self {
+            family: "discrete".to_owned(),
+            values: vec![(
+                "probabilities".to_owned(),
+                Hyperparameter::Vector(probabilities.to_vec()),
+            )],
+            ..Self::default()
         }
     }
 
@@ -69,6 +86,12 @@ impl Serialize for Belief {
         self.values
             .iter()
             .try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        if !self.statements.is_empty() {
+            map.serialize_entry(
+                "statements",
+                &Vec::from_iter(self.statements.iter().map(Statement::to_string)),
+            )?;
+        }
         map.end()
     }
 }

@@ -10,6 +10,7 @@ mod estimate;
 mod family;
 mod generalized;
 mod grid;
+mod hypotheses;
 mod mixed;
 mod pool;
 mod regression;
@@ -28,4 +29,5 @@ pub use mixed::*;
 pub use pool::*;
 pub use regression::*;
 
+pub use hypotheses::{Hypothesis, Update};
 pub use warning::*;

@@ -2,6 +2,7 @@
 
 use conjugate_formula::Formula as Parsed;
 use conjugate_spec::Field::{self, *};
+use conjugate_spec::values::NoiseKind;
 use conjugate_world::Result;
 
 use super::refuse::{beside_formula, refuse};
@@ -105,7 +106,6 @@ fn multilevel(plan: &Plan<'_>, assumptions: &Assumptions) -> Result<()> {
         Select,
         Invert,
         Unknowns,
-        Equals,
         Standardized,
         Truth,
         Sets,
@@ -120,11 +120,19 @@ fn multilevel(plan: &Plan<'_>, assumptions: &Assumptions) -> Result<()> {
         &of_one_level,
         "this cannot be combined with random terms or extra noise",
     )?;
+    let cause =
+        "a Bayes factor needs a proper prior on the weight, such as `slopes ~ normal(0, 2.5)`";
+    refuse(plan, plan.statements().is_empty(), &[Equals], cause)?;
+    let cause = "a mixed model needs rows, since its prior is about their groups; with them, the figure `prior-predictive` draws that prior";
+    refuse(plan, plan.has_no_data(), &[Prior], cause)?;
     let is_fixed = matches!(
         assumptions.weights,
-        Weights::Flat | Weights::Normal { .. } | Weights::NormalInverseGamma { .. }
+        Weights::Flat
+            | Weights::Independent
+            | Weights::Normal { .. }
+            | Weights::NormalInverseGamma { .. }
     );
-    let cause = "with random terms or extra noise, use the default prior or one with alpha=";
+    let cause = "with random terms or extra noise, use the default prior, NAME ~ DISTRIBUTION, or one with alpha=";
     refuse(plan, !is_fixed, &[Prior], cause)
 }
 
@@ -191,8 +199,13 @@ fn questions(
     is_multilevel: bool,
 ) -> Result<()> {
     let inputs = setup.names(Role::X).len();
-    let cause = "this tests a mean, as in the formula `I(after - before) ~ 1`; to weigh a term, use `select`";
-    refuse(plan, inputs > 0, &[Equals], cause)?;
+    let cause = "this tests a mean, as in the formula `I(after - before) ~ 1`; to weigh a term, give it a prior as NAME ~ DISTRIBUTION, or use `select`";
+    refuse(
+        plan,
+        inputs > 0 && plan.statements().is_empty(),
+        &[Equals],
+        cause,
+    )?;
     refuse(
         plan,
         inputs > 1,
@@ -262,10 +275,13 @@ fn questions(
 fn prior(plan: &Plan<'_>, features: &Features, weights: Weights) -> Result<()> {
     let has_no_alpha = matches!(
         weights,
-        Weights::Flat | Weights::Zellner { .. } | Weights::Hierarchical
+        Weights::Flat | Weights::Zellner { .. } | Weights::Hierarchical | Weights::Independent
     );
     let cause = "this goes with a prior that has alpha=, or an empirical one";
     refuse(plan, has_no_alpha, &[FlatIntercept, Standardized], cause)?;
+    if weights == Weights::Independent {
+        independent(plan, features)?;
+    }
     let learns_noise = plan.spec.assumptions.noise.is_some();
     let learns_prior = matches!(weights, Weights::Empirical { .. } | Weights::Hierarchical);
     let cause = "with `noise`, use the default prior or one with fixed values";
@@ -295,5 +311,24 @@ fn prior(plan: &Plan<'_>, features: &Features, weights: Weights) -> Result<()> {
             &[Alphas],
             "this compares degrees, so `degree` must be a range",
         ),
+    }
+}
+
+/// With a prior that is given as `NAME ~ DISTRIBUTION`.
+fn independent(plan: &Plan<'_>, features: &Features) -> Result<()> {
+    let cause = "this cannot be combined with a prior that is given as NAME ~ DISTRIBUTION";
+    let is_serial_or_growing = matches!(
+        plan.spec.assumptions.noise,
+        Some(NoiseKind::Ar1 | NoiseKind::Growing)
+    );
+    if is_serial_or_growing {
+        return Err(plan.blame(Noise, cause));
+    }
+    refuse(plan, true, &[Simulate, Sets, AlphaGrid, SigmaGrid], cause)?;
+    let cause = format!("{cause}; fit each model by itself, and compare their log evidences");
+    refuse(plan, true, &[Select], &cause)?;
+    match features.degrees.0 < features.degrees.1 {
+        true => Err(plan.blame(Degree, cause)),
+        false => Ok(()),
     }
 }

@@ -3,13 +3,14 @@
 use conjugate_pooling::Pooled;
 use conjugate_spec::Field::{self, *};
 use conjugate_spec::Spec;
+use conjugate_spec::prior::Law;
 use conjugate_spec::values::NoiseKind;
 use conjugate_table::Kind;
 use conjugate_world::Result;
 
 use super::refuse::{beside_formula, refuse};
 use crate::family::extra;
-use crate::listing::Listing;
+use crate::listing::{BAYES_TABLE, Listing};
 use crate::plan::Plan;
 use crate::questions::derive;
 use crate::rows::Role;
@@ -50,7 +51,6 @@ const OF_LINEAR: &[Field] = &[
     Select,
     FlatIntercept,
     Standardized,
-    Equals,
     Unknowns,
     Replicates,
     Truth,
@@ -63,14 +63,21 @@ const OF_LINEAR: &[Field] = &[
     Gap,
 ];
 
+/// All that named hypotheses have any use for.
+const OF_BAYES_TABLE: &[Field] = &[
+    Y, Weight, Where, Given, Prior, Steps, AsStated, Encoding, Sheet, Delimiter, Decimal, Missing,
+    DateFormat, NoHeader, FirstLine, LastLine, Save, Resume,
+];
+
 /// Whether a model has any use for a field.
 pub fn takes(listing: &Listing, field: Field) -> bool {
     let signature = &listing.signature;
     let has =
         |role| signature.required.contains(&role) || signature.optional().any(|own| own == role);
     match field {
+        _ if listing.name == BAYES_TABLE => OF_BAYES_TABLE.contains(&field),
         _ if Spec::new(listing.name).has_link()
-            && [OF_LINEAR, &[Prior, Save, Resume, Basis, Center, Scale]]
+            && [OF_LINEAR, &[Save, Resume, Basis, Center, Scale]]
                 .concat()
                 .contains(&field) =>
         {
@@ -93,7 +100,7 @@ pub fn takes(listing: &Listing, field: Field) -> bool {
 
 pub fn check(plan: &Plan<'_>, listing: &Listing) -> Result<()> {
     let spec = &plan.spec;
-    if plan.has_no_data() && plan.prior().is_empty() {
+    if plan.has_no_data() && !plan.has_prior() {
         let cause = format!(
             "there is nothing to fit: name a table or a saved fit to resume, or type the numbers with {}",
             plan.name(Given)
@@ -101,7 +108,22 @@ pub fn check(plan: &Plan<'_>, listing: &Listing) -> Result<()> {
         return Err(plan.context.spelling.blame("data", &cause));
     }
     let no_use = format!("{} has no use for this option", spec.model);
-    if spec.is_regression_on_nothing() {
+    let is_mixed = !spec.assumptions.prior.keyed.is_empty() && !plan.statements().is_empty();
+    refuse(
+        plan,
+        is_mixed,
+        &[Prior],
+        "give the prior by its keys or as NAME ~ DISTRIBUTION, not both",
+    )?;
+    if listing.name == BAYES_TABLE {
+        let idle = Vec::from_iter(
+            Field::ALL
+                .iter()
+                .copied()
+                .filter(|&field| !takes(listing, field)),
+        );
+        refuse(plan, true, &idle, &no_use)?;
+    } else if spec.is_regression_on_nothing() {
         regression_on_nothing(plan, &no_use)?;
         regression(plan)?;
     } else if listing.entry.is_some() {
@@ -154,6 +176,16 @@ fn family(plan: &Plan<'_>, listing: &Listing, no_use: &str) -> Result<()> {
         "only dirichlet-categorical takes this",
     )?;
     refuse(plan, has_labels, &[Simulate], no_use)?;
+    let is_discrete = plan
+        .statements()
+        .iter()
+        .any(|one| matches!(one.law, Law::Discrete(_)));
+    refuse(
+        plan,
+        is_discrete,
+        &[Group, Pool, Noise, Grid],
+        "this cannot be combined with a discrete prior",
+    )?;
     refuse(plan, !takes(listing, Noise), &[Noise], no_use)?;
     let cause = format!("the only noise that {} can learn is `extra`", spec.model);
     refuse(plan, !spec.has_extra_noise(), &[Noise], &cause)?;
@@ -188,9 +220,11 @@ fn regression_on_nothing(plan: &Plan<'_>, no_use: &str) -> Result<()> {
     refuse(
         plan,
         true,
-        &[Prior, Steps, Grid],
+        &[Steps, Grid],
         "normal cannot combine this with `noise` or `formula`",
     )?;
+    let cause = "with `noise` or `formula`, give normal its prior as NAME ~ DISTRIBUTION";
+    refuse(plan, !plan.prior().is_empty(), &[Prior], cause)?;
     let of_terms = OF_REGRESSION.iter().filter(|field| **field != Formula);
     let idle = Vec::from_iter(of_terms.chain(OF_FAMILIES).chain([&Simulate]).copied());
     refuse(plan, true, &idle, no_use)?;
@@ -306,8 +340,13 @@ fn generalized(plan: &Plan<'_>) -> Result<()> {
         plan,
         !plan.prior().is_empty(),
         &[Prior],
-        &format!("{name} takes only its default prior"),
+        &format!(
+            "{name} takes its prior as NAME ~ DISTRIBUTION, such as `slopes ~ normal(0, 2.5)`"
+        ),
     )?;
+    let cause =
+        "a Bayes factor needs a proper prior on the weight, such as `slopes ~ normal(0, 2.5)`";
+    refuse(plan, plan.statements().is_empty(), &[Equals], cause)?;
     refuse(
         plan,
         true,

@@ -52,6 +52,7 @@ impl Average {
             hyperparameter: Some(Arc::new(table.clone())),
             ln_evidence: mixed.ln_evidence().filter(|_| is_proper),
             brink: None,
+            learned: None,
         };
         Ok((average, table))
     }

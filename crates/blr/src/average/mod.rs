@@ -5,6 +5,7 @@ mod draw;
 mod growing;
 mod hierarchical;
 mod learn;
+pub(crate) mod learned;
 pub(crate) mod mixed;
 pub(crate) mod profile;
 mod serial;
@@ -29,8 +30,8 @@ use crate::triangle::norm;
 /// The belief after the rows, in a model that is conjugate but for one hyperparameter.
 ///
 /// It is the average of the [`Posterior`]s at each value of that hyperparameter, so every answer is
-/// a mixture. [`growing`](Self::growing), [`ar1`](Self::ar1) and [`hierarchical`](Self::hierarchical)
-/// each make one, and so does a [mixed model](crate::MixedPosterior::fixed). A single posterior converts into one, to be given a
+/// a mixture. [`growing`](Self::growing), [`ar1`](Self::ar1), [`hierarchical`](Self::hierarchical) and
+/// [`independent`](Self::independent) each make one, and so does a [mixed model](crate::MixedPosterior::fixed). A single posterior converts into one, to be given a
 /// [noise profile](Self::with_noise_profile) or to make a [`calibration`](Self::calibration).
 #[derive(Clone, Debug)]
 pub struct Average {
@@ -41,6 +42,8 @@ pub struct Average {
     hyperparameter: Option<Arc<dyn Univariate>>,
     ln_evidence: Option<f64>,
     brink: Option<Box<Brink>>,
+    /// Set under independent priors.
+    learned: Option<Arc<learned::Learned>>,
 }
 
 /// Two fits ever nearer to an edge that has mass. What grows between them has no variance.
@@ -82,6 +85,7 @@ impl From<Posterior> for Average {
             root_replicates: 1.0,
             hyperparameter: None,
             brink: None,
+            learned: None,
         }
     }
 }
@@ -124,6 +128,8 @@ impl Average {
             scatter: self.scatter.clone(),
             hyperparameter: self.hyperparameter.clone(),
             brink: self.brink.clone(),
+            // What it holds of each part would no longer match.
+            learned: None,
             ..*self
         }
     }
@@ -163,7 +169,7 @@ impl Average {
         self.mix(|member| member.posterior.combination(coefficients))
     }
 
-    /// The distribution of σ; `None` if it is known.
+    /// The distribution of σ; `None` if it is known, or is the [`learned_sigma`](Self::learned_sigma).
     pub fn sigma(&self) -> Option<Mixture<RootInverseGamma>> {
         let part = |(weight, member): (f64, &Member)| Some((weight, member.posterior.sigma()?));
         Mixture::new(self.members.iter().map(part).collect::<Option<Vec<_>>>()?).ok()
@@ -317,6 +323,7 @@ impl Average {
             root_replicates: 1.0,
             hyperparameter: None,
             ln_evidence,
+            learned: None,
             brink: brink.map(|(fits, has_mean)| {
                 let fits = fits.map(member);
                 Box::new(Brink { fits, has_mean })

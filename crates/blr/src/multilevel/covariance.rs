@@ -4,6 +4,12 @@
 //! correlations, row by row (Lewandowski, Kurowicka and Joe's C-vine). Those are the plain
 //! coordinates. Where a term's columns lean on one another, as an intercept and a calendar year do, the
 //! posterior is a thin curved ridge in them, so there are centred ones too. The prior is the same in both.
+//!
+//! Under independent priors a point ends with their latent numbers. Its spreads are then in units of a typical σ,
+//! which stays fixed, so that a prior on an sd is a prior on its coordinate.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use conjugate_distributions::{Beta, Hyperprior, Interval, Univariate};
 
@@ -11,11 +17,12 @@ use super::prior::MixedPrior;
 use super::summary::MixedSummary;
 use super::warp::Warp;
 use crate::error::{Result, check_index};
+use crate::independent::latent::Latents;
 use crate::triangle::{Triangle, dot, norm};
 
 /// The lower-triangular Λ of one term, whose groups' effects have the covariance σ²ΛΛᵀ.
 #[derive(Clone, Debug)]
-pub(super) struct Root {
+pub(crate) struct Root {
     /// Λᵀ.
     transposed: Triangle,
 }
@@ -77,14 +84,18 @@ impl Root {
 
 /// The hyperparameters of a model, with their priors.
 #[derive(Clone, Debug)]
-pub(super) struct Hyperparameters {
+pub(crate) struct Hyperparameters {
     pub terms: Vec<TermSpace>,
     /// Each with the index of the coordinate that it changes.
     pub warps: Vec<(usize, Warp)>,
+    /// Set under independent priors.
+    pub latents: Option<Arc<Latents>>,
+    /// How many spreads have the default prior, which is flat in the sd over σ.
+    defaults: usize,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct TermSpace {
+pub(crate) struct TermSpace {
     pub priors: Vec<Hyperprior>,
     is_correlated: bool,
     /// The factor of the mean of zzᵀ over the rows.
@@ -258,7 +269,22 @@ impl TermSpace {
 }
 
 impl Hyperparameters {
+    /// The space of a regression without groups.
+    pub fn of_latents(latents: &Arc<Latents>) -> Self {
+        Self {
+            terms: Vec::new(),
+            warps: Vec::new(),
+            latents: Some(Arc::clone(latents)),
+            defaults: 0,
+        }
+    }
+
     pub fn new(summary: &MixedSummary, prior: &MixedPrior) -> Result<Self> {
+        let latents = prior
+            .independent
+            .as_ref()
+            .map(|own| Latents::new(&summary.pooled, own));
+        let latents = latents.transpose()?.map(Arc::new);
         let mut terms = Vec::new();
         let root_weight = summary.pooled.weight().sqrt();
         for (index, term) in summary.terms.iter().enumerate() {
@@ -289,14 +315,57 @@ impl Hyperparameters {
         for (term, column, given) in &prior.spreads {
             check_index("term", *term, terms.len())?;
             check_index("random column", *column, terms[*term].priors.len())?;
-            terms[*term].priors[*column] = given.clone();
+            terms[*term].priors[*column] = match &latents {
+                Some(latents) => given.of_power(latents.typical_sigma.recip(), 1.0)?,
+                None => given.clone(),
+            };
         }
-        let warps = Vec::new();
-        Ok(Self { terms, warps })
+        let stated =
+            BTreeSet::from_iter(prior.spreads.iter().map(|(term, column, _)| (term, column)));
+        Ok(Self {
+            terms,
+            warps: Vec::new(),
+            latents,
+            defaults: summary.columns() - stated.len(),
+        })
     }
 
     pub fn dimension(&self) -> usize {
+        self.first_latent() + self.latents.as_ref().map_or(0, |own| own.all.len())
+    }
+
+    fn first_latent(&self) -> usize {
         self.terms.iter().map(TermSpace::dimension).sum()
+    }
+
+    /// Under independent priors, the coordinates along which a prior and the rows may each have a peak: the
+    /// spreads, σ and the variances behind Student-t priors.
+    pub fn contested_axes(&self) -> Vec<usize> {
+        let (mut axes, mut first) = (Vec::new(), 0);
+        let Some(latents) = &self.latents else {
+            return axes;
+        };
+        for term in &self.terms {
+            axes.extend(first..first + term.priors.len());
+            first += term.dimension();
+        }
+        axes.extend(
+            (first..)
+                .zip(&latents.all)
+                .filter(|(_, own)| own.weight.is_none())
+                .map(|(axis, _)| axis),
+        );
+        axes
+    }
+
+    /// The [`start`](Self::start) at which the priors have their way, and not the rows.
+    pub fn start_of_priors(&self) -> Vec<f64> {
+        let mut point = self.start(true);
+        let latents = self.latents.iter().flat_map(|own| &own.all);
+        for (place, latent) in point[self.first_latent()..].iter_mut().zip(latents) {
+            *place = latent.opening.open(latent.starts[1]);
+        }
+        point
     }
 
     /// The same in centred coordinates; `None` if no term has any.
@@ -355,6 +424,8 @@ impl Hyperparameters {
         self.terms
             .iter()
             .for_each(|term| term.start(is_centred, &mut point));
+        let latents = self.latents.iter().flat_map(|own| &own.all);
+        point.extend(latents.map(|latent| latent.opening.open(latent.starts[0])));
         point
     }
 
@@ -369,6 +440,17 @@ impl Hyperparameters {
 
     /// Each term's root at a point, and the point's log prior density.
     pub fn at(&self, point: &[f64]) -> (Vec<Root>, f64) {
+        let (roots, _, ln_prior) = self.read(point);
+        (roots, ln_prior)
+    }
+
+    /// The latent numbers at a point.
+    pub fn latent_values(&self, point: &[f64]) -> Vec<f64> {
+        self.read(point).1
+    }
+
+    /// Both of those.
+    pub fn read(&self, point: &[f64]) -> (Vec<Root>, Vec<f64>, f64) {
         let (mut point, mut ln_prior) = (point.to_vec(), 0.0);
         for (axis, warp) in &self.warps {
             let (plain, ln_slope) = warp.at(point[*axis]);
@@ -382,7 +464,21 @@ impl Hyperparameters {
             ln_prior += ln_density;
             root
         };
-        (self.terms.iter().map(read).collect(), ln_prior)
+        let mut roots = Vec::from_iter(self.terms.iter().map(read));
+        let Some(latents) = &self.latents else {
+            return (roots, Vec::new(), ln_prior);
+        };
+        let (values, ln_density) = latents.at(rest);
+        let factor = latents.typical_sigma / latents.sigma(&values);
+        let entries = roots
+            .iter_mut()
+            .flat_map(|root| root.transposed.values_mut());
+        entries.for_each(|entry| *entry *= factor);
+        (
+            roots,
+            values,
+            ln_prior + ln_density + self.defaults as f64 * factor.ln(),
+        )
     }
 
     /// Uncorrelated roots whose spreads are given by each column's index in Z and its unit.

@@ -200,7 +200,10 @@ impl MixedPosterior {
     pub fn sample_parameters(&self, rng: &mut dyn Rng) -> Result<MixedDraw> {
         let (fit, given) = self.part_at(StandardUniform.sample(rng));
         let (weights, sigma) = fit.sample_in_frame(rng);
-        let draw = MixedDraw::of_parameters(fit, given, &weights, sigma);
+        let mut draw = MixedDraw::of_parameters(fit, given, &weights, sigma);
+        if let Some(learned) = self.fixed.learned() {
+            learned.keep_within_bounds(&mut draw.weights);
+        }
         let mut values = draw.weights.iter().chain(draw.covariances.iter().flatten());
         match values.all(|value| value.is_finite()) {
             true => Ok(draw),

@@ -17,8 +17,10 @@ use super::search::{Found, Search, irregular};
 use super::spreads::{Spreads, WORST_ERROR, stated_error};
 use super::summary::MixedSummary;
 use crate::average::Average;
+use crate::average::learned::Learned;
 use crate::average::mixed::MixedMarginal;
 use crate::error::{Error, ErrorKind, Result, positive};
+use crate::independent::latent::Blur;
 use crate::marginal::Marginal;
 use crate::posterior::Posterior;
 use crate::prior::Prior;
@@ -40,6 +42,8 @@ struct Model<'a> {
 struct Part {
     posterior: Posterior,
     given: Given,
+    /// The latent numbers of independent priors.
+    values: Vec<f64>,
 }
 
 /// Each with its weight.
@@ -50,8 +54,7 @@ struct Integral {
     spreads: Spreads,
     /// The coordinates that the spreads' points are in.
     space: Hyperparameters,
-    ln_integral: f64,
-    error: f64,
+    learned: Learned,
 }
 
 /// Gives the error in the weighted mean of values at the parts.
@@ -80,8 +83,15 @@ impl MixedSummary {
             return Err(self.pooled.too_few_rows(1));
         }
         // Whatever is wrong with the fixed part shows without the groups.
-        let ungrouped = self.pooled.scored(&prior.fixed)?;
-        if ungrouped.score.is_infinite() {
+        let ungrouped = prior
+            .independent
+            .is_none()
+            .then(|| self.pooled.scored(&prior.fixed))
+            .transpose()?;
+        if ungrouped
+            .as_ref()
+            .is_some_and(|own| own.score.is_infinite())
+        {
             let cause = "the fit is perfect, so there is no variation to divide among the groups";
             return Err(Error::new(ErrorKind::InvalidData, cause));
         }
@@ -93,7 +103,7 @@ impl MixedSummary {
             space: &space,
             prior: &prior.fixed,
         };
-        let integral = match self.columns() {
+        let integral = match space.dimension() {
             1 => model.by_quadrature(tail_indices[0] <= 2.0)?,
             _ => model.on_points(tolerance)?,
         };
@@ -107,9 +117,16 @@ impl MixedSummary {
         givens.extend(brink.iter().flatten().map(|part| part.given.clone()));
         let has_mean = tail_indices.iter().all(|&index| index > 1.0);
         let brink = brink.map(|parts| (parts.map(|part| part.posterior), has_mean));
-        let is_proper = ungrouped.posterior.ln_evidence().is_some()
-            && space.priors().all(Hyperprior::is_proper);
-        let fixed = Average::of_parts(fits, brink, is_proper.then_some(integral.ln_integral))?;
+        let has_proper_fixed = ungrouped.is_some_and(|own| own.posterior.ln_evidence().is_some())
+            || space.latents.as_ref().is_some_and(|own| own.is_proper());
+        let is_proper = has_proper_fixed && space.priors().all(Hyperprior::is_proper);
+        let Learned {
+            ln_integral, error, ..
+        } = integral.learned;
+        let mut fixed = Average::of_parts(fits, brink, is_proper.then_some(ln_integral))?;
+        if space.latents.is_some() {
+            fixed = fixed.with_learned(integral.learned);
+        }
         let cumulative = fixed.parts().scan(0.0, |sum, (weight, _)| {
             *sum += weight;
             Some(*sum)
@@ -123,21 +140,46 @@ impl MixedSummary {
             givens,
             spreads: integral.spreads,
             tail_indices,
-            error: integral.error.max(SPLINE_ERROR),
+            error: error.max(SPLINE_ERROR),
             effects: OnceLock::new(),
         })
+    }
+
+    /// The log Bayes factor for the weight at `index` being `value`, against its
+    /// [independent prior](MixedPrior::with_independent). Everything else has the same prior under both.
+    ///
+    /// # Errors
+    /// If that weight has no such prior, and otherwise as for [`posterior`](Self::posterior).
+    pub fn ln_bayes_factor(&self, prior: &MixedPrior, index: usize, value: f64) -> Result<f64> {
+        let free = self.posterior(prior)?.fixed;
+        let pinned = prior.independent.clone().unwrap_or_default().pinned(
+            index,
+            value,
+            &free.weight(index)?,
+        )?;
+        Ok(self
+            .posterior(&prior.clone().with_independent(pinned))?
+            .fixed
+            .ln_integral()
+            - free.ln_integral())
     }
 }
 
 impl Model<'_> {
-    /// The fit at these roots, and its log evidence up to a constant.
-    fn at(&self, roots: Vec<Root>) -> Result<(Part, f64)> {
+    /// The fit at these roots and latent numbers, and its log evidence up to a constant.
+    fn at(&self, roots: Vec<Root>, values: &[f64], blur: Option<&Blur>) -> Result<(Part, f64)> {
         let found = self.design.decompose(&roots);
         let decorrelated = self.summary.pooled.with_factor(found.factor);
         let Scored {
             mut posterior,
             score,
-        } = decorrelated.scored(self.prior)?;
+        } = match &self.space.latents {
+            Some(latents) => Scored {
+                posterior: latents.posterior(&decorrelated, values, blur)?,
+                score: latents.ln_evidence(&decorrelated, values)?,
+            },
+            None => decorrelated.scored(self.prior)?,
+        };
         let score = score - found.ln_determinant;
         if !score.is_finite() {
             return Err(Error::overflow("the evidence"));
@@ -149,14 +191,22 @@ impl Model<'_> {
             roots,
             crossed_rows,
         };
-        Ok((Part { posterior, given }, score))
+        Ok((
+            Part {
+                posterior,
+                given,
+                values: values.to_vec(),
+            },
+            score,
+        ))
     }
 
     fn by_quadrature(&self, has_heavy_tail: bool) -> Result<Integral> {
         let at = |spread: f64| {
-            self.at(vec![Root::diagonal(&[spread])]).map_err(|error| {
-                distributions::Error::new(distributions::ErrorKind::Overflow, error.message())
-            })
+            self.at(vec![Root::diagonal(&[spread])], &[], None)
+                .map_err(|error| {
+                    distributions::Error::new(distributions::ErrorKind::Overflow, error.message())
+                })
         };
         // With few groups, a new group's effect changes faster from node to node than the density.
         let new_effect = |spread: f64, _: &Part| distributions::Normal::new(0.0, spread);
@@ -185,8 +235,7 @@ impl Model<'_> {
             new_group_error(&parts, &of_half)?,
         ];
         Ok(Integral {
-            error: errors[0].max(errors[1]),
-            ln_integral: mixed.ln_integral(),
+            learned: Learned::new(mixed.ln_integral(), errors[0].max(errors[1])),
             spreads: Spreads::One { spread, scaled },
             space: self.space.clone(),
             parts,
@@ -201,23 +250,19 @@ impl Model<'_> {
 
     fn on_points(&self, tolerance: f64) -> Result<Integral> {
         let search = Search {
-            evidence: &|roots| {
-                let (part, score) = self.at(roots).ok()?;
+            evidence: &|roots, values| {
+                let (part, score) = self.at(roots, values, None).ok()?;
                 Some((score, part.posterior.noise.scale()))
             },
             most: 1 << self.affordable().clamp(2048, 65_536).ilog2(),
         };
         let (found, error) = search.run(self.space, tolerance)?;
-        let Found {
-            space,
-            points,
-            scales,
-        } = found;
+        let Found { space, points, .. } = &found;
         // The parts are held to about 128 MiB.
         let room = ((1 << 24) / self.design.width.pow(2)).min(self.affordable());
         let (room, mut count) = (room.clamp(128, 2048), 256);
         let (parts, errors) = loop {
-            let (parts, errors) = self.parts_at(&space, &points.thinned(count.min(room)))?;
+            let (parts, errors) = self.parts_at(space, &points.thinned(count.min(room)))?;
             // The weights are what most people read, so they are held five times closer.
             let excess = (5.0 * errors[0]).max(errors[1]) / tolerance;
             if excess <= 1.0 || count >= room {
@@ -227,12 +272,17 @@ impl Model<'_> {
         };
         let error = error.max(errors[0].max(errors[1]));
         if error > WORST_ERROR.max(5.0 * tolerance) {
-            return Err(irregular());
+            return Err(irregular(space));
         }
+        let learned = found.learned(error)?;
+        let Found {
+            space,
+            points,
+            scales,
+        } = found;
         Ok(Integral {
             parts,
-            error,
-            ln_integral: points.ln_integral(),
+            learned,
             spreads: Spreads::Several { points, scales },
             space,
         })
@@ -244,7 +294,27 @@ impl Model<'_> {
         space: &Hyperparameters,
         points: &WeightedPoints,
     ) -> Result<(Parts, [f64; 2])> {
-        let fit = |(weight, point)| Ok((weight, self.at(space.at(point).0)?.0));
+        let values = Vec::from_iter(
+            points
+                .iter()
+                .map(|(weight, point)| (weight, space.latent_values(point))),
+        );
+        let (blur, drawn_in) = space
+            .latents
+            .as_ref()
+            .map(|own| own.blur_of(&values))
+            .unzip();
+        let fit = |(weight, point)| {
+            let (roots, values, _) = space.read(point);
+            let values = drawn_in
+                .as_ref()
+                .map_or(Vec::new(), |drawn_in| drawn_in(&values));
+            Ok((
+                weight,
+                self.at(roots, &values, blur.as_ref().and_then(Option::as_ref))?
+                    .0,
+            ))
+        };
         let fits: Vec<Result<_>> = Vec::from_iter(points.iter())
             .into_par_iter()
             .map(fit)
@@ -277,7 +347,7 @@ impl Model<'_> {
                     t * typical.max(unit)
                 }
             });
-            Ok::<_, Error>(self.at(roots)?.0)
+            Ok::<_, Error>(self.at(roots, &parts[parts.len() / 2].1.values, None)?.0)
         };
         Ok(Some([at(1e2)?, at(1e3)?]))
     }
@@ -299,7 +369,9 @@ fn weight_error(parts: &[(f64, Part)], of_mean: &MeanError<'_>) -> Result<f64> {
 fn new_group_error(parts: &[(f64, Part)], of_mean: &MeanError<'_>) -> Result<f64> {
     let mut worst: f64 = 0.0;
     for column in 0..parts[0].1.given.spreads().count() {
-        let effect = |Part { posterior, given }: &Part| {
+        let effect = |Part {
+                          posterior, given, ..
+                      }: &Part| {
             let spread = given.spreads().nth(column).unwrap_or(0.0);
             Marginal::new(0.0, spread * posterior.noise.scale(), posterior.dof())
         };

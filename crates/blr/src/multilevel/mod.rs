@@ -6,7 +6,7 @@
 //! `search` finds if there are several. The result is a weighted set of ordinary posteriors, which
 //! `posterior` and `effects` read.
 
-mod covariance;
+pub(crate) mod covariance;
 mod design;
 pub(crate) mod effects;
 mod fit;
@@ -15,8 +15,9 @@ pub(crate) mod posterior;
 pub(crate) mod prior;
 mod propriety;
 mod saved;
-mod search;
-mod spreads;
+pub(crate) mod search;
+pub(crate) mod spreads;
+mod starts;
 pub(crate) mod summary;
 pub(crate) mod term;
 mod warp;

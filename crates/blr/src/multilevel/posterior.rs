@@ -118,7 +118,10 @@ impl MixedPosterior {
     /// If it overflows.
     pub fn sigma(&self) -> Result<Option<Box<dyn Univariate>>> {
         Ok(match (&self.spreads, self.fixed.sigma()) {
-            (_, None) => None,
+            (_, None) => self
+                .fixed
+                .learned_sigma()
+                .map(|sigma| Box::new(sigma) as Box<dyn Univariate>),
             (Spreads::One { .. }, Some(sigma)) => Some(Box::new(sigma)),
             (Spreads::Several { points, scales }, Some(_)) => {
                 let scale = points.marginal(scales, Interval::POSITIVE)?;

@@ -3,6 +3,7 @@
 use conjugate_distributions::Hyperprior;
 
 use crate::error::{Error, Result};
+use crate::independent::prior::IndependentPrior;
 use crate::prior::{Prior, Weights};
 
 /// A belief about a mixed model's weights, its σ, and each spread: a random column's sd over σ.
@@ -22,6 +23,8 @@ use crate::prior::{Prior, Weights};
 #[derive(Clone, Debug, Default)]
 pub struct MixedPrior {
     pub(super) fixed: Prior,
+    /// It takes the place of `fixed`.
+    pub(super) independent: Option<IndependentPrior>,
     /// Each with its term and column. The last for a column counts.
     pub(super) spreads: Vec<(usize, usize, Hyperprior)>,
 }
@@ -32,6 +35,7 @@ impl MixedPrior {
     pub fn known_errors() -> Self {
         Self {
             fixed: Prior::reference().with_sigma(1.0).expect("1 is a valid σ"),
+            independent: None,
             spreads: Vec::new(),
         }
     }
@@ -49,8 +53,16 @@ impl MixedPrior {
                  use the reference prior, or a normal one in the features' own units",
             ));
         }
-        self.fixed = prior;
+        (self.fixed, self.independent) = (prior, None);
         Ok(self)
+    }
+
+    /// Gives the weights and σ independent priors. A prior on a [spread](Self::with_spread) is then one on the
+    /// sd itself, in the data's own units.
+    #[must_use]
+    pub fn with_independent(mut self, prior: IndependentPrior) -> Self {
+        self.independent = Some(prior);
+        self
     }
 
     /// Gives a prior to the sd of one column of one term, in units of σ.

@@ -10,6 +10,8 @@ use super::covariance::Hyperparameters;
 use super::design::Design;
 use super::summary::MixedSummary;
 use crate::error::{Error, ErrorKind, Result};
+use crate::frame::Frame;
+use crate::independent::latent::Latents;
 use crate::prior::{Prior, Weights};
 
 fn improper(message: String) -> Error {
@@ -40,7 +42,12 @@ pub(super) fn tail_indices(
                 .to_owned(),
         ));
     }
-    if prior.noise.is_none() {
+    let latents = space.latents.as_deref();
+    let keeps_sigma_from_zero = |own: &Latents| {
+        own.known_sigma.is_some()
+            || growth(&own.all[0].prior, 1e-30).is_none_or(|power| power > 0.0)
+    };
+    if !latents.map_or(prior.noise.is_some(), keeps_sigma_from_zero) {
         check_noise(design, space)?;
     }
     let flat = match prior.weights {
@@ -57,7 +64,15 @@ pub(super) fn tail_indices(
         let ln_determinant = |t: f64| {
             let roots = space.diagonal(&|column, unit| if has(column) { t * unit } else { unit });
             let found = design.decompose(&roots);
-            found.ln_determinant + found.factor.ln_determinant(0..flat)
+            let of_flat = match latents {
+                Some(own) => {
+                    let user = Frame::of_user(&summary.pooled.basis, 1);
+                    let factor = summary.pooled.with_factor(found.factor).factor_in(&user);
+                    factor.select(&own.flat).ln_determinant(0..own.flat.len())
+                }
+                None => found.factor.ln_determinant(0..flat),
+            };
+            found.ln_determinant + of_flat
         };
         let effects = ((ln_determinant(1e7) - ln_determinant(1e6)) / 10.0_f64.ln()).round();
         let index = effects - members.iter().map(|&column| growths[column]).sum::<f64>();

@@ -5,24 +5,28 @@
 //! favours. In centred coordinates they differ mainly in the slope's spread, so a warp of that one
 //! coordinate joins them. Neither change of coordinates alters the prior or the posterior.
 
-use conjugate_distributions::{PointSearch, WeightedPoints};
+use std::sync::Arc;
+
+use conjugate_distributions::{PointSearch, Univariate, WeightedPoints};
 use rayon::prelude::*;
 
 use super::covariance::{Hyperparameters, Root};
-use super::spreads;
 use super::warp::Warp;
+use super::{spreads, starts};
+use crate::average::learned::Learned;
 use crate::error::{Error, ErrorKind, Result};
 
-/// Gives the log evidence at some roots, and the conditional scale of σ; `None` where floats give out.
-pub(super) type Evidence<'a> = dyn Fn(Vec<Root>) -> Option<(f64, f64)> + Sync + 'a;
+/// Gives the log evidence at some roots and latent numbers, and the conditional scale of σ; `None` where floats
+/// give out.
+pub(crate) type Evidence<'a> = dyn Fn(Vec<Root>, &[f64]) -> Option<(f64, f64)> + Sync + 'a;
 
-pub(super) struct Search<'a> {
+pub(crate) struct Search<'a> {
     pub evidence: &'a Evidence<'a>,
     /// The most points in one round, which is a power of two.
     pub most: usize,
 }
 
-pub(super) struct Found {
+pub(crate) struct Found {
     /// The coordinates that the points are in.
     pub space: Hyperparameters,
     pub points: WeightedPoints,
@@ -30,16 +34,88 @@ pub(super) struct Found {
     pub scales: Vec<f64>,
 }
 
-pub(super) fn irregular() -> Error {
-    let cause = "the posterior of the sds and correlations is too irregular to integrate; centre any \
-        input whose slope varies, give the spreads a firmer prior, or use fewer random terms";
+pub(crate) fn irregular(space: &Hyperparameters) -> Error {
+    let cause = match space.terms[..] {
+        [] => {
+            "the posterior is too irregular to integrate; give fewer of the weights priors that are not normal"
+        }
+        _ => {
+            "the posterior of the sds and correlations is too irregular to integrate; centre any \
+        input whose slope varies, give the spreads a firmer prior, or use fewer random terms"
+        }
+    };
     Error::new(ErrorKind::Irregular, cause)
 }
 
 impl Found {
+    /// Each latent number's value at each point.
+    fn latent_columns(&self) -> Vec<Vec<f64>> {
+        let mut columns =
+            vec![Vec::new(); self.space.latents.as_ref().map_or(0, |own| own.all.len())];
+        for (_, point) in self
+            .points
+            .iter()
+            .take_while(|_| self.space.latents.is_some())
+        {
+            columns
+                .iter_mut()
+                .zip(self.space.latent_values(point))
+                .for_each(|(column, value)| column.push(value));
+        }
+        columns
+    }
+
+    /// The largest error in an sd, a correlation or a latent number, in its posterior sds.
+    fn error(&self) -> Result<f64> {
+        let mut worst = spreads::error(&self.space, &self.points, &self.scales)?;
+        let latents = self.space.latents.iter().flat_map(|own| &own.all);
+        for (latent, mut values) in latents.zip(self.latent_columns()) {
+            // A variance behind a Student-t prior acts through its logarithm, and is never reported.
+            if latent.weight.is_none() {
+                values.iter_mut().for_each(|value| *value = value.ln());
+            }
+            worst = worst.max(spreads::error_in(&self.points, &values)?);
+        }
+        Ok(worst)
+    }
+
+    /// The distributions of σ and of the pinned weights, under independent priors.
+    pub fn learned(&self, error: f64) -> Result<Learned> {
+        let (mut learned, columns) = (
+            Learned::new(self.points.ln_integral(), error),
+            self.latent_columns(),
+        );
+        let Some(latents) = &self.space.latents else {
+            return Ok(learned);
+        };
+        let marginal = |latent: usize| -> Result<Arc<dyn Univariate>> {
+            Ok(Arc::new(self.points.marginal(
+                &columns[latent],
+                latents.all[latent].prior.support(),
+            )?))
+        };
+        learned.sigma = latents
+            .known_sigma
+            .is_none()
+            .then(|| marginal(0))
+            .transpose()?;
+        for (latent, weight) in latents.pinned() {
+            learned.pinned.push((weight, marginal(latent)?));
+        }
+        Ok(learned)
+    }
+
     /// The effective share of the points.
     fn efficiency(&self) -> f64 {
         self.points.effective_number() / self.scales.len() as f64
+    }
+
+    /// Whether it has found clearly more mass than the `other`, or as much with more even weights.
+    fn is_better_than(&self, other: &Self) -> bool {
+        match self.points.ln_integral() - other.points.ln_integral() {
+            lead if lead.abs() > 1.0 => lead > 0.0,
+            _ => self.efficiency() > other.efficiency(),
+        }
     }
 
     /// The mean of the points, and their covariance row by row.
@@ -62,7 +138,7 @@ impl Search<'_> {
         let mut found = self.pilot(space)?;
         loop {
             let count = found.scales.len();
-            let error = spreads::error(&found.space, &found.points, &found.scales)?;
+            let error = found.error()?;
             if error <= tolerance || count >= self.most {
                 return Ok((found, error));
             }
@@ -82,11 +158,11 @@ impl Search<'_> {
     fn weigh(&self, space: &Hyperparameters, point: &[f64]) -> (f64, f64) {
         /// Beyond this many units, the rounding of a group's rows would pass for information.
         const WIDEST: f64 = 1e14;
-        let (roots, ln_prior) = space.at(point);
+        let (roots, values, ln_prior) = space.read(point);
         let is_resolved = space.terms.iter().zip(&roots).all(|(term, root)| {
             (0..root.size()).all(|column| root.spread(column) < WIDEST * term.unit(column))
         });
-        let found = (is_resolved && ln_prior.is_finite()).then(|| (self.evidence)(roots));
+        let found = (is_resolved && ln_prior.is_finite()).then(|| (self.evidence)(roots, &values));
         match found.flatten() {
             Some((ln_evidence, scale)) => (ln_prior + ln_evidence, scale),
             None => (f64::NEG_INFINITY, 0.0),
@@ -102,7 +178,7 @@ impl Search<'_> {
             Ok(found.iter().map(|pair| pair.0).collect())
         });
         Ok(Found {
-            points: points.map_err(|_| irregular())?,
+            points: points.map_err(|_| irregular(&space))?,
             space,
             scales,
         })
@@ -116,7 +192,17 @@ impl Search<'_> {
 
     /// A few points, in the coordinates that suit the posterior.
     fn pilot(&self, plain: &Hyperparameters) -> Result<Found> {
-        let Some(Ok(centred)) = plain.centred().map(|space| self.centred_pilot(space)) else {
+        if plain.latents.is_some() {
+            let centred = plain
+                .centred()
+                .and_then(|space| self.warped_pilot(space).ok());
+            return match (centred, self.warped_pilot(plain.clone())) {
+                (Some(centred), Ok(found)) if found.is_better_than(&centred) => Ok(found),
+                (Some(centred), _) => Ok(centred),
+                (None, found) => found,
+            };
+        }
+        let Some(Ok(centred)) = plain.centred().map(|space| self.warped_pilot(space)) else {
             return self.plain_pilot(plain);
         };
         // Lines that fan out from one point at zero make a funnel in centred coordinates.
@@ -130,13 +216,21 @@ impl Search<'_> {
         })
     }
 
-    fn centred_pilot(&self, space: Hyperparameters) -> Result<Found> {
-        let start = PointSearch::from_start(&space.start(true));
+    fn warped_pilot(&self, space: Hyperparameters) -> Result<Found> {
+        let start = PointSearch::from_start(&starts::highest(&space, &|point| {
+            self.weigh(&space, point).0
+        }));
         let found = self.sketch(space, start)?;
         let (mut space, (mut mean, mut covariance)) = (found.space.clone(), found.moments());
         let size = mean.len();
         let sd = |axis: usize| covariance[axis * (size + 1)].sqrt();
-        for (axis, range) in found.space.slope_axes() {
+        let mut axes = found.space.slope_axes();
+        for axis in found.space.contested_axes() {
+            if axes.iter().all(|other| other.0 != axis) {
+                axes.push((axis, [mean[axis] - 10.0, mean[axis] + 10.0]));
+            }
+        }
+        for (axis, range) in axes {
             let warp = self.warp(&found, axis, range, mean[axis], sd(axis));
             space.warps.extend(warp.map(|warp| (axis, warp)));
         }
@@ -221,7 +315,7 @@ impl Search<'_> {
             (a[axis] - b[axis]).powi(2) < s[diagonal].min(t[diagonal])
         });
         if !is_same_peak && lead.abs() < NEGLIGIBLE {
-            return Err(irregular());
+            return Err(irregular(space));
         }
         Ok(if lead > 0.0 { first } else { second })
     }

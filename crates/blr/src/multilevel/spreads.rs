@@ -53,14 +53,23 @@ impl Spreads {
             Self::Several { points, scales } => {
                 let values = points.iter().zip(scales);
                 let values = values.map(|((_, x), s)| s * space.at(x).0[term].spread(column));
-                points.marginal(&Vec::from_iter(values), Interval::POSITIVE)?
+                // Under independent priors this is the sd itself, which keeps to the bounds of its own.
+                let Interval { lower, upper } = space.terms[term].priors[column].support();
+                let bounds = space
+                    .latents
+                    .as_ref()
+                    .map(|own| [lower, upper].map(|end| end * own.typical_sigma));
+                points.marginal(
+                    &Vec::from_iter(values),
+                    bounds.map_or(Interval::POSITIVE, Interval::from),
+                )?
             }
         })
     }
 }
 
 /// A result that is less sure than this many posterior sds is an error instead.
-pub(super) const WORST_ERROR: f64 = 0.3;
+pub(crate) const WORST_ERROR: f64 = 0.3;
 
 /// The standard normal density at an end of the 95% interval.
 const DENSITY_AT_END: f64 = 0.0584;
@@ -78,7 +87,7 @@ pub(super) fn stated_error(shift: f64, doubt: f64) -> f64 {
 }
 
 /// The error to state for a quantity that has these values at the points.
-fn error_in(points: &WeightedPoints, values: &[f64]) -> Result<f64> {
+pub(super) fn error_in(points: &WeightedPoints, values: &[f64]) -> Result<f64> {
     let shift = points.error_in(values)?;
     if shift <= WORST_ERROR {
         return Ok(shift);

@@ -4,7 +4,7 @@
 ///
 /// Its derivative is exact, so a poor choice costs points and never biases the result.
 #[derive(Clone, Debug)]
-pub(super) enum Warp {
+pub(crate) enum Warp {
     /// Gives z about a logistic distribution, by shrinking the stretches of u that have little mass.
     Valleys {
         /// The first knot's u. The others follow at each [`STEP`](Self::STEP).

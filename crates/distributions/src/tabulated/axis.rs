@@ -7,12 +7,27 @@ use crate::check::parameter;
 use crate::error::Result;
 use crate::univariate::Interval;
 
-/// From a support to the whole line: the identity, a logarithm or a logit.
+/// A rising map from a support to the whole line: the identity, a logarithm or a logit.
+///
+/// A density has no edge on that line, which suits searches and grids.
+///
+/// # Example
+/// ```
+/// use conjugate_distributions::{Interval, Opening};
+///
+/// let opening = Opening::of(Interval::new(2.0, 6.0))?;
+/// assert_eq!((opening.open(4.0), opening.close(0.0)), (0.0, 4.0));
+/// # Ok::<(), conjugate_distributions::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Opening(pub(crate) Interval);
+pub struct Opening(pub(crate) Interval);
 
 impl Opening {
-    pub(crate) fn of(support: Interval) -> Result<Self> {
+    /// The map for this `support`.
+    ///
+    /// # Errors
+    /// If it is empty.
+    pub fn of(support: Interval) -> Result<Self> {
         let width = support.width();
         parameter("the width of the support", width).require(width > 0.0, "positive")?;
         Ok(Self(support))
@@ -22,7 +37,8 @@ impl Opening {
         (self.0.lower.is_finite(), self.0.upper.is_finite())
     }
 
-    pub(crate) fn open(self, x: f64) -> f64 {
+    /// The place u on the line of a value x. It is NaN outside the support.
+    pub fn open(self, x: f64) -> f64 {
         let Interval { lower, upper } = self.0;
         match self.is_bounded() {
             (false, false) => x,
@@ -32,7 +48,8 @@ impl Opening {
         }
     }
 
-    pub(crate) fn close(self, u: f64) -> f64 {
+    /// The value x at a place u on the line.
+    pub fn close(self, u: f64) -> f64 {
         let Interval { lower, upper } = self.0;
         match self.is_bounded() {
             (false, false) => u,
@@ -44,7 +61,7 @@ impl Opening {
     }
 
     /// ln dx/du.
-    pub(crate) fn ln_slope(self, u: f64) -> f64 {
+    pub fn ln_slope(self, u: f64) -> f64 {
         match self.is_bounded() {
             (false, false) => 0.0,
             (true, false) => u,

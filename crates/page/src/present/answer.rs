@@ -4,7 +4,9 @@ use conjugate_analysis::{Role, Subject};
 
 use super::exhibit::FEW_GROUPS;
 use super::scene::Scene;
-use super::{counted, decision, derived, family, groups, pool, regression, repair, warnings};
+use super::{
+    counted, decision, derived, family, groups, hypotheses, pool, regression, repair, warnings,
+};
 use crate::words::say;
 
 /// What the reader must know before any number: what was repaired, and what is still in doubt.
@@ -41,7 +43,7 @@ fn alternative(scene: &Scene<'_>) -> Option<[String; 2]> {
                 group,
                 regression::answer::headline(&other, &subject, &inputs).join(" "),
             )),
-            Subject::Family(_) => None,
+            Subject::Family(_) | Subject::Hypotheses(_) => None,
         });
     let opening = scene.words.say("answer-alternative", &details);
     Some([
@@ -72,6 +74,7 @@ pub fn sentences(scene: &Scene<'_>) -> Vec<String> {
         own.extend(match subject {
             Subject::Family(subject) => family::answer::sentences(scene, &subject),
             Subject::Regression(subject) => regression::answer::sentences(scene, &subject),
+            Subject::Hypotheses(inference) => hypotheses::sentences(scene, inference),
         });
         own.extend(derived::sentences(scene, inference, true));
         sentences.extend(if group.is_some() {

@@ -76,6 +76,18 @@ pub fn prior(scene: &Scene<'_>) -> String {
             terms.collect::<Vec<_>>().join(" + ")
         }
         Some(Subject::Family(family)) => scene.belief(&family.inference.prior),
+        Some(Subject::Hypotheses(inference)) => {
+            let each = inference
+                .hypotheses
+                .iter()
+                .map(|own| format!("{} = {}", scene.label(&own.name), digits::brief(own.prior)));
+            Vec::from_iter(each).join(", ")
+        }
+        Some(Subject::Regression(regression))
+            if !regression.inference.prior.statements.is_empty() =>
+        {
+            scene.belief(&regression.inference.prior)
+        }
         Some(Subject::Regression(regression)) => naming::prior(
             scene,
             &regression.inference.prior,

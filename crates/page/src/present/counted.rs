@@ -9,7 +9,11 @@ use crate::words::say;
 
 pub fn sentence(scene: &Scene<'_>) -> Option<String> {
     let (words, setup) = (scene.words, &scene.outcome.setup);
-    let response_totals = scene.outcome.response_totals?;
+    // The cells of named hypotheses are probabilities, whose sum means nothing.
+    let response_totals = scene
+        .outcome
+        .response_totals
+        .filter(|_| !matches!(scene.outcome.fits[0], Fit::Hypotheses))?;
     let total = |value: f64| digits::significant(value, 9).trimmed();
     let sum = |value: f64, role| scene.with_unit(total(value), scene.column(role));
     let is_outcome = |fit: &Fit| {

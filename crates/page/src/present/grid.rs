@@ -47,7 +47,7 @@ pub fn check(scene: &Scene<'_>) -> Option<Block> {
     let mut text = match passed {
         Some(true) if checks.len() > 1 => say!(
             words,
-            if scene.outcome.spec.is_generalized() {
+            if scene.outcome.spec.is_generalized() || is_quadrature(scene) {
                 "grid-integral-groups"
             } else {
                 "grid-agrees-groups"
@@ -62,6 +62,13 @@ pub fn check(scene: &Scene<'_>) -> Option<Block> {
     Some(Block::Check { passed, text })
 }
 
+/// Whether what the grid checks is an integral under a prior that is not conjugate.
+fn is_quadrature(scene: &Scene<'_>) -> bool {
+    let mut inferences = scene.outcome.results.inferences();
+    !scene.outcome.spec.is_generalized()
+        && inferences.any(|(_, own)| !own.prior.statements.is_empty())
+}
+
 fn sentence(scene: &Scene<'_>, check: &GridCheck) -> String {
     match check {
         GridCheck::Run {
@@ -74,7 +81,14 @@ fn sentence(scene: &Scene<'_>, check: &GridCheck) -> String {
             let difference = digits::significant(*total_variation, 1);
             say!(
                 scene.words,
-                &format!("grid-{verdict}"),
+                &format!(
+                    "grid-{}{verdict}",
+                    if is_quadrature(scene) {
+                        "quadrature-"
+                    } else {
+                        ""
+                    }
+                ),
                 cells = cells,
                 rows = rows,
                 difference = difference
@@ -118,6 +132,18 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     };
     let all = scene.outcome.results.rows;
     let (label, caption) = match *check {
+        GridCheck::Run { rows, .. } | GridCheck::Integral { rows, .. } if is_quadrature(scene) => (
+            say!(words, "integral"),
+            match (rows as u64) < all {
+                true => say!(
+                    words,
+                    "caption-grid-quadrature-of-sample",
+                    rows = rows,
+                    all = all
+                ),
+                false => say!(words, "caption-grid-quadrature"),
+            },
+        ),
         GridCheck::Run { rows, .. } if (rows as u64) < all => (
             say!(words, "closed-form-of-sample", rows = rows),
             say!(words, "caption-grid-of-sample", rows = rows, all = all),

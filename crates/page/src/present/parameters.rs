@@ -17,6 +17,9 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
     let estimates: Vec<_> = inferences
         .flat_map(|(group, inference)| inference.estimates().map(move |estimate| (group, estimate)))
         .collect();
+    if estimates.is_empty() {
+        return Ok(None);
+    }
     let has_bound = estimates.iter().any(|(_, one)| one.bound.is_some());
     let (mut estimates, is_skewed) = tabulate(scene, &estimates);
     add_shrinkage(scene, &mut estimates);
@@ -31,6 +34,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             .as_ref()
             .is_some_and(|family| family.components.is_empty())
             && !inference.posterior.values.is_empty()
+            && inference.hypotheses.is_empty()
             && !scene.outcome.setup.has_lists;
         caption.extend(has_one_form.then(|| {
             say!(
@@ -55,10 +59,26 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
             .map(|_| say!(words, "caption-parameters-shrinkage")),
     );
     caption.extend(naming::features(scene));
-    caption.extend(linked::method(scene));
+    caption.extend(linked::method(scene).or_else(|| integral_error(scene)));
     caption.extend(is_skewed.then(|| say!(words, "caption-parameters-hdr")));
     caption.extend(has_bound.then(|| say!(words, "caption-parameters-bound")));
     table(caption.join(" "), estimates)
+}
+
+/// How far a linear regression under independent priors may be off, where that could show in its digits.
+fn integral_error(scene: &Scene<'_>) -> Option<String> {
+    let inferences = scene.outcome.results.inferences().map(|(_, own)| own);
+    let stated =
+        inferences.filter(|own| own.regression.is_some() && !own.prior.statements.is_empty());
+    let error = stated
+        .filter_map(|own| own.quadrature_error)
+        .reduce(f64::max)
+        .filter(|&error| error > 2e-3)?;
+    Some(say!(
+        scene.words,
+        "caption-integral-error",
+        error = digits::significant(error, 1)
+    ))
 }
 
 /// A row for each estimate, with its group. Also whether it has the columns for skewed ones.
@@ -70,7 +90,9 @@ pub fn tabulate(scene: &Scene<'_>, estimates: &[(Option<&str>, &Estimate)]) -> (
         && scene.outcome.fits[0]
             .family()
             .is_some_and(|fit| !matches!(fit.form, Form::Shaped | Form::Extra));
-    let is_skewed = scene.outcome.fits[0].family().is_some()
+    let is_skewed = scene.outcome.fits[0]
+        .family()
+        .is_some_and(|fit| fit.form != Form::Discrete)
         && any(|estimate| estimate.mean != estimate.stated_median());
     let has_limit = any(|estimate| estimate.exceedance.is_some());
     let has_floor = any(|estimate| estimate.shortfall.is_some());

@@ -1,12 +1,13 @@
 //! The figures, sliders and tables that a study can ask for by name.
 
-use conjugate_analysis::Subject;
+use conjugate_analysis::{Form, Subject};
 use conjugate_world::Result;
 
 use super::exhibit::{Drawn, FEW_GROUPS, OfFamily, OfRegression};
 use super::scene::{Scene, text};
 use super::{
-    decision, derived, family, grid, groups, mixed, parameters, pool, regression, repair, warnings,
+    decision, derived, family, grid, groups, hypotheses, mixed, parameters, pool, priors,
+    regression, repair, warnings,
 };
 use crate::document::{Block, Exhibit, Figure};
 use crate::words::say;
@@ -43,7 +44,26 @@ enum Shown {
 const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
     use Draw::{Analysis, Family, Regression};
     use Shown::{Always, AlwaysIf, OnPages, OnPagesIf, OnRequest};
+    const HYPOTHESES: &str = "the model bayes-table, or a discrete prior";
     &[
+        (
+            "bayes-table",
+            Always,
+            Analysis(hypotheses::tabulate),
+            HYPOTHESES,
+        ),
+        (
+            "hypotheses",
+            OnPages,
+            Analysis(hypotheses::draw),
+            HYPOTHESES,
+        ),
+        (
+            "updates",
+            Always,
+            Analysis(hypotheses::updates),
+            "hypotheses, and from 2 to 30 rows or `steps`",
+        ),
         ("pooled", OnPages, Analysis(pool::shrinkage), "`pool`"),
         ("population", Always, Analysis(pool::population), "`pool`"),
         (
@@ -62,7 +82,13 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "posterior",
             OnPagesIf(|scene| scene.outcome.pool.is_none()),
             Analysis(family::posterior::draw),
-            "a family",
+            "a family whose prior is not discrete",
+        ),
+        (
+            "prior-predictive",
+            OnPagesIf(|scene| scene.outcome.has_no_data),
+            Regression(priors::curves),
+            "a regression with a number as an input, and a proper NAME ~ DISTRIBUTION for every weight",
         ),
         (
             "means",
@@ -119,6 +145,18 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             "`compare`",
         ),
         ("parameters", Always, Analysis(parameters::draw), ""),
+        (
+            "priors",
+            OnPages,
+            Regression(priors::of_regression),
+            "a regression with a proper NAME ~ DISTRIBUTION",
+        ),
+        (
+            "priors",
+            OnPages,
+            Analysis(priors::of_population),
+            "`pool` with one",
+        ),
         ("repair", OnPages, Analysis(repair::draw), "a repair"),
         ("as-stated", Always, Analysis(repair::tabulate), "a repair"),
         (
@@ -175,7 +213,12 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             Family(family::tables::components),
             "a mixture prior",
         ),
-        ("steps", Always, Family(family::tables::steps), "`steps`"),
+        (
+            "steps",
+            AlwaysIf(|scene| !hypotheses::are_weighed(scene)),
+            Family(family::tables::steps),
+            "`steps`",
+        ),
         (
             "models",
             Always,
@@ -224,6 +267,7 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             Regression(regression::coverage::table),
             "`simulate` or `sets`",
         ),
+        ("formulas", OnPages, Analysis(hypotheses::formulas), ""),
         ("formulas", OnPages, Analysis(pool::formulas), ""),
         (
             "formulas",
@@ -278,6 +322,18 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
             OnRequest,
             Family(family::strength::draw),
             "one proper prior that has a mean and a strength",
+        ),
+        (
+            "prior-predictive",
+            OnRequest,
+            Family(priors::predictive),
+            "a family of numbers with a proper prior",
+        ),
+        (
+            "sequential",
+            OnRequest,
+            Analysis(hypotheses::sequential),
+            "",
         ),
         (
             "sequential",
@@ -482,6 +538,13 @@ fn draw_one(
     for (index, (group, subject)) in scene.outcome.subjects().enumerate() {
         let block = match subject {
             Subject::Family(subject) => match draw {
+                // These draw a density, which a few values do not have.
+                Draw::Family(_)
+                    if subject.fit.form == Form::Discrete
+                        && ["sequential", "estimates", "transformed"].contains(&name) =>
+                {
+                    None
+                }
                 Draw::Family(draw) => draw(scene, &subject)?,
                 Draw::Analysis(_) | Draw::Regression(_) => None,
             },
@@ -489,6 +552,7 @@ fn draw_one(
                 Draw::Regression(draw) => draw(scene, &subject)?,
                 Draw::Analysis(_) | Draw::Family(_) => None,
             },
+            Subject::Hypotheses(_) => None,
         };
         drawn.push((group.map(|group| (index + 1, group)), block));
     }

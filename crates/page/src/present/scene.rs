@@ -4,6 +4,7 @@ use conjugate_analysis::results::{Belief, Estimate, Spread, Varying};
 use conjugate_analysis::{Fit, Form, Outcome, QUANTILE, Role, SHARE_ABOVE};
 use conjugate_chart::{Axis, Scale};
 use conjugate_distributions::{Interval, Link};
+use conjugate_spec::prior::{Law, Statement};
 use conjugate_spec::values::NoiseKind;
 use conjugate_study::Analysis;
 use unicode_width::UnicodeWidthChar;
@@ -153,7 +154,9 @@ impl<'a> Scene<'a> {
             _ if self.outcome.is_requested(name) => self.label(name),
             _ if self.outcome.is_named_by_model(name) => self.parameter(name),
             Fit::Regression(_) => say!(self.words, "weight-of", name = self.parameter(name)),
-            Fit::Family(_) => say!(self.words, "share-of", name = self.label(name)),
+            Fit::Family(_) | Fit::Hypotheses => {
+                say!(self.words, "share-of", name = self.label(name))
+            }
         }
     }
 
@@ -278,7 +281,10 @@ impl<'a> Scene<'a> {
     /// Whether `name` is a proportion that the study wants to hear of as a percentage.
     pub fn is_in_percent(&self, name: &str) -> bool {
         let mut inferences = self.outcome.results.inferences();
-        let is_proportion = |one: &Estimate| one.name == name && one.support == Interval::UNIT;
+        // A prior may have narrowed a family's proportion to a part of its range.
+        let is_narrowed = name == "p" && self.outcome.fits[0].family().is_some();
+        let is_proportion =
+            |one: &Estimate| one.name == name && (is_narrowed || one.support == Interval::UNIT);
         self.given_unit(name).is_some_and(|unit| unit.trim() == "%")
             && inferences.any(|(_, inference)| inference.parameters.iter().any(is_proportion))
     }
@@ -403,6 +409,13 @@ impl<'a> Scene<'a> {
     /// A belief as a statistician writes it, such as Beta(9, 15).
     pub fn belief(&self, belief: &Belief) -> String {
         const MOST_NUMBERS: usize = 8;
+        if !belief.statements.is_empty() {
+            let stated = Vec::from_iter(belief.statements.iter().map(statement)).join(", ");
+            return match belief.has_defaults {
+                true => say!(self.words, "prior-with-defaults", stated = stated),
+                false => stated,
+            };
+        }
         if belief.family == "population" && belief.name.is_none() {
             let values = belief.values.iter().zip(belief.numbers());
             return Vec::from_iter(
@@ -437,6 +450,20 @@ impl<'a> Scene<'a> {
             .flatten()
             .reduce(|name, written| format!("{name}, {written}"))
             .unwrap_or_else(|| say!(self.words, "mixture"))
+    }
+}
+
+/// `NAME ~ DISTRIBUTION`, with its numbers as pages show them.
+fn statement(Statement { name, law }: &Statement) -> String {
+    match law.parts() {
+        _ if matches!(law, Law::Discrete(atoms) if atoms.len() <= 6) => format!("{name} ~ {law}"),
+        (family, []) => format!("{name} ~ {family}"),
+        (family, numbers) => {
+            let numbers = numbers
+                .iter()
+                .map(|&number| digits::significant(number, 6).trimmed().to_string());
+            format!("{name} ~ {family}({})", Vec::from_iter(numbers).join(", "))
+        }
     }
 }
 

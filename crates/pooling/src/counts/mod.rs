@@ -12,14 +12,14 @@ mod rate;
 use std::sync::OnceLock;
 
 use conjugate_distributions::{
-    AnyPair, AnyStats, Conjugate, Interval, Mixed, Tabulated, Univariate,
+    AnyPair, AnyStats, Conjugate, Hyperprior, Interval, Link, Mixed, Opening, Tabulated, Univariate,
 };
 use law::{Data, Law, Tally};
 pub(crate) use proportion::Proportion;
 pub(crate) use rate::Rate;
 
 use crate::fitted::{Comparison, Fitted, check_next, foreign_statistics};
-use crate::{Answer, PopulationPrior, Result};
+use crate::{Answer, Error, ErrorKind, PopulationPrior, Result};
 
 /// Each level of a slice's nodes is this much finer than the last.
 const REFINEMENT: f64 = 1.4;
@@ -81,6 +81,30 @@ impl<L: Law> Slice<L> {
     }
 }
 
+/// A `prior` on the population's mean, as one on its `link`.
+fn linked(prior: &Hyperprior, link: Link) -> Result<Hyperprior> {
+    let Interval { lower, upper } = prior.support();
+    let support = Interval::new(link.apply(lower), link.apply(upper));
+    let opening = Opening::of(
+        [f64::NEG_INFINITY, f64::INFINITY]
+            .map(|u| link.invert(u))
+            .into(),
+    )?;
+    let bulk = prior
+        .distribution()
+        .map(|own| own.landmarks())
+        .unwrap_or_default();
+    let prior = prior.clone();
+    let ln_density = move |u: f64| {
+        // Where the mean has rounded onto an end of its range, no mass is left.
+        Some(prior.ln_density(link.invert(u)) + opening.ln_slope(u))
+            .filter(|ln_density| ln_density.is_finite())
+            .unwrap_or(f64::NEG_INFINITY)
+    };
+    Ok(Hyperprior::improper(support, ln_density)?
+        .also_near(bulk.into_iter().map(|x| link.apply(x))))
+}
+
 fn order(a: &Data, b: &Data) -> std::cmp::Ordering {
     a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1]))
 }
@@ -103,7 +127,19 @@ impl<L: Law> Counts<L> {
         let some = |&(data, times): &Tally| std::iter::repeat_n(data, times.min(2.0) as usize);
         let spread_prior = L::spread_prior(prior, &Vec::from_iter(sorted.iter().flat_map(some)))?;
         let total = [0, 1].map(|part| sorted.iter().map(|(data, n)| n * data[part]).sum::<f64>());
+        if prior.sd.is_some() || prior.sigma.is_some() {
+            let message = format!(
+                "this population has no sd or sigma; its spread is its {}",
+                L::NAMES[1]
+            );
+            return Err(Error::new(ErrorKind::Mismatch, message));
+        }
         let mean_prior = L::mean_prior(prior.mean.as_ref());
+        let linked_prior = prior
+            .any_mean
+            .as_ref()
+            .map(|own| linked(own, L::LINK))
+            .transpose()?;
         let mut ln_peak = 0.0;
         for (stats, times) in stats.iter().zip(times) {
             if let Some(best) = pair.mle(stats) {
@@ -121,7 +157,10 @@ impl<L: Law> Counts<L> {
             let strength = spread.powi(-2);
             let ln_likelihood = ln_likelihood(strength);
             let ln_joint = |u| Ok(ln_likelihood(u) + mean_prior.map_or(0.0, |p| p.ln_density(u)));
-            let mean = Tabulated::new(Interval::REAL, &[start], ln_joint)?;
+            let mean = match &linked_prior {
+                Some(prior) => prior.posterior(&[start], &|u| Ok(ln_likelihood(u)))?,
+                None => Tabulated::new(Interval::REAL, &[start], ln_joint)?,
+            };
             let ln_evidence = mean.ln_integral();
             let slice = Slice {
                 strength,
@@ -139,7 +178,11 @@ impl<L: Law> Counts<L> {
                 .map(|tally| (tally.0, OnceLock::new()))
                 .collect(),
             mixed,
-            ln_constant: mean_prior.map(|_| ln_peak),
+            ln_constant: prior
+                .any_mean
+                .as_ref()
+                .map_or(mean_prior.is_some(), Hyperprior::is_proper)
+                .then_some(ln_peak),
             allows_no_spread: spread_prior.ln_density(0.0) > f64::NEG_INFINITY,
         })
     }
@@ -173,7 +216,22 @@ impl<L: Law> Counts<L> {
 
     fn population_mean(&self) -> Result<Tabulated> {
         let slices = self.mixed.mixture(|_, slice| Ok(slice.mean.clone()))?;
-        let table = slices.tabulated()?.onto(L::SUPPORT)?;
+        let table = match slices.tabulated()? {
+            of_link if of_link.support() == Interval::REAL => of_link.onto(L::SUPPORT)?,
+            // The prior has bounded the mean.
+            of_link => {
+                let (Interval { lower, upper }, opening) =
+                    (of_link.support(), Opening::of(L::SUPPORT)?);
+                let hints =
+                    Vec::from_iter(of_link.landmarks().into_iter().map(|u| opening.close(u)));
+                Tabulated::within(
+                    1e-8,
+                    [lower, upper].map(|u| opening.close(u)).into(),
+                    &hints,
+                    |x| Ok(of_link.ln_density(opening.open(x)) - opening.ln_slope(opening.open(x))),
+                )?
+            }
+        };
         Ok(if self.has_mean() {
             table
         } else {
@@ -182,6 +240,19 @@ impl<L: Law> Counts<L> {
     }
 
     fn strength(&self) -> Result<Tabulated> {
+        let Interval { lower, upper } = self.spread().support();
+        if self.spread().support() != Interval::POSITIVE {
+            let ln_density = |strength: f64| {
+                Ok(self.spread().ln_density(strength.powf(-0.5)) - 1.5 * strength.ln())
+            };
+            let support = Interval::new(upper.powi(-2), lower.powi(-2));
+            return Tabulated::within(
+                1e-9,
+                support,
+                &[self.spread().median().powi(-2)],
+                ln_density,
+            );
+        }
         let ln_density = |v: f64| Ok(self.spread().ln_density((-0.5 * v).exp()) - 0.5 * v);
         let hints = self.spread().landmarks().into_iter().map(|x| -2.0 * x.ln());
         let table = Tabulated::within(1e-9, Interval::REAL, &Vec::from_iter(hints), ln_density)?;

@@ -50,7 +50,10 @@ impl Law for Rate {
             let message = "a group has a failure but no time on test, so its rate has no bound";
             return Err(Error::new(ErrorKind::InvalidData, message));
         }
-        if prior.mean.is_none() && groups.iter().all(|&[events, _]| events == 0.0) {
+        if prior.mean.is_none()
+            && prior.any_mean.is_none()
+            && groups.iter().all(|&[events, _]| events == 0.0)
+        {
             let message = "under the default prior, pooling needs an event; \
                 otherwise give a prior on the mean rate";
             return Err(Error::new(ErrorKind::Improper, message));

@@ -39,6 +39,10 @@ impl KnownErrors for Measurements {
     }
 
     fn coverage(&self, level: f64, sets: u32, rng: &mut dyn Rng) -> Result<Coverage> {
+        let prior = self
+            .spread_prior
+            .as_ref()
+            .expect("known errors are offered only under a conjugate prior");
         let (unit, spread) = (Normal::new(0.0, 1.0)?, self.spread().median());
         let (reach, centre) = (
             unit.interval(level)?.upper,
@@ -78,7 +82,7 @@ impl KnownErrors for Measurements {
                 groups,
                 ..self.data
             };
-            let mixed = Mixed::over(&self.spread_prior, |spread| data.slice(spread))?;
+            let mixed = Mixed::over(prior, |spread| data.slice(spread))?;
             let widest = data
                 .groups
                 .iter()

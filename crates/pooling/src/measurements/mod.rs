@@ -2,13 +2,14 @@
 //!
 //! Where σ is unknown, every variance here is in units of σ², and the spread is sd/σ.
 
+mod independent;
 mod known_errors;
 
 use std::f64::consts::TAU;
 
 use conjugate_distributions::{
-    AnyBelief, AnyPair, AnyStats, Conjugate, Hyperprior, Interval, InverseGamma, Mixed, Normal,
-    NormalStats, StudentT, SufficientStats, Tabulated, Univariate,
+    AnyBelief, AnyPair, AnyStats, Conjugate, Hyperprior, Interval, InverseGamma, Mixed, Mixture,
+    Normal, NormalStats, StudentT, SufficientStats, Tabulated, Univariate,
 };
 
 use crate::fitted::{Comparison, Fitted, KnownErrors, check_next, foreign_statistics};
@@ -18,10 +19,23 @@ use crate::{Answer, Error, ErrorKind, PopulationPrior, Result};
 pub(crate) struct Measurements {
     pair: AnyPair,
     data: Data,
-    spread_prior: Hyperprior,
-    mixed: Mixed<Slice>,
-    /// What the evidence lacks at every spread; `None` if the prior on the mean is improper.
-    ln_constant: Option<f64>,
+    /// Set if the mean and σ are conjugate given the spread.
+    spread_prior: Option<Hyperprior>,
+    has_proper_mean: bool,
+    integral: Integral,
+}
+
+/// The posterior of the population, as weighted closed forms.
+#[derive(Debug)]
+struct Integral {
+    /// Each with its spread, in the order of the spreads.
+    slices: Mixture<(f64, Slice)>,
+    spread: Tabulated,
+    /// The posteriors of the mean and of σ, where they are integrals too.
+    mean: Option<Tabulated>,
+    sigma: Option<Tabulated>,
+    ln_evidence: Option<f64>,
+    error: f64,
 }
 
 /// The groups and the prior on the mean, with every mean measured from `origin`.
@@ -54,6 +68,8 @@ struct Class {
 struct Slice {
     mean: Estimate,
     noise: Option<InverseGamma>,
+    /// σ, where this slice is at one value of it. Otherwise it is 1.
+    unit: f64,
 }
 
 /// A group's parameter given the spread: `pull` times the population's mean plus an independent part.
@@ -79,7 +95,7 @@ impl Slice {
     /// A normal quantity, which is Student's t once σ is integrated out.
     fn normal(&self, mean: f64, variance: f64) -> Result<Answer> {
         Ok(match self.noise {
-            None => Box::new(Normal::new(mean, variance.sqrt())?),
+            None => Box::new(Normal::new(mean, self.unit * variance.sqrt())?),
             Some(noise) => {
                 let scale = (variance * noise.scale() / noise.shape()).sqrt();
                 Box::new(StudentT::new(mean, scale, 2.0 * noise.shape())?)
@@ -96,9 +112,10 @@ impl Slice {
 }
 
 impl Data {
-    /// The posterior at `spread`, and the part of the log evidence that depends on it.
-    fn slice(&self, spread: f64) -> Result<(Slice, f64)> {
-        let (mut mean, mut squares, mut ln_evidence) = (self.prior, 0.0, 0.0);
+    /// The population's mean at `spread`, from this estimate `before` the data. Also the groups' sum of squares
+    /// about it, and the part of the log evidence that does not depend on their values.
+    fn pooled(&self, before: Estimate, spread: f64) -> (Estimate, f64, f64) {
+        let (mut mean, mut squares, mut ln_volume) = (before, 0.0, 0.0);
         for class in &self.classes {
             let odds = class.estimate.precision * spread * spread;
             let each = class.estimate.precision / (1.0 + odds);
@@ -107,8 +124,14 @@ impl Data {
             squares += each * class.squares + mean.precision * share * gap * gap;
             mean.mean += share * gap;
             mean.precision += added;
-            ln_evidence -= 0.5 * class.count * odds.ln_1p();
+            ln_volume -= 0.5 * class.count * odds.ln_1p();
         }
+        (mean, squares, ln_volume - 0.5 * mean.precision.ln())
+    }
+
+    /// The posterior at `spread`, and the part of the log evidence that depends on it.
+    fn slice(&self, spread: f64) -> Result<(Slice, f64)> {
+        let (mean, squares, ln_volume) = self.pooled(self.prior, spread);
         let (noise, misfit) = match self.noise {
             None => (None, 0.5 * squares),
             Some((shape, scale)) => {
@@ -120,8 +143,14 @@ impl Data {
                 (Some(noise), shape * ln_growth)
             }
         };
-        ln_evidence -= 0.5 * mean.precision.ln() + misfit;
-        Ok((Slice { mean, noise }, ln_evidence))
+        Ok((
+            Slice {
+                mean,
+                noise,
+                unit: 1.0,
+            },
+            ln_volume - misfit,
+        ))
     }
 }
 
@@ -153,6 +182,9 @@ impl Measurements {
         groups: &[AnyStats],
         prior: &PopulationPrior,
     ) -> Result<Self> {
+        if let Some(conjugate) = independent::as_conjugate(pair, prior) {
+            return Self::fit(pair, groups, &conjugate);
+        }
         let stats = groups.iter().map(|stats| match stats {
             AnyStats::Normal(stats) => Ok(*stats),
             AnyStats::Empty => Ok(NormalStats::default()),
@@ -160,7 +192,7 @@ impl Measurements {
         });
         let stats = stats.collect::<Result<Vec<_>>>()?;
         let seen = stats.iter().filter_map(NormalStats::mean).count();
-        let enough = if prior.mean.is_some() { 2 } else { 3 };
+        let enough = if prior.has_proper_mean() { 2 } else { 3 };
         prior.require(seen >= enough, ["two groups", "three groups"][enough - 2])?;
         let surest = stats
             .iter()
@@ -175,6 +207,8 @@ impl Measurements {
 
         let rows: f64 = stats.iter().map(NormalStats::weight).sum();
         let within: f64 = stats.iter().map(NormalStats::squares).sum();
+        let is_independent =
+            prior.any_mean.is_some() || prior.sd.is_some() || prior.sigma.is_some();
         let (mean_prior, noise, ln_constant) = match (pair, &prior.mean) {
             (_, Some(AnyBelief::Normal(belief))) => {
                 let precision = belief.variance().map_or(0.0, f64::recip);
@@ -197,7 +231,7 @@ impl Measurements {
                 let mean = from_origin(belief.mean(), belief.strength());
                 (mean, Some((shape, scale)), Some(ln_constant))
             }
-            (AnyPair::NormalMeanVariance(_), _) if within == 0.0 => {
+            (AnyPair::NormalMeanVariance(_), _) if within == 0.0 && prior.sigma.is_none() => {
                 let message = "pooling with an unknown sigma needs a group with two values that \
                     differ; otherwise give sigma, or a prior on the mean and sigma";
                 return Err(Error::new(ErrorKind::Improper, message));
@@ -218,17 +252,39 @@ impl Measurements {
             noise,
         };
 
+        if is_independent {
+            let integral = independent::integral(pair, &data, &stats, prior)?;
+            return Ok(Self {
+                pair: pair.clone(),
+                data,
+                spread_prior: None,
+                has_proper_mean: prior.has_proper_mean(),
+                integral,
+            });
+        }
         let mut spread = prior.spread_or_flat()?;
         if prior.spread.is_none() {
             let typical = data.classes[data.classes.len() / 2].estimate.precision;
             spread = spread.near(typical.sqrt().recip());
         }
+        let mixed = Mixed::over(&spread, |spread| data.slice(spread))?;
+        let integral = Integral {
+            slices: mixed.mixture(|spread, slice| Ok((spread, *slice)))?,
+            spread: mixed.hyperparameter().clone(),
+            mean: None,
+            sigma: None,
+            ln_evidence: mixed
+                .ln_evidence()
+                .zip(ln_constant)
+                .map(|(own, constant)| own + constant),
+            error: mixed.error(),
+        };
         Ok(Self {
             pair: pair.clone(),
-            mixed: Mixed::over(&spread, |spread| data.slice(spread))?,
-            spread_prior: spread,
             data,
-            ln_constant,
+            spread_prior: Some(spread),
+            has_proper_mean: prior.has_proper_mean(),
+            integral,
         })
     }
 
@@ -236,10 +292,23 @@ impl Measurements {
         group.map_or_else(Estimate::default, |index| self.data.groups[index])
     }
 
+    fn mixture<D>(&self, quantity: impl Fn(f64, &Slice) -> Result<D>) -> Result<Mixture<D>> {
+        let part = |(weight, (spread, slice)): (f64, &(f64, Slice))| {
+            Ok((weight, quantity(*spread, slice)?))
+        };
+        Mixture::new(
+            self.integral
+                .slices
+                .iter()
+                .map(part)
+                .collect::<Result<Vec<_>>>()?,
+        )
+    }
+
     /// The posterior of a quantity with these moments at each spread. If its sd `grows` with the
     /// spread, it has only the moments that the spread has.
     fn marginal(&self, grows: bool, moments: impl Fn(f64, &Slice) -> (f64, f64)) -> Result<Answer> {
-        let mixture = self.mixed.mixture(|spread, slice| {
+        let mixture = self.mixture(|spread, slice| {
             let (mean, variance) = moments(spread, slice);
             slice.normal(mean, variance)
         })?;
@@ -247,7 +316,11 @@ impl Measurements {
             |of_spread: fn(&Tabulated) -> Option<f64>| !grows || of_spread(self.spread()).is_some();
         let mean = mixture.mean().filter(|_| exists(Tabulated::mean));
         let variance = mixture.variance().filter(|_| exists(Tabulated::variance));
-        Ok(Box::new(mixture.tabulated()?.with_moments(mean, variance)))
+        let table = match self.spread_prior {
+            Some(_) => mixture.tabulated()?,
+            None => independent::tabulated(&mixture)?,
+        };
+        Ok(Box::new(table.with_moments(mean, variance)))
     }
 
     /// The population's sd, spread × σ. Many rows fix σ more finely than the nodes do the spread,
@@ -275,8 +348,14 @@ impl Fitted for Measurements {
     }
 
     fn population(&self, index: usize) -> Result<Answer> {
-        match (index, self.data.noise) {
-            (0, _) => self.marginal(self.data.prior.precision == 0.0, |_, slice| {
+        if let Some(table) = [&self.integral.mean, &None, &self.integral.sigma][index] {
+            return Ok(Box::new(table.clone()));
+        }
+        match (
+            index,
+            self.data.noise.filter(|_| self.spread_prior.is_some()),
+        ) {
+            (0, _) => self.marginal(!self.has_proper_mean, |_, slice| {
                 (
                     self.data.origin + slice.mean.mean,
                     slice.mean.precision.recip(),
@@ -284,14 +363,20 @@ impl Fitted for Measurements {
             }),
             (_, None) => Ok(Box::new(self.spread().clone())),
             (1, _) => Ok(Box::new(self.scaled_spread()?)),
-            _ => self
-                .mixed
-                .marginal(|_, slice| slice.noise.map(|n| n.sqrt()).ok_or_else(foreign_statistics)),
+            _ => {
+                let sigma = self.mixture(|_, slice| {
+                    slice.noise.map(|n| n.sqrt()).ok_or_else(foreign_statistics)
+                })?;
+                Ok(match sigma.tabulated() {
+                    Ok(table) if table.error() < 1e-8 => Box::new(table),
+                    _ => Box::new(sigma),
+                })
+            }
         }
     }
 
     fn spread(&self) -> &Tabulated {
-        self.mixed.hyperparameter()
+        &self.integral.spread
     }
 
     fn posterior(&self, group: Option<usize>) -> Result<Answer> {
@@ -304,7 +389,11 @@ impl Fitted for Measurements {
 
     fn shrinkage(&self, group: usize) -> f64 {
         let own = self.data.groups[group];
-        self.mixed.expectation(|spread, _| own.given(spread).pull)
+        self.integral
+            .slices
+            .iter()
+            .map(|(weight, (spread, _))| weight * own.given(*spread).pull)
+            .sum()
     }
 
     fn predictive(&self, group: Option<usize>, next: f64) -> Result<Answer> {
@@ -341,11 +430,16 @@ impl Fitted for Measurements {
     }
 
     fn given(&self, [of_spread, of_mean, of_noise]: [f64; 3]) -> Result<Vec<Answer>> {
-        let spread = self.spread().quantile(of_spread)?;
-        let (slice, _) = self.data.slice(spread)?;
-        let variance = slice
-            .noise
-            .map_or(Ok(1.0), |noise| noise.quantile(of_noise))?;
+        let (spread, slice) = match self.spread_prior {
+            Some(_) => {
+                let spread = self.spread().quantile(of_spread)?;
+                (spread, self.data.slice(spread)?.0)
+            }
+            None => independent::slice_at(&self.integral.slices, of_spread),
+        };
+        let variance = slice.noise.map_or(Ok(slice.unit * slice.unit), |noise| {
+            noise.quantile(of_noise)
+        })?;
         let mean = Normal::new(slice.mean.mean, (variance / slice.mean.precision).sqrt())?
             .quantile(of_mean)?;
         let group = |own: &Estimate| -> Result<Answer> {
@@ -359,6 +453,12 @@ impl Fitted for Measurements {
     }
 
     fn with_known_errors(&self) -> Result<&dyn KnownErrors> {
+        if self.spread_prior.is_none() {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "this needs a normal or flat prior on the mean, and known errors",
+            ));
+        }
         let message = "this needs known errors, and here sigma is learned";
         self.data.noise.map_or(Ok(self), |_| {
             Err(Error::new(ErrorKind::Unsupported, message))
@@ -366,10 +466,10 @@ impl Fitted for Measurements {
     }
 
     fn ln_evidence(&self) -> Option<f64> {
-        Some(self.mixed.ln_evidence()? + self.ln_constant?)
+        self.integral.ln_evidence
     }
 
     fn error(&self) -> f64 {
-        self.mixed.error()
+        self.integral.error
     }
 }

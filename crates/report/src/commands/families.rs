@@ -1,6 +1,7 @@
 //! `report families`: what each model takes.
 
 use conjugate_analysis::{self as analysis, Listing, Role};
+use conjugate_spec::prior::Law;
 use conjugate_world::{Error, Result};
 use serde::Serialize;
 
@@ -47,7 +48,11 @@ pub fn run(json: bool) -> Result<()> {
             &(serde_json::to_string_pretty(&entries).map_err(Error::data)? + "\n"),
         );
     }
-    terminal::print(&entries.iter().map(describe).collect::<Vec<_>>().join("\n"))
+    let models = entries.iter().map(describe).collect::<Vec<_>>().join("\n");
+    terminal::print(&format!(
+        "{models}\nA parameter also takes --prior 'NAME ~ DISTRIBUTION', where DISTRIBUTION is one of\n  {}\n",
+        Law::FORMS.join("\n  ")
+    ))
 }
 
 fn describe(entry: &Entry) -> String {

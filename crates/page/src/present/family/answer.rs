@@ -7,7 +7,7 @@ use crate::present::digits::{self, Digits};
 use crate::present::exhibit::OfFamily;
 use crate::present::scene::Scene;
 use crate::present::sentence::{estimate, exceedances, point_hypothesis};
-use crate::present::{counted, curve, mixed};
+use crate::present::{counted, curve, hypotheses, mixed};
 use crate::words::say;
 
 /// Past this many categories, only the largest is put in words.
@@ -17,6 +17,8 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     let (parameters, results) = (&subject.inference.parameters, subject.results);
     let mut sentences = if subject.fit.form == Form::Shaped {
         shape(scene, subject)
+    } else if subject.fit.form == Form::Discrete {
+        hypotheses::sentences(scene, subject.inference)
     } else if subject.fit.form == Form::Extra {
         extra(scene, subject)
     } else if parameters.len() <= FEW_CATEGORIES {
@@ -33,7 +35,9 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Vec<String> {
     };
     sentences
         .extend((subject.fit.form == Form::Choices).then(|| say!(scene.words, "answer-choices")));
-    sentences.extend(counted::rate(scene, &parameters[0]));
+    sentences.extend(
+        counted::rate(scene, &parameters[0]).filter(|_| subject.fit.form != Form::Discrete),
+    );
     let derived = &Vec::from_iter(subject.inference.own_derived().cloned());
     // Under a known shape the lives are multiples of each other, so one of them says all.
     let life = match scene.outcome.results.groups.is_empty() {

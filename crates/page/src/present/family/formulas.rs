@@ -13,6 +13,11 @@ use crate::words::say;
 const MOST_SHOWN: usize = 5;
 
 pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
+    if matches!(subject.fit.form, Form::Integrated | Form::Shaped)
+        && !subject.inference.prior.statements.is_empty()
+    {
+        return Ok(Some(integrated(scene, subject)));
+    }
     if subject.fit.form == Form::Shaped {
         return Ok(Some(shaped(scene, subject)));
     }
@@ -153,6 +158,29 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     Ok(Some(Block::Formulas(
         steps.into_iter().chain(updates).collect(),
     )))
+}
+
+/// Under a prior that is not conjugate, which the table of parameters states.
+fn integrated(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Block {
+    let entry = subject.fit.entry;
+    let symbol = match subject.inference.parameters.len() {
+        1 => entry.symbol,
+        _ => r"\theta",
+    };
+    let step = |key: &str, general: String| Formula {
+        label: say!(scene.words, key),
+        general,
+        substituted: None,
+    };
+    Block::Formulas(vec![
+        step("likelihood", format!(r"y_i \sim {}", entry.likelihood)),
+        step(
+            "posterior",
+            format!(
+                r"p({symbol} \mid \mathcal{{D}}) \propto p({symbol}) \prod_i p(y_i \mid {symbol})"
+            ),
+        ),
+    ])
 }
 
 fn shaped(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Block {

@@ -1,7 +1,7 @@
 //! Prior, likelihood and posterior: the main figure of a family.
 
 use conjugate_analysis::results::Estimate;
-use conjugate_analysis::{Fit, Marginal, View};
+use conjugate_analysis::{Fit, Form, Marginal, View};
 use conjugate_chart::{Chart, Mark, Role};
 use conjugate_distributions::Interval;
 
@@ -150,6 +150,7 @@ pub fn draw(scene: &Scene<'_>) -> Drawn {
         .fits
         .iter()
         .filter_map(Fit::family)
+        .filter(|fit| fit.form != Form::Discrete)
         .map(|fit| &fit.view)
         .collect();
     let Some(&first) = views.first() else {
@@ -206,7 +207,8 @@ pub fn side_by_side(scene: &Scene<'_>) -> Drawn {
         let [Fit::Family(fit)] = scene.outcome.fits.as_slice() else {
             return None;
         };
-        let chart = charts(&scene, &[&fit.view]).concat().into_iter().next()?;
+        let view = (fit.form != Form::Discrete).then_some(&fit.view)?;
+        let chart = charts(&scene, &[view]).concat().into_iter().next()?;
         Some((
             Chart {
                 title: Some(scene.title()),

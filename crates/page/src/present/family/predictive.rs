@@ -35,13 +35,8 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
         let (distribution, plug_in) = (&*outlook.predictive, outlook.plug_in.as_deref());
         let heading =
             scene.column_heading(summary.name.as_deref().unwrap_or(scene.column(Column::Y)));
-        let chart = if summary.is_discrete {
-            discrete(scene, heading, distribution, plug_in)
-        } else {
-            continuous(scene, heading, distribution, plug_in)
-        };
         (
-            chart,
+            chart(scene, heading, distribution, plug_in),
             forecast(scene, subject.fit.next, predictive.next, summary),
         )
     });
@@ -55,6 +50,18 @@ pub fn draw(scene: &Scene<'_>, subject: &OfFamily<'_>) -> Drawn {
     );
     caption.extend(rest);
     figure(caption.join(" "), charts, descriptions.join(" "))
+}
+
+pub fn chart(
+    scene: &Scene<'_>,
+    heading: String,
+    predictive: &dyn Univariate,
+    plug_in: Option<&dyn Univariate>,
+) -> Chart {
+    match predictive.is_discrete() {
+        true => discrete(scene, heading, predictive, plug_in),
+        false => continuous(scene, heading, predictive, plug_in),
+    }
 }
 
 fn continuous(

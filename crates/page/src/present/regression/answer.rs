@@ -74,8 +74,10 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
         results
             .generalized
             .as_ref()
+            .filter(|_| !scene.outcome.has_no_data)
             .and_then(|own| linked::counted(scene, own)),
     );
+    sentences.extend(several_peaks(scene, subject));
     sentences.extend(exceedances(scene, parameters));
     sentences.extend(
         results
@@ -84,6 +86,22 @@ pub fn sentences(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Vec<String> {
             .map(|one| point_hypothesis(scene, one)),
     );
     sentences
+}
+
+/// A stated prior that disagrees with the rows can leave two peaks, and then no one estimate is typical.
+fn several_peaks(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Option<String> {
+    let mut stated = subject
+        .fit
+        .priors()
+        .map(|(index, ..)| &subject.inference.parameters[index]);
+    let own = stated.find(|own| own.hdr.len() > 1)?;
+    Some(say!(
+        scene.words,
+        "answer-pieces",
+        name = scene.parameter_phrase(&own.name),
+        level = scene.level(),
+        pieces = scene.hdr(own)
+    ))
 }
 
 /// The heart of the answer: what was asked for, and the effects of these `inputs`, the first foremost.

@@ -44,11 +44,39 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     if subject.results.generalized.is_some() {
         return Ok(Some(Block::Formulas(linked::formulas(
             scene,
+            !subject.inference.prior.statements.is_empty(),
             means.map(|medians| medians.replacen("m =", r"w \approx", 1)),
         ))));
     }
     if subject.results.mixed.is_some() {
         return Ok(Some(mixed::formulas::of_regression(scene, means)));
+    }
+    if !subject.inference.prior.statements.is_empty() {
+        let (unknowns, prior) = match fit.noise {
+            Some(_) => (r"w, \sigma", r"p(\sigma) "),
+            None => ("w", ""),
+        };
+        let noise =
+            if scene.outcome.setup.has(Role::Sigma) || scene.outcome.setup.has(Role::Precision) {
+                r"\sigma_i^2"
+            } else {
+                r"\sigma^2"
+            };
+        let posterior = format!(
+            r"p({unknowns} \mid y) \propto {prior}\prod_j p(w_j) \prod_i p(y_i \mid {unknowns})"
+        );
+        return Ok(Some(Block::Formulas(vec![
+            step(
+                "likelihood",
+                &format!(r"y_i \sim \mathcal{{N}}(\phi_i^\top w,\; {noise})"),
+                None,
+            ),
+            step(
+                "posterior",
+                &posterior,
+                means.map(|medians| medians.replacen("m =", r"w \approx", 1)),
+            ),
+        ])));
     }
     if let Some(steps) = noise::formulas(scene, subject, means.clone()) {
         return Ok(Some(Block::Formulas(steps)));

@@ -262,7 +262,7 @@ pub fn method(scene: &Scene<'_>) -> Option<String> {
 }
 
 /// The likelihood and the prior. `means` has this fit's weights.
-pub fn formulas(scene: &Scene<'_>, means: Option<String>) -> Vec<Formula> {
+pub fn formulas(scene: &Scene<'_>, has_own_prior: bool, means: Option<String>) -> Vec<Formula> {
     let jeffreys = r"p(w) \propto \sqrt{\det(\Phi^\top W \Phi)}";
     let (likelihood, prior) = match (scene.link(), scene.outcome.spec.has_extra_noise()) {
         (None, _) => (
@@ -291,15 +291,14 @@ pub fn formulas(scene: &Scene<'_>, means: Option<String>) -> Vec<Formula> {
         general,
         substituted,
     };
-    vec![
-        step("likelihood", likelihood.to_owned(), None),
-        step("formula-weights", prior, None),
-        step(
-            "formula-averaged",
-            r"p(w \mid y) \propto p(w) \prod_i p(y_i \mid w)".to_owned(),
-            means,
-        ),
-    ]
+    let posterior = r"p(w \mid y) \propto p(w) \prod_i p(y_i \mid w)".to_owned();
+    // The table of parameters states a prior that was given.
+    let prior = (!has_own_prior).then(|| step("formula-weights", prior, None));
+    [step("likelihood", likelihood.to_owned(), None)]
+        .into_iter()
+        .chain(prior)
+        .chain([step("formula-averaged", posterior, means)])
+        .collect()
 }
 
 /// Each weight by the grid, by Laplace's approximation and by the weighted points.
