@@ -176,8 +176,7 @@ function offerRemedies(page, remedies) {
     if (remedy) {
       commands[index].replaceWith(make("p", {}, Object.assign(button(say("try"), () => followAdvice(remedy), `remedy-${index}`), { className: "remedy" })));
     } else if (subject && !warning.querySelector("button")) {
-      const label = subject.name === "prior" ? say("prior") : subject.label;
-      warning.append(make("p", {}, Object.assign(button(say("go-to", label), () => reveal(subject)), { className: "remedy" })));
+      warning.append(make("p", {}, Object.assign(button(say("go-to", subject.label), () => reveal(subject)), { className: "remedy" })));
     }
   }
 }
