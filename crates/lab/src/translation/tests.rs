@@ -208,6 +208,15 @@ fn common_mistakes_leave_no_english_sentence() {
         ("", "beta-binomial --given y=3,trials=9 --prior mean=2,sd=1"),
         ("", "beta-binomial --given y=3,trials=9 --prior c=1"),
         ("", "beta-binomial --given 3"),
+        (LINE, "regression --x x --y y --prior 'z ~ flat'"),
+        (LINE, "regression --x x --y y --prior 'x ~ normal(0, -1)'"),
+        (
+            LINE,
+            "regression --x x --y y --prior 'sigma ~ halfnormal(1)'",
+        ),
+        (LINE, "normal --y y --prior 'sigma ~ uniform(-2, -1)'"),
+        ("", "bayes-table --prior b=0.5,c=0.1 --given b=1,c=0.5"),
+        ("", "bayes-table --given b=95,c=10"),
         ("", "t-test --given y=1"),
     ];
     let english = [
