@@ -35,6 +35,61 @@ fn each(list: &Value, pick: impl Fn(&Value) -> Value) -> Value {
 }
 
 #[test]
+fn the_course_opens_with_bayes_rule_which_has_the_expected_numbers() {
+    let contents = file("en/index.html");
+    assert!(contents.find("bayes-rule/").unwrap() < contents.find("beta-bernoulli/").unwrap());
+
+    let found = &results("bayes-rule")["analyses"];
+    let probabilities =
+        |table: &Value| each(&table["hypotheses"], |one| one["probability"].clone());
+    let scaled = |products: &[f64]| {
+        let total: f64 = products.iter().sum();
+        Value::from_iter(products.iter().map(|product| product / total))
+    };
+    // Of 10,000 people, 95 of the sick and 990 of the well test positive.
+    assert_holds(
+        &probabilities(&found["test"]),
+        &scaled(&[95.0, 990.0]),
+        1e-12,
+    );
+    let steps = [[95.0, 990.0], [90.25, 99.0], [4.5125, 89.1]].map(|people| scaled(&people));
+    assert_holds(
+        &each(&found["tests"]["updates"], probabilities),
+        &json!(steps),
+        1e-12,
+    );
+
+    let chess = [(0.2, 0.1), (0.5, 0.25), (0.8, 0.65)];
+    let chess = scaled(&chess.map(|(p, prior): (f64, f64)| prior * p * (1.0 - p).powi(5)));
+    assert_holds(&probabilities(&found["chess"]), &chess, 1e-12);
+    assert_holds(&probabilities(&found["chess"]["updates"][5]), &chess, 1e-12);
+}
+
+#[test]
+fn prior_predictive_has_the_expected_numbers() {
+    let found = &results("prior-predictive")["analyses"];
+    // At 25 kg from the centre, the variances of the intercept, of 25 slopes and of the noise add up.
+    // The mean of σ² is 50²/3 under uniform(0, 50), and 4 · 5/0.5² under gamma(4, 0.5).
+    for (name, mean, variance) in [
+        ("wide", 170.0, 1e4 + 625.0 * 100.0 + 2500.0 / 3.0),
+        ("sensible", 182.5, 100.0 + 625.0 * 0.09 + 80.0),
+    ] {
+        let expected = json!({"mean": mean, "sd": f64::sqrt(variance)});
+        assert_holds(&found[name]["predictions"][1], &expected, 1e-6);
+    }
+    assert_holds(found, &EXPECTED["prior-predictive"], 1e-6);
+
+    // At the usual dose, the log odds are the intercept. Weighted points are good to 0.05 of its sd.
+    for (name, sd) in [("steep", 10.0), ("gentle", 1.5)] {
+        let lower = found[name]["predictions"][1]["interval"][0]
+            .as_f64()
+            .unwrap();
+        let log_odds = (lower / (1.0 - lower)).ln();
+        assert!((log_odds / sd + 1.96).abs() < 0.05, "{name}: {log_odds}");
+    }
+}
+
+#[test]
 fn beta_bernoulli_has_the_expected_numbers() {
     let found = results("beta-bernoulli");
     let p = &found["parameters"][0];
@@ -160,7 +215,9 @@ fn the_reference_draws_give_the_exact_hit_counts() {
 
 #[test]
 fn the_pages_print_the_digits_of_the_course_text() {
-    let printed: [(&str, &[&str]); 6] = [
+    let printed: [(&str, &[&str]); 8] = [
+        ("bayes-rule", &["8.76%", "0.617", "0.368", "0.0157"]),
+        ("prior-predictive", &["−360", "700", "152", "213"]),
         ("beta-bernoulli", &["Beta(9, 15)"]),
         (
             "gamma-poisson",
@@ -222,12 +279,12 @@ fn the_pages_print_the_digits_of_the_course_text() {
 }
 
 #[test]
-fn all_seventeen_studies_exist_in_both_languages_and_stay_small() {
+fn all_nineteen_studies_exist_in_both_languages_and_stay_small() {
     for language in ["en", "ko"] {
         let pages = COURSE
             .keys()
             .filter(|name| name.starts_with(language) && name.ends_with("/results.json"));
-        assert_eq!(pages.count(), 17);
+        assert_eq!(pages.count(), 19);
     }
     for (name, bytes) in COURSE
         .iter()
@@ -245,14 +302,20 @@ fn all_seventeen_studies_exist_in_both_languages_and_stay_small() {
 
 #[test]
 fn every_grid_check_of_the_course_agrees() {
-    let texts = COURSE
-        .keys()
-        .filter(|name| name.ends_with("results.json"))
-        .map(|name| file(name));
-    let verdicts: Vec<_> = texts
-        .flat_map(|text| text.lines())
-        .filter(|line| line.contains("\"verdict\""))
-        .collect();
+    let mut grids = Vec::new();
+    for name in COURSE.keys().filter(|name| name.ends_with("results.json")) {
+        let lines = Vec::from_iter(file(name).lines());
+        let pairs = lines.windows(2);
+        grids.extend(
+            pairs
+                .filter(|pair| pair[0].contains("\"verdict\""))
+                .map(<[&str]>::concat),
+        );
+    }
+    // Four analyses in each language show a prior alone, and so have no rows for a grid.
+    let (alone, verdicts): (Vec<_>, Vec<_>) =
+        grids.iter().partition(|grid| grid.contains("\"no-rows\""));
+    assert_eq!(alone.len(), 8);
     assert!(
         verdicts.len() >= 26 && verdicts.iter().all(|line| line.contains("\"agrees\"")),
         "{verdicts:?}"

@@ -96,7 +96,7 @@ fn a_starter_from_any_lesson_has_its_figures_and_none_of_its_words_and_takes_oth
             .keys()
             .filter_map(|name| name.strip_suffix("/study.toml")),
     );
-    assert_eq!(lessons.len(), 17);
+    assert_eq!(lessons.len(), 19);
     let scratch = Scratch::new();
     for lesson in lessons {
         scratch.text(&format!("new {lesson} --from {lesson}"));
