@@ -557,9 +557,16 @@ fn a_population_of_rates_takes_priors_on_its_mean_and_its_shape() {
 
 #[test]
 fn a_logistic_regression_finds_both_peaks_and_its_evidence() {
-    let stated = priors(&["intercept ~ normal(0, 1.5)", "x ~ cauchy(0, 0.0001)"]);
+    [1e-3, 1e-4, 1e-5].into_iter().for_each(two_logistic_peaks);
+}
+
+fn two_logistic_peaks(scale: f64) {
+    let stated = priors(&[
+        "intercept ~ normal(0, 1.5)",
+        &format!("x ~ cauchy(0, {scale})"),
+    ]);
     let results = counts().json(&format!(
-        "fit logistic data.csv --formula 'y ~ x' --trials n --equals x=0{stated}"
+        "fit logistic data.csv --formula 'y ~ x' --trials n --equals x=0 --above x=0.1{stated}"
     ));
     let ln_rest = |intercept: f64, slope: f64| {
         let row = |&(x, y): &(f64, f64)| {
@@ -570,10 +577,12 @@ fn a_logistic_regression_finds_both_peaks_and_its_evidence() {
         normal(intercept, 0.0, 1.5) + COUNTS.iter().map(row).sum::<f64>()
     };
     let lattice = Lattice::new(
-        &[even(-4.0, 3.0, 100), stretched(-2.0, 5.0, 1e-4, 800)],
-        |[intercept, slope, _]| cauchy(slope, 0.0, 1e-4) + ln_rest(intercept, slope),
+        &[even(-4.0, 3.0, 100), stretched(-2.0, 5.0, scale, 800)],
+        |[intercept, slope, _]| cauchy(slope, 0.0, scale) + ln_rest(intercept, slope),
     );
-    assert!((0.05..0.95).contains(&lattice.mean(|at| f64::from(at[1] > 0.1))));
+    let far = lattice.mean(|at| f64::from(at[1] > 0.1));
+    assert!((0.01..0.99).contains(&far));
+    assert_near(&results["parameters"][1]["probability_above"], far, 0.015);
     lattice.assert_all_hold(&results["parameters"], 0.07);
     assert_near(&results["ln_evidence"], lattice.ln_integral, 0.02);
     let null = Lattice::new(&[even(-4.0, 3.0, 400)], |[intercept, ..]| {

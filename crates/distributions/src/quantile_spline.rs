@@ -25,12 +25,20 @@ use crate::univariate::{Interval, Tail, Univariate, moment};
 #[derive(Clone, Debug)]
 pub struct QuantileSpline {
     opening: Opening,
-    /// The distance between the knots' normal scores, which are symmetric about zero.
-    step: f64,
-    /// The opened value at each knot, and its slope in the score.
-    knots: Vec<(f64, f64)>,
+    knots: Vec<Knot>,
     tail_index: f64,
 }
+
+/// The opened value at a normal score, and its slope in the score.
+#[derive(Clone, Copy, Debug)]
+struct Knot {
+    score: f64,
+    value: f64,
+    slope: f64,
+}
+
+/// The value that has a probability beyond it.
+type Quantile<'a> = &'a dyn Fn(Tail, f64) -> Result<f64>;
 
 fn standard_normal() -> Normal {
     Normal::new(0.0, 1.0).expect("0 and 1 are valid")
@@ -69,13 +77,18 @@ impl QuantileSpline {
         support: Interval,
         count: i32,
         step: f64,
-        quantile: &dyn Fn(Tail, f64) -> Result<f64>,
+        quantile: Quantile<'_>,
     ) -> Result<Self> {
+        let scores = Vec::from_iter((-count..=count).map(|index| step * f64::from(index)));
+        Self::at_scores(support, &scores, quantile)
+    }
+
+    fn at_scores(support: Interval, scores: &[f64], quantile: Quantile<'_>) -> Result<Self> {
         let opening = Opening::of(support)?;
         let resolved = opening.resolved();
         let mut values: Vec<f64> = Vec::new();
-        for index in -count..=count {
-            let (tail, probability) = beyond(step * f64::from(index));
+        for &score in scores {
+            let (tail, probability) = beyond(score);
             let value = quantile(tail, probability)?.clamp(support.lower, support.upper);
             let opened = opening.open(value).clamp(resolved.lower, resolved.upper);
             parameter("a quantile", opened).finite()?;
@@ -83,19 +96,53 @@ impl QuantileSpline {
             let least = values.last().map(|last| last + 1e-14 * last.abs() + 1e-150);
             values.push(opened.max(least.unwrap_or(opened)));
         }
-        let secant = |index: usize| (values[index + 1] - values[index]) / step;
+        let secant = |index: usize| {
+            (values[index + 1] - values[index]) / (scores[index + 1] - scores[index])
+        };
         let knot = |index: usize| {
             let before = secant(index.saturating_sub(1));
             let after = secant(index.min(values.len() - 2));
-            // The harmonic mean is at most twice either secant, which keeps the cubic monotone.
-            (values[index], 2.0 / (before.recip() + after.recip()))
+            Knot {
+                score: scores[index],
+                value: values[index],
+                // The harmonic mean is at most twice either secant, which keeps the cubic monotone.
+                slope: 2.0 / (before.recip() + after.recip()),
+            }
         };
         Ok(Self {
             opening,
-            step,
             knots: (0..values.len()).map(knot).collect(),
             tail_index: f64::INFINITY,
         })
+    }
+
+    /// The same with more knots wherever it strays from the quantiles of a sample of this effective `size`.
+    ///
+    /// Quantiles leap across the valley between two peaks, and a few knots would fill that valley with mass.
+    pub(crate) fn refined(mut self, size: f64, quantile: Quantile<'_>) -> Result<Self> {
+        const HALVINGS: usize = 6;
+        for _ in 0..HALVINGS {
+            let strays = |score: f64| {
+                let (tail, probability) = beyond(score);
+                let gap = self.tail(tail, quantile(tail, probability)?) - probability;
+                let noise = (probability * (1.0 - probability) / size).sqrt();
+                Ok::<_, Error>(gap.abs() > (2.0 * noise).max(0.002))
+            };
+            let mut scores = vec![self.knots[0].score];
+            for pair in self.knots.windows(2) {
+                let (low, high) = (pair[0].score, pair[1].score);
+                let middle = low.midpoint(high);
+                if strays(low.midpoint(middle))? || strays(middle.midpoint(high))? {
+                    scores.push(middle);
+                }
+                scores.push(high);
+            }
+            if scores.len() == self.knots.len() {
+                break;
+            }
+            self = Self::at_scores(self.support(), &scores, quantile)?;
+        }
+        Ok(self)
     }
 
     /// The same, where the true tail is known to fall as x to the power −`index`.
@@ -129,49 +176,52 @@ impl QuantileSpline {
             let score = 0.4 * f64::from(index);
             let mut copy = wider.clone().with_tail_index(self.tail_index);
             let (shift, _) = narrower.at(score);
-            copy.knots.iter_mut().for_each(|knot| knot.0 += shift);
+            copy.knots.iter_mut().for_each(|knot| knot.value += shift);
             (standard_normal().density(score), copy)
         }))
     }
 
-    fn score_of_knot(&self, index: usize) -> f64 {
-        self.step * (index as f64 - (self.knots.len() / 2) as f64)
-    }
-
     /// The opened value at a normal score, and its slope.
     fn at(&self, score: f64) -> (f64, f64) {
-        let (place, last) = (
-            (score - self.score_of_knot(0)) / self.step,
-            self.knots.len() - 1,
+        self.before(
+            self.knots.partition_point(|knot| knot.score <= score),
+            score,
+        )
+    }
+
+    /// The same for a score that lies before the knot `next`, and after the one before that.
+    fn before(&self, next: usize, score: f64) -> (f64, f64) {
+        let start = self.knots[next.saturating_sub(1)];
+        let Some(end) = self.knots.get(next).filter(|_| next > 0) else {
+            return (
+                start.value + start.slope * (score - start.score),
+                start.slope,
+            );
+        };
+        let step = end.score - start.score;
+        let (t, secant) = (
+            (score - start.score) / step,
+            (end.value - start.value) / step,
         );
-        if place <= 0.0 || place >= last as f64 {
-            let end = if place <= 0.0 { 0 } else { last };
-            let (value, slope) = self.knots[end];
-            return (value + slope * (score - self.score_of_knot(end)), slope);
-        }
-        let (index, t) = (place as usize, place.fract());
-        let ((start, first), (end, second)) = (self.knots[index], self.knots[index + 1]);
-        let secant = (end - start) / self.step;
-        let square = 3.0 * secant - 2.0 * first - second;
-        let cube = first + second - 2.0 * secant;
+        let square = 3.0 * secant - 2.0 * start.slope - end.slope;
+        let cube = start.slope + end.slope - 2.0 * secant;
         (
-            start + self.step * t * (first + t * (square + t * cube)),
-            first + t * (2.0 * square + 3.0 * t * cube),
+            start.value + step * t * (start.slope + t * (square + t * cube)),
+            start.slope + t * (2.0 * square + 3.0 * t * cube),
         )
     }
 
     /// The normal score of an opened value, by Newton's method between two knots.
     fn score(&self, opened: f64) -> f64 {
-        let next = self.knots.partition_point(|knot| knot.0 < opened);
-        if next == 0 || next == self.knots.len() {
-            let end = next.saturating_sub(1);
-            let (value, slope) = self.knots[end];
-            return self.score_of_knot(end) + (opened - value) / slope;
+        let index = self.knots.partition_point(|knot| knot.value < opened);
+        let start = self.knots[index.saturating_sub(1)];
+        if index == 0 || index == self.knots.len() {
+            return start.score + (opened - start.value) / start.slope;
         }
-        let (mut low, mut high) = (self.score_of_knot(next - 1), self.score_of_knot(next));
+        let (mut low, mut high) = (start.score, self.knots[index].score);
         let mut score = low.midpoint(high);
         for _ in 0..60 {
-            let (value, slope) = self.at(score);
+            let (value, slope) = self.before(index, score);
             let next = score - (value - opened) / slope;
             if (next - score).abs() < 1e-9 {
                 return next;
@@ -193,9 +243,14 @@ impl QuantileSpline {
     }
 
     fn expectation(&self, function: &dyn Fn(f64) -> f64) -> f64 {
-        const STEP: f64 = 0.125;
-        let scores = (-64..=64).map(|index| STEP * f64::from(index));
-        let term = |score| STEP * standard_normal().density(score) * function(self.value(score));
+        let gaps = self
+            .knots
+            .windows(2)
+            .map(|pair| pair[1].score - pair[0].score);
+        let step = gaps.fold(0.125, f64::min);
+        let count = (8.0 / step) as i32;
+        let scores = (-count..=count).map(|index| step * f64::from(index));
+        let term = |score| step * standard_normal().density(score) * function(self.value(score));
         scores.map(term).sum()
     }
 }

@@ -39,8 +39,8 @@ impl Peak {
             // This is the squared distance to the top, in sds.
             let distance = dot(&step, &slopes.gradient);
             // A logarithm or a logit is far from linear over more than a few units.
-            let bounded = model.scalars().filter(|(_, scalar)| scalar.is_bounded());
-            let longest = bounded.fold(2.0, |most: f64, (index, _)| most.max(step[index].abs()));
+            let curved = model.scalars().filter(|(_, scalar)| scalar.is_curved());
+            let longest = curved.fold(2.0, |most: f64, (index, _)| most.max(step[index].abs()));
             let attempt = |halvings: i32| {
                 let next = moved(&position, 0.5f64.powi(halvings) * 2.0 / longest, &step);
                 let found = model.height(&next)?;

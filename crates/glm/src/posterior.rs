@@ -211,7 +211,7 @@ impl Posterior {
     /// Unless there is one finite factor for each column.
     pub fn combination(&self, factors: &[f64]) -> Result<QuantileSpline> {
         self.check_inputs(factors)?;
-        let combination = self.cloud.marginal(factors, Interval::REAL, &|sum| sum)?;
+        let combination = self.of_sum(factors, Interval::REAL, &|sum| sum)?;
         Ok(combination.with_tail_index(self.tail_index_of_weights()))
     }
 
@@ -224,9 +224,7 @@ impl Posterior {
     pub fn curve(&self, inputs: &[f64]) -> Result<QuantileSpline> {
         self.check_inputs(inputs)?;
         let mean = |predictor| self.family.mean(predictor);
-        let curve = self
-            .cloud
-            .marginal(inputs, self.family.range_of_mean(), &mean)?;
+        let curve = self.of_sum(inputs, self.family.range_of_mean(), &mean)?;
         Ok(curve.with_tail_index(self.tail_index_of_mean()))
     }
 
@@ -367,6 +365,22 @@ impl Posterior {
         let (weights, ln_dispersion) = point.split_at(self.columns());
         let dispersion = ln_dispersion.iter().map(|value| value.exp());
         weights.iter().copied().chain(dispersion).collect()
+    }
+
+    /// The distribution of an increasing `function` of the weights' sum with these `factors`.
+    fn of_sum(
+        &self,
+        factors: &[f64],
+        support: Interval,
+        function: &dyn Fn(f64) -> f64,
+    ) -> Result<QuantileSpline> {
+        match self.accuracy.peaks {
+            1 => self.cloud.marginal(factors, support, function),
+            // The cloud's few quantiles cannot follow a valley between peaks.
+            _ => self.marginal(support, &|point| {
+                function(dot(factors, &point[..factors.len()]))
+            }),
+        }
     }
 
     fn values(&self, function: &dyn Fn(&[f64]) -> f64) -> Vec<f64> {

@@ -1,6 +1,6 @@
 //! A parameter that has a prior of its own, and its coordinate on the whole line.
 
-use conjugate_distributions::{Hyperprior, Interval, Link};
+use conjugate_distributions::{Hyperprior, Interval, Link, StudentT};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::family::Family;
@@ -12,12 +12,16 @@ pub(crate) struct Scalar {
     pub support: Interval,
     /// A change in the parameter that the rows would notice.
     unit: f64,
+    /// A prior with heavy tails that is far narrower than the unit. It makes a spike with long shoulders, which no
+    /// bell curve covers. So the coordinate is asinh of the distance from its centre, in which it is one bell.
+    spike: Option<StudentT>,
 }
 
 impl Scalar {
     pub fn weight(prior: Hyperprior, unit: f64) -> Self {
         Self {
             support: prior.support(),
+            spike: prior.as_student().filter(|own| own.scale() < 0.05 * unit),
             prior,
             unit,
         }
@@ -44,6 +48,7 @@ impl Scalar {
             prior,
             support,
             unit,
+            spike: None,
         })
     }
 
@@ -51,8 +56,9 @@ impl Scalar {
         self.prior.is_proper()
     }
 
-    pub fn is_bounded(&self) -> bool {
-        self.support != Interval::REAL
+    /// Whether the value is not simply a multiple of the coordinate.
+    pub fn is_curved(&self) -> bool {
+        self.support != Interval::REAL || self.spike.is_some()
     }
 
     fn has_ends(&self) -> (bool, bool) {
@@ -63,7 +69,10 @@ impl Scalar {
     pub fn value(&self, coordinate: f64) -> f64 {
         let (Interval { lower, upper }, width) = (self.support, self.support.width());
         match self.has_ends() {
-            (false, false) => self.unit * coordinate,
+            (false, false) => match self.spike {
+                Some(spike) => spike.location() + spike.scale() * coordinate.sinh(),
+                None => self.unit * coordinate,
+            },
             (true, false) => lower + self.unit * coordinate.exp(),
             (false, true) => upper - self.unit * (-coordinate).exp(),
             (true, true) => lower + width * Link::Logit.invert(coordinate),
@@ -76,7 +85,10 @@ impl Scalar {
         let margin = 0.1 * self.unit.min(self.support.width());
         let ln_gap = |gap: f64| (if gap > 0.0 { gap } else { margin } / self.unit).ln();
         match self.has_ends() {
-            (false, false) => value / self.unit,
+            (false, false) => match self.spike {
+                Some(spike) => ((value - spike.location()) / spike.scale()).asinh(),
+                None => value / self.unit,
+            },
             (true, false) => ln_gap(value - lower),
             (false, true) => -ln_gap(upper - value),
             (true, true) => ln_gap(value.min(upper) - lower) - ln_gap(upper - value.max(lower)),
@@ -87,7 +99,12 @@ impl Scalar {
     pub fn ln_slope(&self, coordinate: f64) -> f64 {
         let distance = coordinate.abs();
         match self.has_ends() {
-            (false, false) => self.unit.ln(),
+            (false, false) => match self.spike {
+                Some(spike) => {
+                    (0.5 * spike.scale()).ln() + distance + (-2.0 * distance).exp().ln_1p()
+                }
+                None => self.unit.ln(),
+            },
             (true, false) => self.unit.ln() + coordinate,
             (false, true) => self.unit.ln() - coordinate,
             (true, true) => self.support.width().ln() - distance - 2.0 * (-distance).exp().ln_1p(),

@@ -117,13 +117,15 @@ impl WeightedPoints {
     pub fn marginal(&self, values: &[f64], support: Interval) -> Result<QuantileSpline> {
         self.check(values)?;
         let ranked = ranked(values, &self.weights);
-        // The fourth knot on each side is an end of the 95% interval.
-        QuantileSpline::through(support, 6, 0.49, &|tail, probability| {
+        let of_points = |tail, probability: f64| {
             Ok(match tail {
                 Tail::Lower => quantile(&ranked, probability),
                 Tail::Upper => quantile(&ranked, 1.0 - probability),
             })
-        })
+        };
+        // The fourth knot on each side is an end of the 95% interval.
+        QuantileSpline::through(support, 6, 0.49, &of_points)?
+            .refined(self.effective_number(), &of_points)
     }
 
     fn check(&self, values: &[f64]) -> Result<()> {

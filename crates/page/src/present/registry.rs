@@ -122,7 +122,7 @@ const EXHIBITS: &[(&str, Shown, Draw, &str)] = {
         ),
         (
             "fit",
-            OnPages,
+            OnPagesIf(|scene| !scene.outcome.has_no_data),
             Regression(regression::fit::draw),
             "a regression",
         ),

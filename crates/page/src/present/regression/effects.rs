@@ -200,7 +200,9 @@ fn difference(scene: &Scene<'_>, effect: &Effect) -> String {
         level = scene.level()
     );
     if let Some(ends) = effect.probability_difference.and(effect.own_units) {
-        let digits = Digits::new(100.0 * (ends[1] - ends[0]).abs(), None).within((0.0, 100.0));
+        // A change that is lost in its own uncertainty earns no further digits.
+        let spread = (100.0 * (ends[1] - ends[0]).abs()).max(band.interval.width() / 2.0);
+        let digits = Digits::new(spread, None).within((0.0, 100.0));
         let [from, to] = ends.map(|end| format!("{}%", digits.show(100.0 * end)));
         // A probability's change depends on where it starts, which a label's sentence has said already.
         let start = match effect.change {

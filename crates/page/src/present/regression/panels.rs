@@ -182,10 +182,12 @@ pub fn charts(
     let room = if fit.link().is_some() { 5.0 } else { 0.5 };
     let (floor, ceiling) = curve::padded_on(fit.is_logarithmic() && core.0 > 0.0, core, room);
     let ends = curves().flat_map(|(_, band)| [band.interval.lower, band.interval.upper]);
-    let heights = curve::union([
-        core,
-        curve::extent(ends.map(|end| end.clamp(floor, ceiling)).chain([core.0])),
-    ]);
+    // A prior alone has no points that a wide band could dwarf.
+    let kept = |end: f64| match scene.outcome.has_no_data {
+        true => end,
+        false => end.clamp(floor, ceiling),
+    };
+    let heights = curve::union([core, curve::extent(ends.map(kept).chain([core.0]))]);
     let y = response_axis(scene, fit, heights, 0.06);
     let is_alone = lines.len() == 1;
     let each = lines
