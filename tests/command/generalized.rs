@@ -228,7 +228,11 @@ fn what_these_models_cannot_do_is_refused_with_its_cause() {
             1,
             &["cannot be told apart"],
         ),
-        ("poisson --x x --y y --prior alpha=1", 2, &["default prior"]),
+        (
+            "poisson --x x --y y --prior alpha=1",
+            2,
+            &["NAME ~ DISTRIBUTION"],
+        ),
         (
             "poisson --x x --y y --save fit.json",
             2,

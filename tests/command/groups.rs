@@ -193,3 +193,26 @@ fn a_groups_own_image_names_its_group() {
         assert!(image.contains(&format!(">{group}</text>")), "{file}");
     }
 }
+
+#[test]
+fn the_table_of_pairs_runs_as_the_sentence_does() {
+    let scratch = Scratch::with_data("g,y\na,1\nb,3\n");
+    let line = "fit gamma-poisson data.csv --y y --group g --prior shape=1,rate=1";
+    let row = |line: &str, pair: &str| {
+        let text = scratch.text(line);
+        let row = text.lines().find_map(|row| row.trim().strip_prefix(pair));
+        Vec::from_iter(
+            row.expect(&text)
+                .split_whitespace()
+                .map(|cell| cell.parse::<f64>().unwrap()),
+        )
+    };
+    let (turned, fixed) = (
+        row(line, "b, a"),
+        row(&format!("{line} --control b"), "a, b"),
+    );
+    // Gamma(4) exceeds Gamma(2) of the same rate with probability 13/16, which is shown to two digits.
+    assert_eq!((turned[0], fixed[0]), (0.81, 0.19));
+    assert_eq!(turned[1..4], [-fixed[1], -fixed[3], -fixed[2]]);
+    assert!((turned[4] * fixed[4] - 1.0).abs() < 0.1 && (turned[6] * fixed[5] - 1.0).abs() < 0.1);
+}

@@ -100,7 +100,8 @@ fn the_short_help_fits_a_screen_and_each_model_has_its_own_with_an_example_that_
         let help = scratch.text(&format!("fit {} --help", listing.name));
         let lists = |flag: &str| help.lines().any(|line| line.trim_start().starts_with(flag));
         assert!(lists("--y ") && lists("--out "), "{help}");
-        assert_eq!(lists("--predict-at "), listing.entry.is_none(), "{help}");
+        let has_inputs = ["regression", "logistic", "poisson"].contains(&listing.name);
+        assert_eq!(lists("--predict-at "), has_inputs, "{help}");
         let example = help.split_once("docs/examples:").unwrap().1;
         let example = Vec::from_iter(example.split_whitespace().skip(1)).join(" ");
         assert_eq!(scratch.json(&example)["model"], listing.name);

@@ -34,7 +34,10 @@ answer-lifts = Of the { $groups } other groups, the { $level } interval puts the
 
 answer-same-for = The data favour “the groups are all the same” over “each is a separate draw from the prior” by a factor of { $factor }. That does not rule out small differences, and a narrower prior would give another factor.
 answer-same-against = The groups appear to differ: the data favour “each is a separate draw from the prior” over “all are the same” by a factor of { $factor }.
-answer-same-open = Between “the groups are exactly the same” and “each is a separate draw from the prior”, the Bayes factor is only { $factor }. It depends on how wide that prior is.
+answer-same-open = Between “the groups are exactly the same” and “each is a separate draw from the prior”, the data lean to the { $side ->
+        [first] first
+       *[second] second
+    } by a factor of only { $factor }. That depends on how wide the prior is.
 answer-largest-difference = The groups differ most in the { $name }. { $comparison }
 caption-comparisons-rest = Only the { $name } is shown, in the pairs that include { $group }. The JSON results hold all { $all } comparisons.
 

@@ -34,7 +34,10 @@ answer-lifts = { $level } 신용구간으로 보면 나머지 그룹 { $groups }
 
 answer-same-for = 데이터는 ‘모든 그룹이 같다’는 가설을 ‘그룹마다 사전분포에서 따로 나왔다’는 가설보다 { $factor }배 더 지지한다. 작은 차이까지 없다는 뜻은 아니며, 사전분포를 좁히면 이 값도 달라진다.
 answer-same-against = 그룹 사이에 차이가 있는 것으로 보인다. 데이터는 ‘그룹마다 사전분포에서 따로 나왔다’는 가설을 ‘모두 같다’는 가설보다 { $factor }배 더 지지한다.
-answer-same-open = ‘모든 그룹이 정확히 같다’는 가설과 ‘그룹마다 사전분포에서 따로 나왔다’는 가설 사이의 베이즈 인자는 { $factor }에 그친다. 이 값은 사전분포의 폭에 따라 달라진다.
+answer-same-open = ‘모든 그룹이 정확히 같다’는 가설과 ‘그룹마다 사전분포에서 따로 나왔다’는 가설 가운데 데이터는 { $side ->
+        [first] 앞의
+       *[second] 뒤의
+    } 가설을 더 지지하지만, 베이즈 인자는 { $factor }에 그친다. 이 값은 사전분포의 폭에 따라 달라진다.
 answer-largest-difference = 그룹 간 차이가 가장 큰 것은 { $name }이다. { $comparison }
 caption-comparisons-rest = { $group } 쪽이 들어간 쌍의 { $name } 값만 실었다. 전체 비교 { $all }건은 JSON 결과에 있다.
 

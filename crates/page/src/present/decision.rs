@@ -193,7 +193,8 @@ fn same(scene: &Scene<'_>) -> Option<String> {
     Some(say!(
         scene.words,
         message,
-        factor = digits::factor(ln_factor.abs())
+        factor = digits::factor(ln_factor.abs()),
+        side = if ln_factor < 0.0 { "second" } else { "first" },
     ))
 }
 

@@ -157,12 +157,23 @@ pub fn pairs(scene: &Scene<'_>, comparisons: &[&Comparison]) -> Table {
         header.extend(scene.bound_headings());
     }
     header.extend(has_test.then(|| say!(words, "column-point")));
+    // The higher of a pair comes first, as in the sentences. A control or a tested difference fixes the order.
+    let may_turn = scene.outcome.spec.questions.control.is_none() && !has_test;
     let rows = comparisons.iter().map(|comparison| {
-        let pair = format!(
-            "{}, {}",
-            scene.label(&comparison.first),
-            scene.label(&comparison.second)
-        );
+        let is_turned = may_turn && !comparison.is_first_higher();
+        let (first, second, probability) = match is_turned {
+            true => (
+                &comparison.second,
+                &comparison.first,
+                1.0 - comparison.probability_greater,
+            ),
+            false => (
+                &comparison.first,
+                &comparison.second,
+                comparison.probability_greater,
+            ),
+        };
+        let pair = format!("{}, {}", scene.label(first), scene.label(second));
         let pair = if has_several {
             say!(
                 words,
@@ -173,23 +184,34 @@ pub fn pairs(scene: &Scene<'_>, comparisons: &[&Comparison]) -> Table {
         } else {
             pair
         };
-        let mut row = vec![
-            text(pair),
-            number(comparison.probability_greater, digits::probability),
+        let mut row = vec![text(pair), number(probability, digits::probability)];
+        let difference = comparison
+            .difference
+            .band()
+            .map(|value| if is_turned { -value } else { value });
+        let ratio = comparison.ratio.as_ref().map(|ratio| match is_turned {
+            true => {
+                let band = ratio.band().map(f64::recip);
+                (
+                    band,
+                    scene
+                        .digits_for(Some(band.interval.width() / 4.0), band.interval)
+                        .within((0.0, f64::INFINITY)),
+                )
+            }
+            false => (ratio.band(), scene.digits(ratio)),
+        });
+        let cells = [
+            Some((difference, scene.digits(&comparison.difference))),
+            ratio,
         ];
-        for estimate in [Some(&comparison.difference), comparison.ratio.as_ref()]
-            .into_iter()
-            .take(if has_ratio { 2 } else { 1 })
-        {
-            let estimate = estimate.filter(|_| !rests_on_bound(scene, comparison));
-            let Some((estimate, digits)) =
-                estimate.map(|estimate| (estimate, scene.digits(estimate)))
-            else {
+        for cell in cells.into_iter().take(if has_ratio { 2 } else { 1 }) {
+            let Some((band, digits)) = cell.filter(|_| !rests_on_bound(scene, comparison)) else {
                 row.extend([digits::NOTHING; 3].map(text));
                 continue;
             };
-            row.push(number(estimate.median, |median| digits.show(median)));
-            row.extend(bounds(estimate.interval, digits));
+            row.push(number(band.median, |median| digits.show(median)));
+            row.extend(bounds(band.interval, digits));
         }
         let test = comparison.difference.point_hypothesis.as_ref();
         row.extend(has_test.then(|| number(test.map(|test| test.ln_bayes_factor), nats)));
