@@ -27,6 +27,15 @@ function scaleOf({ kind, reach = 1 }, start) {
   return [(position) => start * 1000 ** (position - 0.5), 0.5];
 }
 
+/**
+ * Reads a number as the core does, which also takes `95%`, `1/3` and `sd = 2`.
+ * @param {string} text
+ */
+export function numberIn(text) {
+  const [above, below = "1"] = text.replace(/^.*=/, "").replace("−", "-").replace(/%\s*$/, "/100").split("/");
+  return Number(above) / Number(below);
+}
+
 /** @param {number} value */
 export function shortText(value) {
   return `${Number(value.toPrecision(3))}`;
@@ -41,9 +50,9 @@ export function makeDial(dial) {
   const number = make("input", { type: "text", inputMode: "decimal", id });
   const slider = make("input", { type: "range", id: `${id}-slider`, min: "0", max: "1", step: `${1 / NOTCHES}`, ariaLabel: label });
   const centre = () => {
-    const [valueAt, position] = scaleOf(dial, Number(number.value) || 0);
+    const [valueAt, position] = scaleOf(dial, numberIn(number.value) || 0);
     // One slider cannot stand for a list, such as a number for each category.
-    Object.assign(slider, { value: `${position}`, ariaValueText: number.value, disabled: Number.isNaN(Number(number.value)) });
+    Object.assign(slider, { value: `${position}`, ariaValueText: number.value, disabled: Number.isNaN(numberIn(number.value)) });
     const textAt = (/** @type {number} */ notch) => shortText(valueAt(notch / NOTCHES));
     slider.oninput = () => {
       const wanted = Math.round(slider.valueAsNumber * NOTCHES);
@@ -67,24 +76,33 @@ export function makeDial(dial) {
 }
 
 /**
+ * The probabilities that are in proportion to these weights, or else equal.
+ * @param {string[]} weights
+ * @param {number} [total] what they add up to
+ */
+export function inProportion(weights, total = 1) {
+  const sum = weights.reduce((others, weight) => others + numberIn(weight), 0);
+  return weights.map((weight) => shortText(total * (sum > 0 ? numberIn(weight) / sum : 1 / weights.length)));
+}
+
+/**
  * Dials for probabilities that add up to one. As one is dragged, the others share what is left in the same proportions.
- * @param {{ id: string, label: string, value: string }[]} parts
+ * Typing does that only where there are two, since more must be typed one after another.
+ * @param {{ id: string, label: string, value: string }[]} parts their values may also be odds
  * @param {(values: string[], source: string) => void} store
  */
 export function probabilityDials(parts, store) {
-  const values = parts.map(({ value }) => value);
+  const given = parts.map(({ value }) => value);
+  const values = given.some((value) => numberIn(value) >= 1) ? inProportion(given) : given;
   const dials = parts.map((own, index) => {
     const change = (/** @type {string} */ text, /** @type {boolean} */ isDragged) => {
       values[index] = text;
-      const others = [...values.keys()].filter((other) => other !== index);
-      const total = others.reduce((sum, other) => sum + Number(values[other]), 0);
-      for (const other of isDragged && total > 0 ? others : []) {
-        values[other] = shortText((Number(values[other]) / total) * (1 - Number(text)));
-        dials[other].show(values[other]);
-      }
+      const left = 1 - numberIn(text);
+      const others = [...values.keys()].filter((other) => other !== index && left > 0 && left < 1 && (isDragged || values.length === 2));
+      inProportion(others.map((other) => values[other]), left).forEach((share, place) => dials[others[place]].show((values[others[place]] = share)));
       store(values, own.id);
     };
-    return makeDial({ ...own, kind: "share", store: change });
+    return makeDial({ ...own, value: values[index], kind: "share", store: change });
   });
   return dials;
 }

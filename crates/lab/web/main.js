@@ -5,6 +5,7 @@ import { columnsInUse, namesInFormula } from "./columns.js";
 import { button, fill, keepingFocus, make, menu, part } from "./dom.js";
 import { describeFolds, fold, followFormula, questionFields } from "./fields.js";
 import { parseLink } from "./link.js";
+import { parseNamed } from "./named.js";
 import { clearNotices, showNotice, showRefusal } from "./notices.js";
 import { goToAnswer, watchAnswer } from "./peek.js";
 import { priorFields } from "./prior.js";
@@ -194,7 +195,10 @@ async function refresh(source = "") {
     if (!read || turn !== latest || (read.error && !show(turn, read, "full"))) return;
   }
   const [table, exercise] = [currentTable(), { model: state.model, options: state.options, data: null }];
-  const isWaiting = !table && !["given", "resume"].some((name) => name in exercise.options) && (!exercise.options.prior || "y" in exercise.options || "formula" in exercise.options);
+  // A regression's stated priors can be drawn without rows, between the points at which it predicts.
+  const isPriorAlone = !table && ["formula", "predict-at"].every((name) => name in exercise.options) && exercise.options.prior?.some(parseNamed);
+  if (isPriorAlone) fill(part("notice"), neededColumns());
+  const isWaiting = !table && !isPriorAlone && !["given", "resume"].some((name) => name in exercise.options) && (!exercise.options.prior || "y" in exercise.options || "formula" in exercise.options);
   if (!state.model || isWaiting) {
     shown = turn;
     showFault(null);

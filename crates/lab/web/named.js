@@ -1,6 +1,6 @@
 /* Priors of the form NAME ~ DISTRIBUTION, one for each name, with a dial for each of their numbers. */
 
-import { makeDial, probabilityDials, shortText } from "./dial.js";
+import { inProportion, makeDial, numberIn, probabilityDials, shortText } from "./dial.js";
 import { button, fill, labelled, make, menu, part } from "./dom.js";
 import { setOption } from "./question.js";
 import { say, state } from "./state.js";
@@ -21,6 +21,8 @@ const DISTRIBUTIONS = {
   flat: {},
 };
 const SIGNED = ["mean", "center", "mu", "low", "high"];
+/** A longer list is easier to change as text. */
+const MOST_VALUES = 20;
 const DISCRETE_START = ["0.25: 0.25", "0.5: 0.5", "0.75: 0.25"];
 
 /** The names in the last answer, which a prior may be about. @type {string[]} */
@@ -30,7 +32,19 @@ let parameterNames = [];
 export function offerParameters(results) {
   const parameters = results.population ?? (results.groups?.[0] ?? results).parameters ?? [];
   parameterNames = parameters.map((/** @type {{ name: string }} */ { name }) => name);
-  fill(part("parameter-names"), ...parameterNames.map((value) => make("option", { value })));
+  const names = parameterNames.includes("intercept") ? [...parameterNames, "slopes"] : parameterNames;
+  fill(part("parameter-names"), ...names.map((value) => make("option", { value })));
+  document.getElementById("add-prior")?.toggleAttribute("hidden", !firstUnnamed(state.options.prior ?? []));
+}
+
+/**
+ * The first parameter that these lines give no prior.
+ * @param {string[]} lines
+ */
+function firstUnnamed(lines) {
+  const named = lines.map((line) => parseNamed(line)?.name);
+  // A life follows from a lifetime's rate, and the correlations of a mixed model take no prior.
+  return parameterNames.find((name) => !named.includes(name) && !/^(mean_life|median_life|cor\[.*)$/.test(name));
 }
 
 /**
@@ -61,7 +75,7 @@ function startOf(name, distribution) {
  * @param {string[]} lines
  */
 export function nextNamed(lines) {
-  const name = parameterNames.find((own) => lines.every((line) => parseNamed(line)?.name !== own)) ?? "";
+  const name = firstUnnamed(lines) ?? "";
   const isProportion = name === "p" || (name === "mean" && state.model.startsWith("beta"));
   const isPositive = /^(rate|sigma|sd|variance|shape|scale|strength)\b/.test(name) || (name === "mean" && state.model.startsWith("gamma"));
   return lineOf(startOf(name, isProportion ? "beta" : isPositive ? "exponential" : "normal"));
@@ -74,9 +88,9 @@ export function nextNamed(lines) {
  */
 function numberDials(id, { distribution, items }, store) {
   const keys = Object.keys(DISTRIBUTIONS[distribution] ?? {}).slice(0, items.length);
-  const reach = Math.abs(distribution === "uniform" ? Number(items[1]) - Number(items[0]) : Number(items.at(-1))) || 1;
+  const reach = Math.abs(distribution === "uniform" ? numberIn(items[1] ?? "") - numberIn(items[0] ?? "") : numberIn(items.at(-1) ?? "")) || 1;
   return keys.map((key, index) => {
-    const isPossible = (/** @type {string} */ text) => !(key === "low" && Number(text) >= Number(items[1])) && !(key === "high" && Number(text) <= Number(items[0]));
+    const isPossible = (/** @type {string} */ text) => !(key === "low" && numberIn(text) >= numberIn(items[1] ?? "")) && !(key === "high" && numberIn(text) <= numberIn(items[0]));
     const change = (/** @type {string} */ text) => {
       items[index] = text;
       store(`${id}-${key}`);
@@ -92,31 +106,34 @@ function numberDials(id, { distribution, items }, store) {
  * @param {(source?: string) => void} store
  */
 function discreteDials(id, prior, store) {
-  const pairs = prior.items.map((item) => item.split(":").map((side) => side.trim()));
+  if (prior.items.length > MOST_VALUES) return [];
+  // Values without probabilities are equally likely.
+  const pairs = prior.items.map((item) => item.split(":")).map(([value, weight = "1"]) => [value.trim(), weight.trim()]);
   const write = (/** @type {string[][]} */ own, source = "") => {
     prior.items = own.map((pair) => pair.join(": "));
     store(source);
   };
-  const values = pairs.map(([value]) => Number(value));
+  const values = pairs.map(([value]) => numberIn(value));
   const kind = values.every((value) => value >= 0 && value <= 1) ? "share" : values.every((value) => value > 0) ? "positive" : "signed";
-  const parts = pairs.map(([, value = ""], index) => ({ id: `${id}-probability-${index}`, label: say("probability"), value }));
+  const parts = pairs.map(([, value], index) => ({ id: `${id}-probability-${index}`, label: say("probability"), value }));
   const chances = probabilityDials(parts, (texts, source) => {
     texts.forEach((text, index) => (pairs[index][1] = text));
     write(pairs, source);
   });
   const rows = pairs.map((pair, index) => {
-    const isPossible = (/** @type {string} */ text) => pairs.every((other) => other === pair || Number(other[0]) !== Number(text));
+    const isPossible = (/** @type {string} */ text) => pairs.every((other) => other === pair || numberIn(other[0]) !== numberIn(text));
     const change = (/** @type {string} */ text) => {
       pair[0] = text;
       write(pairs, `${id}-value-${index}`);
     };
     return make("div", { className: "atom" }, makeDial({ id: `${id}-value-${index}`, label: say("value"), value: pair[0], kind, isPossible, store: change }), chances[index]);
   });
+  const rewrite = (/** @type {string[][]} */ own) => write(inProportion(own.map(([, weight]) => weight)).map((chance, index) => [own[index][0], chance]));
   const add = () => {
-    const highest = Math.max(...pairs.map(([value]) => Number(value) || 0), 0);
-    write([...pairs, [shortText(kind === "share" && highest < 1 ? (highest + 1) / 2 : highest + 1), pairs.at(-1)?.[1] ?? "1"]]);
+    const highest = Math.max(...pairs.map(([value]) => numberIn(value) || 0), 0);
+    rewrite([...pairs, [shortText(kind === "share" && highest < 1 ? (highest + 1) / 2 : highest + 1), pairs.at(-1)?.[1] ?? "1"]]);
   };
-  const remove = Object.assign(button(say("remove-value"), () => write(pairs.slice(0, -1)), `${id}-remove-value`), { disabled: pairs.length <= 2 });
+  const remove = Object.assign(button(say("remove-value"), () => rewrite(pairs.slice(0, -1)), `${id}-remove-value`), { disabled: pairs.length <= 2 });
   return [...rows, make("p", { className: "saves" }, button(say("add-value"), add, `${id}-add-value`), remove)];
 }
 
@@ -147,5 +164,5 @@ function namedField(prior, index) {
 export function namedFields(lines) {
   const fields = lines.map(parseNamed).map((prior, index) => prior && namedField(prior, index));
   const add = () => setOption("prior", [...(state.options.prior ?? []), nextNamed(state.options.prior ?? [])]);
-  return [...fields, make("p", {}, button(say("add-prior"), add, "add-prior"))];
+  return [...fields, make("p", {}, Object.assign(button(say("add-prior"), add, "add-prior"), { hidden: !firstUnnamed(lines) }))];
 }

@@ -1,5 +1,6 @@
 /* The prior: one of the model's forms, with a number and a slider for each of its keys. */
 
+import { namesIn } from "./columns.js";
 import { makeDial, probabilityDials } from "./dial.js";
 import { labelled, make, menu } from "./dom.js";
 import { namedFields, nextNamed, parseNamed } from "./named.js";
@@ -54,8 +55,11 @@ function keyDial(key, values) {
  * @param {string[]} given
  */
 function hypothesisFields(given) {
-  const pairs = given.flatMap((line) => line.split(",")).map((pair) => pair.split("=").map((side) => side.trim()));
-  const parts = pairs.map(([label, value = ""], index) => ({ id: `hypothesis-${index}`, label, value }));
+  const pairsIn = (line = "") => line.split(",").map((pair) => pair.split("=").map((side) => side.trim())).filter((pair) => pair.length === 2);
+  const typed = pairsIn(state.options.given?.[0]).map(([name]) => name).filter((name) => name !== "weight");
+  // Without a prior, the hypotheses that the rows name are equally likely.
+  const pairs = pairsIn(given[0]).length ? pairsIn(given[0]) : [...namesIn(state.entries.question, "y"), ...typed].map((name) => [name, "1"]);
+  const parts = pairs.map(([label, value], index) => ({ id: `hypothesis-${index}`, label, value }));
   const store = (/** @type {string[]} */ values, /** @type {string} */ source) => setOption("prior", [values.map((value, index) => `${pairs[index][0]}=${value}`).join(",")], source);
   return [make("p", { className: "hint" }, say("hypotheses")), ...probabilityDials(parts, store)];
 }
@@ -64,7 +68,8 @@ export function priorFields() {
   const given = state.options.prior ?? [];
   if (state.model === BAYES_TABLE) return hypothesisFields(given);
   const own = "pool" in state.options ? ["spread="] : (chosenModel()?.priors.slice(1) ?? []);
-  const forms = ["", ...own.filter((form) => !form.includes(BY_NAMES)), BY_NAMES];
+  // Shares add up to one, so they cannot each have a prior.
+  const forms = ["", ...own, ...(state.model.startsWith("dirichlet") && !given.some(parseNamed) ? [] : [BY_NAMES])];
   const pairs = given.length === 1 ? given[0].toLowerCase().split(/,(?=\s*[a-z-]+\s*=)/).map((pair) => pair.split("=").map((side) => side.trim())) : [];
   const values = new Map(pairs.map(([key, value]) => [key, value]));
   const matches = (/** @type {string} */ form) => form === (given[0] ?? "") || (pairs.length > 0 && `${keysOf(form).sort()}` === `${[...values.keys()].sort()}`);
