@@ -33,7 +33,7 @@ mod unknown_shape;
 pub use any::{AnyBelief, AnyPair, AnyStats, Observation, ObservationKind};
 pub use belief::{Belief, Dirichlet, Elicit, LogPartition, NaturalBelief, NormalInverseGamma};
 pub use compare::{
-    Difference, Ratio, Standing, ln_jzs_bayes_factor, probability_greater, standings,
+    Difference, Interpolated, Ratio, Standing, ln_jzs_bayes_factor, probability_greater, standings,
 };
 pub use conjugate::{Conjugate, Natural};
 pub use continuous::{Beta, Gamma, InverseGamma, Normal, Pareto, RootInverseGamma, StudentT};

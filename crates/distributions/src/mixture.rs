@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::parameter;
 use crate::error::{Error, ErrorKind};
 use crate::numeric::random;
-use crate::numeric::special::ln_sum_exp;
+use crate::numeric::special::{ScaledSum, ln_sum_exp};
 use crate::univariate::shape::Shape;
 use crate::univariate::{Interval, Tail, Univariate, moment, search};
 
@@ -164,9 +164,13 @@ fn hull(intervals: impl Iterator<Item = Interval>) -> Interval {
 const SCAN_STEPS: u32 = 8;
 
 impl<D: Univariate> Mixture<D> {
-    /// Parts that overlap have landmarks close together, and a scan through all of them would take time
-    /// that is quadratic in the parts. So one is skipped if another lies near it on its own part's scale.
     fn shape(&self) -> Shape<'_, Self> {
+        Shape::scan(self, SCAN_STEPS)
+    }
+
+    /// Parts that overlap have landmarks close together, and a pass through all of them would take time
+    /// that is quadratic in the parts. So one is skipped if another lies near it on its own part's scale.
+    fn thinned_landmarks(&self) -> Vec<f64> {
         let mut marks = Vec::new();
         for (_, part) in self.active() {
             let (own, support) = (part.landmarks(), part.support());
@@ -181,11 +185,7 @@ impl<D: Univariate> Mixture<D> {
         }
         marks.sort_by(|a, b| a.0.total_cmp(&b.0));
         marks.dedup_by(|(x, spacing), (kept, _)| *x - *kept < 0.25 * *spacing);
-        Shape::scan_between(
-            self,
-            marks.into_iter().map(|(x, _)| x).collect(),
-            SCAN_STEPS,
-        )
+        search::in_order(marks.into_iter().map(|(x, _)| x))
     }
 }
 
@@ -219,7 +219,7 @@ impl<D: Univariate> Univariate for Mixture<D> {
         }
         // Where one component ends and another starts, their sum would be a spike at that single
         // point, which a search takes for the mode. The density there is its higher side's.
-        let [mut inside, mut starting, mut ending] = [f64::NEG_INFINITY; 3];
+        let [mut inside, mut starting, mut ending] = [ScaledSum::ZERO; 3];
         for (weight, d) in self.active() {
             let sum = match d.support() {
                 _ if d.is_discrete() => &mut inside,
@@ -227,9 +227,9 @@ impl<D: Univariate> Univariate for Mixture<D> {
                 support if x == support.upper => &mut ending,
                 _ => &mut inside,
             };
-            *sum = ln_sum_exp([*sum, weight.ln() + d.ln_density(x)]);
+            sum.add(weight, d.ln_density(x));
         }
-        ln_sum_exp([inside, starting.max(ending)])
+        ln_sum_exp([inside.ln(), starting.ln().max(ending.ln())])
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
@@ -263,7 +263,7 @@ impl<D: Univariate> Univariate for Mixture<D> {
     }
 
     fn landmarks(&self) -> Vec<f64> {
-        search::in_order(self.active().flat_map(|(_, d)| d.landmarks()))
+        self.thinned_landmarks()
     }
 
     fn subtracted_from(&self, origin: f64) -> Option<Box<dyn Univariate>> {

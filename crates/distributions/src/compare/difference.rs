@@ -2,17 +2,15 @@ use std::sync::OnceLock;
 
 use rand::Rng;
 
+use super::convolution::{Convolution, Operand};
 use super::expectation::expectation;
+use super::table::{self, Cusp, Table};
 use super::{
-    beyond_floats, combined_landmarks, invert_among, order_probability, outline,
-    require_continuous, table,
+    beyond_floats, combined_landmarks, invert_among, order_probability, outline, require_continuous,
 };
 use crate::error::Error;
 use crate::univariate::shape::Shape;
 use crate::univariate::{Interval, Tail, Univariate, moment, search};
-
-/// Only heavy tails leave any density where the two peaks are this many widths apart.
-const APART: f64 = 4.0;
 
 /// The distribution of A − B for independent continuous A and B, by quadrature.
 ///
@@ -35,7 +33,8 @@ pub struct Difference<'a> {
     narrow: Box<dyn Univariate + 'a>,
     outlines: [Vec<f64>; 2],
     turns: OnceLock<Vec<f64>>,
-    table: OnceLock<Option<Box<dyn Univariate>>>,
+    tolerance: f64,
+    table: OnceLock<Option<Table>>,
 }
 
 impl<'a> Difference<'a> {
@@ -69,8 +68,21 @@ impl<'a> Difference<'a> {
             wide,
             narrow,
             turns: OnceLock::new(),
+            tolerance: table::TOLERANCE,
             table: OnceLock::new(),
         })
+    }
+
+    /// The same, with a mode, quantiles and regions that may misplace this much probability, up to 1e-4.
+    ///
+    /// That is far quicker if the two are themselves approximate and not quite smooth, as a
+    /// [`QuantileSpline`](crate::QuantileSpline) is.
+    ///
+    /// # Errors
+    /// Unless `tolerance` is strictly between 0 and 1.
+    pub fn with_tolerance(mut self, tolerance: f64) -> Result<Self, Error> {
+        (self.tolerance, self.table) = (table::tolerance(tolerance)?, OnceLock::new());
+        Ok(self)
     }
 
     /// E[g(Y + `shift`)] for Y the `wide` one (0) or the `narrow` (1), and g a view of the other.
@@ -81,41 +93,33 @@ impl<'a> Difference<'a> {
         expectation(variable, variable.support(), breaks, |y| g(y + shift))
     }
 
-    fn table(&self) -> Option<&dyn Univariate> {
-        self.table.get_or_init(|| self.tabulate()).as_deref()
+    fn table(&self) -> Option<&Table> {
+        self.table.get_or_init(|| self.tabulate()).as_ref()
     }
 
-    fn tabulate(&self) -> Option<Box<dyn Univariate>> {
+    fn tabulate(&self) -> Option<Table> {
         let (wide, narrow) = (self.wide.support(), self.narrow.support());
-        // Other ends would leave cusps elsewhere than at zero.
-        if wide != narrow || wide.lower.is_infinite() && wide.upper.is_finite() {
+        // Other ends would leave more than one cusp.
+        let are_rays = [wide, narrow]
+            .iter()
+            .all(|own| own.lower.is_finite() && own.upper.is_infinite());
+        if !are_rays && (wide != narrow || wide.lower.is_infinite() && wide.upper.is_finite()) {
             return None;
         }
-        let (of_wide, of_narrow) = (table::middle(&self.wide)?, table::middle(&self.narrow)?);
-        let is_smooth = [wide.lower, wide.upper]
+        let operands = [Operand::new(&self.narrow)?, Operand::new(&self.wide)?];
+        let [_, low, middle, high, _] = operands[1].quantiles;
+        let hints = [low, middle, high].map(|x| self.sign * (x - operands[0].quantiles[2]));
+        let cusp = Cusp::new(
+            self.sign * (wide.lower - narrow.lower) + 0.0,
+            [&self.wide, &self.narrow],
+            &[[wide.lower, narrow.lower], [wide.upper, narrow.upper]],
+        );
+        let spikes = operands
             .iter()
-            .all(|&edge| table::avoids(&self.wide, edge) || table::avoids(&self.narrow, edge));
-        let hints = of_wide.map(|x| self.sign * (x - of_narrow[1]));
-        table::checked(self, (!is_smooth).then_some(0.0), &hints, |x| {
-            // The integral runs over whichever is the lower, from its own end.
-            let shift = self.sign * x;
-            let (lower, upper, start) = match shift >= 0.0 {
-                true => (&self.narrow, &self.wide, [of_narrow, of_wide]),
-                false => (&self.wide, &self.narrow, [of_wide, of_narrow]),
-            };
-            let (gap, range) = (
-                shift.abs(),
-                Interval::new(wide.lower, wide.upper - shift.abs()),
-            );
-            let ln_integrand = |y| lower.ln_density(y) + upper.ln_density(y + gap);
-            let peaks = [start[0], start[1].map(|x| x - gap)];
-            let widths = (peaks[0][2] - peaks[0][0]) + (peaks[1][2] - peaks[1][0]);
-            if wide == Interval::REAL && (peaks[0][1] - peaks[1][1]).abs() > APART * widths {
-                return table::ln_integral_around(peaks, ln_integrand);
-            }
-            let hints = [peaks[0][0], peaks[0][1], peaks[1][1], peaks[1][2]];
-            table::ln_integral_over(range, &hints, ln_integrand)
-        })
+            .all(Operand::has_spike)
+            .then_some(Cusp::sharp(0.0));
+        let convolution = Convolution::difference(operands, self.sign);
+        table::checked(self, &convolution, self.tolerance, cusp.or(spikes), &hints)
     }
 
     fn shape(&self) -> Shape<'_, Self> {
@@ -147,8 +151,9 @@ impl Univariate for Difference<'_> {
     }
 
     fn mode(&self) -> Option<f64> {
-        self.table()
-            .map_or_else(|| self.shape().mode(), Univariate::mode)
+        // A peak at a cusp can tie with itself, since each side of it has its own table.
+        let tabulated = self.table().and_then(|table| table.answers.mode());
+        tabulated.or_else(|| self.shape().mode())
     }
 
     fn ln_density(&self, x: f64) -> f64 {
@@ -181,17 +186,14 @@ impl Univariate for Difference<'_> {
     }
 
     fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
-        match table::trusted_at(probability, || self.table()) {
-            Some(table) => table.tail_quantile_unchecked(tail, probability),
-            None => invert_among(self, &self.landmarks(), tail, probability),
-        }
+        self.table()
+            .and_then(|table| table.quantile(self, tail, probability))
+            .unwrap_or_else(|| invert_among(self, &self.landmarks(), tail, probability))
     }
 
     fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
-        match table::trusted_at(level, || self.table()) {
-            Some(table) => table.hdr(level),
-            None => self.shape().hdr(level),
-        }
+        let region = self.table().and_then(|table| table.hdr(self, level));
+        region.map_or_else(|| self.shape().hdr(level), Ok)
     }
 
     fn sample(&self, rng: &mut dyn Rng) -> f64 {

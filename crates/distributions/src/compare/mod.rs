@@ -1,8 +1,10 @@
 //! Independent uncertain numbers, compared by quadrature.
 
+mod convolution;
 mod difference;
 mod effect;
 mod expectation;
+mod interpolated;
 mod ratio;
 mod standing;
 mod table;
@@ -10,6 +12,7 @@ mod table;
 pub use difference::Difference;
 pub use effect::ln_jzs_bayes_factor;
 use expectation::{expectation, resolved};
+pub use interpolated::Interpolated;
 pub use ratio::Ratio;
 pub use standing::{Standing, standings};
 

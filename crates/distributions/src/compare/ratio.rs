@@ -2,10 +2,11 @@ use std::sync::OnceLock;
 
 use rand::Rng;
 
+use super::convolution::{Convolution, Operand};
 use super::expectation::expectation;
+use super::table::{self, Cusp, Table};
 use super::{
-    beyond_floats, combined_landmarks, invert_among, order_probability, outline,
-    require_continuous, table,
+    beyond_floats, combined_landmarks, invert_among, order_probability, outline, require_continuous,
 };
 use crate::error::Error;
 use crate::univariate::shape::Shape;
@@ -31,7 +32,8 @@ pub struct Ratio<'a> {
     denominator: Box<dyn Univariate + 'a>,
     outlines: [Vec<f64>; 2],
     turns: OnceLock<Vec<f64>>,
-    table: OnceLock<Option<Box<dyn Univariate>>>,
+    tolerance: f64,
+    table: OnceLock<Option<Table>>,
 }
 
 impl<'a> Ratio<'a> {
@@ -46,8 +48,21 @@ impl<'a> Ratio<'a> {
             numerator: Box::new(first),
             denominator: Box::new(second),
             turns: OnceLock::new(),
+            tolerance: table::TOLERANCE,
             table: OnceLock::new(),
         })
+    }
+
+    /// The same, with a mode, quantiles and regions that may misplace this much probability, up to 1e-4.
+    ///
+    /// That is far quicker if the two are themselves approximate and not quite smooth, as a
+    /// [`QuantileSpline`](crate::QuantileSpline) is.
+    ///
+    /// # Errors
+    /// Unless `tolerance` is strictly between 0 and 1.
+    pub fn with_tolerance(mut self, tolerance: f64) -> Result<Self, Error> {
+        (self.tolerance, self.table) = (table::tolerance(tolerance)?, OnceLock::new());
+        Ok(self)
     }
 
     /// E[g(Y)] for Y the numerator (0) or the denominator (1), and g a view of the other at
@@ -61,29 +76,32 @@ impl<'a> Ratio<'a> {
         expectation(variable, variable.support(), breaks.collect(), g)
     }
 
-    fn table(&self) -> Option<&dyn Univariate> {
-        self.table.get_or_init(|| self.tabulate()).as_deref()
+    fn table(&self) -> Option<&Table> {
+        self.table.get_or_init(|| self.tabulate()).as_ref()
     }
 
-    fn tabulate(&self) -> Option<Box<dyn Univariate>> {
-        let support = self.numerator.support();
-        if support != self.denominator.support() || support.lower != 0.0 {
-            return None;
-        }
-        let (above, below) = (
-            table::middle(&self.numerator)?,
-            table::middle(&self.denominator)?,
-        );
-        let is_smooth = table::avoids(&self.numerator, support.upper)
-            || table::avoids(&self.denominator, support.upper);
-        let hints = [0, 1, 2].map(|index| above[index] / below[2 - index]);
-        table::checked(self, (!is_smooth).then_some(1.0), &hints, |x| {
-            let range = Interval::new(0.0, support.upper / x.max(1.0));
-            let hints = [below[0], below[1], above[1] / x, above[2] / x];
-            table::ln_integral_over(range, &hints, |y| {
-                y.ln() + self.denominator.ln_density(y) + self.numerator.ln_density(x * y)
-            })
-        })
+    fn tabulate(&self) -> Option<Table> {
+        let (above, below) = (self.numerator.support(), self.denominator.support());
+        // Other ends would leave more than one cusp.
+        let are_rays = [above, below]
+            .iter()
+            .all(|own| own.lower > 0.0 && own.upper.is_infinite());
+        let edges = match above == below && above.lower == 0.0 {
+            true => [above.upper, below.upper],
+            false => are_rays.then_some([above.lower, below.lower])?,
+        };
+        let operands = [
+            Operand::new(&self.denominator)?,
+            Operand::new(&self.numerator)?,
+        ];
+        // Under a vague prior, both quantiles can be below the smallest float.
+        let quantile =
+            |operand: usize, index: usize| operands[operand].quantiles[index].max(1e-100);
+        let hints = [1, 2, 3].map(|index| quantile(1, index) / quantile(0, 4 - index));
+        let both: [&dyn Univariate; 2] = [&self.numerator, &self.denominator];
+        let cusp = Cusp::new(edges[0] / edges[1], both, &[edges]);
+        let convolution = Convolution::ratio(operands);
+        table::checked(self, &convolution, self.tolerance, cusp, &hints)
     }
 
     fn shape(&self) -> Shape<'_, Self> {
@@ -122,8 +140,9 @@ impl Univariate for Ratio<'_> {
     }
 
     fn mode(&self) -> Option<f64> {
-        self.table()
-            .map_or_else(|| self.shape().mode(), Univariate::mode)
+        // A peak at a cusp can tie with itself, since each side of it has its own table.
+        let tabulated = self.table().and_then(|table| table.answers.mode());
+        tabulated.or_else(|| self.shape().mode())
     }
 
     fn ln_density(&self, x: f64) -> f64 {
@@ -165,17 +184,14 @@ impl Univariate for Ratio<'_> {
     }
 
     fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
-        match table::trusted_at(probability, || self.table()) {
-            Some(table) => table.tail_quantile_unchecked(tail, probability),
-            None => invert_among(self, &self.landmarks(), tail, probability),
-        }
+        self.table()
+            .and_then(|table| table.quantile(self, tail, probability))
+            .unwrap_or_else(|| invert_among(self, &self.landmarks(), tail, probability))
     }
 
     fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
-        match table::trusted_at(level, || self.table()) {
-            Some(table) => table.hdr(level),
-            None => self.shape().hdr(level),
-        }
+        let region = self.table().and_then(|table| table.hdr(self, level));
+        region.map_or_else(|| self.shape().hdr(level), Ok)
     }
 
     fn sample(&self, rng: &mut dyn Rng) -> f64 {

@@ -1,96 +1,146 @@
 //! A table of a difference or a ratio. Searches for a mode or a quantile try hundreds of points, and
 //! each would be an adaptive integral; the table needs a hundred plain ones.
 
+use super::convolution::Convolution;
+use crate::check::parameter;
 use crate::error::Result;
 use crate::mixture::Mixture;
-use crate::numeric::special::ln_sum_exp;
-use crate::tabulated::{Tabulated, ln_integral};
-use crate::univariate::{Interval, Univariate};
+use crate::tabulated::Tabulated;
+use crate::univariate::{Interval, Tail, Univariate};
 
-/// A table that misplaces more probability than this is not used.
-const TOLERANCE: f64 = 2e-10;
+/// By default, a table that misplaces more probability than this is not used.
+pub(super) const TOLERANCE: f64 = 2e-10;
 
-/// A table's own estimate of its error is that of a far coarser one, so it may be this large.
-const ROUGH: f64 = 3e-9;
+/// Beyond this tail, a table's absolute error could be a large relative one.
+const TRUSTED: f64 = 1e-3;
 
-/// Beyond these tails, a table's absolute error would be a large relative one.
-const TRUSTED: std::ops::RangeInclusive<f64> = 1e-3..=1.0 - 1e-3;
-
-/// The table, if it can answer for `probability`. Otherwise it is not even built.
-pub(super) fn trusted_at<'a>(
-    probability: f64,
-    table: impl FnOnce() -> Option<&'a dyn Univariate>,
-) -> Option<&'a dyn Univariate> {
-    TRUSTED.contains(&probability).then(table).flatten()
+/// A table, and the probability that it may misplace.
+#[derive(Debug)]
+pub(super) struct Table {
+    pub(super) answers: Box<dyn Univariate>,
+    tolerance: f64,
 }
 
-/// Whether the density dies away long before `edge`, so that the edge leaves no cusp.
-pub(super) fn avoids(distribution: &dyn Univariate, edge: f64) -> bool {
+/// A tolerance that a caller has given, kept to what tables can meet and what is of any use.
+pub(super) fn tolerance(given: f64) -> Result<f64> {
+    Ok(parameter("tolerance", given)
+        .fraction()?
+        .clamp(TOLERANCE, 1e-4))
+}
+
+impl Table {
+    /// Whether a far tail is relatively as accurate as a near one.
+    fn agrees(&self, exact: &dyn Univariate, tail: Tail, x: f64) -> bool {
+        let (own, truth) = (self.answers.tail(tail, x), exact.tail(tail, x));
+        (own - truth).abs() <= self.tolerance / TRUSTED * truth
+    }
+
+    /// `None` in a far tail in which the table is off.
+    pub(super) fn quantile(
+        &self,
+        exact: &dyn Univariate,
+        tail: Tail,
+        probability: f64,
+    ) -> Option<f64> {
+        let x = self.answers.tail_quantile_unchecked(tail, probability);
+        (probability >= TRUSTED || x.is_finite() && self.agrees(exact, tail, x)).then_some(x)
+    }
+
+    /// The same for a region, or if the `level` is not one.
+    pub(super) fn hdr(&self, exact: &dyn Univariate, level: f64) -> Option<Vec<Interval>> {
+        let region = self.answers.hdr(level).ok().filter(|_| level >= TRUSTED)?;
+        let ends = [
+            (Tail::Lower, region.first()?.lower),
+            (Tail::Upper, region.last()?.upper),
+        ];
+        let is_close = |&(tail, x): &(Tail, f64)| {
+            let error = self.answers.tail(tail, x) - exact.tail(tail, x);
+            error.abs() <= self.tolerance / TRUSTED * (1.0 - level)
+        };
+        (level <= 1.0 - TRUSTED || ends.iter().all(is_close)).then_some(region)
+    }
+}
+
+/// The chance that a value is nearly at `edge`. Two that can both be there make a cusp.
+fn chance_near(distribution: &dyn Univariate, edge: f64) -> f64 {
     let near = edge + 0.05 * (distribution.median() - edge);
-    edge.is_infinite() || distribution.cdf(near).min(distribution.survival(near)) < 1e-13
+    match edge.is_finite() {
+        true => distribution.cdf(near).min(distribution.survival(near)),
+        false => 0.0,
+    }
 }
 
-/// ln of the integral over `range`, which has a finite lower end or none.
-pub(super) fn ln_integral_over(
-    range: Interval,
-    hints: &[f64],
-    ln_integrand: impl Fn(f64) -> f64,
-) -> Result<f64> {
-    let (low, width) = (range.lower, range.width());
-    if width <= 0.0 {
-        return Ok(f64::NEG_INFINITY);
-    }
-    // A point can round on to an integrable pole.
-    let height = |x: f64| {
-        Some(ln_integrand(x))
-            .filter(|height| height.is_finite())
-            .unwrap_or(f64::NEG_INFINITY)
-    };
-    if low.is_infinite() {
-        return ln_integral(&|x| Ok(height(x)), hints);
-    }
-    let inside = hints
-        .iter()
-        .map(|x| x - low)
-        .filter(|&distance| 0.0 < distance && distance < width);
-    let mut hints =
-        Vec::from_iter(inside.map(|distance| (distance / (1.0 - distance / width)).ln()));
-    if hints.is_empty() {
-        hints.push(width.min(1.0).ln());
-    }
-    ln_integral(
-        &|u| {
-            let open = u.exp();
-            let left = (1.0 + open / width).recip();
-            Ok(height(low + open * left) + u + 2.0 * left.ln())
-        },
-        &hints,
-    )
+/// A point at which the density is not smooth, because two edges or two spikes meet there.
+#[derive(Clone, Copy)]
+pub(super) struct Cusp {
+    at: f64,
+    /// Whether so little is near the edges that one table may pass over it.
+    is_faint: bool,
 }
 
-/// The same over the whole line, for an integrand with two narrow peaks far apart. Each is given as
-/// three points across it. One rule for both would need a fine step all the way between them.
-pub(super) fn ln_integral_around(
-    peaks: [[f64; 3]; 2],
-    ln_integrand: impl Fn(f64) -> f64,
-) -> Result<f64> {
-    let middle = peaks[0][1].midpoint(peaks[1][1]);
-    let [first, second] = peaks.map(|peak| {
-        let sign = (peak[1] - middle).signum();
-        let hints = peak.map(|x| sign * (x - middle));
-        ln_integral_over(Interval::POSITIVE, &hints, |distance| {
-            ln_integrand(middle + sign * distance)
-        })
-    });
-    Ok(ln_sum_exp([first?, second?]))
+impl Cusp {
+    pub(super) fn sharp(at: f64) -> Self {
+        Self {
+            at,
+            is_faint: false,
+        }
+    }
+
+    /// Each of the `edges` is one of the first operand's and the one of the second's that it meets.
+    pub(super) fn new(at: f64, operands: [&dyn Univariate; 2], edges: &[[f64; 2]]) -> Option<Self> {
+        let both = |[first, second]: &[f64; 2]| {
+            chance_near(operands[0], *first) * chance_near(operands[1], *second)
+        };
+        let is_faint = edges.iter().all(|edges| both(edges) < 1e-14);
+        let has_edge = edges.iter().any(|edges| edges[0].is_finite());
+        has_edge.then_some(Self { at, is_faint })
+    }
 }
 
-/// A table of `exact` on each side of its `cusp`, if it has one. `None` unless they agree.
+/// How hard one attempt at a table tries.
+#[derive(Clone, Copy)]
+struct Effort {
+    cusp: Option<f64>,
+    /// The relative change at which the quadrature of a density has settled.
+    change: f64,
+    /// What the table may state as its error. That is the error of a far coarser one.
+    doubt: f64,
+}
+
+/// A table of `exact`, or `None` if none agrees with it. The first attempt is quick, and the second cautious.
 pub(super) fn checked(
     exact: &dyn Univariate,
-    cusp: Option<f64>,
+    convolution: &Convolution<'_>,
+    tolerance: f64,
+    cusp: Option<Cusp>,
     hints: &[f64],
-    ln_density: impl Fn(f64) -> Result<f64>,
+) -> Option<Table> {
+    let quick = Effort {
+        cusp: cusp.filter(|cusp| !cusp.is_faint).map(|cusp| cusp.at),
+        change: (3.0 * tolerance).max(3e-6),
+        doubt: (15.0 * tolerance).min(tolerance.max(1e-6)),
+    };
+    let cautious = Effort {
+        cusp: cusp.map(|cusp| cusp.at),
+        change: (0.3 * tolerance).max(1e-9),
+        doubt: 0.3 * quick.doubt,
+    };
+    let attempt = |effort| attempt(exact, convolution, tolerance, effort, hints);
+    let answers = attempt(quick).or_else(|| attempt(cautious))?;
+    Some(Table { answers, tolerance })
+}
+
+/// A table on each side of the cusp, if there is one.
+fn attempt(
+    exact: &dyn Univariate,
+    convolution: &Convolution<'_>,
+    tolerance: f64,
+    Effort {
+        cusp,
+        change,
+        doubt,
+    }: Effort,
+    hints: &[f64],
 ) -> Option<Box<dyn Univariate>> {
     let support = exact.support();
     let sides = match cusp {
@@ -120,8 +170,11 @@ pub(super) fn checked(
                 .chain(reflected)
                 .filter(|&x| side.lower < x && x < side.upper),
         );
-        let table = Tabulated::within(ROUGH / mass.max(1e-4), side, &hints, &ln_density).ok()?;
-        if (table.ln_integral().exp() - mass).abs() > TOLERANCE {
+        let depth = (3.0 + (mass / tolerance).ln()).max(12.0);
+        let doubt = (doubt / mass.max(1e-4)).min(0.01);
+        let ln_density = |x| convolution.ln_density(x, change);
+        let table = Tabulated::to_depth(depth, doubt, side, &hints, &ln_density).ok()?;
+        if (table.ln_integral().exp() - mass).abs() > tolerance {
             return None;
         }
         tables.push((mass, table));
@@ -130,11 +183,8 @@ pub(super) fn checked(
         1 if cusp.is_none() => Box::new(tables.pop()?.1),
         _ => Box::new(Mixture::new(tables).ok()?),
     };
-    ((table.cdf(hints[0]) - exact.cdf(hints[0])).abs() <= TOLERANCE).then_some(table)
-}
-
-/// The points between which a distribution has most of its mass.
-pub(super) fn middle(distribution: &dyn Univariate) -> Option<[f64; 3]> {
-    let bulk = distribution.interval(0.7).ok()?;
-    Some([bulk.lower, distribution.median(), bulk.upper])
+    // Beside a cusp, a hint can be nearer to it than the exact integral resolves.
+    let is_resolved = |x: &&f64| x.is_finite() && x.abs() > 1e-200;
+    let probe = hints.iter().find(is_resolved).map_or(hints[0], |x| *x);
+    ((table.cdf(probe) - exact.cdf(probe)).abs() <= tolerance).then_some(table)
 }

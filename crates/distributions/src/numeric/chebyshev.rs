@@ -50,6 +50,25 @@ impl Series {
         self.at_each([x])[0]
     }
 
+    /// The same in powers, which are quicker. They lose digits unless the [`error`](Self::error) is small.
+    pub(crate) fn polynomial(&self) -> Polynomial {
+        // This is Clenshaw's recurrence, on polynomials instead of numbers.
+        let (mut last, mut before) = ([0.0; ORDER], [0.0; ORDER]);
+        for (degree, coefficient) in self.coefficients.iter().enumerate().rev() {
+            let factor = if degree == 0 { 1.0 } else { 2.0 };
+            let next = from_fn(|power| match power {
+                0 => coefficient - before[0],
+                _ => factor * last[power - 1] - before[power],
+            });
+            (last, before) = (next, last);
+        }
+        Polynomial {
+            middle: self.low.midpoint(self.high),
+            stretch: 2.0 / (self.high - self.low),
+            coefficients: last,
+        }
+    }
+
     /// Clenshaw's recurrence, on several points at once so that none waits for its last step.
     pub(crate) fn at_each<const N: usize>(&self, points: [f64; N]) -> [f64; N] {
         let (middle, stretch) = (self.low.midpoint(self.high), 4.0 / (self.high - self.low));
@@ -61,5 +80,26 @@ impl Series {
             }
         }
         from_fn(|i| self.coefficients[0] - before[i] + 0.5 * doubled[i] * last[i])
+    }
+}
+
+/// A [`Series`] in powers of the distance from its middle.
+#[derive(Clone, Debug)]
+pub(crate) struct Polynomial {
+    middle: f64,
+    stretch: f64,
+    coefficients: [f64; ORDER],
+}
+
+impl Polynomial {
+    /// Four sums in the fourth power run side by side, so that none waits long for its last step.
+    #[inline]
+    pub(crate) fn at(&self, x: f64) -> f64 {
+        let t = (x - self.middle) * self.stretch;
+        let (square, mut sums) = (t * t, [0.0; 4]);
+        for four in self.coefficients.chunks_exact(4).rev() {
+            sums = from_fn(|i| sums[i] * (square * square) + four[i]);
+        }
+        (sums[0] + t * sums[1]) + square * (sums[2] + t * sums[3])
     }
 }

@@ -151,3 +151,34 @@ pub(crate) fn ln_sum_exp(terms: impl IntoIterator<Item = f64>) -> f64 {
         }
     })
 }
+
+/// A sum of weighted exponentials, as a multiple of the largest exponential so far.
+#[derive(Clone, Copy)]
+pub(crate) struct ScaledSum {
+    ln_unit: f64,
+    total: f64,
+}
+
+impl ScaledSum {
+    pub(crate) const ZERO: Self = Self {
+        ln_unit: f64::NEG_INFINITY,
+        total: 0.0,
+    };
+
+    pub(crate) fn add(&mut self, weight: f64, exponent: f64) {
+        if exponent > self.ln_unit {
+            self.total = weight + self.total * (self.ln_unit - exponent).exp();
+            self.ln_unit = exponent;
+        } else if exponent.is_finite() {
+            self.total += weight * (exponent - self.ln_unit).exp();
+        }
+    }
+
+    pub(crate) fn largest_exponent(self) -> f64 {
+        self.ln_unit
+    }
+
+    pub(crate) fn ln(self) -> f64 {
+        self.ln_unit + self.total.ln()
+    }
+}

@@ -36,9 +36,10 @@ pub(super) fn fit(
     ln_density: &dyn Fn(f64) -> Result<f64>,
     hints: &[f64],
     tolerance: f64,
+    depth: f64,
 ) -> Result<Fit> {
     let mut survey = Survey::new(ln_density, hints)?;
-    let ends = [survey.end(-1.0)?, survey.end(1.0)?];
+    let ends = [survey.end(-1.0, depth)?, survey.end(1.0, depth)?];
     let stretch = survey.stretch();
     let [low, high] = ends.map(|u| stretch.t(u));
     if !(low < high && (high - low).is_finite()) {
@@ -60,11 +61,9 @@ pub(super) fn fit(
         Ok(Panel::new(low, high, &values, &witnesses))
     };
 
-    let mut panels = if high - low > 5.0 && low < 0.0 && high > 0.0 {
-        vec![panel(low, 0.0)?, panel(0.0, high)?]
-    } else {
-        vec![panel(low, high)?]
-    };
+    let breaks = first_breaks(low, high, tolerance);
+    let panels = breaks.windows(2).map(|ends| panel(ends[0], ends[1]));
+    let mut panels = panels.collect::<Result<Vec<_>>>()?;
     for _ in 0..MOST_SPLITS {
         let mass: f64 = panels.iter().map(|panel| panel.mass).sum();
         let open = panels.iter().enumerate().filter(|(_, p)| !p.is_final);
@@ -86,6 +85,21 @@ pub(super) fn fit(
         ln_top: top + stretch.ln_slope(0.0),
         panels,
     })
+}
+
+/// The ends of the first panels. A panel that has to be split wastes its values, so a fine `tolerance`
+/// starts from those that it would come to, which are longer far out.
+fn first_breaks(low: f64, high: f64, tolerance: f64) -> Vec<f64> {
+    let inner: &[f64] = match tolerance < 5e-8 {
+        true => &[-18.0, -5.0, -1.5, 0.0, 1.5, 5.0, 18.0],
+        false if high - low > 5.0 => &[0.0],
+        false => &[],
+    };
+    let inner = inner
+        .iter()
+        .copied()
+        .filter(|t| low < 1.7 * t && 1.7 * t < high && low < *t && *t < high);
+    [low].into_iter().chain(inner).chain([high]).collect()
 }
 
 impl Panel {

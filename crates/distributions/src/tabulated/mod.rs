@@ -3,12 +3,12 @@
 mod answers;
 pub(crate) mod axis;
 mod fit;
+mod lattice;
 mod survey;
 
 use std::sync::{LazyLock, OnceLock};
 
 use axis::{Opening, Stretch};
-pub(crate) use survey::ln_integral;
 
 use crate::check::{parameter, shown};
 use crate::error::{Error, ErrorKind, Result};
@@ -95,12 +95,23 @@ impl Tabulated {
         hints: &[f64],
         ln_density: impl Fn(f64) -> Result<f64>,
     ) -> Result<Self> {
+        Self::to_depth(survey::DEPTH, tolerance, support, hints, &ln_density)
+    }
+
+    /// The same, with tails that are extrapolated once their logarithm is below −`depth`.
+    pub(crate) fn to_depth(
+        depth: f64,
+        tolerance: f64,
+        support: Interval,
+        hints: &[f64],
+        ln_density: &dyn Fn(f64) -> Result<f64>,
+    ) -> Result<Self> {
         parameter("tolerance", tolerance).fraction()?;
         let opening = Opening::of(support)?;
         let opened = hints.iter().map(|&x| opening.open(x));
         let hints: Vec<f64> = opened.filter(|u| u.abs() < 1e140).collect();
         let ln_density = |u| opened_ln_density(opening, &ln_density, u);
-        let fit = fit::fit(&ln_density, &hints, tolerance)?;
+        let fit = fit::fit(&ln_density, &hints, tolerance, depth)?;
 
         let mut cells = Vec::new();
         for (index, panel) in fit.panels.iter().enumerate() {

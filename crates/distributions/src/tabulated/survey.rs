@@ -3,8 +3,8 @@
 use super::axis::Stretch;
 use crate::error::{Error, ErrorKind, Result};
 
-/// The mass ends where its logarithm has fallen this far.
-const DEPTH: f64 = 36.0;
+/// By default, the mass ends where its logarithm has fallen this far.
+pub(super) const DEPTH: f64 = 36.0;
 
 /// No proper density that floats can describe reaches further.
 const FURTHEST: f64 = 1e150;
@@ -132,23 +132,23 @@ impl<'a> Survey<'a> {
         widths.reduce(f64::min).unwrap_or(f64::INFINITY)
     }
 
-    /// A point on the side `sign` just beyond all the mass.
-    pub(super) fn end(&mut self, sign: f64) -> Result<f64> {
+    /// A point on the side `sign` beyond which the logarithm of the mass is below −`depth`.
+    pub(super) fn end(&mut self, sign: f64, depth: f64) -> Result<f64> {
         for round in 0..PATIENCE {
             let (at, width) = (self.top().0, self.width());
             // A long tail holds more than its height suggests.
             let held =
                 |(distance, drop): (f64, f64)| (distance, drop - (distance / width).max(1.0).ln());
             let side: Vec<_> = self.side(sign).map(held).collect();
-            let last = side.iter().rposition(|point| point.1 < DEPTH);
+            let last = side.iter().rposition(|point| point.1 < depth);
             let (near, high) = last.map_or((0.0, 0.0), |index| side[index]);
-            let target = 1.15 * DEPTH;
+            let target = 1.15 * depth;
             let distance = match side.get(last.map_or(0, |index| index + 1)) {
-                Some(&(far, low)) if low < 1.8 * DEPTH => return Ok(at + sign * far),
+                Some(&(far, low)) if low < 1.8 * depth => return Ok(at + sign * far),
                 Some(&(far, _)) if far - near <= 1e-13 * far.max(at.abs()) => {
                     let failure = self.failures.iter().find(|(u, _)| sign * (u - at) == far);
                     return match failure {
-                        Some((_, error)) if high < 0.7 * DEPTH => Err(error.clone()),
+                        Some((_, error)) if high < 0.7 * depth => Err(error.clone()),
                         _ => Ok(at + sign * near),
                     };
                 }
@@ -178,7 +178,7 @@ impl<'a> Survey<'a> {
 }
 
 /// ln of an integral alone, which the trapezoid rule gives from fewer points than a table needs.
-pub(crate) fn ln_integral(ln_density: &dyn Fn(f64) -> Result<f64>, hints: &[f64]) -> Result<f64> {
+pub(super) fn ln_integral(ln_density: &dyn Fn(f64) -> Result<f64>, hints: &[f64]) -> Result<f64> {
     // Floats are too coarse at this depth to find a peak by, and the integral is nothing.
     const NOTHING: f64 = -1e7;
     let is_zero = |&u: &f64| ln_density(u).is_ok_and(|height| height == f64::NEG_INFINITY);
@@ -189,7 +189,7 @@ pub(crate) fn ln_integral(ln_density: &dyn Fn(f64) -> Result<f64>, hints: &[f64]
     if survey.top().1 < NOTHING {
         return Ok(survey.top().1);
     }
-    let ends = [survey.end(-1.0)?, survey.end(1.0)?];
+    let ends = [survey.end(-1.0, DEPTH)?, survey.end(1.0, DEPTH)?];
     let (stretch, top) = (survey.stretch(), survey.top().1);
     let [low, high] = ends.map(|u| stretch.t(u));
     // The survey can miss a peak at a cliff's edge, so the sum does not rely on its top.

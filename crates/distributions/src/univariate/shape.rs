@@ -56,11 +56,7 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
 
     /// Finds the turns by trying `steps` points from each landmark to the next.
     pub(crate) fn scan(distribution: &'a D, steps: u32) -> Self {
-        Self::scan_between(distribution, distribution.landmarks(), steps)
-    }
-
-    /// The same with other `marks`, between which the density has no narrow feature either.
-    pub(crate) fn scan_between(distribution: &'a D, mut marks: Vec<f64>, steps: u32) -> Self {
+        let mut marks = distribution.landmarks();
         let lattice = lattice(distribution);
         let support = distribution.support();
         marks.extend([support.lower, support.upper]);

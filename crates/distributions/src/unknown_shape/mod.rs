@@ -13,7 +13,7 @@ use crate::continuous::Gamma;
 use crate::data::Lifetime;
 use crate::error::{Error, ErrorKind, Result};
 use crate::families::{GammaGamma, GammaWeibull};
-use crate::numeric::special::{gammaincinv, ln_beta, ln_gamma, ln_gamma_excess, ln_sum_exp};
+use crate::numeric::special::{gammaincinv, ln_beta, ln_gamma, ln_gamma_excess};
 use crate::predictive::{how_many, only_one};
 use crate::stats::{RateStats, SufficientStats, check_weight};
 use crate::tabulated::Tabulated;
@@ -190,11 +190,14 @@ impl UnknownShape {
             let (count, power) = form(shape);
             (given.ln_exposure + (count / given.count).ln()) / power
         };
-        let table = self.tabulate(typical, |shape, given, ln_x| {
+        let table = self.tabulate(typical, |shape, given| {
             let ((a, power), b) = (form(shape), given.count);
-            let ln_odds = power * ln_x - given.ln_exposure;
-            let falls = a * ln_sum_exp([0.0, -ln_odds]) + b * ln_sum_exp([0.0, ln_odds]);
-            power.ln() - falls - ln_beta(a, b)
+            let constant = power.ln() - ln_beta(a, b);
+            move |ln_x: f64| {
+                let ln_odds = power * ln_x - given.ln_exposure;
+                let straight = a * (-ln_odds).max(0.0) + b * ln_odds.max(0.0);
+                constant - straight - (a + b) * (-ln_odds.abs()).exp().ln_1p()
+            }
         })?;
         Ok(table.onto(Interval::POSITIVE)?.with_moments(None, None))
     }
@@ -206,7 +209,7 @@ impl UnknownShape {
         }
         let ln_posterior = self.sample.ln_posterior(shape);
         let given = self.sample.conditional(shape, ln_posterior);
-        ln_posterior - self.shape.ln_integral() + given.ln_density(ln_rate)
+        ln_posterior - self.shape.ln_integral() + given.ln_density()(ln_rate)
     }
 
     /// The rate's Gamma posterior if the data's `shape` were known, as that Gamma's shape and the
@@ -236,38 +239,34 @@ impl UnknownShape {
             let (shift, slope) = line(shape);
             shift + slope * (given.count.ln() - given.ln_exposure)
         };
-        self.tabulate(typical, |shape, given, y| {
-            let (shift, slope) = line(shape);
-            given.ln_density((y - shift) / slope) - slope.abs().ln()
+        self.tabulate(typical, |shape, given| {
+            let ((shift, slope), of_ln_rate) = (line(shape), given.ln_density());
+            let ln_slope = slope.abs().ln();
+            move |y: f64| of_ln_rate((y - shift) / slope) - ln_slope
         })
     }
 
-    fn tabulate(
+    /// The posterior of a quantity, from its `typical` value and its log density at each shape.
+    fn tabulate<F: Fn(f64) -> f64>(
         &self,
         typical: impl Fn(f64, Conditional) -> f64,
-        ln_density: impl Fn(f64, Conditional, f64) -> f64,
+        ln_density: impl Fn(f64, Conditional) -> F,
     ) -> Result<Tabulated> {
         let given = |shape| {
             let ln_posterior = self.shape.ln_density(shape) + self.shape.ln_integral();
             self.sample.conditional(shape, ln_posterior)
         };
-        let shapes = self.shape.landmarks();
-        let guides: Vec<_> = shapes.iter().map(|&k| (k, typical(k, given(k)))).collect();
         let middle = self.shape.interval(0.5)?;
         let hints = [middle.lower, self.shape.median(), middle.upper].map(|k| typical(k, given(k)));
         // Beyond its table, the shape's density falls far more slowly than the true one. A huge
         // shape pins a Gamma's mean to the data's, so out there it would put a spike at that value.
         let largest = self.shape.tail_quantile(Tail::Upper, 1e-14)?;
+        let ln_mean = self.shape.ln_expectations(1e-11, |shape| {
+            let shape = shape.min(largest);
+            ln_density(shape, given(shape))
+        });
         Tabulated::within(1e-9, Interval::REAL, &hints, |y| {
-            // The shapes at which y is typical, where a quantity that moves fast has its mass.
-            let crossings = guides
-                .windows(2)
-                .filter(|pair| (pair[0].1 < y) != (pair[1].1 < y));
-            let shapes: Vec<f64> = crossings.flat_map(|pair| [pair[0].0, pair[1].0]).collect();
-            self.shape.ln_expectation(&shapes, |shape| {
-                let shape = shape.min(largest);
-                Ok(ln_density(shape, given(shape), y))
-            })
+            Ok(ln_mean(&|at_shape| at_shape(y)))
         })
     }
 }
@@ -289,9 +288,12 @@ impl UnknownShape {
 
 impl Conditional {
     /// Of the rate's logarithm.
-    fn ln_density(self, ln_rate: f64) -> f64 {
-        let step = ln_rate + self.ln_exposure - self.count.ln();
-        -self.count * (step.exp_m1() - step) - ln_gamma_excess(self.count)
+    fn ln_density(self) -> impl Fn(f64) -> f64 {
+        let (ln_count, ln_peak) = (self.count.ln(), -ln_gamma_excess(self.count));
+        move |ln_rate| {
+            let step = ln_rate + self.ln_exposure - ln_count;
+            ln_peak - self.count * (step.exp_m1() - step)
+        }
     }
 }
 

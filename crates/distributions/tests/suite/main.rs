@@ -8,6 +8,7 @@ mod distribution_laws;
 mod extremes;
 mod frozen;
 mod hard_cases;
+mod interpolated;
 mod misfit;
 mod mixed;
 mod model_laws;
