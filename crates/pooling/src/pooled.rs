@@ -217,7 +217,7 @@ impl Pooled {
     /// Each group's chance of being the best, and its expected loss, where the `best` values are the
     /// highest or the lowest.
     ///
-    /// They are averages over a fixed lattice of populations, and good to about 0.002.
+    /// They are averages over a fixed set of weighted populations, and good to about 0.002.
     ///
     /// # Errors
     /// If a group is too narrow or too wide for floats.

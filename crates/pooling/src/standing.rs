@@ -1,7 +1,9 @@
 //! Which group is the best. Given the population the groups are independent, so their race is run
-//! at each population of a lattice.
+//! at each population of a quadrature rule.
 
-use conjugate_distributions::{Standing, Tail};
+use std::f64::consts::TAU;
+
+use conjugate_distributions::{Normal, Standing, Tail, Univariate};
 
 use crate::{Answer, Result};
 
@@ -12,23 +14,47 @@ const SLIVER: f64 = 1e-5;
 const ROUGHNESS: f64 = 0.004;
 const DEEPEST: u32 = 50;
 
-/// Many groups pin the population down, and so need few populations.
-fn lattice(groups: usize) -> impl ExactSizeIterator<Item = [f64; 3]> {
-    let count = (20_000 / groups).clamp(13, 987);
-    (0..count).map(move |index| {
-        let from_middle = index as f64 - 0.5 * (count - 1) as f64;
-        let turned = |step: f64| {
-            (0.5 + from_middle * step)
-                .rem_euclid(1.0)
-                .clamp(1e-4, 1.0 - 1e-4)
-        };
-        let (golden, silver) = (0.5 * 5f64.sqrt() - 0.5, 2f64.sqrt() - 1.0);
-        [
-            (index as f64 + 0.5) / count as f64,
-            turned(golden),
-            turned(silver),
-        ]
-    })
+/// Rules for two standard normal scores, as rings of points: each one's weight, half its squared radius
+/// and its count. The radii are those of Gauss–Laguerre quadrature.
+const RINGS: [&[(f64, f64, u32)]; 3] = [
+    &[(1.0, 1.0, 3)],
+    &[(0.853_553, 0.585_786, 4), (0.146_447, 3.414_214, 4)],
+    &[
+        (0.711_093, 0.415_775, 4),
+        (0.278_518, 2.294_280, 4),
+        (0.010_389, 6.289_945, 4),
+    ],
+];
+
+/// Weighted quantiles of the spread, the mean and σ.
+///
+/// The race depends most on the spread, which gets the trapezoid rule in its normal score. Many groups
+/// pin the population down, and so need few populations.
+fn populations(groups: usize) -> Result<Vec<(f64, [f64; 3])>> {
+    /// Each ring is turned this much further than the last, so that their errors cancel.
+    const GOLDEN: f64 = 0.618_033_988_749_895;
+    let (step, steps, rings) = match groups {
+        0..=5 => (0.18, 21, RINGS[2]),
+        6..=15 => (0.4, 9, RINGS[2]),
+        16..=50 => (0.5, 7, RINGS[1]),
+        51..=999 => (0.9, 3, RINGS[0]),
+        _ => (1.2, 2, RINGS[0]),
+    };
+    let (normal, mut populations, mut turned) = (Normal::new(0.0, 1.0)?, Vec::new(), 0.0);
+    for score in (-steps..=steps).map(|index| step * f64::from(index)) {
+        for &(weight, half_square, count) in rings {
+            let (radius, share) = ((2.0 * half_square).sqrt(), f64::from(count).recip());
+            turned += GOLDEN / rings.len() as f64;
+            for point in 0..count {
+                let (sin, cos) = (TAU * share * (turned + f64::from(point))).sin_cos();
+                let quantiles = [score, radius * cos, radius * sin].map(|own| normal.cdf(own));
+                populations.push((weight * share * normal.density(score), quantiles));
+            }
+        }
+    }
+    let total: f64 = populations.iter().map(|own| own.0).sum();
+    populations.iter_mut().for_each(|own| own.0 /= total);
+    Ok(populations)
 }
 
 pub(crate) fn all(
@@ -40,8 +66,7 @@ pub(crate) fn all(
     standings
         .iter_mut()
         .for_each(|one| one.expected_loss = Some(0.0));
-    let share = (lattice(groups).len() as f64).recip();
-    for quantiles in lattice(groups) {
+    for (share, quantiles) in populations(groups)? {
         for (total, (chance, loss)) in standings.iter_mut().zip(race(&given(quantiles)?, best)) {
             total.probability_best += share * chance;
             total.expected_loss = total

@@ -302,13 +302,7 @@ impl<L: Law> Fitted for Counts<L> {
     }
 
     fn given(&self, [of_spread, of_mean, _]: [f64; 3]) -> Result<Vec<Answer>> {
-        let mut below = 0.0;
-        let passing = self.mixed.iter().find(|(weight, ..)| {
-            below += weight;
-            below >= of_spread
-        });
-        let slice = passing.map_or(self.heaviest(), |(.., slice)| slice);
-        let population = L::population(slice.mean.quantile(of_mean)?, slice.strength);
+        let population = self.population_at(of_spread, of_mean)?;
         self.groups
             .iter()
             .map(|&data| population.updated(data).distribution())

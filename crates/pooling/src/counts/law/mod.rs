@@ -1,10 +1,13 @@
 //! What proportions and rates have in common, on the scale of their link.
 
+mod densities;
+
 use std::fmt::Debug;
 
 use conjugate_distributions::{
     AnyBelief, AnyPair, AnyStats, Gamma, Hyperprior, Interval, Link, Tabulated, Univariate,
 };
+pub(crate) use densities::Densities;
 
 use crate::{Answer, PopulationPrior, Result};
 
@@ -95,6 +98,13 @@ pub(crate) type Likelihood<'a> = Box<dyn Fn(f64) -> Box<dyn Fn(f64) -> f64 + 'a>
 
 /// x ln x − x − ln Γ(x), without its cancellation: the peak log density of the logarithm of a Gamma.
 pub(super) fn ln_gamma_peak(shape: f64) -> f64 {
+    // From here on, four terms of Stirling's series are exact to rounding.
+    if (24.0..1e300).contains(&shape) {
+        let (inverse, square) = (shape.recip(), (shape * shape).recip());
+        let series =
+            1.0 / 12.0 - square * (1.0 / 360.0 - square * (1.0 / 1260.0 - square / 1680.0));
+        return 0.5 * (shape / std::f64::consts::TAU).ln() - inverse * series;
+    }
     Gamma::new(shape, shape).map_or(f64::NEG_INFINITY, |gamma| gamma.ln_density(1.0))
 }
 
