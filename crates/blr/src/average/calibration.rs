@@ -1,12 +1,13 @@
 //! Calibration in reverse: from a measured y to the x behind it.
 
-use conjugate_distributions::{Interval, Tail, Univariate};
+use std::sync::OnceLock;
 
-use super::{Average, Point};
+use conjugate_distributions::{Interval, Normal, Tail, Univariate};
+
+use super::{Average, Member, Point};
 use crate::error::{Result, finite};
 use crate::marginal::reach;
 use crate::posterior::Posterior;
-use crate::search::bisect;
 
 /// The x that explains a measured y. Made by [`Posterior::invert`] or [`Calibration::invert`].
 #[derive(Clone, Debug, PartialEq)]
@@ -107,7 +108,7 @@ pub struct Limits {
 }
 
 /// The prediction at one x.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Station {
     x: f64,
     mean: f64,
@@ -115,6 +116,7 @@ struct Station {
     /// between the two, and is seldom needed.
     inner: Interval,
     outer: Interval,
+    interval: OnceLock<Option<Interval>>,
 }
 
 impl Average {
@@ -140,8 +142,8 @@ impl Average {
 
         // Two solutions may fall between neighbouring points, but the curve then turns between them.
         let nudge = |x: f64| 1e-6 * (half_range + (x - middle).abs());
-        let rises = |x: f64| calibration.mean(x + nudge(x)) > calibration.mean(x - nudge(x));
-        let turns = crossings(stations.iter().map(|at| (at.x, rises(at.x))), rises);
+        let rise = |x: f64| calibration.mean(x + nudge(x)) - calibration.mean(x - nudge(x));
+        let turns = crossings(stations.iter().map(|at| (at.x, rise(at.x) > 0.0)), rise);
         stations.extend(turns.into_iter().filter_map(|x| calibration.station(x)));
         stations.sort_by(|a, b| a.x.total_cmp(&b.x));
         calibration.stations = stations;
@@ -158,7 +160,7 @@ impl Calibration {
     pub fn invert(&self, y: f64) -> Result<Inversion> {
         let (y, basis) = (finite("y", y)?, self.average.basis());
         let above = self.stations.iter().map(|at| (at.x, at.mean > y));
-        let solutions = crossings(above, |x| self.mean(x) > y);
+        let solutions = crossings(above, |x| self.mean(x) - y);
 
         // A narrow piece of the region may fall between two stations, but it holds a solution.
         let mut marks: Vec<_> = self
@@ -173,7 +175,7 @@ impl Calibration {
                 [(x, true)],
             );
         }
-        let inside = |x: f64| self.station(x).is_some_and(|at| self.explains(&at, y));
+        let inside = |x: f64| self.margin(x, y);
         let open = |end: Option<&(f64, bool)>, infinity: f64| end?.1.then_some(infinity);
         let edges: Vec<f64> = (open(marks.first(), f64::NEG_INFINITY).into_iter())
             .chain(crossings(marks.iter().copied(), inside))
@@ -219,16 +221,13 @@ impl Calibration {
     /// is above ½.
     pub fn limits(&self) -> Option<Limits> {
         let (_, highest) = self.average.members.components()[0].posterior.ranges[0];
-        let positive = self
-            .stations
-            .iter()
-            .filter(|at| at.x > 1e-9 * highest)
-            .copied();
-        let path: Vec<Station> = [self.station(0.0)?].into_iter().chain(positive).collect();
+        let positive = self.stations.iter().filter(|at| at.x > 1e-9 * highest);
+        let blank = self.station(0.0)?;
+        let path: Vec<&Station> = [&blank].into_iter().chain(positive).collect();
         let measured = &path[..path.partition_point(|at| at.x <= highest)];
         let rise = measured.last()?.mean - path[0].mean;
         let sign = rise.signum();
-        let turns_back = |[a, b]: &[Station; 2]| sign * (a.mean - b.mean) > 1e-12 * rise.abs();
+        let turns_back = |[a, b]: &[&Station; 2]| sign * (a.mean - b.mean) > 1e-12 * rise.abs();
         if rise == 0.0 || self.level <= 0.5 || measured.array_windows().any(turns_back) {
             return None;
         }
@@ -236,24 +235,61 @@ impl Calibration {
         let past = if rise > 0.0 { Tail::Upper } else { Tail::Lower };
         let blank = self.average.predictive(&[0.0]).ok()?;
         let reading = blank.tail_quantile(past, 1.0 - self.level).ok()?;
-        let first = |holds: &dyn Fn(f64) -> bool| {
-            let [no, yes] = path.array_windows().find(|[_, next]| holds(next.x))?;
-            Some(bisect(yes.x, no.x, holds))
+        let first = |margin: &dyn Fn(f64) -> f64| {
+            let [no, yes] = path
+                .array_windows()
+                .find(|[_, next]| margin(next.x) >= 0.0)?;
+            Some(edge(yes.x, no.x, margin))
         };
         let passes = |x: f64| {
             let found = self.average.predictive(&[x]);
-            found.is_ok_and(|found| found.tail(past, reading) >= self.level)
+            found.map_or(f64::NAN, |found| found.tail(past, reading) - self.level)
         };
         Some(Limits {
             reading,
-            decision: first(&|x| sign * (self.mean(x) - reading) >= 0.0),
+            decision: first(&|x| sign * (self.mean(x) - reading)),
             detection: first(&passes),
         })
     }
 
     /// NaN where the curve overflows.
     fn mean(&self, x: f64) -> f64 {
-        self.station(x).map_or(f64::NAN, |at| at.mean)
+        let (mut point, mut mean) = (Point::new(&[x]), 0.0);
+        for (weight, Member { posterior, .. }) in self.average.members.iter() {
+            let row = point.features(posterior);
+            mean += weight * row.map_or(f64::NAN, |row| posterior.value(row, &posterior.center));
+        }
+        if mean.is_finite() { mean } else { f64::NAN }
+    }
+
+    /// How far `y` is inside the predictive interval at `x`, on a scale that is nearly linear in x.
+    fn margin(&self, x: f64, y: f64) -> f64 {
+        let (average, mut point) = (&self.average, Point::new(&[x]));
+        if let [only] = average.members.components() {
+            let found = average.locate(only, &mut point);
+            return found.map_or(f64::NAN, |(centre, scale)| {
+                self.reach * scale - (y - centre).abs()
+            });
+        }
+        let tail = if y > self.mean(x) {
+            Tail::Upper
+        } else {
+            Tail::Lower
+        };
+        let normal = Normal::new(0.0, 1.0).expect("0 and 1 are valid");
+        let mut beyond = 0.0;
+        for (weight, member) in average.members.iter() {
+            let Ok((centre, scale)) = average.locate(member, &mut point) else {
+                return f64::NAN;
+            };
+            let score = (y - centre) / scale;
+            beyond += weight
+                * match average.standard.with_dof(member.posterior.dof()) {
+                    Some(standard) => standard.tail(tail, score),
+                    None => normal.tail(tail, score),
+                };
+        }
+        (beyond.min(1.0 - beyond) / (0.5 - 0.5 * self.level)).ln()
     }
 
     fn station(&self, x: f64) -> Option<Station> {
@@ -263,34 +299,78 @@ impl Calibration {
             mean: 0.0,
             inner: Interval::REAL,
             outer: empty,
+            interval: OnceLock::new(),
         };
         let mut point = Point::new(&[x]);
         for (weight, member) in self.average.members.iter() {
-            let part = self.average.observe(member, &mut point).ok()?;
-            let (centre, half) = (part.location(), self.reach * part.scale());
+            let (centre, scale) = self.average.locate(member, &mut point).ok()?;
+            let half = self.reach * scale;
             let (low, high) = (centre - half, centre + half);
             at.mean += weight * centre;
             at.inner = Interval::new(at.inner.lower.max(low), at.inner.upper.min(high));
             at.outer = Interval::new(at.outer.lower.min(low), at.outer.upper.max(high));
         }
-        at.outer.width().is_finite().then_some(at)
+        (at.mean + at.outer.width()).is_finite().then_some(at)
     }
 
     /// Whether the predictive interval at a station holds `y`.
     fn explains(&self, at: &Station, y: f64) -> bool {
-        let in_neither_tail =
-            |mixed: super::MixedMarginal| (mixed.cdf(y) - 0.5).abs() <= self.level / 2.0;
-        at.inner.contains(y)
-            || (at.outer.contains(y) && self.average.predictive(&[at.x]).is_ok_and(in_neither_tail))
+        let interval = || {
+            self.average
+                .predictive(&[at.x])
+                .ok()?
+                .interval(self.level)
+                .ok()
+        };
+        let holds = |interval: &Option<Interval>| interval.is_some_and(|own| own.contains(y));
+        at.inner.contains(y) || (at.outer.contains(y) && holds(at.interval.get_or_init(interval)))
     }
 }
 
-/// Where `holds` changes between neighbouring marks of it. Each result is on the side where it holds.
-fn crossings(marks: impl Iterator<Item = (f64, bool)>, holds: impl Fn(f64) -> bool) -> Vec<f64> {
+/// Where a `margin` changes sign between neighbouring marks of whether it is positive.
+fn crossings(marks: impl Iterator<Item = (f64, bool)>, margin: impl Fn(f64) -> f64) -> Vec<f64> {
     let marks: Vec<(f64, bool)> = marks.collect();
     let crossing = |pair: &[(f64, bool)]| match *pair {
-        [(yes, true), (no, false)] | [(no, false), (yes, true)] => Some(bisect(yes, no, &holds)),
+        [(yes, true), (no, false)] | [(no, false), (yes, true)] => Some(edge(yes, no, &margin)),
         _ => None,
     };
     marks.windows(2).filter_map(crossing).collect()
+}
+
+/// The last point on the way from `yes` to `no` at which `margin` is not negative.
+///
+/// The method is Anderson and Björck's false position, with a bisection wherever that stalls.
+fn edge(yes: f64, no: f64, margin: &dyn Fn(f64) -> f64) -> f64 {
+    const MOST_STEPS: u32 = 200;
+    /// A bracket that has shrunk this much is as narrow as rounding in the margin lets it be.
+    const NARROWEST: f64 = 1e-13;
+    let mut ends = [yes, no].map(|x| (x, margin(x)));
+    let (first_width, mut last_moved) = ((no - yes).abs(), None);
+    let mut checkpoint = first_width;
+    for step in 1..=MOST_STEPS {
+        let [(yes, above), (no, below)] = ends;
+        let (width, middle) = ((no - yes).abs(), yes.midpoint(no));
+        let least = NARROWEST * first_width.min(middle.abs());
+        if middle == yes || middle == no || width <= least {
+            break;
+        }
+        let has_stalled = step % 4 == 0 && width > 0.5 * std::mem::replace(&mut checkpoint, width);
+        let is_bracket = above >= 0.0 && below < 0.0 && (above - below).is_finite();
+        let guess = yes + (no - yes) * (above / (above - below));
+        let (low, high) = (yes.min(no) + 0.5 * least, yes.max(no) - 0.5 * least);
+        let x = match is_bracket && !has_stalled {
+            true => guess
+                .max(low.max(yes.min(no).next_up()))
+                .min(high.min(yes.max(no).next_down())),
+            false => middle,
+        };
+        let found = margin(x);
+        let moved = usize::from(found.is_nan() || found < 0.0);
+        if last_moved.replace(moved) == Some(moved) {
+            let damping = 1.0 - found / ends[moved].1;
+            ends[1 - moved].1 *= if damping > 0.0 { damping } else { 0.5 };
+        }
+        ends[moved] = (x, found);
+    }
+    ends[0].0
 }

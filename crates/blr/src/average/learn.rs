@@ -53,6 +53,7 @@ impl Average {
             ln_evidence: mixed.ln_evidence().filter(|_| is_proper),
             brink: None,
             learned: None,
+            standard: Default::default(),
         };
         Ok((average, table))
     }

@@ -1,15 +1,20 @@
 //! A mixture of Normal or Student-t marginals.
 
-use conjugate_distributions::{self as distributions, Interval, Mixture, Tail, Univariate};
+use std::sync::OnceLock;
+
+use conjugate_distributions::{
+    self as distributions, Interval, Mixture, Tabulated, Tail, Univariate,
+};
 use rand::Rng;
 
+use super::standard::Standard;
 use crate::error::Result;
 use crate::marginal::{Marginal, forward};
 
 /// The distribution of a weight, of the curve or of a new observation, averaged over several fits.
 ///
 /// Read it through [`Univariate`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct MixedMarginal {
     parts: Mixture<Marginal>,
     /// False if the parts stand for an integral whose variance diverges.
@@ -18,6 +23,16 @@ pub struct MixedMarginal {
     pub(super) has_mean: bool,
     /// Whether the parts are a mixed model's, which overlap so much that a few show where all lie.
     pub(super) is_crowded: bool,
+    pub(super) standard: Option<Standard>,
+    /// The table on which peaks are searched for, unless there is no accurate one.
+    table: OnceLock<Option<Box<Tabulated>>>,
+}
+
+impl PartialEq for MixedMarginal {
+    fn eq(&self, other: &Self) -> bool {
+        let flags = |own: &Self| (own.has_variance, own.has_mean, own.is_crowded);
+        self.parts == other.parts && flags(self) == flags(other)
+    }
 }
 
 /// A part that offers its landmarks to a search for peaks only if it is one of the few guides.
@@ -59,6 +74,8 @@ impl MixedMarginal {
             has_variance: true,
             has_mean: true,
             is_crowded: false,
+            standard: None,
+            table: OnceLock::new(),
         })
     }
 
@@ -85,10 +102,16 @@ impl MixedMarginal {
         if self.is_crowded && self.parts.components().len() > 128 {
             return read(&self.with_few_guides());
         }
-        let table = (self.parts.components().len() > 1).then(|| self.parts.tabulated());
-        match table {
-            Some(Ok(table)) if table.error() < 1e-8 => read(&table),
-            _ => read(&self.parts),
+        let tabulate = || {
+            let table = (self.parts.components().len() > 1).then(|| self.parts.tabulated());
+            table?
+                .ok()
+                .filter(|table| table.error() < 1e-8)
+                .map(Box::new)
+        };
+        match self.table.get_or_init(tabulate) {
+            Some(table) => read(table),
+            None => read(&self.parts),
         }
     }
 
@@ -132,8 +155,18 @@ impl Univariate for MixedMarginal {
     forward! {
         support() -> Interval;
         ln_density(x: f64) -> f64;
-        tail(tail: Tail, x: f64) -> f64;
         sample(rng: &mut dyn Rng) -> f64;
+    }
+
+    fn tail(&self, tail: Tail, x: f64) -> f64 {
+        let Some(standard) = &self.standard else {
+            return self.parts.tail(tail, x);
+        };
+        let terms = self.parts.iter();
+        let sum: f64 = terms
+            .map(|(weight, part)| weight * standard.tail(part, tail, x))
+            .sum();
+        sum.clamp(0.0, 1.0)
     }
 
     fn mode(&self) -> Option<f64> {

@@ -9,6 +9,7 @@ pub(crate) mod learned;
 pub(crate) mod mixed;
 pub(crate) mod profile;
 mod serial;
+mod standard;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use mixed::MixedMarginal;
 use ndarray::{Array1, Array2, AsArray};
 use profile::NoiseProfile;
 use rand::Rng;
+use standard::Standard;
 
 use crate::basis::{Basis, check_size};
 use crate::error::{Error, Result, positive};
@@ -44,6 +46,7 @@ pub struct Average {
     brink: Option<Box<Brink>>,
     /// Set under independent priors.
     learned: Option<Arc<learned::Learned>>,
+    standard: Standard,
 }
 
 /// Two fits ever nearer to an edge that has mass. What grows between them has no variance.
@@ -86,6 +89,7 @@ impl From<Posterior> for Average {
             hyperparameter: None,
             brink: None,
             learned: None,
+            standard: Standard::default(),
         }
     }
 }
@@ -130,6 +134,7 @@ impl Average {
             brink: self.brink.clone(),
             // What it holds of each part would no longer match.
             learned: None,
+            standard: self.standard.clone(),
             ..*self
         }
     }
@@ -195,11 +200,11 @@ impl Average {
     ) -> Result<MixedMarginal> {
         let (mut to, mut from) = (Point::new(to), Point::new(from));
         self.mix(|Member { posterior, .. }| {
-            let pairs = to
-                .features(posterior)?
-                .into_iter()
-                .zip(from.features(posterior)?);
-            posterior.at(pairs.map(|(to, from)| to - from).collect(), 0.0)
+            let row = to.features(posterior)?;
+            for (to, from) in row.iter_mut().zip(from.features(posterior)?) {
+                *to -= *from;
+            }
+            posterior.at(row, 0.0)
         })
     }
 
@@ -289,11 +294,15 @@ impl Average {
 
     /// One member's distribution of a new observation.
     fn observe(&self, member: &Member, point: &mut Point) -> Result<Marginal> {
+        let (location, scale) = self.locate(member, point)?;
+        Marginal::new(location, scale, member.posterior.dof())
+    }
+
+    /// The location and the scale of that.
+    fn locate(&self, member: &Member, point: &mut Point) -> Result<(f64, f64)> {
         let own = self.own_sigma(member, point.inputs.first().copied().unwrap_or(0.0));
-        member.posterior.at(
-            point.features(&member.posterior)?,
-            own / self.root_replicates,
-        )
+        let row = point.features(&member.posterior)?;
+        Ok(member.posterior.locate(row, own / self.root_replicates))
     }
 
     fn own_sigma(&self, member: &Member, x: f64) -> f64 {
@@ -328,6 +337,7 @@ impl Average {
                 let fits = fits.map(member);
                 Box::new(Brink { fits, has_mean })
             }),
+            standard: Standard::default(),
         })
     }
 
@@ -351,6 +361,7 @@ impl Average {
             .map(|(weight, member)| Ok((weight, marginal(member)?)));
         let mut mixed = MixedMarginal::new(parts.collect::<Result<Vec<_>>>()?)?;
         mixed.is_crowded = self.hyperparameter.is_none() && self.members.weights().len() > 1;
+        mixed.standard = (self.members.weights().len() > 1).then(|| self.standard.clone());
         if let Some(Brink { fits, has_mean }) = self.brink.as_deref() {
             let (near, nearer) = (marginal(&fits[0])?, marginal(&fits[1])?);
             mixed.has_variance = nearer.scale() < serial::GROWTH * near.scale();
@@ -373,6 +384,8 @@ fn check_one_input(basis: &Basis, what: &str) -> Result<()> {
 struct Point {
     inputs: Vec<f64>,
     last: Option<(Frame, Vec<f64>)>,
+    /// A copy of those features, for a member to work in.
+    row: Vec<f64>,
 }
 
 impl Point {
@@ -380,27 +393,35 @@ impl Point {
         Self {
             inputs: inputs.into().to_vec(),
             last: None,
+            row: Vec::new(),
         }
     }
 
-    fn features(&mut self, Posterior { basis, frame, .. }: &Posterior) -> Result<Vec<f64>> {
-        if let Some((_, row)) = self.last.as_ref().filter(|(last, _)| last == frame) {
-            return Ok(row.clone());
+    fn features(&mut self, Posterior { basis, frame, .. }: &Posterior) -> Result<&mut [f64]> {
+        match &self.last {
+            Some((last, row)) if last == frame => self.row.clone_from(row),
+            _ => {
+                let features = basis.evaluate_in(frame, one_row(&self.inputs))?;
+                (self.row, _) = features.into_raw_vec_and_offset();
+                self.last = Some((frame.clone(), self.row.clone()));
+            }
         }
-        let (row, _) = basis
-            .evaluate_in(frame, one_row(&self.inputs))?
-            .into_raw_vec_and_offset();
-        self.last = Some((frame.clone(), row.clone()));
-        Ok(row)
+        Ok(&mut self.row)
     }
 }
 
 impl Posterior {
     /// The distribution of a combination of the weights in its own frame, plus `noise` times σ.
-    fn at(&self, mut row: Vec<f64>, noise: f64) -> Result<Marginal> {
-        let location = self.value(&row, &self.center);
-        self.factor.solve_transposed(&mut row);
+    fn at(&self, row: &mut [f64], noise: f64) -> Result<Marginal> {
+        let (location, scale) = self.locate(row, noise);
+        Marginal::new(location, scale, self.dof())
+    }
+
+    /// The location and the scale of that. It overwrites the `row`.
+    fn locate(&self, row: &mut [f64], noise: f64) -> (f64, f64) {
+        let location = self.value(row, &self.center);
+        self.factor.solve_transposed(row);
         let spread = norm(row.iter().copied().chain([noise]));
-        Marginal::new(location, self.noise.scale() * spread, self.dof())
+        (location, self.noise.scale() * spread)
     }
 }

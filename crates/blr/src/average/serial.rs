@@ -83,11 +83,11 @@ impl Average {
                  posterior,
              }| {
                 let (kept, fresh) = carried(*rho, f64::from(steps));
-                let mut row = point.features(posterior)?;
+                let row = point.features(posterior)?;
                 let before = last.features(posterior)?;
                 row.iter_mut()
                     .zip(before)
-                    .for_each(|(now, before)| *now -= kept * before);
+                    .for_each(|(now, before)| *now -= kept * *before);
                 let change = posterior.at(row, fresh)?;
                 Marginal::new(
                     change.location() + kept * last_y,
