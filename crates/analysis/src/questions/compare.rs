@@ -1,9 +1,10 @@
 //! Compares groups: all at once, and pair by pair.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
 use conjugate_distributions::{
-    Difference, Ratio, Tail, Univariate, probability_greater, standings,
+    Difference, Interpolated, Ratio, Tail, Univariate, probability_greater, standings,
 };
 use conjugate_pooling::Pooled;
 use conjugate_spec::Field;
@@ -11,6 +12,7 @@ use conjugate_world::Result;
 use rayon::prelude::*;
 
 use super::sensitivity::tell_different_stories;
+use crate::family::fit::Form;
 use crate::family::two_sample::{self, Asked};
 use crate::fit::Fit;
 use crate::memo::Memo;
@@ -23,6 +25,13 @@ const MOST_COMPARISONS: usize = 1000;
 
 /// Pooled groups depend on each other, which makes each comparison slow.
 const MOST_POOLED_PAIRED: usize = 10;
+
+/// Past this many groups, what is interpolated for each would take too much memory to keep.
+const MOST_KEPT: usize = 2000;
+
+/// Posteriors from weighted points state an error in their own sds. Their comparison may misplace this
+/// share of that number in probability, which moves the end of an interval by a twentieth of the error.
+const SHARE_OF_ERROR: f64 = 0.003;
 
 const MEDIAN_LIFE: &str = "median_life";
 
@@ -103,10 +112,11 @@ pub fn pairs(
 fn rank(
     plan: &Plan<'_>,
     results: &mut Results,
-    fits: &[Fit],
     parameter: String,
+    quantities: &Quantities<'_>,
     pool: Option<&Pool>,
 ) -> Vec<usize> {
+    let fits = quantities.fits;
     let derived: Option<Vec<_>> = fits.iter().map(Fit::main_quantity).collect();
     results.ranking = Some(Ranking {
         quantity: derived
@@ -121,13 +131,20 @@ fn rank(
             .clone()
             .filter(|_| !plan.spec.has(Field::Compare)),
     });
-    let contenders: Vec<_> = match derived {
-        Some(each) => each.into_iter().map(|(_, quantity)| quantity).collect(),
-        None => fits
-            .iter()
-            .map(|fit| fit.marginal(fit.main_parameter()))
-            .collect(),
+    let contender = |(group, fit): (usize, &Fit)| -> Arc<dyn Univariate> {
+        let measure = match derived {
+            Some(_) => Measure::Derived,
+            None => Measure::Parameter(fit.main_parameter()),
+        };
+        // A closed form is quicker to ask than to interpolate, unless many comparisons share the pieces.
+        let is_closed = fit.family().is_some_and(|fit| fit.form == Form::Conjugate);
+        let are_all_paired = fits.len() * (fits.len() - 1) / 2 <= MOST_COMPARISONS;
+        match pool.is_some() || fits.len() > MOST_KEPT || is_closed && !are_all_paired {
+            true => quantities.exact(group, measure),
+            false => Arc::new(quantities.interpolated(group, measure)),
+        }
     };
+    let contenders: Vec<_> = fits.par_iter().enumerate().map(contender).collect();
     // Where floats cannot tell the groups apart there is no standing, and the rest still holds.
     let found = match pool {
         Some(pool) => pool.standings(plan.best()),
@@ -149,10 +166,60 @@ fn rank(
 }
 
 /// What two groups are compared by.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Measure {
     Parameter(usize),
-    MedianLife,
+    /// The quantity by which they are ranked, where that is no parameter.
+    Derived,
+}
+
+/// The groups' distributions, each made ready once for all the comparisons that it is in.
+struct Quantities<'a> {
+    fits: &'a [Fit],
+    /// For each group, the derived quantity and then the parameters.
+    kept: Vec<Vec<OnceLock<Interpolated>>>,
+}
+
+impl<'a> Quantities<'a> {
+    fn new(fits: &'a [Fit], parameters: usize) -> Self {
+        let kept = vec![vec![OnceLock::new(); 1 + parameters]; fits.len()];
+        Self { fits, kept }
+    }
+
+    fn exact(&self, group: usize, measure: Measure) -> Arc<dyn Univariate> {
+        let fit = &self.fits[group];
+        match measure {
+            Measure::Parameter(index) => fit.marginal(index),
+            Measure::Derived => fit.main_quantity().expect("every group has it").1,
+        }
+    }
+
+    fn interpolated(&self, group: usize, measure: Measure) -> Interpolated {
+        let slot = match measure {
+            Measure::Derived => 0,
+            Measure::Parameter(index) => 1 + index,
+        };
+        let make = || Interpolated::new(self.exact(group, measure));
+        self.kept[group][slot].get_or_init(make).clone()
+    }
+
+    /// The `recurring` group is the one that is compared with all the others, if they are many.
+    fn operands(&self, groups: [usize; 2], measure: Measure, recurring: usize) -> Operands {
+        let operand = |group| match self.fits.len() <= MOST_KEPT || group == recurring {
+            true => self.interpolated(group, measure),
+            false => Interpolated::new(self.exact(group, measure)),
+        };
+        let error = |group: usize| match &self.fits[group] {
+            Fit::Family(fit) => fit.view.posterior().error(),
+            Fit::Regression(fit) => fit.posterior().error(),
+            Fit::Hypotheses => 0.0,
+        };
+        let tolerance = SHARE_OF_ERROR * error(groups[0]).max(error(groups[1]));
+        Operands::Independent(
+            groups.map(operand),
+            (tolerance > 0.0).then_some(tolerance.min(0.5)),
+        )
+    }
 }
 
 /// One comparison, by the groups' positions.
@@ -205,14 +272,46 @@ fn contrasts(
     let of_parameters = pairs
         .iter()
         .flat_map(|&pair| (indices.clone()).map(move |index| (pair, Measure::Parameter(index))));
-    let of_lives =
-        (pairs.iter().filter(|_| by_median_life)).map(|&pair| (pair, Measure::MedianLife));
+    let of_lives = (pairs.iter().filter(|_| by_median_life)).map(|&pair| (pair, Measure::Derived));
     let contrast = |((first, second), measure)| Contrast {
         first,
         second,
         measure,
     };
     of_parameters.chain(of_lives).map(contrast).collect()
+}
+
+/// The `contrasts` that differ, and the place of each one's like among those.
+///
+/// Small groups of counts often have the same data. Their estimates then agree to the last bit.
+fn distinct(
+    contrasts: &[Contrast],
+    groups: &[(String, Vec<Estimate>)],
+) -> (Vec<Contrast>, Vec<usize>) {
+    let numbers = |own: &Estimate| {
+        let [mean, sd] = [own.mean, own.sd].map(|moment| moment.unwrap_or(f64::NAN));
+        [own.median, own.interval.lower, own.interval.upper, mean, sd].map(f64::to_bits)
+    };
+    let mut firsts = HashMap::new();
+    let first_alike = |(index, (_, estimates)): (usize, &(String, Vec<Estimate>))| {
+        let key = Vec::from_iter(estimates.iter().map(numbers));
+        *firsts.entry(key).or_insert(index)
+    };
+    let alike = Vec::from_iter(groups.iter().enumerate().map(first_alike));
+    let (mut distinct, mut known) = (Vec::new(), HashMap::new());
+    let place = |contrast: &Contrast| {
+        let key = (
+            alike[contrast.first],
+            alike[contrast.second],
+            contrast.measure,
+        );
+        *known.entry(key).or_insert_with(|| {
+            distinct.push(*contrast);
+            distinct.len() - 1
+        })
+    };
+    let places = contrasts.iter().map(place).collect();
+    (distinct, places)
 }
 
 /// Fills in the groups' standings and `results.comparisons`.
@@ -249,7 +348,9 @@ pub fn groups(
         return Ok(None);
     }
     let main = fits[0].main_parameter();
-    let ranked = rank(plan, results, fits, parameters[main].name.clone(), pool);
+    let quantities = Quantities::new(fits, parameters.len());
+    let name = parameters[main].name.clone();
+    let ranked = rank(plan, results, name, &quantities, pool);
     if pool.is_some() && control.is_none() && groups.len() > MOST_POOLED_PAIRED {
         return Ok(None);
     }
@@ -263,37 +364,37 @@ pub fn groups(
         None => (main, [ranked[0], ranked[1]]),
     };
     // Pooled groups depend on each other, and the pool compares only their rates.
-    let median_life = |fit: &Fit| {
-        let (name, life) = fit.main_quantity().filter(|_| pool.is_none())?;
-        (name == MEDIAN_LIFE).then_some(life)
-    };
-    let lives = fits.iter().map(median_life).collect::<Option<Vec<_>>>();
-    let lives = lives.unwrap_or_default();
+    let has_median_life = |fit: &Fit| fit.main_quantity().is_some_and(|own| own.0 == MEDIAN_LIFE);
     let contrasts = contrasts(
         groups.len(),
         fits[0].compared(parameters.len()),
         control,
         (foremost, main),
-        !lives.is_empty(),
+        pool.is_none() && fits.iter().all(has_median_life),
     );
 
-    let operands = |first: usize, second: usize, measure: Measure| match (pool, measure) {
-        (Some(pool), _) => Operands::Pooled(Arc::clone(&pool.pooled), first, second),
-        (None, Measure::Parameter(index)) => {
-            Operands::Independent(fits[first].marginal(index), fits[second].marginal(index))
-        }
-        (None, Measure::MedianLife) => {
-            Operands::Independent(Arc::clone(&lives[first]), Arc::clone(&lives[second]))
-        }
+    let operands = |first: usize, second: usize, measure: Measure| match pool {
+        Some(pool) => Operands::Pooled(Arc::clone(&pool.pooled), first, second),
+        None => quantities.operands([first, second], measure, control.unwrap_or(foremost)),
     };
-    let compare = |&Contrast {
-                       first,
-                       second,
-                       measure,
-                   }: &Contrast| {
+    let summarize = |contrast: &Contrast| {
         conjugate_world::stop::check()?;
-        let pair = operands(first, second, measure).compared()?;
+        let pair = operands(contrast.first, contrast.second, contrast.measure).compared()?;
         let estimate = |name, of: &dyn Univariate| Estimate::new(name, of, results.level, None);
+        let difference = estimate("difference", &*pair.difference)?;
+        let ratio = pair.ratio.map(|ratio| estimate("ratio", &*ratio));
+        Ok((pair.probability_greater, difference, ratio.transpose()?))
+    };
+    let (distinct, places) = distinct(&contrasts, &groups);
+    let summaries: Vec<Result<_>> = distinct.par_iter().map(summarize).collect();
+    let summaries = summaries.into_iter().collect::<Result<Vec<_>>>()?;
+    let comparison = |(contrast, place): (&Contrast, usize)| {
+        let Contrast {
+            first,
+            second,
+            measure,
+        } = *contrast;
+        let (probability_greater, difference, ratio) = summaries[place].clone();
         let test = test
             .as_ref()
             .filter(|_| measure == Measure::Parameter(main));
@@ -302,26 +403,19 @@ pub fn groups(
             second: groups[second].0.clone(),
             parameter: match measure {
                 Measure::Parameter(index) => parameters[index].name.clone(),
-                Measure::MedianLife => MEDIAN_LIFE.to_owned(),
+                Measure::Derived => MEDIAN_LIFE.to_owned(),
             },
-            probability_greater: pair.probability_greater,
+            probability_greater,
             probability_difference: None,
             difference: Estimate {
                 point_hypothesis: test.map(|test| test.between(first, second)).transpose()?,
-                ..estimate("difference", &*pair.difference)?
+                ..difference
             },
-            ratio: pair
-                .ratio
-                .map(|ratio| estimate("ratio", &*ratio))
-                .transpose()?,
+            ratio,
         })
     };
-    let comparisons = contrasts
-        .par_iter()
-        .map(compare)
-        .collect::<Vec<Result<_>>>()
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
+    let comparisons: Vec<Result<_>> = contrasts.par_iter().zip(places).map(comparison).collect();
+    let comparisons = comparisons.into_iter().collect::<Result<Vec<_>>>()?;
 
     let (first, second) = match control {
         Some(_) => (foremost, other),
@@ -341,7 +435,7 @@ pub fn groups(
         [&fits[first], &fits[second]],
         main,
     ));
-    let comparison = position(Measure::MedianLife).unwrap_or(of_parameter);
+    let comparison = position(Measure::Derived).unwrap_or(of_parameter);
     let (higher, lower) = if comparisons[comparison].is_first_higher() {
         (first, second)
     } else {
@@ -365,7 +459,8 @@ struct Pair {
 
 /// The two quantities of a comparison.
 enum Operands {
-    Independent(Arc<dyn Univariate>, Arc<dyn Univariate>),
+    /// With the tolerance that suits them, if they are approximate.
+    Independent([Interpolated; 2], Option<f64>),
     /// Two groups by their positions.
     Pooled(Arc<Pooled>, usize, usize),
 }
@@ -373,14 +468,20 @@ enum Operands {
 impl Operands {
     fn compared(&self) -> Result<Pair> {
         Ok(match self {
-            Self::Independent(a, b) => Pair {
-                probability_greater: probability_greater(a, b)?,
-                ratio: match a.support().lower >= 0.0 {
-                    true => Some(Box::new(Ratio::new(Arc::clone(a), Arc::clone(b))?)),
-                    false => None,
-                },
-                difference: Box::new(Difference::new(Arc::clone(a), Arc::clone(b))?),
-            },
+            Self::Independent([a, b], tolerance) => {
+                let mut difference = Difference::new(a.clone(), b.clone())?;
+                let ratio = (a.support().lower >= 0.0).then(|| Ratio::new(a.clone(), b.clone()));
+                let mut ratio = ratio.transpose()?;
+                if let Some(tolerance) = *tolerance {
+                    difference = difference.with_tolerance(tolerance)?;
+                    ratio = ratio.map(|own| own.with_tolerance(tolerance)).transpose()?;
+                }
+                Pair {
+                    probability_greater: probability_greater(a, b)?,
+                    difference: Box::new(difference),
+                    ratio: ratio.map(|own| Box::new(own) as _),
+                }
+            }
             Self::Pooled(pooled, first, second) => {
                 let comparison = pooled.compare(*first, *second)?;
                 Pair {

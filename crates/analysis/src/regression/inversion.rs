@@ -2,7 +2,7 @@
 //!
 //! An input explains a value if that value lies within the interval that is predicted there. This is
 //! Fieller's rule, which the closed forms follow too. Here the inputs are scanned, and each change is
-//! then pinned down by bisection.
+//! then pinned down by false position.
 
 use conjugate_distributions::Interval;
 use conjugate_world::Result;
@@ -15,7 +15,10 @@ use crate::posterior::{Distribution, NewRow};
 /// The scan has this many even steps across the data, and then this many on each side that grow.
 const STEPS_WITHIN: i32 = 48;
 const STEPS_BEYOND: i32 = 16;
-const HALVINGS: usize = 24;
+
+/// A change is pinned down to this share of a step, or in so many tries.
+const NARROWEST: f64 = 1e-7;
+const MOST_TRIES: usize = 40;
 
 pub struct Scan<'a> {
     curve: &'a Curve,
@@ -69,25 +72,35 @@ impl<'a> Scan<'a> {
 
     /// The inputs at which the chance of a value below `y` passes this `probability`, in order.
     pub fn crossings(&self, y: f64, probability: f64) -> Result<Vec<f64>> {
-        let sides = Vec::from_iter(
-            self.nodes
-                .iter()
-                .map(|(x, own)| (*x, own.cdf(y) < probability)),
-        );
-        let crossing = |pair: &[(f64, bool)]| {
-            let (mut low, mut high) = (pair[0].0, pair[1].0);
-            for _ in 0..HALVINGS {
-                let middle = low.midpoint(high);
-                match (self.predicted(middle)?.cdf(y) < probability) == pair[0].1 {
-                    true => low = middle,
-                    false => high = middle,
+        let excess = |(x, own): &(f64, Distribution)| (*x, own.cdf(y) - probability);
+        let excesses = Vec::from_iter(self.nodes.iter().map(excess));
+        // A posterior from weighted points is noisy at a thousandth of its own error.
+        let close =
+            (1e-3 * self.curve.posterior.error()).max(1e-9) * probability.min(1.0 - probability);
+        let crossing = |pair: &[(f64, f64)]| {
+            let (mut ends, mut last_moved) = ([pair[0], pair[1]], None);
+            for _ in 0..MOST_TRIES {
+                let [(low, below), (high, above)] = ends;
+                if high - low <= NARROWEST * (pair[1].0 - pair[0].0) {
+                    break;
                 }
+                let x = low + (high - low) * (below / (below - above)).clamp(1e-9, 1.0 - 1e-9);
+                let found = excess(&(x, self.predicted(x)?));
+                if found.1.abs() <= close {
+                    return Ok(x);
+                }
+                // Halving the excess at an end that stays put is the Illinois rule.
+                let moved = usize::from((found.1 < 0.0) != (below < 0.0));
+                if last_moved.replace(moved) == Some(moved) {
+                    ends[1 - moved].1 *= 0.5;
+                }
+                ends[moved] = found;
             }
-            Ok(low.midpoint(high))
+            Ok(ends[0].0.midpoint(ends[1].0))
         };
-        sides
+        excesses
             .windows(2)
-            .filter(|pair| pair[0].1 != pair[1].1)
+            .filter(|pair| (pair[0].1 < 0.0) != (pair[1].1 < 0.0))
             .map(crossing)
             .collect()
     }
