@@ -32,6 +32,8 @@ def make(kind: str, rows: int, columns: int, path: str) -> None:
     if kind in ("cubic", "csv"):
         x = rng.uniform(-1, 1, (rows, 1))
         y += 1 - 2 * x[:, 0] + 1.5 * x[:, 0] ** 3
+    elif kind == "line-csv":
+        y += 1 - 2 * x[:, 0]
     elif kind.startswith("logistic"):
         x = x.round(4)
         log_odds = x @ (0.3 * (-1.0) ** np.arange(columns)) - 1
@@ -42,7 +44,7 @@ def make(kind: str, rows: int, columns: int, path: str) -> None:
         y += NOISE * x @ 0.7 ** np.arange(columns)
     else:
         y += x @ rng.standard_normal(columns)
-    if kind == "csv":
+    if kind in ("csv", "line-csv"):
         import polars
 
         polars.DataFrame({"x": x[:, 0], "y": y}).write_csv(path, float_precision=9)

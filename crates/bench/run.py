@@ -22,6 +22,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import small_tables
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
@@ -43,7 +45,15 @@ TOLERANCES |= {"lmer": 0.03}
 TOLERANCES |= {"statsmodels": 2e-3}
 ITERATIVE = 1e-4
 
+UNIT = "our line through 1e6 rows"
+
 libraries: dict[str, str] = {}
+
+
+class Failure(SystemExit):
+    def __init__(self, words: list[str], status: int) -> None:
+        super().__init__(f"failed: {' '.join(words)}")
+        self.status = status
 
 
 @dataclass
@@ -67,14 +77,19 @@ class Line:
     goal: float | None
 
 
-def execute(command: list[Any], environment: dict[str, str] | None = None) -> Run:
+def execute(
+    command: list[Any], environment: dict[str, str] | None = None, is_quiet: bool = False
+) -> Run:
     """Runs a whole process that prints JSON, and measures its time and peak memory."""
     start, words = time.perf_counter(), [str(word) for word in command]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, env=environment) as process:
+    warnings = subprocess.DEVNULL if is_quiet else None
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=warnings, env=environment
+    ) as process:
         output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
-        raise SystemExit(f"failed: {' '.join(words)}")
+        raise Failure(words, os.waitstatus_to_exitcode(status))
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     cpu_ms = 1e3 * (usage.ru_utime + usage.ru_stime)
     return Run(1e3 * (time.perf_counter() - start), json.loads(output), peak, cpu_ms)
@@ -181,18 +196,9 @@ def inversions() -> Iterator[Line]:
     yield Line("1,000 readings", "our fit of 1e6×50", ours, Run(yardstick.ms, {}), None)
 
 
-def proportions(groups: int, trials: range) -> list[tuple[int, int]]:
-    """Made-up trials and successes, from a population like that of Tarone's rats."""
-    rng, rows = random.Random(groups), []
-    for _ in range(groups):
-        size, share = rng.choice(trials), rng.betavariate(2.3, 14)
-        rows.append((size, sum(rng.random() < share for _ in range(size))))
-    return rows
-
-
 def pooling() -> Iterator[Line]:
     program, path = environment("samplers", "samplers.txt"), WORK / "rats.f64"
-    trials, successes = zip(*proportions(71, range(10, 53)), strict=True)
+    trials, successes = zip(*small_tables.proportions(71, range(10, 53)), strict=True)
     path.write_bytes(struct.pack("<142d", *trials, *successes))
     ours = rust("pooling", path, 1)
     for peer, goal in (("nutpie", 10), ("pymc", 100)):
@@ -200,30 +206,29 @@ def pooling() -> Iterator[Line]:
         yield Line("71 groups", peer, ours, timed("Samplers", theirs), goal)
 
 
-def groups() -> Iterator[Line]:
-    """Whole commands, beside one that fits a line to a million rows."""
+def commands(
+    cases: Callable[[Path], Iterator[small_tables.Case]], runs: int
+) -> Iterator[Line]:
+    """Whole commands. The unit, a line through a million rows, is timed again after every ten."""
     build("--bin", "report")
 
-    def best(*words: Any) -> Run:
+    def best(words: list[Any], runs: int) -> Run | None:
+        """`None` if the command refuses the table, as it does where a group is too small for the model."""
         command = [TARGET / "release/report", "fit", *words, "--json"]
-        return Run(min(execute(command).ms for _ in range(3)), {})
+        try:
+            each = [execute(command, is_quiet=True) for _ in range(runs)]
+        except Failure as failure:
+            if cases is small_tables.corners and failure.status == 1:
+                return None
+            raise
+        return Run(min(run.ms for run in each), {}, cpu_ms=min(run.cpu_ms for run in each))
 
-    yardstick = best("regression", data("csv", 10**6, 1), "--x", "x", "--y", "y")
-    mixture = [f"--prior=a={k},b={22 - 2 * k},weight=1" for k in range(1, 11)]
-    for size, count, options in (
-        ("10 groups", 10, []),
-        ("45 groups", 45, []),
-        ("1,000 groups", 1000, []),
-        ("2 groups, a mixture of 10 priors", 2, mixture),
-        ("1,000 groups, pooled", 1000, ["--pool"]),
-        ("10,000 groups, pooled", 10_000, ["--pool"]),
-    ):
-        path, rows = WORK / "groups.csv", proportions(count, range(100, 1000))
-        lines = [f"g{index},{n},{y}\n" for index, (n, y) in enumerate(rows)]
-        path.write_text("g,n,y\n" + "".join(lines))
-        columns = ["--y", "y", "--trials", "n", "--group", "g"]
-        ours = best("beta-binomial", path, *columns, *options)
-        yield Line(size, "our command on 1e6 rows", ours, yardstick, None)
+    line = ["regression", data("line-csv", 10**6, 1), "--x", "x", "--y", "y"]
+    unit = None
+    for index, (name, words, goal) in enumerate(cases(WORK)):
+        unit = best(line, 3) if index % 10 == 0 else unit
+        if unit and (ours := best(words, runs)):
+            yield Line(name.replace("|", "\\|"), UNIT, ours, unit, goal and 1 / goal)
 
 
 # A group's number, the inputs x and perhaps z, and then y.
@@ -477,7 +482,9 @@ JOBS: dict[str, Callable[[], Iterator[Line]]] = {
     "subsets": subsets,
     "inversions": inversions,
     "pooling": pooling,
-    "groups": groups,
+    "groups": partial(commands, small_tables.groups, 3),
+    "unknowns": partial(commands, small_tables.unknowns, 3),
+    "corners": partial(commands, small_tables.corners, 1),
     "mixed": mixed_models,
     "mixed-memory": mixed_memory,
     "glm": partial(logistic_models, with_command=True),
@@ -530,7 +537,11 @@ def table_row(job: str, line: Line) -> str:
     met = line.goal is None or ratio >= line.goal
     if line.goal is not None:
         goal = times(line.goal)
-    if job in ("mixed", "glm", "glm-library"):
+    standing = times(ratio)
+    if line.peer == UNIT:
+        standing = f"{1 / ratio:.2f} units, {line.ours.cpu_ms / line.theirs.cpu_ms:.2f} by CPU"
+        goal = f"{1 / line.goal:.2g} units" if line.goal else ""
+    if job in ("mixed", "glm", "glm-library") or line.peer == UNIT:
         ours += f", {ms(line.ours.cpu_ms)} of CPU"
         theirs += f", {ms(line.theirs.cpu_ms)} of CPU"
     if line.ours.error is not None and line.theirs.error is not None:
@@ -549,18 +560,20 @@ def table_row(job: str, line: Line) -> str:
         met = met and 10 * line.ours.megabytes <= line.theirs.megabytes
     goal += "" if met else " (**missed**)"
     agreement = "" if error is None else f"{error:.0e}"
-    cells = [job, line.size, line.peer, ours, theirs, times(ratio), goal, agreement]
+    cells = [job, line.size, line.peer, ours, theirs, standing, goal, agreement]
     return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:
     names = [*JOBS, "scaling"]
     # `glm` includes all of `glm-library`, which saves building the command.
-    chosen = sys.argv[1:] or [name for name in names if name != "glm-library"]
+    # `corners` takes longer than all the rest, so it too runs only when it is named.
+    chosen = sys.argv[1:] or [n for n in names if n not in ("glm-library", "corners")]
     if unknown := set(chosen) - set(names):
         raise SystemExit(f"no job {', '.join(unknown)}; there are {', '.join(names)}")
     environment("python", "requirements.txt")
-    build("--package", "benchmarks", "--features", "measure")
+    if set(chosen) - {"groups", "unknowns", "corners"}:
+        build("--package", "benchmarks", "--features", "measure")
 
     print("| job | size | peer | ours | theirs | we are | goal | answers differ by |")
     print("|---|---|---|--:|--:|---|---|--:|")
@@ -569,9 +582,9 @@ def main() -> None:
         for line in JOBS[job]():
             print(table_row(job, line), flush=True)
             names_of = {"job": job, "size": line.size, "peer": line.peer}
-            results.append(
-                names_of | {"ours_ms": line.ours.ms, "peer_ms": line.theirs.ms}
-            )
+            elapsed = {"ours_ms": line.ours.ms, "peer_ms": line.theirs.ms}
+            cpu = {"ours_cpu_ms": line.ours.cpu_ms, "peer_cpu_ms": line.theirs.cpu_ms}
+            results.append(names_of | elapsed | cpu)
             text = json.dumps(results, indent=1, ensure_ascii=False)
             (WORK / "results.json").write_text(text + "\n", encoding="utf-8")
     if "scaling" in chosen:
