@@ -86,13 +86,14 @@ fn a_discrete_prior_keeps_its_probabilities_adding_up_to_one() {
 #[test]
 fn a_bayes_table_works_from_the_form_in_either_language() {
     let browser = start(Engine::Chromium);
-    for language in ["en", "ko"] {
+    for (language, sick) in [("en", "sick"), ("ko", "환자")] {
         run::<()>(&browser, "sessionStorage.clear();");
         open(&browser, "");
         let script = format!(
             r"await enter('#language', '{language}');
+            await until(() => document.documentElement.lang === '{language}');
             const seen = [];
-            const look = async () => seen.push((await results()).hypotheses[0].probability);
+            const look = async () => seen.push((await results()).hypotheses.find((own) => own.name === '{sick}').probability);
             await enter('#model', 'bayes-table');
             await look();
             await enter('#hypothesis-0-slider', '0.5');
@@ -113,6 +114,16 @@ fn a_bayes_table_works_from_the_form_in_either_language() {
             );
         }
     }
+}
+
+#[test]
+fn the_columns_of_a_table_are_hypotheses_that_start_equally_likely() {
+    let script = r"await enter('#data', 'fair,bent\n0.5,0.8\n0.5,0.8\n0.5,0.2');
+        await enter('#model', 'bayes-table');
+        return [one('#hypothesis-1').value, (await results()).hypotheses[0].probability];";
+    let (prior, fair): (String, f64) = run(&start(Engine::Chromium), script);
+    assert_eq!(prior, "0.5");
+    assert!((fair - 0.125 / (0.125 + 0.128)).abs() < 1e-12, "{fair}");
 }
 
 #[test]

@@ -88,7 +88,8 @@ export function chooseModel(model) {
   const options = only(question.options, (name) => !isSetting(name) && modelOf(model)?.options.includes(name));
   const outcomes = namesIn(question, "y");
   if (options.y) options.y = takesSeveral(model, "y") ? outcomes.map(asListed) : outcomes.slice(0, 1);
-  // A table of hypotheses has no default, so it opens on an example to change.
+  // Each column of numbers is a hypothesis. Without a table there is nothing to go on, so the model opens on an example.
+  if (model === BAYES_TABLE && state.survey) options.y = state.survey.columns.filter(({ kind }) => kind === "number").map(({ name }) => asListed(name));
   /** @type {Options} */
   const example = model === BAYES_TABLE && !state.survey ? { prior: [say(`example-prior-${model}`)], given: [say(`example-given-${model}`)] } : {};
   switchTo(model, { ...example, ...optionsGivenTo({ model, options }), ...options });
