@@ -2,7 +2,7 @@
 /* exported countLessons, timeLesson */
 
 /** Any change has the model fitted and drawn anew, and every model takes this one. */
-const LEVELS = ["0.8", "0.82", "0.84", "0.86", "0.88"];
+const TITLES = ["A", "B", "C", "D", "E"];
 
 function enter(id, value) {
   const control = document.getElementById(id);
@@ -31,9 +31,9 @@ async function timeLesson(index) {
   await reach("checking");
   const times = [];
   let start = 0;
-  for (const level of LEVELS) {
+  for (const next of TITLES) {
     start = performance.now();
-    enter("option-level", level);
+    enter("option-title", next);
     await reach("checking");
     const fault = document.getElementById("fault").textContent;
     if (fault) throw new Error(`${title}: ${fault}`);
