@@ -784,6 +784,11 @@ fn no_model_ignores_a_prior() {
         2,
         &["two priors"],
     );
+    scratch.refuses(
+        &format!("{line} 'x = normal(0, 1)'"),
+        2,
+        &["expected NAME ~"],
+    );
     scratch.refuses(&format!("{line} 'x ~ flat' --prior g=4"), 2, &["not both"]);
     scratch.refuses(
         &format!("{line} 'sigma ~ uniform(-2, -1)'"),

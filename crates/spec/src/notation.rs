@@ -156,8 +156,8 @@ impl Notation<Prior> for Priors {
         let mut prior = Prior::default();
         for value in values {
             match str::from_written(value)? {
-                // A bracket without a tilde is a distribution that lacks its parameter's name.
-                text if text.contains('~') || text.contains('(') && !text.contains('=') => {
+                // Keys end in a number, so a closing bracket is a distribution that lacks its tilde.
+                text if text.contains('~') || text.trim_end().ends_with(')') => {
                     prior.statements.push(text.parse()?)
                 }
                 text => prior.keyed.push(text.parse()?),

@@ -164,10 +164,10 @@ impl FromStr for Law {
                 "student" | "studentt" => Self::Student(numbers("student", arguments)?),
                 "cauchy" => Self::Cauchy(numbers("cauchy", arguments)?),
                 "lognormal" => Self::LogNormal(numbers("lognormal", arguments)?),
-                "exponential" => Self::Exponential(numbers("exponential", arguments)?),
+                "exponential" | "exp" => Self::Exponential(numbers("exponential", arguments)?),
                 "gamma" => Self::Gamma(numbers("gamma", arguments)?),
                 "beta" => Self::Beta(numbers("beta", arguments)?),
-                "uniform" => match numbers("uniform", arguments)? {
+                "uniform" | "unif" => match numbers("uniform", arguments)? {
                     [low, high] if low < high => Self::Uniform([low, high]),
                     _ => return Err("in uniform(low, high), low must be below high".to_owned()),
                 },
@@ -238,6 +238,7 @@ mod tests {
     fn a_statement_reads_as_books_print_it_and_is_written_back_in_one_way() {
         for (typed, written) in [
             ("slope ~ Normal(−3, 0.5)", "slope ~ normal(-3, 0.5)"),
+            ("σ ~ Exp(2)", "σ ~ exponential(2)"),
             ("σ~Exponential(1/4)", "σ ~ exponential(0.25)"),
             (
                 "sd[Days | Subject] ~ student_t(3, 0, scale = 2.5)",
