@@ -216,3 +216,15 @@ fn the_table_of_pairs_runs_as_the_sentence_does() {
     assert_eq!(turned[1..4], [-fixed[1], -fixed[3], -fixed[2]]);
     assert!((turned[4] * fixed[4] - 1.0).abs() < 0.1 && (turned[6] * fixed[5] - 1.0).abs() < 0.1);
 }
+
+#[test]
+fn of_many_groups_the_first_get_a_grid_and_the_answer_says_so() {
+    let rows = (0..78).map(|row| format!("g{:02},{}\n", row / 3, f64::from(row * row).sin()));
+    let scratch = Scratch::with_data(&format!("g,y\n{}", rows.collect::<String>()));
+    let line = "fit normal data.csv --y y --group g --control g00 --as-stated";
+    let groups = &scratch.json(line)["groups"];
+    assert_eq!(groups[23]["grid"]["verdict"], "agrees");
+    assert_eq!(groups[24]["grid"]["reason"], "many-groups");
+    let said = "Of the 26 groups, 24 were given a grid check. For each of the 24 groups";
+    assert!(scratch.text(line).contains(said));
+}

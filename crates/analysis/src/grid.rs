@@ -5,7 +5,8 @@ use std::sync::Arc;
 use conjugate_distributions::{Normal, Tail, Univariate};
 use conjugate_grid::{Axis, Comparison, Posterior};
 
-use crate::results::GridCheck;
+use crate::results::{GridCheck, Obstacle};
+use crate::rows::Sample;
 
 /// One parameter's density on the grid, with the closed form that it should lie on.
 pub struct Overlay {
@@ -35,6 +36,16 @@ impl Overlay {
             laplace: None,
         }
     }
+}
+
+/// For one, two or three parameters, the most groups that get a grid. All groups go through the same arithmetic, so
+/// more grids would take seconds and add little.
+const MOST_GROUPS: [usize; 3] = [100, 24, 12];
+
+/// The verdict for a group that is past that number.
+pub fn left_out(sample: &Sample, free_parameters: usize) -> Option<GridCheck> {
+    let most = MOST_GROUPS.get(free_parameters.checked_sub(1)?)?;
+    (sample.place >= *most).then(|| GridCheck::not_run(Obstacle::ManyGroups))
 }
 
 /// An axis over all but a sliver of `marginal`, spaced to suit its support.

@@ -123,8 +123,9 @@ impl<'a> Pass<'a> {
         let kept = split(pass.reservoir.into_rows()).zip(split(opening));
         let samples = kept
             .zip(pass.extremes)
-            .zip(&pass.groups)
-            .map(|(((rows, opening), extremes), group)| Sample {
+            .zip(pass.groups.iter().enumerate())
+            .map(|(((rows, opening), extremes), (place, group))| Sample {
+                place,
                 extremes: extremes.beyond(&rows),
                 opening,
                 unused_time: time.clone(),

@@ -318,6 +318,8 @@ pub struct Sample {
     pub total: u64,
     /// How many groups there are, this one included.
     pub groups: usize,
+    /// This group's position among those.
+    pub place: usize,
     /// Whether they are all that the statistics hold.
     pub is_whole: bool,
     /// Whether they were drawn from all of those, as they are unless a fit was resumed.

@@ -75,5 +75,6 @@ grid-inconclusive = A grid of { $cells } points, computed from { $rows } raw { $
     [1] row
    *[other] rows
 }, is inconclusive: its own error is too large to confirm or contradict the closed form.
+grid-some-groups = Of the { $all } groups, { $checked } were given a grid check.
 grid-no-rows = The grid check was not run, because it needs raw rows and there are none.
 grid-degenerate = The grid check was not run, because the rows at hand give no posterior that a grid can resolve.

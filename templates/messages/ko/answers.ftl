@@ -67,5 +67,6 @@ grid-agrees = 원본 데이터 { $rows }행으로 계산한 격자({ $cells }점
 grid-agrees-groups = 그룹 { $groups }개 모두에서 원본 데이터로 계산한 격자가 닫힌 형태와 일치한다. 이는 계산을 검산한 것일 뿐 모델이 데이터에 맞는다는 뜻은 아니다.
 grid-disagrees = 원본 데이터 { $rows }행으로 계산한 격자({ $cells }점)가 닫힌 형태와 어긋난다. 이 결과를 믿어서는 안 된다.
 grid-inconclusive = 원본 데이터 { $rows }행으로 계산한 격자({ $cells }점)는 자체 오차가 커서 닫힌 형태가 맞는지 판정할 수 없다.
+grid-some-groups = 그룹 { $all }개 가운데 { $checked }개를 골라 격자로 검산했다.
 grid-no-rows = 원본 데이터가 없어 격자 검산을 하지 않았다.
 grid-degenerate = 주어진 행으로는 격자에 나타낼 수 있는 사후분포가 나오지 않아 격자 검산을 하지 않았다.

@@ -94,9 +94,11 @@ pub fn answer(
         level: plan.spec.level(),
     };
     let view = View::new(Arc::clone(&model), &asked)?;
+    let left_out = crate::grid::left_out(&sample, asked.names.len() - usize::from(has_categories));
     let (grid, overlays) = match form {
         _ if plan.context.world.is_draft() => (None, Vec::new()),
         Form::Pooled | Form::Choices | Form::Extra | Form::Discrete => (None, Vec::new()),
+        _ if left_out.is_some() => (left_out, Vec::new()),
         Form::Conjugate | Form::Shaped | Form::Integrated => grid::check(
             plan,
             plan.spec.teaching.grid,

@@ -85,8 +85,10 @@ pub fn answer(
         central.groups = multilevel.known_groups(&[]);
     }
     let mut approximations = Vec::new();
+    let left_out = crate::grid::left_out(&sample, parameters.estimates.len());
     let (grid, overlays) = match &candidates.generalized {
         _ if plan.context.world.is_draft() => (None, Vec::new()),
+        _ if left_out.is_some() => (left_out, Vec::new()),
         Some(own) => generalized_grid::check(
             own,
             &candidates,

@@ -44,6 +44,8 @@ pub enum Obstacle {
     NoRows,
     /// The sampled rows leave a posterior that is improper, or narrower than a grid can resolve.
     Degenerate,
+    /// Enough other groups were checked.
+    ManyGroups,
 }
 
 impl GridCheck {

@@ -14,12 +14,22 @@ use crate::words::say;
 /// The worst verdict of the analysis: with groups, each has a grid of its own.
 pub fn check(scene: &Scene<'_>) -> Option<Block> {
     let words = scene.words;
-    let checks: Vec<_> = scene
+    let mut checks: Vec<_> = scene
         .outcome
         .results
         .inferences()
         .filter_map(|(group, inference)| Some((group, inference.grid.as_ref()?)))
         .collect();
+    let all = checks.len();
+    checks.retain(|(_, check)| {
+        !matches!(
+            check,
+            GridCheck::NotRun {
+                reason: Obstacle::ManyGroups,
+                ..
+            }
+        )
+    });
     let severity = |check: &GridCheck| match check {
         GridCheck::Run {
             verdict: Verdict::Agrees,
@@ -56,6 +66,12 @@ pub fn check(scene: &Scene<'_>) -> Option<Block> {
         ),
         _ => scene.for_group(*group, sentence(scene, worst)),
     };
+    if checks.len() < all {
+        text = format!(
+            "{} {text}",
+            say!(words, "grid-some-groups", checked = checks.len(), all = all)
+        );
+    }
     if scene.study.0.len() > 1 {
         text = say!(words, "about", subject = scene.title(), text = text);
     }
@@ -111,10 +127,7 @@ fn sentence(scene: &Scene<'_>, check: &GridCheck) -> String {
             reason: Obstacle::NoRows,
             ..
         } => say!(scene.words, "grid-no-rows"),
-        GridCheck::NotRun {
-            reason: Obstacle::Degenerate,
-            ..
-        } => say!(scene.words, "grid-degenerate"),
+        GridCheck::NotRun { .. } => say!(scene.words, "grid-degenerate"),
     }
 }
 
