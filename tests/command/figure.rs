@@ -51,6 +51,16 @@ fn a_figure_is_the_file_that_a_build_writes() {
 }
 
 #[test]
+fn a_figure_that_the_prose_places_can_be_printed() {
+    let scratch = with_study();
+    scratch.write(
+        "coin.toml",
+        format!("{STUDY}prose = 'See {{{{ show(\"posterior\") }}}}'\n"),
+    );
+    assert!(scratch.text("figure coin.toml posterior").contains("<svg"));
+}
+
+#[test]
 fn a_directive_becomes_its_figure_except_in_code() {
     let scratch = with_study();
     let directive = "{{#conjugate coin.toml posterior}}";

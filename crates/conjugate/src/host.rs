@@ -69,17 +69,19 @@ pub fn run(study: &Study, world: &dyn World) -> Result<Report> {
 }
 
 /// One study's page and its files, with nothing for a terminal.
-pub fn run_page(study: &Study, language: &str, world: &dyn World) -> Result<(Page, Vec<File>)> {
-    let templates = world.templates(None)?;
-    let words = Words::new(language, &templates)?;
-    let (page, rendered) = alone(
-        study,
-        &analyse_all(study, world)?,
-        &words,
-        &templates,
-        world,
-    )?;
-    Ok((page, rendered.files))
+pub fn run_page(study: &Study, language: &str, world: &dyn World) -> Result<Report> {
+    let templates = world.templates(study.output.templates.as_deref())?;
+    let (words, outcomes) = (
+        Words::new(language, &templates)?,
+        analyse_all(study, world)?,
+    );
+    let (page, Rendered { files, notices }) = alone(study, &outcomes, &words, &templates, world)?;
+    Ok(Report {
+        pages: vec![page],
+        files,
+        notices,
+        saves: saves(vec![(study, outcomes)]),
+    })
 }
 
 /// A site of studies, with a folder for each language and contents pages.

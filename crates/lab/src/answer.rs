@@ -39,8 +39,10 @@ pub fn page(
     }
     let mut study = exercise.study(table)?;
     study.command.clone_from(&command);
-    let (page, files) = conjugate::host::run_page(&study, language, session)?;
-    let files = files
+    let report = conjugate::host::run_page(&study, language, session)?;
+    let page = &report.pages[0];
+    let files = report
+        .files
         .iter()
         .map(|(path, bytes)| (path.to_string_lossy(), String::from_utf8_lossy(bytes)));
     let commands = page.blocks.iter().filter_map(|block| match block {
@@ -50,7 +52,7 @@ pub fn page(
     Ok(json!({
         "files": BTreeMap::from_iter(files),
         "remedies": commands.map(remedy).collect::<Result<Vec<_>>>()?,
-        "plot": plot(&page),
+        "plot": plot(page),
         "command": command,
         "study": study_file,
     }))

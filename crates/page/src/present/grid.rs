@@ -13,6 +13,9 @@ use crate::words::say;
 
 /// The worst verdict of the analysis: with groups, each has a grid of its own.
 pub fn check(scene: &Scene<'_>) -> Option<Block> {
+    if scene.outcome.has_no_data {
+        return None;
+    }
     let words = scene.words;
     let mut checks: Vec<_> = scene
         .outcome

@@ -260,15 +260,16 @@ fn columns(all: &[Hypothesis]) -> [Vec<f64>; 3] {
 fn chart(scene: &Scene<'_>, inference: &Inference, all: &[Hypothesis], top: f64) -> Chart {
     let words = scene.words;
     let kinds = [
-        (Role::Prior, "prior"),
+        (Role::Prior, "column-prior"),
         (Role::Likelihood, "likelihood"),
-        (Role::Posterior, "posterior"),
+        (Role::Posterior, "column-posterior-probability"),
     ];
     let kinds = kinds
         .into_iter()
         .zip(columns(all))
         .take(if scene.outcome.has_no_data { 1 } else { 3 });
-    let probability = curve::from_zero(say!(words, "probability"), top);
+    let mut probability = curve::from_zero(say!(words, "probability"), top);
+    probability.range.1 = probability.range.1.min(1.03);
     let Some(parameter) = inference.parameters.first() else {
         let rows = |(place, ((role, name), shares)): (usize, ((Role, &str), Vec<f64>))| {
             let row = |(index, share): (usize, f64)| {

@@ -3,12 +3,12 @@
 use conjugate_analysis::Role as Column;
 use conjugate_analysis::results::{Estimate, Forecast};
 use conjugate_chart::{Chart, Mark, Marker, Role};
-use conjugate_distributions::Univariate;
+use conjugate_distributions::{Link, Univariate};
 
 use super::curve::{self, layer};
 use super::exhibit::{Drawn, OfFamily, OfRegression, figure};
 use super::family::{answer, predictive};
-use super::regression::{effects, panels};
+use super::regression::{effects, linked, panels};
 use super::scene::{Scene, axis};
 use super::sentence::estimate;
 use crate::words::say;
@@ -201,6 +201,7 @@ pub fn curves(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             ),
         ),
         y: match fit.link() {
+            Some(Link::Logit) => axis(scene.measure(), curve::padded((0.0, 1.0), 0.04)),
             Some(_) => axis(scene.measure(), curve::padded(range, 0.04)),
             None => panels::response_axis(scene, fit, range, 0.06),
         },
@@ -209,6 +210,10 @@ pub fn curves(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
 
     let at_end = |(x, band): (f64, conjugate_analysis::results::Band)| {
         let digits = scene.digits_for(None, band.interval);
+        let show = |end: f64| match fit.link() {
+            Some(_) => linked::value(scene, end),
+            None => digits.show(end).to_string(),
+        };
         say!(
             words,
             "answer-prior-curve",
@@ -217,8 +222,8 @@ pub fn curves(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
                 scene.label(&input.name),
                 effects::value(scene, &input.name, &input.value(x))
             ),
-            low = digits.show(band.interval.lower),
-            high = scene.with_unit(digits.show(band.interval.upper), y),
+            low = show(band.interval.lower),
+            high = scene.with_unit(show(band.interval.upper), y),
             level = scene.level(),
         )
     };

@@ -39,11 +39,8 @@ impl PageFiles {
             let cause = format!("there are {} studies here; name one", all.len());
             Error::usage(cause).at(path.display())
         })?;
-        study.output.lang = vec![language.to_owned()];
-        // A run makes files only for a study that has a folder for them.
-        study.output.out = Some(PathBuf::new());
         study.output.base_url = None;
-        let report = conjugate::host::run(&study, world)?;
+        let report = conjugate::host::run_page(&study, language, world)?;
         // They are an error if the grid check failed.
         report.saves?;
         for page in &report.pages {
