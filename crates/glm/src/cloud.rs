@@ -127,7 +127,7 @@ fn find_bins_with<'a, S: Simd>(
 }
 
 /// The monotone cubic through the knots, which goes on straight beyond them. It is the curve that
-/// [`WeightedPoints::marginal`] draws, so the two give the same distributions.
+/// [`WeightedPoints::marginal`] starts from, so the two agree unless that adds knots for a valley.
 fn interpolate(knots: &[f64; KNOTS], score: f64) -> f64 {
     let rise = |from: usize| knots[from + 1] - knots[from];
     let slope = |knot: usize| {
