@@ -1,31 +1,24 @@
 //! The integral of two densities along a line, from which a difference or a ratio is tabulated.
-//!
-//! It is the trapezoid rule on an axis that is stretched about both distributions at once. So two
-//! narrow peaks that are far apart take few more nodes than one.
 
-use std::cell::Cell;
+use std::array::from_fn;
 
+use super::trapezoid::{Effort, Feature, LANES, Rule, trapezoid};
 use crate::error::{Error, ErrorKind, Result};
 use crate::tabulated::axis::Opening;
+use crate::univariate::shape::Shape;
 use crate::univariate::{Interval, Univariate};
 
 /// The normal scores of the quantiles that place the nodes.
 const SCORES: [f64; 5] = [-3.09, -1.036, 0.0, 1.036, 3.09];
 
-/// The first step is halved this many times at most.
-const HALVINGS: u32 = 6;
-
-/// The nodes go this many first steps each way at most.
-const FURTHEST: i32 = 600;
-
 /// On a logarithmic scale, a density can bend within about this distance however wide it is.
 const WIDEST: f64 = 1.0;
 
-/// After this many nodes in all, a table would cost more than it saves.
-const MOST_NODES: usize = 600_000;
-
 /// Nearer than this to zero, a density is taken to be a power.
 const SMALLEST: f64 = 1e-280;
+
+/// No quantile that places the nodes is above this.
+const LARGEST: f64 = 1e250;
 
 /// One of the two distributions.
 pub(super) struct Operand<'a> {
@@ -44,7 +37,7 @@ pub(super) struct Operand<'a> {
 }
 
 impl<'a> Operand<'a> {
-    /// `None` if it has mass beyond the largest float.
+    /// `None` if it has much mass beyond the largest float.
     pub(super) fn new(distribution: &'a dyn Univariate) -> Option<Self> {
         let support = distribution.support();
         let (far, bulk) = (
@@ -52,13 +45,18 @@ impl<'a> Operand<'a> {
             distribution.interval(0.7).ok()?,
         );
         let median = distribution.median();
-        let quantiles = [far.lower, bulk.lower, median, bulk.upper, far.upper];
-        let opened = quantiles.map(|x| Opening(support).open(x));
-        let reach = 11.0 * (opened[3] - opened[1]) / (opened[4] - opened[0]);
-        let is_vast = far.upper > 1e3 * bulk.upper.abs();
-        if is_vast && distribution.survival(SMALLEST.recip()) > 1e-10 {
+        if bulk.upper > LARGEST {
             return None;
         }
+        let quantiles = [
+            far.lower,
+            bulk.lower,
+            median,
+            bulk.upper,
+            far.upper.min(LARGEST),
+        ];
+        let opened = quantiles.map(|x| Opening(support).open(x));
+        let reach = 13.5 * (opened[3] - opened[1]) / (opened[4] - opened[0]);
         let pole = (support.lower == 0.0 && far.lower < 1e-30).then(|| {
             let [near, far] = [1.0, 10_f64.exp()].map(|x| distribution.ln_density(x * SMALLEST));
             [near, (far - near) / 10.0]
@@ -77,7 +75,7 @@ impl<'a> Operand<'a> {
                 .then(|| distribution.subtracted_from(support.upper))
                 .flatten(),
             quantiles,
-            reach: if reach > 0.5 { reach.min(4.0) } else { 0.5 },
+            reach: if reach > 0.5 { reach.min(5.0) } else { 0.5 },
         })
     }
 
@@ -87,6 +85,18 @@ impl<'a> Operand<'a> {
             Some(mirror) if rest < 1e-3 * x => mirror.ln_density(rest),
             _ => self.distribution.ln_density(x),
         }
+    }
+
+    /// Those away from its ends.
+    fn peaks(&self) -> Vec<f64> {
+        let turns = Shape::scan(self.distribution, 1).into_turns();
+        let height = |x: f64| self.distribution.ln_density(x);
+        let starts_low = matches!(turns[..], [first, second, ..] if height(first) < height(second));
+        turns
+            .into_iter()
+            .skip(usize::from(starts_low))
+            .step_by(2)
+            .collect()
     }
 
     pub(super) fn has_spike(&self) -> bool {
@@ -157,15 +167,6 @@ impl<'a> Operand<'a> {
     }
 }
 
-/// A place that needs close nodes.
-#[derive(Clone, Copy)]
-struct Feature {
-    centre: f64,
-    sd: f64,
-    /// The nodes are evenly spaced for about this far, and then spread out.
-    scale: f64,
-}
-
 impl Feature {
     /// Where one power law gives way to another.
     fn knee(centre: f64) -> Self {
@@ -183,7 +184,6 @@ pub(super) struct Convolution<'a> {
     operands: [Operand<'a>; 2],
     /// The sign of the second less the first, or `None` for the second over the first.
     sign: Option<f64>,
-    nodes: Cell<usize>,
 }
 
 impl<'a> Convolution<'a> {
@@ -200,14 +200,23 @@ impl<'a> Convolution<'a> {
         Self {
             operands,
             sign: None,
-            nodes: Cell::new(0),
         }
     }
 
-    /// The step is halved until that makes no more than this relative `change`. On a smooth integrand,
-    /// the error is then about its square.
-    pub(super) fn ln_density(&self, x: f64, change: f64) -> Result<f64> {
-        if self.nodes.get() > MOST_NODES {
+    /// The values at which a peak of the one density meets a peak of the other, if either has several.
+    /// Only there can a narrow peak stand apart from the rest.
+    pub(super) fn meetings_of_peaks(&self) -> Vec<f64> {
+        let [first, second] = self.operands.each_ref().map(Operand::peaks);
+        if first.len().max(second.len()) < 2 {
+            return Vec::new();
+        }
+        let meeting = |a: f64, b: f64| self.sign.map_or(b / a, |sign| sign * (b - a));
+        let of_one = |&a: &f64| second.iter().map(move |&b| meeting(a, b));
+        first.iter().flat_map(of_one).collect()
+    }
+
+    pub(super) fn ln_density(&self, x: f64, effort: &Effort) -> Result<f64> {
+        if effort.is_spent() {
             return Err(Error::new(
                 ErrorKind::Unsupported,
                 "it is too rough for a table",
@@ -222,9 +231,8 @@ impl<'a> Convolution<'a> {
             None => (x, 0.0, x),
         };
         let rule = Rule {
-            change,
+            effort,
             slight: 1e-8 / length,
-            nodes: &self.nodes,
         };
         let line = Line {
             slope,
@@ -247,15 +255,6 @@ struct Line {
     is_ratio: bool,
 }
 
-/// When the trapezoid rule has settled, and where it counts its nodes.
-#[derive(Clone, Copy)]
-struct Rule<'a> {
-    change: f64,
-    /// An integral below this holds little probability, and may be rougher.
-    slight: f64,
-    nodes: &'a Cell<usize>,
-}
-
 /// ln ∫ f(x) g(x + shift) dx, for the densities f and g of two operands.
 fn ln_integral_on_whole_line(
     [first, second]: &[Operand<'_>; 2],
@@ -267,9 +266,10 @@ fn ln_integral_on_whole_line(
     features[1].centre -= shift;
     // Each is read from its own centre, so that no shift is too large for floats to resolve it.
     trapezoid(features, rule, |offsets| {
-        let of_first = first.distribution.ln_density(centres[0] + offsets[0]);
-        let of_second = second.distribution.ln_density(centres[1] + offsets[1]);
-        (of_first + of_second, 1.0)
+        let [of_first, of_second]: [[f64; LANES]; 2] = [(0, first), (1, second)].map(|(i, own)| {
+            from_fn(|lane| own.distribution.ln_density(centres[i] + offsets[lane][i]))
+        });
+        from_fn(|lane| (of_first[lane] + of_second[lane], 1.0))
     })
 }
 
@@ -302,166 +302,36 @@ fn ln_integral([first, second]: &[Operand<'_>; 2], line: Line, rule: Rule<'_>) -
         }
     }
     let (inverse_length, ln_slope) = (length.recip(), slope.ln());
-    trapezoid(features, rule, |[offset, _]| {
-        let ln_odds = features[0].centre + offset;
-        let odds = ln_odds.exp();
-        let left = (1.0 + odds * inverse_length).recip();
-        let (gone, rest) = (odds * left, length * left);
-        let x = starts[0] + gone;
-        let y = match gone < SMALLEST {
-            true => starts[1] + (ln_odds + ln_slope).exp() * left,
-            false => starts[1] + slope * gone,
-        };
-        let of_first = (first
-            .ln_density_by_pole(ln_odds)
-            .filter(|_| starts[0] == 0.0))
-        .unwrap_or_else(|| first.ln_density(x, rests[0] + rest));
-        let of_second = (second
-            .ln_density_by_pole(ln_odds + ln_slope)
-            .filter(|_| starts[1] == 0.0))
-        .unwrap_or_else(|| second.ln_density(y, rests[1] + slope * rest));
-        // The size of the Jacobian goes in the logarithm, where it cannot overflow.
-        match line.is_ratio {
-            true if starts[0] == 0.0 => (of_first + of_second + 2.0 * ln_odds, left.powi(3)),
-            true => (of_first + of_second + ln_odds, x * left * left),
-            false => (of_first + of_second + ln_odds, left * left),
-        }
+    trapezoid(features, rule, |offsets| {
+        let ln_odds: [f64; LANES] = from_fn(|lane| features[0].centre + offsets[lane][0]);
+        let odds: [f64; LANES] = from_fn(|lane| ln_odds[lane].exp());
+        let left: [f64; LANES] = from_fn(|lane| (1.0 + odds[lane] * inverse_length).recip());
+        let x: [f64; LANES] = from_fn(|lane| starts[0] + odds[lane] * left[lane]);
+        let of_first: [f64; LANES] = from_fn(|lane| {
+            let by_pole = first
+                .ln_density_by_pole(ln_odds[lane])
+                .filter(|_| starts[0] == 0.0);
+            by_pole.unwrap_or_else(|| first.ln_density(x[lane], rests[0] + length * left[lane]))
+        });
+        let of_second: [f64; LANES] = from_fn(|lane| {
+            let (ln_gone, left) = (ln_odds[lane] + ln_slope, left[lane]);
+            let y = match odds[lane] * left {
+                gone if gone < SMALLEST => starts[1] + ln_gone.exp() * left,
+                gone => starts[1] + slope * gone,
+            };
+            let by_pole = second
+                .ln_density_by_pole(ln_gone)
+                .filter(|_| starts[1] == 0.0);
+            by_pole.unwrap_or_else(|| second.ln_density(y, rests[1] + slope * (length * left)))
+        });
+        from_fn(|lane| {
+            // The size of the Jacobian goes in the logarithm, where it cannot overflow.
+            let (ln_term, left) = (of_first[lane] + of_second[lane] + ln_odds[lane], left[lane]);
+            match line.is_ratio {
+                true if starts[0] == 0.0 => (ln_term + ln_odds[lane], left.powi(3)),
+                true => (ln_term, x[lane] * left * left),
+                false => (ln_term, left * left),
+            }
+        })
     })
-}
-
-/// The axis s = asinh(a / scale₁) + asinh(b / scale₂), where a and b are the offsets from two features.
-struct Axis {
-    /// The lengths here are multiples of the first feature's scale.
-    unit: f64,
-    distance: f64,
-    second_scale: f64,
-}
-
-impl Axis {
-    fn new([first, second]: [Feature; 2]) -> Self {
-        Self {
-            unit: first.scale,
-            distance: (second.centre - first.centre) / first.scale,
-            second_scale: second.scale / first.scale,
-        }
-    }
-
-    /// The s of each feature's centre.
-    fn centres(&self) -> [f64; 2] {
-        [-self.distance / self.second_scale, self.distance].map(f64::asinh)
-    }
-
-    /// The offsets at `s`, and how many units they move for a step of 1 in it.
-    fn at(&self, s: f64) -> ([f64; 2], f64) {
-        // The exponential of the first asinh is the root of a quadratic.
-        let (whole, distance, scale) = (s.exp(), self.distance, self.second_scale);
-        let inverse = whole.recip();
-        let (rising, falling) = (1.0 + scale * whole, 1.0 + scale * inverse);
-        let root = (distance * distance + rising * falling).sqrt();
-        let first = match distance >= 0.0 {
-            true => (root + distance) / falling,
-            false => rising / (root - distance),
-        };
-        let first = [first, first.recip()];
-        let second = [scale * whole * first[1], scale * inverse * first[0]];
-        let [a, b] = [first, second].map(|[up, down]| 0.5 * (up + down));
-        let offsets = [first, second].map(|[up, down]| 0.5 * self.unit * (up - down));
-        (offsets, a * b / (a + b))
-    }
-}
-
-/// A sum of terms that are given by a logarithm and a factor, as a multiple of exp(`ln_unit`).
-struct Sum {
-    ln_unit: f64,
-    total: f64,
-    /// The first terms, each with its place.
-    first_terms: Vec<(i32, f64)>,
-}
-
-impl Sum {
-    /// Adds a term, and returns it in the present unit.
-    fn add(&mut self, (ln_height, factor): (f64, f64)) -> f64 {
-        // A node can round on to an integrable pole, or leave the range of floats.
-        if !(ln_height.is_finite() && factor.is_finite()) {
-            return 0.0;
-        }
-        if ln_height > self.ln_unit + 200.0 {
-            let shrinkage = (self.ln_unit - ln_height).exp();
-            self.first_terms
-                .iter_mut()
-                .for_each(|term| term.1 *= shrinkage);
-            (self.ln_unit, self.total) = (ln_height, self.total * shrinkage);
-        }
-        let term = factor * (ln_height - self.ln_unit).exp();
-        self.total += term;
-        term
-    }
-}
-
-/// ln of the integral over the whole line. The `integrand` takes the offsets from the `features`, and
-/// gives a logarithm and a factor.
-fn trapezoid(
-    features: [Feature; 2],
-    rule: Rule<'_>,
-    integrand: impl Fn([f64; 2]) -> (f64, f64),
-) -> f64 {
-    let axis = Axis::new(features);
-    let term = |s: f64| {
-        rule.nodes.set(rule.nodes.get() + 1);
-        let (offsets, speed) = axis.at(s);
-        let (ln_height, factor) = integrand(offsets);
-        (ln_height, factor * speed)
-    };
-    let centres = axis.centres();
-    let start = centres[usize::from(features[1].sd < features[0].sd)];
-    let sd = features[0].sd / (features[0].sd / features[1].sd).hypot(1.0);
-    let step = (1.15 * sd / (axis.unit * axis.at(start).1)).clamp(0.15, 0.6);
-    if step.is_nan() {
-        return f64::NEG_INFINITY;
-    }
-
-    let negligible = (0.1 * rule.change.powi(2)).max(1e-13);
-    let mut sum = Sum {
-        ln_unit: f64::NEG_INFINITY,
-        total: 0.0,
-        first_terms: Vec::with_capacity(64),
-    };
-    for (from, direction) in [(-1, -1), (0, 1)] {
-        sum.first_terms.reverse();
-        for index in (0..FURTHEST).map(|steps| from + direction * steps) {
-            let s = start + step * f64::from(index);
-            let last = sum.add(term(s));
-            sum.first_terms.push((index, last));
-            let is_past = |centre: &f64| f64::from(direction) * (s - centre) > 0.0;
-            if last <= negligible * sum.total && centres.iter().all(is_past) {
-                break;
-            }
-        }
-    }
-    let holds_mass = |pair: &&[(i32, f64)]| pair[0].1.max(pair[1].1) > negligible * sum.total;
-    let gaps = sum.first_terms.windows(2).filter(holds_mass);
-    let gaps = Vec::from_iter(gaps.map(|pair| f64::from(pair[0].0)));
-
-    let ln_found = |sum: &Sum, parts: u32| {
-        sum.ln_unit + (sum.total * step / f64::from(parts)).ln() + axis.unit.ln()
-    };
-    let mut found = ln_found(&sum, 1);
-    for halving in 1..=HALVINGS {
-        let parts = 1 << halving;
-        for gap in &gaps {
-            for part in (1..parts).step_by(2) {
-                sum.add(term(
-                    start + step * (gap + f64::from(part) / f64::from(parts)),
-                ));
-            }
-        }
-        let before = std::mem::replace(&mut found, ln_found(&sum, parts));
-        // A table's far tail has kinks, on which no rule settles quickly.
-        let slightness = rule.slight * (-found).exp();
-        let allowance = if halving < 3 { 1.0 } else { 1.0 + slightness };
-        if (found - before).abs() <= allowance * rule.change || slightness > 1e25 {
-            break;
-        }
-    }
-    found
 }

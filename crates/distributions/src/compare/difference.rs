@@ -73,7 +73,7 @@ impl<'a> Difference<'a> {
         })
     }
 
-    /// The same, with a mode, quantiles and regions that may misplace this much probability, up to 1e-4.
+    /// The same, with answers that may misplace this much probability, up to 1e-4.
     ///
     /// That is far quicker if the two are themselves approximate and not quite smooth, as a
     /// [`QuantileSpline`](crate::QuantileSpline) is.
@@ -90,7 +90,13 @@ impl<'a> Difference<'a> {
         let variable = [&self.wide, &self.narrow][over];
         let shifted = self.outlines[1 - over].iter().map(|mark| mark - shift);
         let breaks = shifted.chain(self.outlines[over].iter().copied()).collect();
-        expectation(variable, variable.support(), breaks, |y| g(y + shift))
+        expectation(
+            variable,
+            variable.support(),
+            breaks,
+            0.5 * self.tolerance,
+            |y| g(y + shift),
+        )
     }
 
     fn table(&self) -> Option<&Table> {
@@ -106,7 +112,7 @@ impl<'a> Difference<'a> {
         if !are_rays && (wide != narrow || wide.lower.is_infinite() && wide.upper.is_finite()) {
             return None;
         }
-        let operands = [Operand::new(&self.narrow)?, Operand::new(&self.wide)?];
+        let operands = [Operand::new(&*self.narrow)?, Operand::new(&*self.wide)?];
         let [_, low, middle, high, _] = operands[1].quantiles;
         let hints = [low, middle, high].map(|x| self.sign * (x - operands[0].quantiles[2]));
         let cusp = Cusp::new(
@@ -119,7 +125,7 @@ impl<'a> Difference<'a> {
             .all(Operand::has_spike)
             .then_some(Cusp::sharp(0.0));
         let convolution = Convolution::difference(operands, self.sign);
-        table::checked(self, &convolution, self.tolerance, cusp.or(spikes), &hints)
+        Table::new(self, &convolution, self.tolerance, cusp.or(spikes), &hints)
     }
 
     fn shape(&self) -> Shape<'_, Self> {
@@ -152,8 +158,8 @@ impl Univariate for Difference<'_> {
 
     fn mode(&self) -> Option<f64> {
         // A peak at a cusp can tie with itself, since each side of it has its own table.
-        let tabulated = self.table().and_then(|table| table.answers.mode());
-        tabulated.or_else(|| self.shape().mode())
+        let tabulated = self.table().and_then(|table| table.mode(self));
+        tabulated.or_else(|| self.shape().weighty_mode())
     }
 
     fn ln_density(&self, x: f64) -> f64 {

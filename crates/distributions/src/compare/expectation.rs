@@ -17,7 +17,7 @@ pub(super) fn resolved(range: Interval) -> Interval {
     Interval::new(lower, range.upper.min(FAR).max(lower))
 }
 
-/// E[g(X); X in `range`], where `breaks` outline both the density and g.
+/// E[g(X); X in `range`] to a relative `tolerance`, where `breaks` outline both the density and g.
 ///
 /// Each panel's mass comes from the distribution function, and the rule only averages g over it.
 /// So a density that is infinite at an edge, or too narrow for floats, loses none of its mass.
@@ -25,6 +25,7 @@ pub(super) fn expectation(
     distribution: &dyn Univariate,
     range: Interval,
     mut breaks: Vec<f64>,
+    tolerance: f64,
     g: impl Fn(f64) -> f64,
 ) -> f64 {
     // A node can round on to an integrable pole.
@@ -32,7 +33,7 @@ pub(super) fn expectation(
     let cuts = resolved(range);
     breaks.retain(|&x| cuts.contains(x));
     breaks.extend([cuts.lower, cuts.upper]);
-    let body = refine(&in_order(breaks), |low, high| {
+    let body = refine(&in_order(breaks), tolerance, |low, high| {
         panel(distribution, low, high, g)
     });
     body + mass_between(distribution, range.lower, cuts.lower) * g(cuts.lower)
@@ -52,6 +53,12 @@ fn panel(distribution: &dyn Univariate, low: f64, high: f64, g: impl Fn(f64) -> 
         if density.is_finite() {
             fine.add(node.kronrod * density, value);
             rough.add(node.gauss * density, value);
+        }
+    }
+    // Mass that the nodes have missed is beside an end, where g may not be as it is at any of them.
+    if fine.weight < 0.99 * mass {
+        for value in [g(low), g(high)] {
+            (least, most) = (least.min(value), most.max(value));
         }
     }
     let spread = most - least;

@@ -7,7 +7,7 @@ use rand::Rng;
 
 use crate::error::Result;
 use crate::numeric::chebyshev::{ORDER, Polynomial, Series};
-use crate::numeric::quadrature::{integrate, nodes};
+use crate::numeric::quadrature::{Node, UNIT_RULE};
 use crate::tabulated::axis::Opening;
 use crate::univariate::search::in_order;
 use crate::univariate::{Interval, Tail, Univariate};
@@ -88,35 +88,32 @@ impl Pieces {
     }
 
     /// `None` where the function is too rough, or the position too far out.
-    #[inline]
+    #[inline(always)]
     fn at(&self, position: f64, sampler: Sampler<'_>) -> Option<f64> {
-        const FRACTION: u64 = (1 << 52) - 1;
+        // A float's exponent says which doubling it is in, and each bit after that says which half.
         let bits = (position.abs() + 1.0).abs().to_bits();
         let mut slot = self.0[usize::from(position >= 0.0)].get((bits >> 52) as usize - 1023)?;
-        let power_of_two = f64::from_bits(bits & !FRACTION);
-        let (mut near, mut far) = (power_of_two - 1.0, 2.0 * power_of_two - 1.0);
-        let sign = if position >= 0.0 { 1.0 } else { -1.0 };
-        for halvings in 0..=HALVINGS {
-            let make = || Piece::new(sign * near, sign * far, halvings, sampler);
-            match &**slot.get_or_init(make) {
+        let mut halvings = 0;
+        loop {
+            match &**slot.get_or_init(|| Piece::around(position, halvings, sampler)) {
                 Piece::Smooth(polynomial) => return Some(polynomial.at(position)),
                 Piece::Zero => return Some(f64::NEG_INFINITY),
-                Piece::Rough => break,
+                Piece::Rough => return None,
                 Piece::Halved(halves) => {
-                    let middle = 0.5 * (near + far);
-                    let is_far = position.abs() >= middle;
-                    *(if is_far { &mut near } else { &mut far }) = middle;
-                    slot = &halves[usize::from(is_far)];
+                    halvings += 1;
+                    slot = &halves[(bits >> (52 - halvings)) as usize % 2];
                 }
             }
         }
-        None
     }
 }
 
 impl Piece {
     #[cold]
-    fn new(near: f64, far: f64, halvings: u32, sampler: Sampler<'_>) -> Box<Self> {
+    fn around(position: f64, halvings: u32, sampler: Sampler<'_>) -> Box<Self> {
+        let (shift, sign) = (52 - halvings, if position >= 0.0 { 1.0 } else { -1.0 });
+        let index = (position.abs() + 1.0).to_bits() >> shift;
+        let [near, far] = [index, index + 1].map(|end| sign * (f64::from_bits(end << shift) - 1.0));
         let (low, high) = (near.min(far), near.max(far));
         let values = sampler(Series::points(low, high));
         let series = Series::through(low, high, &values);
@@ -193,7 +190,7 @@ impl Shared {
             .any(|five| five[4] - five[0] < 0.03 * width)
     }
 
-    /// Only the outermost tail is the distribution's own. The density adds the rest.
+    /// The outermost tail is the distribution's own. The density adds the rest, unless it is steep.
     fn ln_outer_tails(&self, positions: [f64; ORDER]) -> [f64; ORDER] {
         let density = |position: f64| {
             let own = || self.exact.ln_density(self.value(position));
@@ -210,22 +207,25 @@ impl Shared {
             && !self.has_crowded_landmarks(positions);
         let (mut ln_tails, mut mass) = ([0.0; ORDER], 0.0);
         for (step, index) in inward.into_iter().enumerate() {
+            let previous = inward[step.saturating_sub(1)];
+            let (low, high) = (
+                positions[index.min(previous)],
+                positions[index.max(previous)],
+            );
+            let rise =
+                (heights[index] - heights[previous]).abs() + (high - low) / self.inverse_scale;
+            let between = |weight: fn(&Node) -> f64| {
+                let used = UNIT_RULE.iter().filter(|node| weight(node) > 0.0);
+                let terms = used.map(|node| weight(node) * density(low + (high - low) * node.x));
+                (high - low) * terms.sum::<f64>()
+            };
             // A tail that underflows has lost the digits that the next would build on.
-            mass = if step > 0 && is_smooth && mass > 1e-290 {
-                let (first, last) = (index.min(inward[step - 1]), index.max(inward[step - 1]));
-                let (low, high) = (positions[first], positions[last]);
-                let rise =
-                    (heights[last] - heights[first]).abs() + (high - low) / self.inverse_scale;
-                // Gauss's seven points are exact to rounding while the logarithm moves this little.
-                mass + if rise < 3.0 {
-                    let gauss = nodes(0.0, 1.0).into_iter().filter(|node| node.gauss > 0.0);
-                    let terms = gauss.map(|node| node.gauss * density(low + (high - low) * node.x));
-                    (high - low) * terms.sum::<f64>()
-                } else {
-                    integrate(density, &[low, high])
-                }
-            } else {
-                exact(tail, positions[index])
+            let can_build = step > 0 && is_smooth && mass > 1e-290;
+            // Each rule is exact to rounding while the logarithm moves this little.
+            mass = match rise {
+                ..3.0 if can_build => mass + between(|node| node.gauss),
+                ..8.0 if can_build => mass + between(|node| node.kronrod),
+                _ => exact(tail, positions[index]),
             };
             ln_tails[index] = mass.ln();
         }

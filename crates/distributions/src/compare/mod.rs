@@ -1,6 +1,7 @@
 //! Independent uncertain numbers, compared by quadrature.
 
 mod convolution;
+mod correction;
 mod difference;
 mod effect;
 mod expectation;
@@ -8,6 +9,7 @@ mod interpolated;
 mod ratio;
 mod standing;
 mod table;
+mod trapezoid;
 
 pub use difference::Difference;
 pub use effect::ln_jzs_bayes_factor;
@@ -17,6 +19,7 @@ pub use ratio::Ratio;
 pub use standing::{Standing, standings};
 
 use crate::error::{Error, ErrorKind};
+use crate::numeric::quadrature::TOLERANCE;
 use crate::univariate::{Interval, Tail, Univariate, search};
 
 /// P(first > second) for two independent continuous distributions, to 1e-9.
@@ -78,7 +81,7 @@ fn order_within(
 ) -> f64 {
     let mut breaks = outline(first);
     breaks.extend(second.landmarks());
-    expectation(second, range, breaks, |x| first.tail(tail, x))
+    expectation(second, range, breaks, TOLERANCE, |x| first.tail(tail, x))
         + beyond_floats(first, tail, second, range, [1.0, 0.0])
 }
 

@@ -53,7 +53,7 @@ impl<'a> Ratio<'a> {
         })
     }
 
-    /// The same, with a mode, quantiles and regions that may misplace this much probability, up to 1e-4.
+    /// The same, with answers that may misplace this much probability, up to 1e-4.
     ///
     /// That is far quicker if the two are themselves approximate and not quite smooth, as a
     /// [`QuantileSpline`](crate::QuantileSpline) is.
@@ -73,7 +73,13 @@ impl<'a> Ratio<'a> {
         let breaks = scaled
             .chain(self.outlines[over].iter().copied())
             .chain([0.0]);
-        expectation(variable, variable.support(), breaks.collect(), g)
+        expectation(
+            variable,
+            variable.support(),
+            breaks.collect(),
+            0.5 * self.tolerance,
+            g,
+        )
     }
 
     fn table(&self) -> Option<&Table> {
@@ -86,22 +92,24 @@ impl<'a> Ratio<'a> {
         let are_rays = [above, below]
             .iter()
             .all(|own| own.lower > 0.0 && own.upper.is_infinite());
-        let edges = match above == below && above.lower == 0.0 {
-            true => [above.upper, below.upper],
-            false => are_rays.then_some([above.lower, below.lower])?,
+        let (lower, upper) = ([above.lower, below.lower], [above.upper, below.upper]);
+        let (meeting, edges) = match above == below {
+            true if above.lower == 0.0 => (1.0, vec![upper]),
+            true if above.lower > 0.0 => (1.0, vec![lower, upper]),
+            _ => are_rays.then_some((above.lower / below.lower, vec![lower]))?,
         };
         let operands = [
-            Operand::new(&self.denominator)?,
-            Operand::new(&self.numerator)?,
+            Operand::new(&*self.denominator)?,
+            Operand::new(&*self.numerator)?,
         ];
         // Under a vague prior, both quantiles can be below the smallest float.
         let quantile =
             |operand: usize, index: usize| operands[operand].quantiles[index].max(1e-100);
         let hints = [1, 2, 3].map(|index| quantile(1, index) / quantile(0, 4 - index));
         let both: [&dyn Univariate; 2] = [&self.numerator, &self.denominator];
-        let cusp = Cusp::new(edges[0] / edges[1], both, &[edges]);
+        let cusp = Cusp::new(meeting, both, &edges);
         let convolution = Convolution::ratio(operands);
-        table::checked(self, &convolution, self.tolerance, cusp, &hints)
+        Table::new(self, &convolution, self.tolerance, cusp, &hints)
     }
 
     fn shape(&self) -> Shape<'_, Self> {
@@ -141,8 +149,8 @@ impl Univariate for Ratio<'_> {
 
     fn mode(&self) -> Option<f64> {
         // A peak at a cusp can tie with itself, since each side of it has its own table.
-        let tabulated = self.table().and_then(|table| table.answers.mode());
-        tabulated.or_else(|| self.shape().mode())
+        let tabulated = self.table().and_then(|table| table.mode(self));
+        tabulated.or_else(|| self.shape().weighty_mode())
     }
 
     fn ln_density(&self, x: f64) -> f64 {

@@ -21,6 +21,9 @@ use crate::univariate::{Interval, Tail, Univariate, moment};
 pub struct Normal {
     pub(crate) mean: f64,
     pub(crate) sd: f64,
+    /// The log density at the mean, which costs more than the rest of a density.
+    #[serde(skip)]
+    ln_peak: f64,
 }
 
 deserialize_through!(Normal::new => Normal { mean: f64, sd: f64 });
@@ -34,6 +37,7 @@ impl Normal {
         Ok(Self {
             mean: parameter("mean", mean).finite()?,
             sd: parameter("sd", sd).positive()?,
+            ln_peak: -0.5 * LN_TAU - sd.ln(),
         })
     }
 }
@@ -61,7 +65,7 @@ impl Univariate for Normal {
 
     fn ln_density(&self, x: f64) -> f64 {
         let z = (x - self.mean) / self.sd;
-        -0.5 * (z * z + LN_TAU) - self.sd.ln()
+        self.ln_peak - 0.5 * z * z
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {

@@ -1,24 +1,34 @@
 use std::f64::consts::LN_2;
 
 use rand::Rng;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::InverseGamma;
-use crate::numeric::special::ln_half_step;
+use crate::numeric::special::{deviance, ln_gamma_excess, ln_half_step};
 use crate::univariate::{Interval, Tail, Univariate, moment};
 
 /// The belief about σ when σ² is inverse-Gamma, made by [`InverseGamma::sqrt`].
 ///
 /// Its quantiles are the roots of those of σ². Its mean, mode and densest region are not.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct RootInverseGamma {
     square: InverseGamma,
+    /// The highest log density of ln σ, which costs more than the rest of a density.
+    #[serde(skip)]
+    ln_peak: f64,
+}
+
+impl<'de> Deserialize<'de> for RootInverseGamma {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        InverseGamma::deserialize(deserializer).map(Self::new)
+    }
 }
 
 impl RootInverseGamma {
     pub(super) fn new(square: InverseGamma) -> Self {
-        Self { square }
+        let ln_peak = LN_2 - ln_gamma_excess(square.shape());
+        Self { square, ln_peak }
     }
 
     /// The belief about σ², whose shape and scale are also what this serializes as.
@@ -55,10 +65,17 @@ impl Univariate for RootInverseGamma {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
-        if x <= 0.0 || x == f64::INFINITY {
+        if x <= 0.0 {
             return f64::NEG_INFINITY;
         }
-        self.square.ln_density(x * x) + LN_2 + x.ln()
+        match (x * x).recip() {
+            0.0 | f64::INFINITY => f64::NEG_INFINITY,
+            precision => {
+                self.ln_peak
+                    - deviance(self.square.shape(), self.square.scale(), precision)
+                    - x.ln()
+            }
+        }
     }
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {

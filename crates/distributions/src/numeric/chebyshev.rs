@@ -92,14 +92,18 @@ pub(crate) struct Polynomial {
 }
 
 impl Polynomial {
-    /// Four sums in the fourth power run side by side, so that none waits long for its last step.
-    #[inline]
+    /// Estrin's scheme, whose products do not wait long for each other.
+    #[inline(always)]
     pub(crate) fn at(&self, x: f64) -> f64 {
         let t = (x - self.middle) * self.stretch;
-        let (square, mut sums) = (t * t, [0.0; 4]);
-        for four in self.coefficients.chunks_exact(4).rev() {
-            sums = from_fn(|i| sums[i] * (square * square) + four[i]);
-        }
-        (sums[0] + t * sums[1]) + square * (sums[2] + t * sums[3])
+        let (square, c) = (t * t, &self.coefficients);
+        let (fourth, eighth) = (square * square, (square * square) * (square * square));
+        // The even and the odd powers take the same steps, so one vector instruction serves both.
+        let [even, odd] = from_fn(|first| {
+            let pair = |power: usize| c[first + power] + square * c[first + power + 2];
+            let four = |power: usize| pair(power) + fourth * pair(power + 4);
+            four(0) + eighth * (four(8) + eighth * pair(16))
+        });
+        even + t * odd
     }
 }

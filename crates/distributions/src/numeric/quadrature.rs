@@ -1,5 +1,7 @@
 //! Adaptive Gauss–Kronrod quadrature with a fixed budget.
 
+use std::sync::LazyLock;
+
 /// The 15-point Kronrod rule on [0, 1] by symmetry: node, its weight, its 7-point Gauss weight.
 const RULE: [[f64; 3]; 8] = [
     [0.0, 0.209_482_141_084_727_82, 0.417_959_183_673_469_4],
@@ -26,10 +28,13 @@ const RULE: [[f64; 3]; 8] = [
 
 /// The target for the estimated relative error. The estimate is that of the Gauss rule, and the
 /// answer comes from the far better Kronrod rule.
-const TOLERANCE: f64 = 1e-10;
+pub(crate) const TOLERANCE: f64 = 1e-10;
 
 /// Rounding noise in an integrand can keep the estimate from ever meeting the target.
 const MOST_SPLITS: usize = 150;
+
+/// The rule from 0 to 1.
+pub(crate) static UNIT_RULE: LazyLock<[Node; 15]> = LazyLock::new(|| nodes(0.0, 1.0));
 
 /// A point of the rule on one panel.
 #[derive(Clone, Copy)]
@@ -44,6 +49,19 @@ pub(crate) struct Node {
 pub(crate) struct Estimate {
     pub(crate) value: f64,
     pub(crate) error: f64,
+}
+
+impl Estimate {
+    /// From the integrand's `heights` at the `nodes`.
+    pub(crate) fn of(nodes: &[Node; 15], heights: [f64; 15]) -> Self {
+        let (mut value, mut rough) = (0.0, 0.0);
+        for (node, height) in nodes.iter().zip(heights) {
+            value += node.kronrod * height;
+            rough += node.gauss * height;
+        }
+        let error = (value - rough).abs();
+        Self { value, error }
+    }
 }
 
 /// The rule on a panel, in increasing order. Across orders of magnitude it is spaced in ln |x|,
@@ -84,8 +102,9 @@ pub(crate) fn split(low: f64, high: f64) -> f64 {
     }
 }
 
-/// The sum of `rule` over the panels between `breaks`, splitting the worst until it is accurate.
-pub(crate) fn refine(breaks: &[f64], rule: impl Fn(f64, f64) -> Estimate) -> f64 {
+/// The sum of `rule` over the panels between `breaks`, splitting the worst until the relative error
+/// is within `tolerance`.
+pub(crate) fn refine(breaks: &[f64], tolerance: f64, rule: impl Fn(f64, f64) -> Estimate) -> f64 {
     let panel = |low, high| (low, high, rule(low, high));
     let mut panels: Vec<_> = breaks
         .windows(2)
@@ -97,7 +116,7 @@ pub(crate) fn refine(breaks: &[f64], rule: impl Fn(f64, f64) -> Estimate) -> f64
         let worst = panels
             .iter_mut()
             .max_by(|a, b| a.2.error.total_cmp(&b.2.error));
-        let Some(worst) = worst.filter(|_| error > TOLERANCE * size) else {
+        let Some(worst) = worst.filter(|_| error > tolerance * size) else {
             break;
         };
         let (low, high) = (worst.0, worst.1);
@@ -114,14 +133,8 @@ pub(crate) fn refine(breaks: &[f64], rule: impl Fn(f64, f64) -> Estimate) -> f64
 
 /// The integral of `f` from the first of the increasing `breaks` to the last.
 pub(crate) fn integrate(f: impl Fn(f64) -> f64, breaks: &[f64]) -> f64 {
-    refine(breaks, |low, high| {
-        let (mut value, mut rough) = (0.0, 0.0);
-        for node in nodes(low, high) {
-            let height = f(node.x);
-            value += node.kronrod * height;
-            rough += node.gauss * height;
-        }
-        let error = (value - rough).abs();
-        Estimate { value, error }
+    refine(breaks, TOLERANCE, |low, high| {
+        let nodes = nodes(low, high);
+        Estimate::of(&nodes, nodes.map(|node| f(node.x)))
     })
 }

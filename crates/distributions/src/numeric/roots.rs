@@ -68,7 +68,11 @@ pub(crate) fn bracket_root(
         let guess = if stalled || span > 1e300 {
             rank_midpoint(low, high)
         } else if (f_high - f_low).is_finite() {
-            low + share * span
+            // Across many powers of ten, a function is more likely to be straight in the logarithm.
+            match low > 0.0 && high > 1e6 * low {
+                true => (low.ln() + share * (high.ln() - low.ln())).exp(),
+                false => low + share * span,
+            }
         } else if step % 2 == 0 {
             rank_midpoint(low, high)
         } else {

@@ -165,7 +165,12 @@ impl ScaledSum {
         total: 0.0,
     };
 
+    #[inline]
     pub(crate) fn add(&mut self, weight: f64, exponent: f64) {
+        // Most parts of a mixture are far from any one point, and would change no bit of the sum.
+        if exponent < self.ln_unit - 60.0 && weight < 1e8 * self.total {
+            return;
+        }
         if exponent > self.ln_unit {
             self.total = weight + self.total * (self.ln_unit - exponent).exp();
             self.ln_unit = exponent;

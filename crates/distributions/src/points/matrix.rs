@@ -7,8 +7,16 @@ pub(super) fn matrix(size: usize, entry: &dyn Fn(usize, usize) -> f64) -> Matrix
     (0..size).map(row).collect()
 }
 
+/// Over the length of the shorter, in four running sums so that no addition waits for the one before.
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let length = a.len().min(b.len());
+    let [(a, a_rest), (b, b_rest)] = [a, b].map(|own| own[..length].as_chunks::<4>());
+    let mut sums = [0.0; 4];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
+    (sums[0] + sums[2]) + (sums[1] + sums[3]) + rest
 }
 
 /// The lower-triangular L with LLᵀ = `square` + `ridge`·I, from the lower triangle of `square`.

@@ -67,7 +67,9 @@ impl Univariate for Successes {
 
     fn tail(&self, tail: Tail, x: f64) -> f64 {
         count_tail(self.support(), tail, x, |count| {
-            summed_tail(self, tail, count).unwrap_or_else(|| {
+            let (a, b, n) = (self.belief.a(), self.belief.b(), self.trials);
+            let ratio = |k: f64| (n - k) / (k + 1.0) * ((a + k) / (b + (n - k - 1.0)));
+            summed_tail(self, ratio, tail, count).unwrap_or_else(|| {
                 // There are at most `count` successes when p is below this order statistic.
                 let threshold = Beta::unchecked(count + 1.0, self.trials - count);
                 order_probability(&self.belief, tail, &threshold)

@@ -65,7 +65,9 @@ impl Univariate for Failures {
                 let passed = -self.survival(POWER_LAW) * ln_decay.exp_m1();
                 return (self.tail(tail, POWER_LAW) + tail.sign() * passed).max(0.0);
             }
-            summed_tail(self, tail, count).unwrap_or_else(|| {
+            let (a, b, r) = (self.belief.a(), self.belief.b(), self.successes);
+            let ratio = |k: f64| (r + k) / (k + 1.0) * ((b + k) / (a + b + r + k));
+            summed_tail(self, ratio, tail, count).unwrap_or_else(|| {
                 // There are at most `count` failures when p is above this order statistic.
                 let threshold = Beta::unchecked(self.successes, count + 1.0);
                 order_probability(&self.belief, tail.opposite(), &threshold)

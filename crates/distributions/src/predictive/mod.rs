@@ -72,15 +72,33 @@ fn count_tail(support: Interval, tail: Tail, x: f64, inside: impl FnOnce(f64) ->
 }
 
 /// A tail as a sum of probabilities, if one side of `count` is short enough for that.
-fn summed_tail(distribution: &impl Univariate, tail: Tail, count: f64) -> Option<f64> {
-    const MOST_TERMS: f64 = 200.0;
+///
+/// The `ratio` at a count is the next count's probability over its own.
+fn summed_tail(
+    distribution: &impl Univariate,
+    ratio: impl Fn(f64) -> f64,
+    tail: Tail,
+    count: f64,
+) -> Option<f64> {
+    const MOST_TERMS: f64 = 2000.0;
+    /// Ratios carry a probability this far at most, so that their rounding does not build up.
+    const RUN: u32 = 32;
     let sum = |side| {
         let (first, last) = match side {
             Tail::Lower => (0.0, count),
             Tail::Upper => (count + 1.0, distribution.support().upper),
         };
         let terms = last - first + 1.0;
-        let probability = |term| distribution.density(first + f64::from(term));
+        let mut before = 0.0_f64;
+        let probability = |term| {
+            let count = first + f64::from(term);
+            let carried = before * ratio(count - 1.0);
+            before = match term % RUN > 0 && before > 1e-30 && carried.is_normal() {
+                true => carried,
+                false => distribution.density(count),
+            };
+            before
+        };
         (terms <= MOST_TERMS).then(|| (0..terms as u32).map(probability).sum::<f64>())
     };
     // A complement smaller than this would have lost too many digits.

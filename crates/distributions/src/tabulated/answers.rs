@@ -1,7 +1,8 @@
 //! What a table answers as a distribution.
 
-use super::{Cell, RULE, Tabulated, integral};
+use super::{Cell, Tabulated, integral};
 use crate::error::Error;
+use crate::numeric::quadrature::UNIT_RULE;
 use crate::univariate::shape::{SPECK, Shape};
 use crate::univariate::{Interval, Tail, Univariate, moment, search};
 
@@ -48,7 +49,7 @@ impl Tabulated {
 
     /// The mass beyond `t`, which is at or past the table's end in this tail.
     fn remainder(&self, tail: Tail, t: f64) -> f64 {
-        self.ln_height(t).exp() / self.decay(tail)
+        self.ln_height_beyond(tail, t).exp() / self.decay(tail)
     }
 
     /// The mass from `t` to the end of its `cell` in this tail.
@@ -60,7 +61,7 @@ impl Tabulated {
         integral(&self.panels[cell.panel], low, high) * (-self.ln_total).exp()
     }
 
-    /// The t that cuts off `probability`, by Newton's method inside its cell.
+    /// The t that cuts off `probability`, by Halley's method inside its cell.
     fn t_at(&self, tail: Tail, probability: f64) -> f64 {
         let end = self.end(tail);
         let remainder = self.remainder(tail, end);
@@ -75,11 +76,14 @@ impl Tabulated {
         let cell = &self.cells[index.min(self.cells.len() - 1)];
         let wanted = probability - cell.beyond(tail);
         let (mut low, mut high) = (cell.low, cell.high);
-        let mut t = low.midpoint(high);
+        let (mut t, nudge) = (low.midpoint(high), 1e-5 * (high - low));
         for _ in 0..60 {
             let excess = tail.sign() * (self.part(cell, tail, t) - wanted);
-            let next = t - excess / self.ln_height(t).exp();
-            if excess.abs() <= 1e-9 * probability {
+            let [left, middle, right] = self.panels[cell.panel].at_each([t - nudge, t, t + nudge]);
+            let newton = excess / (middle - self.ln_total).exp();
+            let next = t - newton / (1.0 - 0.25 * newton * (right - left) / nudge).max(0.3);
+            // What is left after a step is about its cube.
+            if newton.abs() <= nudge {
                 return next.clamp(low, high);
             }
             *(if excess > 0.0 { &mut high } else { &mut low }) = t;
@@ -94,9 +98,9 @@ impl Tabulated {
         let (mut total, mut size) = (0.0, 0.0);
         for cell in &self.cells {
             let width = cell.high - cell.low;
-            let points = RULE.map(|node| cell.low + width * node.x);
+            let points = UNIT_RULE.map(|node| cell.low + width * node.x);
             let heights = self.panels[cell.panel].at_each(points);
-            for ((node, t), height) in RULE.iter().zip(points).zip(heights) {
+            for ((node, t), height) in UNIT_RULE.iter().zip(points).zip(heights) {
                 let term = width * node.kronrod * (height - self.ln_total).exp() * g(self.x(t));
                 (total, size) = (total + term, size + term.abs());
             }

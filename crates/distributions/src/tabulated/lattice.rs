@@ -1,8 +1,10 @@
 //! Many expectations under one table, on nodes that they share.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 
 use super::Tabulated;
+use crate::numeric::quadrature::{Estimate, UNIT_RULE, refine};
 use crate::numeric::special::ScaledSum;
 
 /// The first rule has this many steps.
@@ -12,9 +14,10 @@ const STEPS: u64 = 32;
 const KEPT_HALVINGS: u32 = 5;
 const MOST_HALVINGS: u32 = 44;
 
-/// A cliff keeps the rule from settling. With this many steps that hold mass, it gives way to a rule
-/// that is placed for the one function.
-const MOST_STEPS: usize = 256;
+/// Even steps are wasted on a peak with a cliff on one side and a long flank on the other. With this many
+/// steps that hold mass, they give way to adaptive quadrature, which starts from so many panels.
+const MOST_STEPS: usize = 128;
+const PANELS: u32 = 8;
 
 impl Tabulated {
     /// For many expectations of functions that share costly work: `prepare` does it, once for each point.
@@ -45,16 +48,20 @@ impl Tabulated {
         let (start, width) = (self.range().lower - 1.0, self.range().width() + 2.0);
         let finest_step = width / (STEPS << MOST_HALVINGS) as f64;
         let kept = Vec::from_iter((0..=STEPS << KEPT_HALVINGS).map(|_| OnceCell::new()));
+        // Panels are halved, so different functions come to the same ones.
+        let panels = RefCell::new(BTreeMap::new());
         move |ln_g| {
             let t = |place: u64| start + finest_step * place as f64;
-            let node = |place: u64| (self.ln_height(t(place)), prepare(self.point(t(place))));
+            let at_t = |t: f64| (self.ln_height(t), prepare(self.point(t)));
+            let ln_term = |(ln_weight, prepared): &(f64, P)| ln_weight + ln_g(prepared);
             let mut sum = ScaledSum::ZERO;
             let height = |place: u64, sum: &mut ScaledSum| {
                 const UNKEPT: u32 = MOST_HALVINGS - KEPT_HALVINGS;
-                let at = |(ln_weight, prepared): &(f64, P)| ln_weight + ln_g(prepared);
                 let height = match place.trailing_zeros() >= UNKEPT {
-                    true => at(kept[(place >> UNKEPT) as usize].get_or_init(|| node(place))),
-                    false => at(&node(place)),
+                    true => {
+                        ln_term(kept[(place >> UNKEPT) as usize].get_or_init(|| at_t(t(place))))
+                    }
+                    false => ln_term(&at_t(t(place))),
                 };
                 sum.add(1.0, height);
                 height
@@ -82,10 +89,27 @@ impl Tabulated {
                     break;
                 }
                 if steps.len() > MOST_STEPS {
-                    let highest = steps.iter().max_by(|a, b| a.1.total_cmp(&b.1));
-                    let hints = Vec::from_iter(highest.map(|step| self.point(t(step.0))));
-                    let placed = self.ln_expectation(&hints, |x| Ok(ln_g(&prepare(x))));
-                    return placed.unwrap_or(found);
+                    // Between 1 and 2, panels are split in the middle.
+                    let panel = |low: f64, high: f64| {
+                        let mut panels = panels.borrow_mut();
+                        let nodes =
+                            panels
+                                .entry([low, high].map(f64::to_bits))
+                                .or_insert_with(|| {
+                                    UNIT_RULE.map(|rule| {
+                                        at_t(start + width * (low - 1.0 + (high - low) * rule.x))
+                                    })
+                                });
+                        let heights = nodes.each_ref().map(|node| match ln_term(node) - found {
+                            rise if rise.is_nan() => 0.0,
+                            rise => rise.min(600.0).exp(),
+                        });
+                        Estimate::of(&UNIT_RULE, heights.map(|height| (high - low) * height))
+                    };
+                    let breaks =
+                        (0..=PANELS).map(|index| 1.0 + f64::from(index) / f64::from(PANELS));
+                    return found
+                        + (width * refine(&Vec::from_iter(breaks), 1e3 * tolerance, panel)).ln();
                 }
             }
             found

@@ -6,14 +6,14 @@ mod fit;
 mod lattice;
 mod survey;
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use axis::{Opening, Stretch};
 
 use crate::check::{parameter, shown};
 use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::chebyshev::Series;
-use crate::numeric::quadrature::{Node, nodes};
+use crate::numeric::quadrature::UNIT_RULE;
 use crate::univariate::{Interval, Tail, Univariate};
 
 /// The probability that one panel of a table may misplace.
@@ -21,8 +21,6 @@ const TOLERANCE: f64 = 1e-10;
 
 /// The quadrature rule is exact to the last digits while a log density travels this far.
 const CELL_VARIATION: f64 = 8.0;
-
-static RULE: LazyLock<[Node; 15]> = LazyLock::new(|| nodes(0.0, 1.0));
 
 /// A continuous distribution known by its log density, which need not be normalised.
 ///
@@ -48,6 +46,8 @@ pub struct Tabulated {
     panels: Vec<Series>,
     ln_total: f64,
     cells: Vec<Cell>,
+    /// In each tail, the log density of t where the panels end, and how fast it falls there.
+    ends: [OnceLock<(f64, f64)>; 2],
     ln_integral: f64,
     error: f64,
     moments: OnceLock<(Option<f64>, Option<f64>)>,
@@ -142,6 +142,7 @@ impl Tabulated {
             stretch: fit.stretch,
             ln_total: total.ln(),
             cells,
+            ends: Default::default(),
             ln_integral: fit.ln_top + total.ln(),
             error: fit.panels.iter().map(|panel| panel.doubt).sum::<f64>() / total,
             panels: fit.panels.into_iter().map(|panel| panel.series).collect(),
@@ -275,8 +276,13 @@ impl Tabulated {
             range if t > range.upper => Tail::Upper,
             _ => return self.ln_height_inside(t),
         };
-        let end = self.end(tail);
-        self.ln_height_inside(end) - self.decay(tail) * (t - end).abs()
+        self.ln_height_beyond(tail, t)
+    }
+
+    /// The same for a `t` that is at or past the end of the panels in this tail.
+    fn ln_height_beyond(&self, tail: Tail, t: f64) -> f64 {
+        let (height, decay) = self.ending(tail);
+        height - decay * (t - self.end(tail)).abs()
     }
 
     /// The log density of a `t` that the panels cover.
@@ -293,18 +299,24 @@ impl Tabulated {
         }
     }
 
-    /// How fast the log density of t falls where the panels end in this tail.
+    fn ending(&self, tail: Tail) -> (f64, f64) {
+        *self.ends[tail as usize].get_or_init(|| {
+            let (end, step) = (self.end(tail), 0.01 * self.range().width());
+            let [height, inward] =
+                [end, end + tail.sign() * step].map(|t| self.ln_height_inside(t));
+            (height, ((inward - height) / step).max(0.01))
+        })
+    }
+
     fn decay(&self, tail: Tail) -> f64 {
-        let (end, step) = (self.end(tail), 0.01 * self.range().width());
-        let inward = end + tail.sign() * step;
-        ((self.ln_height_inside(inward) - self.ln_height_inside(end)) / step).max(0.01)
+        self.ending(tail).1
     }
 }
 
 /// The integral of exp(`series`) over a part of one cell.
 fn integral(series: &Series, low: f64, high: f64) -> f64 {
-    let heights = series.at_each(RULE.map(|node| low + (high - low) * node.x));
-    let terms = RULE.iter().zip(heights);
+    let heights = series.at_each(UNIT_RULE.map(|node| low + (high - low) * node.x));
+    let terms = UNIT_RULE.iter().zip(heights);
     (high - low) * terms.map(|(node, h)| node.kronrod * h.exp()).sum::<f64>()
 }
 

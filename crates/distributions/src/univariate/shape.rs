@@ -99,12 +99,29 @@ impl<'a, D: Univariate + ?Sized> Shape<'a, D> {
 
     /// The highest of the peaks and edges, unless another is as high.
     pub(crate) fn mode(&self) -> Option<f64> {
-        let support = self.distribution.support();
-        let edges = [support.lower, support.upper];
-        let mut candidates: Vec<(f64, f64)> = in_order(self.turns.iter().copied().chain(edges))
-            .into_iter()
-            .map(|x| (x, self.distribution.ln_density(x)))
-            .collect();
+        self.highest(self.turns_and_edges())
+    }
+
+    /// The same, but never a [speck](SPECK).
+    pub(crate) fn weighty_mode(&self) -> Option<f64> {
+        let (points, support) = (self.turns_and_edges(), self.distribution.support());
+        let is_weighty = |index: &usize| {
+            let lower = points.get(index.wrapping_sub(1)).unwrap_or(&support.lower);
+            let upper = points.get(index + 1).unwrap_or(&support.upper);
+            mass_between(self.distribution, *lower, *upper) >= SPECK
+        };
+        let weighty = (0..points.len()).filter(is_weighty);
+        self.highest(weighty.map(|index| points[index]).collect())
+    }
+
+    fn turns_and_edges(&self) -> Vec<f64> {
+        let Interval { lower, upper } = self.distribution.support();
+        in_order(self.turns.iter().copied().chain([lower, upper]))
+    }
+
+    fn highest(&self, points: Vec<f64>) -> Option<f64> {
+        let with_height = |x| (x, self.distribution.ln_density(x));
+        let mut candidates = Vec::from_iter(points.into_iter().map(with_height));
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
         match candidates[..] {
             [(x, _)] => Some(x),

@@ -155,6 +155,84 @@ fn a_difference_can_have_two_peaks() -> Outcome {
     Ok(())
 }
 
+/// A mixture of normals, each given by its weight, mean and sd.
+fn normals(parts: impl IntoIterator<Item = [f64; 3]>) -> Result<Mixture<Normal>, Error> {
+    let part = |[weight, mean, sd]: [f64; 3]| Ok((weight, Normal::new(mean, sd)?));
+    Mixture::new(
+        parts
+            .into_iter()
+            .map(part)
+            .collect::<Result<Vec<_>, Error>>()?,
+    )
+}
+
+#[test]
+fn a_difference_that_is_too_rough_for_a_table_is_still_exact() -> Outcome {
+    // A peak that is sharp at every scale, as a shrinking prior leaves; and narrow peaks on a broad one.
+    let sharp = |mean: f64| Vec::from_iter((0..9).map(|i| [1.0, mean, 3_f64.powi(3 - i)]));
+    let spiked = |weight, mean, sd| vec![[1.0 - weight, 0.0, 1.0], [weight, mean, sd]];
+    for (first, second) in [
+        (sharp(0.8), vec![[1.0, 2.5, 0.7]]),
+        (sharp(0.8), sharp(-1.1)),
+        (spiked(1e-4, 0.7, 1e-3), vec![[1.0, 0.3, 1.5]]),
+        (spiked(0.005, 3.5, 1e-5), spiked(0.6, -0.4, 1e-4)),
+        (spiked(0.1, 0.7, 0.002), spiked(0.1, -0.4, 0.002)),
+        (spiked(0.1, 3.0, 0.02), spiked(0.1, -2.0, 0.02)),
+    ] {
+        let pairs = first
+            .iter()
+            .flat_map(|a| second.iter().map(move |b| (a, b)));
+        let exact = normals(pairs.map(|(a, b)| [a[0] * b[0], a[1] - b[1], a[2].hypot(b[2])]))?;
+        let found = Difference::new(normals(first)?, normals(second)?)?;
+        for p in [0.001, 0.025, 0.5, 0.975] {
+            assert_near(exact.cdf(found.quantile(p)?), p, 1e-9);
+        }
+        let [mode, true_mode] = [found.mode(), exact.mode()].map(Option::unwrap);
+        assert_near(exact.ln_density(mode), exact.ln_density(true_mode), 1e-9);
+        let (region, true_region) = (found.hdr(0.95)?, exact.hdr(0.95)?);
+        assert_eq!(region.len(), true_region.len());
+        for (piece, true_piece) in region.iter().zip(true_region) {
+            assert_near(piece.lower, true_piece.lower, 1e-6);
+            assert_near(piece.upper, true_piece.upper, 1e-6);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_ratio_between_the_same_two_bounds_has_a_cusp_at_one() -> Outcome {
+    // Both logarithms are uniform, so their difference is triangular.
+    let flat = Tabulated::new(Interval::new(1.0, 1e3), &[30.0], |x| Ok(-x.ln()))?;
+    let ratio = Ratio::new(&flat, &flat)?;
+    for p in [0.001, 0.025, 0.3] {
+        let exact = 1e3_f64.powf(1.0 - f64::sqrt(2.0 * p));
+        assert_relative(ratio.quantile(1.0 - p)?, exact, 1e-7);
+        assert_relative(ratio.quantile(p)?, exact.recip(), 1e-7);
+    }
+    assert_relative(ratio.mode().ok_or("no mode")?, 1e-3 * 1_f64.exp(), 1e-5);
+    Ok(())
+}
+
+#[test]
+fn a_pole_with_next_to_no_mass_is_not_the_mode() -> Outcome {
+    let first = Mixture::new([(1e-6, Gamma::new(0.5, 1.0)?), (1.0, Gamma::new(30.0, 1.0)?)])?;
+    let ratio = Ratio::new(first, Gamma::new(11.0, 1.0)?)?;
+    assert_near(ratio.mode().ok_or("no mode")?, 29.0 / 12.0, 1e-5);
+    Ok(())
+}
+
+#[test]
+fn the_mass_beyond_the_last_landmark_is_counted_where_it_lies() -> Outcome {
+    let (first, second) = (Gamma::new(19.0, 8.0)?, Gamma::new(21.0, 17.0)?);
+    let table = |own: Gamma| Tabulated::new(Interval::POSITIVE, &[1.0], |x| Ok(own.ln_density(x)));
+    let found = Difference::new(table(first)?, table(second)?)?;
+    let exact = Difference::new(first, second)?;
+    for x in (0..200).map(|step| 0.02 * f64::from(step)) {
+        assert_near(found.cdf(x), 1.0 - exact.survival(x), 2e-10);
+    }
+    Ok(())
+}
+
 #[test]
 fn counts_cannot_be_compared() -> Outcome {
     let count = Model::new(GammaPoisson, Gamma::new(1.0, 1.0)?).predictive(1.0)?;

@@ -262,3 +262,26 @@ fn a_mixture_has_no_spike_where_one_component_meets_the_next() -> Outcome {
     assert_near(whole.mode().unwrap(), 1.0, 1e-4);
     Ok(())
 }
+
+#[test]
+fn a_flat_prior_makes_every_count_of_many_trials_equally_likely() -> Outcome {
+    let count = Model::new(BetaBinomial, Beta::new(1.0, 1.0)?).predictive(3999.0)?;
+    for k in [0.0, 31.0, 32.0, 1998.0, 2001.0, 3998.0] {
+        assert_near(count.cdf(k), (k + 1.0) / 4000.0, 1e-13);
+    }
+    Ok(())
+}
+
+#[test]
+fn an_expectation_may_have_a_cliff_beside_a_long_flank() -> Outcome {
+    let normal = Normal::new(0.0, 1.0)?;
+    let table = Tabulated::new(Interval::REAL, &[0.0], |x| Ok(normal.ln_density(x)))?;
+    let ln_mean = table.ln_expectations(1e-11, |x| x);
+    for edge in [-1.3, 0.4, 2.9] {
+        // The chance that x plus a little noise is below the edge.
+        let noise = Normal::new(edge, 0.002)?;
+        let exact = normal.cdf(edge / 0.002_f64.hypot(1.0));
+        assert_near(ln_mean(&|&x| noise.survival(x).ln()), exact.ln(), 1e-9);
+    }
+    Ok(())
+}
