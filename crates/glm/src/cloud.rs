@@ -57,14 +57,15 @@ impl Cloud {
         require(mean.is_finite(), ErrorKind::InvalidParameter, text, mean)?;
         let normal = Normal::new(0.0, 1.0)?;
         let probability = |knot: usize| normal.cdf(STEP * (knot as f64 - SIDE as f64));
-        let knots = quantiles(&values, &self.weights, std::array::from_fn(probability));
+        let probabilities: [f64; KNOTS] = std::array::from_fn(probability);
+        let knots = quantiles(&values, &self.weights, &probabilities);
         let at_score = |score| Ok(function(interpolate(&knots, score)));
         Ok(QuantileSpline::of_increasing(&normal, support, &at_score)?)
     }
 }
 
 /// For each of the rising `probabilities`, the least value that has that much weight up to it.
-fn quantiles(values: &[f64], weights: &[f64], probabilities: [f64; KNOTS]) -> [f64; KNOTS] {
+pub(crate) fn quantiles(values: &[f64], weights: &[f64], probabilities: &[f64]) -> Vec<f64> {
     // The first points spread over the whole range. A poor range would cost time, but no accuracy.
     let sample = || values.iter().copied().take(256);
     let low = sample().fold(f64::INFINITY, f64::min);
@@ -76,7 +77,7 @@ fn quantiles(values: &[f64], weights: &[f64], probabilities: [f64; KNOTS]) -> [f
         masses[usize::from(bin) % BINS] += weight;
     }
     // Each probability becomes a weight among the wanted bins alone.
-    let (mut is_wanted, mut targets) = ([false; BINS], probabilities);
+    let (mut is_wanted, mut targets) = ([false; BINS], probabilities.to_vec());
     let (mut bin, mut below, mut skipped) = (0, 0.0, 0.0);
     for target in &mut targets {
         while below + masses[bin] < *target && bin + 1 < BINS {
@@ -95,13 +96,14 @@ fn quantiles(values: &[f64], weights: &[f64], probabilities: [f64; KNOTS]) -> [f
     }
     sort_by_first(&mut wanted);
     let (mut index, mut reached) = (0, wanted[0].1);
-    targets.map(|target| {
+    let quantile = |target| {
         while reached < target && index + 1 < wanted.len() {
             index += 1;
             reached += wanted[index].1;
         }
         wanted[index].0
-    })
+    };
+    targets.into_iter().map(quantile).collect()
 }
 
 /// Writes each value's distance above `low` times `scale`, rounded to the nearest bin.
@@ -128,7 +130,7 @@ fn find_bins_with<'a, S: Simd>(
 
 /// The monotone cubic through the knots, which goes on straight beyond them. It is the curve that
 /// [`WeightedPoints::marginal`] starts from, so the two agree unless that adds knots for a valley.
-fn interpolate(knots: &[f64; KNOTS], score: f64) -> f64 {
+fn interpolate(knots: &[f64], score: f64) -> f64 {
     let rise = |from: usize| knots[from + 1] - knots[from];
     let slope = |knot: usize| {
         let (before, after) = (rise(knot.saturating_sub(1)), rise(knot.min(KNOTS - 2)));
@@ -164,10 +166,10 @@ mod tests {
         let raw = Vec::from_iter((0..5000).map(|i| 1.5 + f64::from(i * i).cos()));
         let total: f64 = raw.iter().sum();
         let weights = Vec::from_iter(raw.iter().map(|weight| weight / total));
-        let probabilities = std::array::from_fn(|knot| 0.001 + 0.083 * knot as f64);
+        let probabilities: [f64; KNOTS] = std::array::from_fn(|knot| 0.001 + 0.083 * knot as f64);
         for shape in shapes {
             let values = Vec::from_iter((0..5000).map(|i| shape(f64::from(i))));
-            let found = quantiles(&values, &weights, probabilities);
+            let found = quantiles(&values, &weights, &probabilities);
             for (quantile, probability) in found.into_iter().zip(probabilities) {
                 let mass = |holds: &dyn Fn(f64) -> bool| {
                     let pairs = values.iter().zip(&weights);

@@ -1,6 +1,6 @@
 //! The answers.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use conjugate_distributions::rand::rngs::StdRng;
 use conjugate_distributions::rand::{RngExt, SeedableRng};
@@ -17,7 +17,7 @@ use crate::family::Family;
 use crate::integrate::Accuracy;
 use crate::matrix::Matrix;
 use crate::model::Model;
-use crate::predictive::{Case, Predictive};
+use crate::predictive::{self, Predictive};
 use crate::robust::row_weight;
 use crate::rows::Rows;
 use crate::separation::Bounds;
@@ -36,6 +36,8 @@ pub struct Posterior {
     points: WeightedPoints,
     /// The same points, by column.
     cloud: Cloud,
+    /// The same again, as a prediction needs them.
+    slices: OnceLock<Vec<Cloud>>,
     accuracy: Accuracy,
     bounds: Vec<Bounds>,
     supports: Vec<Interval>,
@@ -61,6 +63,7 @@ impl Posterior {
         Self {
             family: model.table.family,
             cloud: Cloud::new(&points),
+            slices: OnceLock::new(),
             points,
             accuracy,
             supports: model.supports(),
@@ -119,6 +122,7 @@ impl Posterior {
         Ok(Self {
             family,
             cloud: Cloud::new(&points),
+            slices: OnceLock::new(),
             accuracy: Accuracy {
                 error: scores.error(),
                 tolerance: 0.05,
@@ -236,19 +240,11 @@ impl Posterior {
     /// Unless there is one finite input for each column, and `size` is positive and suits the family.
     pub fn predictive(&self, inputs: &[f64], size: f64) -> Result<Predictive> {
         self.check_inputs(inputs)?;
-        let ln_dispersions = self.cloud.columns.get(self.columns());
-        let predictors = self.cloud.combine(inputs).into_iter().enumerate();
-        let cases = predictors.map(|(index, predictor)| Case {
-            weight: self.cloud.weights[index],
-            predictor,
-            ln_dispersion: ln_dispersions.map_or(0.0, |column| column[index]),
-        });
-        Predictive::new(
-            self.family,
-            cases.collect(),
-            size,
-            self.tail_index_of_mean(),
-        )
+        let slices = match self.family.has_dispersion() {
+            true => self.slices.get_or_init(|| predictive::slices(&self.cloud)),
+            false => std::slice::from_ref(&self.cloud),
+        };
+        Predictive::new(self.family, slices, inputs, size, self.tail_index_of_mean())
     }
 
     /// The distribution on `support` of any `function` of the parameters, such as a ratio of weights.

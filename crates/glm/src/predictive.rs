@@ -8,6 +8,7 @@ use conjugate_distributions::{
     Tail, Univariate,
 };
 
+use crate::cloud::{Cloud, quantiles};
 use crate::error::{ErrorKind, LARGEST, Result, require};
 use crate::family::{DOF, Family};
 
@@ -25,16 +26,33 @@ pub struct Predictive {
 }
 
 /// What one weighted point says of the new row.
-pub(crate) struct Case {
-    pub weight: f64,
-    pub predictor: f64,
-    pub ln_dispersion: f64,
+#[derive(Clone, Copy)]
+struct Case {
+    weight: f64,
+    predictor: f64,
+    ln_dispersion: f64,
+}
+
+/// The points in slices of like dispersion, which is their last coordinate. These serve every row.
+pub(crate) fn slices(cloud: &Cloud) -> Vec<Cloud> {
+    const SLICES: u32 = 12;
+    let ln_dispersions = &cloud.columns[cloud.columns.len() - 1];
+    let slice = |members: Vec<usize>| {
+        let chosen = |all: &Vec<f64>| members.iter().map(|&index| all[index]).collect();
+        Cloud {
+            weights: chosen(&cloud.weights),
+            columns: cloud.columns.iter().map(chosen).collect(),
+        }
+    };
+    let runs = cut(ln_dispersions, &cloud.weights, SLICES, |index| index);
+    runs.into_iter().map(slice).collect()
 }
 
 impl Predictive {
     pub(crate) fn new(
         family: Family,
-        mut cases: Vec<Case>,
+        slices: &[Cloud],
+        inputs: &[f64],
         size: f64,
         tail_index: f64,
     ) -> Result<Self> {
@@ -50,15 +68,18 @@ impl Predictive {
             None => (size == 1.0, "the size of a measurement must be 1"),
         };
         require(holds, ErrorKind::InvalidParameter, text, size)?;
-        let (slices, cells) = if family.has_dispersion() {
-            (12, 16)
-        } else {
-            (1, 64)
-        };
+        let cells = if family.has_dispersion() { 16 } else { 64 };
         let mut parts = Vec::new();
-        for slice in cut(&mut cases, slices, |case| case.ln_dispersion)? {
-            for cell in cut(slice, cells, |case| case.predictor)? {
-                parts.push((total_weight(cell), response(family, cell, size)?));
+        for slice in slices {
+            let (predictors, ln_dispersions) =
+                (slice.combine(inputs), slice.columns.get(inputs.len()));
+            let case = |index: usize| Case {
+                weight: slice.weights[index],
+                predictor: predictors[index],
+                ln_dispersion: ln_dispersions.map_or(0.0, |column| column[index]),
+            };
+            for cell in cut(&predictors, &slice.weights, cells, case) {
+                parts.push((total_weight(&cell), response(family, &cell, size)?));
             }
         }
         Ok(Self {
@@ -72,29 +93,26 @@ fn total_weight(cases: &[Case]) -> f64 {
     cases.iter().map(|case| case.weight).sum()
 }
 
-/// Sorts the cases and cuts them into at most `count` runs, at evenly spaced normal scores, so that the
-/// runs are lighter in the tails.
-fn cut(mut cases: &mut [Case], count: u32, key: fn(&Case) -> f64) -> Result<Vec<&mut [Case]>> {
+/// Cuts points into at most `count` runs of their `keys`, at evenly spaced normal scores, so that the
+/// runs are lighter in the tails. A run holds the `member` that each of its points' indices gives.
+fn cut<T: Clone>(
+    keys: &[f64],
+    weights: &[f64],
+    count: u32,
+    member: impl Fn(usize) -> T,
+) -> Vec<Vec<T>> {
     const FURTHEST_SCORE: f64 = 3.5;
-    if count > 1 {
-        cases.sort_unstable_by(|a, b| key(a).total_cmp(&key(b)));
+    let normal = Normal::new(0.0, 1.0).expect("0 and 1 are valid");
+    let total: f64 = weights.iter().sum();
+    let score = |index| FURTHEST_SCORE * (2.0 * f64::from(index) / f64::from(count) - 1.0);
+    let masses = Vec::from_iter((1..count).map(|index| total * normal.cdf(score(index))));
+    let limits = quantiles(keys, weights, &masses);
+    let mut runs = vec![Vec::new(); count as usize];
+    for (index, &key) in keys.iter().enumerate() {
+        runs[limits.partition_point(|&limit| limit < key)].push(member(index));
     }
-    let (normal, total) = (Normal::new(0.0, 1.0)?, total_weight(cases));
-    let (mut runs, mut below) = (Vec::new(), 0.0);
-    for index in 1..count {
-        let score = FURTHEST_SCORE * (2.0 * f64::from(index) / f64::from(count) - 1.0);
-        let (limit, mut length) = (total * normal.cdf(score), 0);
-        while length < cases.len() && below < limit {
-            below += cases[length].weight;
-            length += 1;
-        }
-        let (run, rest) = cases.split_at_mut(length);
-        runs.push(run);
-        cases = rest;
-    }
-    runs.push(cases);
     runs.retain(|run| !run.is_empty());
-    Ok(runs)
+    runs
 }
 
 /// The response within one cell, from the mean and the variance of its probability, rate or centre.

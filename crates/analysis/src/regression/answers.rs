@@ -297,6 +297,8 @@ fn results(
         Weights::Zellner { .. } => Criterion::Zellner,
         _ => Criterion::Evidence,
     };
+    let replicates = plan.spec.questions.replicates.map_or(1, u64::from);
+    let (inversions, limits) = calibration::answer(fit, &asked.readings, replicates)?;
     Ok(RegressionResults {
         degree: candidates.degree(),
         hyperparameters: alpha.or(sigma).map(|_| Hyperparameters { alpha, sigma }),
@@ -311,11 +313,8 @@ fn results(
             .zip(candidates.selection.as_deref())
             .map(|(terms, all)| terms.results(all)),
         layout: candidates.assumptions.layout,
-        inversions: calibration::inversions(fit, &asked.readings)?,
-        limits: match asked.readings[..] {
-            [] => None,
-            _ => calibration::limits(fit, plan.spec.questions.replicates.map_or(1, u64::from))?,
-        },
+        inversions,
+        limits,
         time: end.map(End::timing),
         predictive,
         sensitivity: if plan.spec.teaching.alphas.is_empty() {

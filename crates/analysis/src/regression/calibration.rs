@@ -12,19 +12,36 @@ use super::inversion::Scan;
 use super::new_rows::Reading;
 use crate::results::{DetectionLimits, Inversion};
 
-pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inversion>> {
+/// The inputs behind the `readings`. If there are any, the limits for a mean of `replicates` come too.
+pub fn answer(
+    fit: &RegressionFit,
+    readings: &[Reading],
+    replicates: u64,
+) -> Result<(Vec<Inversion>, Option<DetectionLimits>)> {
+    // A blank has no place on a transformed axis.
+    let has_limits = !readings.is_empty()
+        && fit.curve.knows_noise()
+        && input_transform(fit).is_none()
+        && fit.link().is_none();
+    let plain = has_limits
+        .then(|| Method::new(fit, None, replicates))
+        .transpose()?;
+
     // Readings with the same noise share one calibration, which is most of the work.
     let mut alike = BTreeMap::<_, Vec<usize>>::new();
     for (index, reading) in readings.iter().enumerate() {
         let noise = (reading.sigma.map(f64::to_bits), reading.replicates);
         alike.entry(noise).or_default().push(index);
     }
-    let invert_all = |(_, indices): (_, Vec<usize>)| {
+    let invert_all = |(noise, indices): (_, Vec<usize>)| {
         let first = &readings[indices[0]];
-        let calibration = Method::new(fit, first.sigma, first.replicates)?;
+        let calibration = match &plain {
+            Some(plain) if noise == (None, replicates) => plain,
+            _ => &Method::new(fit, first.sigma, first.replicates)?,
+        };
         let each = indices
             .into_par_iter()
-            .map(|index| Ok((index, invert(fit, &calibration, &readings[index])?)));
+            .map(|index| Ok((index, invert(fit, calibration, &readings[index])?)));
         each.collect::<Result<Vec<_>>>()
     };
     let mut found = alike
@@ -33,7 +50,11 @@ pub fn inversions(fit: &RegressionFit, readings: &[Reading]) -> Result<Vec<Inver
         .collect::<Result<Vec<_>>>()?
         .concat();
     found.sort_by_key(|(index, _)| *index);
-    Ok(found.into_iter().map(|(_, inversion)| inversion).collect())
+    let inversions = found.into_iter().map(|(_, inversion)| inversion).collect();
+    Ok((
+        inversions,
+        plain.map_or(Ok(None), |plain| limits(fit, &plain))?,
+    ))
 }
 
 /// The library inverts one model that is a set of closed forms. Anything else is scanned.
@@ -126,13 +147,8 @@ fn input_transform(fit: &RegressionFit) -> Option<Transform> {
         .filter(|own| !own.is_identity())
 }
 
-/// For a reading that is the mean of `replicates`.
-pub fn limits(fit: &RegressionFit, replicates: u64) -> Result<Option<DetectionLimits>> {
-    // A blank has no place on a transformed axis.
-    if !fit.curve.knows_noise() || input_transform(fit).is_some() || fit.link().is_some() {
-        return Ok(None);
-    }
-    let limits = match Method::new(fit, None, replicates)? {
+fn limits(fit: &RegressionFit, method: &Method<'_>) -> Result<Option<DetectionLimits>> {
+    let limits = match method {
         Method::Closed(calibration) => calibration
             .limits()
             .map(|own| (own.decision, own.detection, own.reading)),

@@ -9,6 +9,9 @@ use crate::error::{Result, finite};
 use crate::marginal::reach;
 use crate::posterior::Posterior;
 
+/// Beyond the data, each point of a search is this many times as far out as the last.
+const GROWTH: f64 = 1.02;
+
 /// The x that explains a measured y. Made by [`Posterior::invert`] or [`Calibration::invert`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,8 +53,9 @@ impl Posterior {
     }
 
     /// The data's middle and half range, and points that are dense across it and thin out beyond.
-    fn search_points(&self) -> (f64, f64, Vec<f64>) {
-        const GROWTH: f64 = 1.02;
+    ///
+    /// From ten ranges out, each distance is `far_growth` times the last.
+    fn search_points(&self, far_growth: f64) -> (f64, f64, Vec<f64>) {
         let axis = self.basis.axes()[0];
         let (low, high) = match self.ranges[0] {
             (low, high) if low < high && !self.basis.is_periodic() => (low, high),
@@ -61,9 +65,11 @@ impl Posterior {
         let step = (high - low) / steps as f64;
         let mut points: Vec<f64> = (0..=steps).map(|i| low + step * i as f64).collect();
         if !self.basis.is_periodic() {
-            let distances = (0..)
-                .map(|i| step * GROWTH.powi(i))
-                .take_while(|d| d / step < 1e12 * steps as f64);
+            let next =
+                |&ranges: &f64| Some(ranges * if ranges < 10.0 { GROWTH } else { far_growth });
+            let distances = std::iter::successors(Some(1.0 / steps as f64), next)
+                .take_while(|&ranges| ranges < 1e12)
+                .map(|ranges| ranges * (high - low));
             points.extend(distances.flat_map(|distance| [low - distance, high + distance]));
             points.sort_by(f64::total_cmp);
         }
@@ -117,6 +123,8 @@ struct Station {
     inner: Interval,
     outer: Interval,
     interval: OnceLock<Option<Interval>>,
+    /// Set once a reading has fallen between the two.
+    was_asked: OnceLock<()>,
 }
 
 impl Average {
@@ -127,7 +135,13 @@ impl Average {
     pub fn calibration(self, level: f64) -> Result<Calibration> {
         self.check_one_input("inverting")?;
         let first = &self.members.components()[0].posterior;
-        let (middle, half_range, points) = first.search_points();
+        // Each point costs a pass over the members, and far out a curve changes only over powers of ten.
+        let far_growth = if self.members.weights().len() > 1 {
+            1.25
+        } else {
+            GROWTH
+        };
+        let (middle, half_range, points) = first.search_points(far_growth);
         let mut calibration = Calibration {
             reach: reach(first.dof(), level)?,
             average: self,
@@ -241,10 +255,7 @@ impl Calibration {
                 .find(|[_, next]| margin(next.x) >= 0.0)?;
             Some(edge(yes.x, no.x, margin))
         };
-        let passes = |x: f64| {
-            let found = self.average.predictive(&[x]);
-            found.map_or(f64::NAN, |found| found.tail(past, reading) - self.level)
-        };
+        let passes = |x: f64| self.tail(x, past, reading) - self.level;
         Some(Limits {
             reading,
             decision: first(&|x| sign * (self.mean(x) - reading)),
@@ -276,20 +287,27 @@ impl Calibration {
         } else {
             Tail::Lower
         };
+        let beyond = self.tail(x, tail, y);
+        (beyond.min(1.0 - beyond) / (0.5 - 0.5 * self.level)).ln()
+    }
+
+    /// The probability that a reading at `x` is in this `tail` from `y`.
+    fn tail(&self, x: f64, tail: Tail, y: f64) -> f64 {
+        let (average, mut point) = (&self.average, Point::new(&[x]));
         let normal = Normal::new(0.0, 1.0).expect("0 and 1 are valid");
         let mut beyond = 0.0;
         for (weight, member) in average.members.iter() {
             let Ok((centre, scale)) = average.locate(member, &mut point) else {
                 return f64::NAN;
             };
-            let score = (y - centre) / scale;
+            let score = (y - centre) / scale.max(f64::MIN_POSITIVE);
             beyond += weight
                 * match average.standard.with_dof(member.posterior.dof()) {
                     Some(standard) => standard.tail(tail, score),
                     None => normal.tail(tail, score),
                 };
         }
-        (beyond.min(1.0 - beyond) / (0.5 - 0.5 * self.level)).ln()
+        beyond
     }
 
     fn station(&self, x: f64) -> Option<Station> {
@@ -300,6 +318,7 @@ impl Calibration {
             inner: Interval::REAL,
             outer: empty,
             interval: OnceLock::new(),
+            was_asked: OnceLock::new(),
         };
         let mut point = Point::new(&[x]);
         for (weight, member) in self.average.members.iter() {
@@ -322,8 +341,16 @@ impl Calibration {
                 .interval(self.level)
                 .ok()
         };
-        let holds = |interval: &Option<Interval>| interval.is_some_and(|own| own.contains(y));
-        at.inner.contains(y) || (at.outer.contains(y) && holds(at.interval.get_or_init(interval)))
+        if at.inner.contains(y) || !at.outer.contains(y) {
+            return at.inner.contains(y);
+        }
+        // The interval serves every reading, but it takes ten times as long as the test of one.
+        if at.was_asked.set(()).is_ok() {
+            return self.margin(at.x, y) >= 0.0;
+        }
+        at.interval
+            .get_or_init(interval)
+            .is_some_and(|own| own.contains(y))
     }
 }
 

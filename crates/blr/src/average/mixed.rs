@@ -140,8 +140,18 @@ impl MixedMarginal {
         for (weight, part) in self.parts.iter() {
             let known = standard.iter().find(|(dof, _)| *dof == part.dof()).copied();
             let (_, reach) = known.unwrap_or_else(|| {
-                let unit = Marginal::new(0.0, 1.0, part.dof()).expect("the part has this dof");
-                standard.push((part.dof(), unit.tail_quantile_unchecked(tail, probability)));
+                let shared = self
+                    .standard
+                    .as_ref()
+                    .and_then(|own| own.with_dof(part.dof()));
+                let reach = match shared {
+                    // It remembers its quantiles, which every point of a band asks for.
+                    Some(unit) => unit.tail_quantile_unchecked(tail, probability),
+                    None => Marginal::new(0.0, 1.0, part.dof())
+                        .expect("the part has this dof")
+                        .tail_quantile_unchecked(tail, probability),
+                };
+                standard.push((part.dof(), reach));
                 standard[standard.len() - 1]
             });
             let x = part.location() + part.scale() * reach;
