@@ -12,16 +12,44 @@ pub(crate) struct Scalar {
     pub support: Interval,
     /// A change in the parameter that the rows would notice.
     unit: f64,
-    /// A prior with heavy tails that is far narrower than the unit. It makes a spike with long shoulders, which no
-    /// bell curve covers. So the coordinate is asinh of the distance from its centre, in which it is one bell.
-    spike: Option<StudentT>,
+    coordinate: Coordinate,
+}
+
+/// What the coordinate is.
+#[derive(Clone, Copy, PartialEq)]
+enum Coordinate {
+    /// The value, in units.
+    Plain,
+    /// A prior with heavy tails that is far narrower than the unit makes a spike with long shoulders, which no
+    /// bell curve covers. In asinh of the distance from its centre, it is one bell.
+    Spike(StudentT),
+    /// The logarithm of the distance above a bound, or minus that of the distance below one.
+    Above,
+    Below,
+    /// The logit of the place between two bounds.
+    Between,
+}
+
+impl Coordinate {
+    fn on(support: Interval) -> Self {
+        match (support.lower.is_finite(), support.upper.is_finite()) {
+            (false, false) => Self::Plain,
+            (true, false) => Self::Above,
+            (false, true) => Self::Below,
+            (true, true) => Self::Between,
+        }
+    }
 }
 
 impl Scalar {
     pub fn weight(prior: Hyperprior, unit: f64) -> Self {
+        let spike = prior.as_student().filter(|own| own.scale() < 0.05 * unit);
         Self {
             support: prior.support(),
-            spike: prior.as_student().filter(|own| own.scale() < 0.05 * unit),
+            coordinate: match (Coordinate::on(prior.support()), spike) {
+                (Coordinate::Plain, Some(spike)) => Coordinate::Spike(spike),
+                (coordinate, _) => coordinate,
+            },
             prior,
             unit,
         }
@@ -48,7 +76,7 @@ impl Scalar {
             prior,
             support,
             unit,
-            spike: None,
+            coordinate: Coordinate::on(support),
         })
     }
 
@@ -58,24 +86,17 @@ impl Scalar {
 
     /// Whether the value is not simply a multiple of the coordinate.
     pub fn is_curved(&self) -> bool {
-        self.support != Interval::REAL || self.spike.is_some()
-    }
-
-    fn has_ends(&self) -> (bool, bool) {
-        let Interval { lower, upper } = self.support;
-        (lower.is_finite(), upper.is_finite())
+        self.coordinate != Coordinate::Plain
     }
 
     pub fn value(&self, coordinate: f64) -> f64 {
         let (Interval { lower, upper }, width) = (self.support, self.support.width());
-        match self.has_ends() {
-            (false, false) => match self.spike {
-                Some(spike) => spike.location() + spike.scale() * coordinate.sinh(),
-                None => self.unit * coordinate,
-            },
-            (true, false) => lower + self.unit * coordinate.exp(),
-            (false, true) => upper - self.unit * (-coordinate).exp(),
-            (true, true) => lower + width * Link::Logit.invert(coordinate),
+        match self.coordinate {
+            Coordinate::Plain => self.unit * coordinate,
+            Coordinate::Spike(spike) => spike.location() + spike.scale() * coordinate.sinh(),
+            Coordinate::Above => lower + self.unit * coordinate.exp(),
+            Coordinate::Below => upper - self.unit * (-coordinate).exp(),
+            Coordinate::Between => lower + width * Link::Logit.invert(coordinate),
         }
     }
 
@@ -84,30 +105,30 @@ impl Scalar {
         let Interval { lower, upper } = self.support;
         let margin = 0.1 * self.unit.min(self.support.width());
         let ln_gap = |gap: f64| (if gap > 0.0 { gap } else { margin } / self.unit).ln();
-        match self.has_ends() {
-            (false, false) => match self.spike {
-                Some(spike) => ((value - spike.location()) / spike.scale()).asinh(),
-                None => value / self.unit,
-            },
-            (true, false) => ln_gap(value - lower),
-            (false, true) => -ln_gap(upper - value),
-            (true, true) => ln_gap(value.min(upper) - lower) - ln_gap(upper - value.max(lower)),
+        match self.coordinate {
+            Coordinate::Plain => value / self.unit,
+            Coordinate::Spike(spike) => ((value - spike.location()) / spike.scale()).asinh(),
+            Coordinate::Above => ln_gap(value - lower),
+            Coordinate::Below => -ln_gap(upper - value),
+            Coordinate::Between => {
+                ln_gap(value.min(upper) - lower) - ln_gap(upper - value.max(lower))
+            }
         }
     }
 
     /// ln of the value's derivative in the coordinate.
     pub fn ln_slope(&self, coordinate: f64) -> f64 {
         let distance = coordinate.abs();
-        match self.has_ends() {
-            (false, false) => match self.spike {
-                Some(spike) => {
-                    (0.5 * spike.scale()).ln() + distance + (-2.0 * distance).exp().ln_1p()
-                }
-                None => self.unit.ln(),
-            },
-            (true, false) => self.unit.ln() + coordinate,
-            (false, true) => self.unit.ln() - coordinate,
-            (true, true) => self.support.width().ln() - distance - 2.0 * (-distance).exp().ln_1p(),
+        match self.coordinate {
+            Coordinate::Plain => self.unit.ln(),
+            Coordinate::Spike(spike) => {
+                (0.5 * spike.scale()).ln() + distance + (-2.0 * distance).exp().ln_1p()
+            }
+            Coordinate::Above => self.unit.ln() + coordinate,
+            Coordinate::Below => self.unit.ln() - coordinate,
+            Coordinate::Between => {
+                self.support.width().ln() - distance - 2.0 * (-distance).exp().ln_1p()
+            }
         }
     }
 
