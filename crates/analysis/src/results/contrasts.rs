@@ -51,4 +51,42 @@ impl Comparison {
     pub fn is_first_higher(&self) -> bool {
         self.probability_greater >= 0.5
     }
+
+    /// The pair with the higher first, as sentences name it.
+    pub fn ranked(&self) -> Ordered<'_> {
+        self.ordered(!self.is_first_higher())
+    }
+
+    /// The pair as it stands, or else with the second first.
+    pub fn ordered(&self, is_turned: bool) -> Ordered<'_> {
+        let difference = self.difference.band();
+        let ratio = self.ratio.as_ref().map(Estimate::band);
+        let opposite = |band: Band| band.map(|value| -value);
+        match is_turned {
+            false => Ordered {
+                names: [&self.first, &self.second],
+                probability: self.probability_greater,
+                difference,
+                ratio,
+                probability_difference: self.probability_difference,
+            },
+            true => Ordered {
+                names: [&self.second, &self.first],
+                probability: 1.0 - self.probability_greater,
+                difference: opposite(difference),
+                ratio: ratio.map(|band| band.map(f64::recip)),
+                probability_difference: self.probability_difference.map(opposite),
+            },
+        }
+    }
+}
+
+/// A [`Comparison`] in one of its two orders.
+pub struct Ordered<'a> {
+    pub names: [&'a str; 2],
+    /// That the one named first is the greater.
+    pub probability: f64,
+    pub difference: Band,
+    pub ratio: Option<Band>,
+    pub probability_difference: Option<Band>,
 }

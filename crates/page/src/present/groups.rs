@@ -21,16 +21,9 @@ pub const WORTH_A_MENTION: f64 = 3.0;
 
 /// The higher group's label, the lower one's, and the probability of that order.
 fn ranked(scene: &Scene<'_>, comparison: &Comparison) -> (String, String, String) {
-    let (first, second, greater) = (
-        scene.label(&comparison.first),
-        scene.label(&comparison.second),
-        comparison.probability_greater,
-    );
-    if comparison.is_first_higher() {
-        (first, second, digits::percent(greater))
-    } else {
-        (second, first, digits::percent(1.0 - greater))
-    }
+    let pair = comparison.ranked();
+    let [higher, lower] = pair.names.map(|name| scene.label(name));
+    (higher, lower, digits::percent(pair.probability))
 }
 
 /// Whether one of the two has only a bound, which leaves the size of their difference to the prior.
@@ -66,13 +59,7 @@ pub fn test(scene: &Scene<'_>, comparison: &Comparison) -> Option<String> {
 pub fn sentence(scene: &Scene<'_>, comparison: &Comparison) -> String {
     let (parameter, difference) = (&comparison.parameter, &comparison.difference);
     let (higher, lower, probability) = ranked(scene, comparison);
-    let sign = if comparison.is_first_higher() {
-        1.0
-    } else {
-        -1.0
-    };
-    let digits = scene.digits(difference);
-    let ends = [difference.interval.lower, difference.interval.upper].map(|end| sign * end);
+    let (digits, gap) = (scene.digits(difference), comparison.ranked().difference);
     let is_close = (comparison.probability_greater - 0.5).abs() < LEANING - 0.5;
     say!(
         scene.words,
@@ -87,12 +74,9 @@ pub fn sentence(scene: &Scene<'_>, comparison: &Comparison) -> String {
         higher = higher,
         lower = lower,
         probability = probability,
-        estimate = scene.with_unit(
-            digits.show(sign * difference.median),
-            scene.unit_key(parameter)
-        ),
-        low = digits.show(ends[0].min(ends[1])),
-        high = digits.show(ends[0].max(ends[1])),
+        estimate = scene.with_unit(digits.show(gap.median), scene.unit_key(parameter)),
+        low = digits.show(gap.interval.lower),
+        high = digits.show(gap.interval.upper),
         level = scene.level(),
     )
 }
@@ -161,19 +145,8 @@ pub fn pairs(scene: &Scene<'_>, comparisons: &[&Comparison]) -> Table {
     let may_turn = scene.outcome.spec.questions.control.is_none() && !has_test;
     let rows = comparisons.iter().map(|comparison| {
         let is_turned = may_turn && !comparison.is_first_higher();
-        let (first, second, probability) = match is_turned {
-            true => (
-                &comparison.second,
-                &comparison.first,
-                1.0 - comparison.probability_greater,
-            ),
-            false => (
-                &comparison.first,
-                &comparison.second,
-                comparison.probability_greater,
-            ),
-        };
-        let pair = format!("{}, {}", scene.label(first), scene.label(second));
+        let ordered = comparison.ordered(is_turned);
+        let pair = ordered.names.map(|name| scene.label(name)).join(", ");
         let pair = if has_several {
             say!(
                 words,
@@ -184,25 +157,21 @@ pub fn pairs(scene: &Scene<'_>, comparisons: &[&Comparison]) -> Table {
         } else {
             pair
         };
-        let mut row = vec![text(pair), number(probability, digits::probability)];
-        let difference = comparison
-            .difference
-            .band()
-            .map(|value| if is_turned { -value } else { value });
-        let ratio = comparison.ratio.as_ref().map(|ratio| match is_turned {
-            true => {
-                let band = ratio.band().map(f64::recip);
-                (
-                    band,
-                    scene
+        let mut row = vec![text(pair), number(ordered.probability, digits::probability)];
+        let ratio = ordered
+            .ratio
+            .zip(comparison.ratio.as_ref())
+            .map(|(band, own)| {
+                let digits = match is_turned {
+                    true => scene
                         .digits_for(Some(band.interval.width() / 4.0), band.interval)
                         .within((0.0, f64::INFINITY)),
-                )
-            }
-            false => (ratio.band(), scene.digits(ratio)),
-        });
+                    false => scene.digits(own),
+                };
+                (band, digits)
+            });
         let cells = [
-            Some((difference, scene.digits(&comparison.difference))),
+            Some((ordered.difference, scene.digits(&comparison.difference))),
             ratio,
         ];
         for cell in cells.into_iter().take(if has_ratio { 2 } else { 1 }) {

@@ -142,50 +142,38 @@ fn difference(scene: &Scene<'_>, contrasts: &Contrasts, comparison: &Comparison)
         return linked::comparison(
             scene,
             comparison,
-            [&comparison.first, &comparison.second].map(|label| named(scene, contrasts, label)),
+            comparison
+                .ranked()
+                .names
+                .map(|label| named(scene, contrasts, label)),
         );
     }
-    let (words, y, estimate) = (scene.words, scene.modelled(), &comparison.difference);
-    let (mut labels, mut probability, mut sign) = (
-        [&comparison.first, &comparison.second],
-        comparison.probability_greater,
-        1.0,
-    );
-    if !comparison.is_first_higher() {
-        labels.reverse();
-        (probability, sign) = (1.0 - probability, -1.0);
-    }
-    let in_order = |[a, b]: [f64; 2]| [a.min(b), a.max(b)];
-    let [higher, lower] = labels.map(|label| named(scene, contrasts, label));
-    let ([low, high], digits) = (
-        in_order([estimate.interval.lower, estimate.interval.upper].map(|end| sign * end)),
-        scene.digits(estimate),
-    );
+    let (words, y, pair) = (scene.words, scene.modelled(), comparison.ranked());
+    let [higher, lower] = pair.names.map(|label| named(scene, contrasts, label));
+    let (gap, digits) = (pair.difference, scene.digits(&comparison.difference));
     let sentence = say!(
         words,
         "answer-comparison",
         name = say!(words, "mean-of", y = scene.label(y)),
         higher = &higher,
         lower = &lower,
-        probability = digits::percent(probability),
-        estimate = scene.with_unit(digits.show(sign * estimate.median), y),
-        low = digits.show(low),
-        high = digits.show(high),
+        probability = digits::percent(pair.probability),
+        estimate = scene.with_unit(digits.show(gap.median), y),
+        low = digits.show(gap.interval.lower),
+        high = digits.show(gap.interval.upper),
         level = scene.level(),
     );
-    let Some(ratio) = &comparison.ratio else {
+    let Some(ratio) = pair.ratio else {
         return sentence;
     };
-    let [low, high] =
-        in_order([ratio.interval.lower, ratio.interval.upper].map(|end| end.powf(sign)));
-    let digits = digits::Digits::new((high - low) / 4.0, None);
+    let digits = digits::Digits::new(ratio.interval.width() / 4.0, None);
     let times = say!(
         words,
         "answer-times",
         y = scene.label(scene.column(Column::Y)),
-        estimate = digits.show(ratio.median.powf(sign)),
-        low = digits.show(low),
-        high = digits.show(high),
+        estimate = digits.show(ratio.median),
+        low = digits.show(ratio.interval.lower),
+        high = digits.show(ratio.interval.upper),
     );
     format!("{sentence} {times}")
 }

@@ -63,29 +63,19 @@ pub fn ratio(scene: &Scene<'_>, effect: &Effect, movement: &str) -> Option<Strin
 pub fn comparison(
     scene: &Scene<'_>,
     comparison: &Comparison,
-    [first, second]: [String; 2],
+    [higher, lower]: [String; 2],
 ) -> String {
-    let (words, is_turned) = (scene.words, !comparison.is_first_higher());
-    let (sign, [higher, lower]) = if is_turned {
-        (-1.0, [second, first])
-    } else {
-        (1.0, [first, second])
-    };
-    let probability = if is_turned {
-        1.0 - comparison.probability_greater
-    } else {
-        comparison.probability_greater
-    };
+    let (words, pair) = (scene.words, comparison.ranked());
     let order = say!(
         words,
         "answer-linked-order",
         measure = scene.measure(),
         higher = higher,
         lower = lower,
-        probability = digits::percent(probability)
+        probability = digits::percent(pair.probability)
     );
-    let difference = comparison.probability_difference.map(|band| {
-        let (band, digits) = points(band.map(|value| sign * value));
+    let difference = pair.probability_difference.map(|band| {
+        let (band, digits) = points(band);
         let [estimate, low, high] =
             [band.median, band.interval.lower, band.interval.upper].map(|value| digits.show(value));
         say!(
@@ -97,12 +87,7 @@ pub fn comparison(
             level = scene.level()
         )
     });
-    let [estimate, low, high] = ratios(
-        comparison
-            .difference
-            .band()
-            .map(|value| (sign * value).exp()),
-    );
+    let [estimate, low, high] = ratios(pair.difference.map(f64::exp));
     let message = if difference.is_some() {
         "answer-odds-ratio"
     } else {
