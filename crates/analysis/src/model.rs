@@ -67,7 +67,8 @@ pub fn fit_each(
     samples: Vec<Sample>,
     fit: &(dyn Fn(usize, Sample) -> Result<Fitted> + Sync),
 ) -> Vec<Result<Fitted>> {
-    let groups = samples.into_par_iter().enumerate();
+    // Only the first groups get a grid check, and one thread must not be left with them all.
+    let groups = samples.into_par_iter().enumerate().with_max_len(1);
     let one = |(group, sample)| conjugate_world::stop::check().and_then(|()| fit(group, sample));
     groups.map(one).collect()
 }

@@ -121,7 +121,10 @@ fn refuse_deep_nesting(path: &str, text: &str) -> Result<()> {
         if after_name.len() < line.len() && after_name.trim_start().starts_with('=') {
             brackets = 0;
         }
-        brackets += line.matches(['{', '(']).count();
+        brackets += line
+            .bytes()
+            .filter(|byte| matches!(byte, b'{' | b'('))
+            .count();
         if brackets > MOST_BRACKETS {
             let cause = format!("a message may open at most {MOST_BRACKETS} brackets");
             return Err(Error::data(cause).at(format!("{path}:{number}")));

@@ -91,32 +91,26 @@ pub struct Likelihood {
     ln_peak: f64,
     /// The posterior under the default prior, which has nearly the likelihood's shape.
     pub guide: Arc<dyn Univariate>,
-    /// The area under [`Likelihood::relative`], to a few digits.
-    pub area: f64,
 }
 
 impl Likelihood {
     fn new(model: &Arc<dyn FamilyPosterior>, mle: f64) -> Option<Self> {
-        const POINTS: u32 = 64;
-        let guide: Arc<dyn Univariate> = model.under(None).ok()?.marginal(0).ok()?.into();
-        let mut likelihood = Self {
+        Some(Self {
+            guide: model.under(None).ok()?.marginal(0).ok()?.into(),
+            ln_peak: model.ln_likelihood(&[mle]).filter(|ln| ln.is_finite())?,
             model: Arc::clone(model),
-            ln_peak: model.ln_likelihood(&[mle])?,
-            guide,
-            area: f64::NAN,
-        };
+        })
+    }
+
+    /// The area under [`Likelihood::relative`], to a few digits.
+    pub fn area(&self) -> f64 {
+        const POINTS: u32 = 64;
         // ∫L = E[L/g] under the guide g, taken at its evenly spaced quantiles.
-        let quantiles = (0..POINTS).filter_map(|index| {
-            likelihood
-                .guide
-                .quantile((f64::from(index) + 0.5) / f64::from(POINTS))
-                .ok()
-        });
-        likelihood.area = quantiles
-            .map(|x| likelihood.relative(x) / likelihood.guide.density(x))
-            .sum::<f64>()
-            / f64::from(POINTS);
-        (likelihood.area.is_finite() && likelihood.area > 0.0).then_some(likelihood)
+        let shares = (0..POINTS).map(|index| (f64::from(index) + 0.5) / f64::from(POINTS));
+        let quantiles = shares.filter_map(|share| self.guide.quantile(share).ok());
+        let ratios = quantiles.map(|x| self.relative(x) / self.guide.density(x));
+        // A quantile can round on to an end of the support, where the guide has no density.
+        ratios.filter(|ratio| ratio.is_finite()).sum::<f64>() / f64::from(POINTS)
     }
 
     pub fn relative(&self, value: f64) -> f64 {

@@ -386,7 +386,7 @@ pub fn groups(
         Ok((pair.probability_greater, difference, ratio.transpose()?))
     };
     let (distinct, places) = distinct(&contrasts, &groups);
-    let summaries: Vec<Result<_>> = distinct.par_iter().map(summarize).collect();
+    let summaries: Vec<Result<_>> = distinct.par_iter().with_max_len(1).map(summarize).collect();
     let summaries = summaries.into_iter().collect::<Result<Vec<_>>>()?;
     let comparison = |(contrast, place): (&Contrast, usize)| {
         let Contrast {

@@ -34,6 +34,8 @@ pub(crate) struct Counts<L: Law> {
     groups: Vec<Data>,
     /// The distinct groups in order, each with its posterior once that has been asked for.
     distinct: Vec<(Data, OnceLock<Result<Tabulated>>)>,
+    /// The posterior of a group without data, likewise.
+    new_group: OnceLock<Result<Tabulated>>,
     mixed: Mixed<Slice<L>>,
     /// The sum of the groups' peak log likelihoods; `None` if the prior on the mean is improper.
     ln_constant: Option<f64>,
@@ -177,6 +179,7 @@ impl<L: Law> Counts<L> {
                 .iter()
                 .map(|tally| (tally.0, OnceLock::new()))
                 .collect(),
+            new_group: OnceLock::new(),
             mixed,
             ln_constant: prior
                 .any_mean
@@ -201,17 +204,17 @@ impl<L: Law> Counts<L> {
     }
 
     fn table(&self, group: Option<usize>) -> Result<Tabulated> {
-        let Some(data) = group.map(|index| self.groups[index]) else {
-            return self.unseen();
+        let data = group.map(|index| self.groups[index]);
+        let Some(data) = data.filter(|&data| data != [0.0; 2]) else {
+            return self.new_group.get_or_init(|| self.unseen()).clone();
         };
         let index = self
             .distinct
             .partition_point(|other| order(&other.0, &data).is_lt());
-        let table = self.distinct[index].1.get_or_init(|| match data {
-            [0.0, 0.0] => self.unseen(),
-            _ => self.seen(data),
-        });
-        table.clone()
+        self.distinct[index]
+            .1
+            .get_or_init(|| self.seen(data))
+            .clone()
     }
 
     fn population_mean(&self) -> Result<Tabulated> {

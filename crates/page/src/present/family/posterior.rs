@@ -89,7 +89,7 @@ pub fn chart(
     layers.extend(marginal.likelihood.as_ref().map(|likelihood| {
         // A likelihood has no height of its own. It gets an area of one where that leaves it in
         // view, and is never raised above the prior, which would make it look the more precise.
-        let height = likelihood.area.recip().clamp(0.3 * prior_top, 1.05 * top);
+        let height = likelihood.area().recip().clamp(0.3 * prior_top, 1.05 * top);
         layer(
             Role::Likelihood,
             say!(words, "likelihood"),
