@@ -153,7 +153,8 @@ pub(super) fn region(
 /// The exact peak beside the guide's, which is at `x`. One at an edge or a cusp stays there.
 pub(super) fn peak(guide: &dyn Univariate, exact: &dyn Univariate, mut x: f64) -> f64 {
     let top = guide.ln_density(x);
-    let fall = |step: f64| top - guide.ln_density(x - step).min(guide.ln_density(x + step));
+    // A rough table can jump at its peak, so the step suits the side that falls less.
+    let fall = |step: f64| top - guide.ln_density(x - step).max(guide.ln_density(x + step));
     let mut steps = (0..20).map(|halvings| 0.05 * (-top).exp() / f64::from(1 << halvings));
     let Some(mut step) = steps.find(|&step| step > 0.0 && fall(step) < 1e-3) else {
         return x;

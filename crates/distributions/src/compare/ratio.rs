@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use rand::Rng;
 
 use super::convolution::{Convolution, Operand};
-use super::expectation::expectation;
+use super::expectation::{expectation, resolved};
 use super::table::{self, Cusp, Table};
 use super::{
     beyond_floats, combined_landmarks, invert_among, order_probability, outline, require_continuous,
@@ -80,6 +80,37 @@ impl<'a> Ratio<'a> {
             0.5 * self.tolerance,
             g,
         )
+    }
+
+    fn tail_over_denominator(&self, tail: Tail, x: f64) -> f64 {
+        let side = |y: f64| if y < 0.0 { tail.opposite() } else { tail };
+        let mut probability = self.average(1, x, |y| self.numerator.tail(side(y), x * y));
+        if x > 0.0 && self.denominator.support().lower >= 0.0 {
+            probability += self.beyond_floats(tail, x);
+        }
+        probability.clamp(0.0, 1.0)
+    }
+
+    /// What that integral misses where a positive denominator is outside the range of floats.
+    fn beyond_floats(&self, tail: Tail, x: f64) -> f64 {
+        let (range, above, below) = (
+            self.denominator.support(),
+            &self.numerator,
+            &self.denominator,
+        );
+        let beyond = |range, slope| beyond_floats(above, tail, below, range, [slope, 0.0]);
+        let cut = resolved(range).lower;
+        let mass = below.cdf(cut);
+        if x <= 1.0 || mass == 0.0 || above.support().lower < 0.0 {
+            return beyond(range, x);
+        }
+        // Below the cut the denominator is a power law, but the numerator need not be one up to x times that.
+        let power = (below.ln_density(cut) + cut.ln() - mass.ln()).exp();
+        let is_lower = |value: f64| (power * (value.ln() - x.ln() - cut.ln())).exp();
+        let (reach, marks) = (Interval::new(cut, x * cut), self.outlines[0].clone());
+        let within = expectation(above, reach, marks, 0.5 * self.tolerance, is_lower);
+        beyond(Interval::new(0.0, 1.0), 1.0) * is_lower(cut) - tail.sign() * mass * within
+            + beyond(Interval::new(1.0, range.upper.max(1.0)), x)
     }
 
     fn table(&self) -> Option<&Table> {
@@ -183,12 +214,15 @@ impl Univariate for Ratio<'_> {
         if x == 1.0 && range.lower >= 0.0 {
             return order_probability(&self.numerator, tail, &self.denominator);
         }
-        let side = |y: f64| if y < 0.0 { tail.opposite() } else { tail };
-        let mut probability = self.average(1, x, |y| self.numerator.tail(side(y), x * y));
-        if x > 0.0 && range.lower >= 0.0 {
-            probability += beyond_floats(&self.numerator, tail, &self.denominator, range, [x, 0.0]);
+        // So small a multiple of the denominator would underflow, and the reciprocal has no such trouble.
+        if 0.0 < x
+            && x < 1e-50
+            && self.support().lower == 0.0
+            && let Ok(reciprocal) = Ratio::new(&self.denominator, &self.numerator)
+        {
+            return reciprocal.tail_over_denominator(tail.opposite(), x.recip().min(f64::MAX));
         }
-        probability.clamp(0.0, 1.0)
+        self.tail_over_denominator(tail, x)
     }
 
     fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {

@@ -56,6 +56,23 @@ fn the_ratio_of_gammas_is_the_odds_of_a_beta() -> Outcome {
 }
 
 #[test]
+fn a_ratio_of_vague_gammas_is_right_to_the_ends_of_the_floats() -> Outcome {
+    for (a, b) in [(24.0, 0.001), (1.0, 0.001), (0.001, 0.002)] {
+        let (first, second) = (Gamma::new(a, 7.0)?, Gamma::new(b, 7.0)?);
+        let (ratio, reciprocal) = (Ratio::new(first, second)?, Ratio::new(second, first)?);
+        for x in [1e10, 1e100, 1e249, 1e251, 1e300] {
+            let exact = Beta::new(b, a)?.cdf(1.0 / (1.0 + x));
+            assert_near(ratio.survival(x), exact, 1e-9);
+            assert_near(ratio.cdf(x), 1.0 - exact, 1e-9);
+            assert_near(reciprocal.cdf(x.recip()), exact, 1e-9);
+        }
+        assert_eq!(ratio.quantile(0.975)?, f64::INFINITY);
+        assert_eq!(reciprocal.quantile(0.025)?.max(1e-300), 1e-300);
+    }
+    Ok(())
+}
+
+#[test]
 fn the_ratio_of_centred_normals_is_cauchy() -> Outcome {
     let ratio = Ratio::new(Normal::new(0.0, 2.0)?, Normal::new(0.0, 1.0)?)?;
     let exact = StudentT::new(0.0, 2.0, 1.0)?;
