@@ -236,7 +236,10 @@ impl Model<'_> {
         ];
         Ok(Integral {
             learned: Learned::new(mixed.ln_integral(), errors[0].max(errors[1])),
-            spreads: Spreads::One { spread, scaled },
+            spreads: Spreads::One {
+                spread: Box::new(spread),
+                scaled,
+            },
             space: self.space.clone(),
             parts,
         })

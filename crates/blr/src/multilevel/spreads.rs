@@ -9,7 +9,7 @@ use crate::error::Result;
 pub(super) enum Spreads {
     /// The one spread's posterior, and that of the spread times the conditional scale of σ.
     One {
-        spread: Tabulated,
+        spread: Box<Tabulated>,
         scaled: QuantileSpline,
     },
     /// The points, and the conditional scale of σ at each.
@@ -29,7 +29,7 @@ impl Spreads {
     ) -> Result<QuantileSpline> {
         Ok(match self {
             Self::One { spread, .. } => {
-                QuantileSpline::of_increasing(spread, support, &|spread| {
+                QuantileSpline::of_increasing(&**spread, support, &|spread| {
                     Ok(function(&[Root::diagonal(&[spread])]))
                 })?
             }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::trapezoid::{Effort, Feature, LANES, Rule, trapezoid};
+use super::trapezoid::{Effort, Feature, LANES, Lanes, Rule, trapezoid};
 use crate::error::{Error, ErrorKind, Result};
 use crate::tabulated::axis::Opening;
 use crate::univariate::shape::Shape;
@@ -79,12 +79,26 @@ impl<'a> Operand<'a> {
         })
     }
 
-    /// The log density at `x`, which is `rest` below the upper end.
-    fn ln_density(&self, x: f64, rest: f64) -> f64 {
-        match &self.mirror {
-            Some(mirror) if rest < 1e-3 * x => mirror.ln_density(rest),
-            _ => self.distribution.ln_density(x),
+    /// The log density at each of the `points`, which are `rests` below the upper end. If the line starts at
+    /// zero, their `logarithms` serve where they are too small for floats.
+    fn ln_densities(&self, points: Lanes, rests: Lanes, logarithms: Option<Lanes>) -> Lanes {
+        let by_pole = |lane: usize| {
+            let ([height, power], depth) = (self.pole?, logarithms?[lane] - SMALLEST.ln());
+            (depth < 0.0).then_some(height + power * depth)
+        };
+        let mirror = |lane: usize| {
+            self.mirror
+                .as_ref()
+                .filter(|_| rests[lane] < 1e-3 * points[lane])
+        };
+        if (0..LANES).all(|lane| by_pole(lane).is_none() && mirror(lane).is_none()) {
+            return self.distribution.ln_densities(points);
         }
+        from_fn(|lane| match (by_pole(lane), mirror(lane)) {
+            (Some(height), _) => height,
+            (None, Some(mirror)) => mirror.ln_density(rests[lane]),
+            (None, None) => self.distribution.ln_density(points[lane]),
+        })
     }
 
     /// Those away from its ends.
@@ -101,12 +115,6 @@ impl<'a> Operand<'a> {
 
     pub(super) fn has_spike(&self) -> bool {
         self.has_spike
-    }
-
-    /// The log density at a value that is known by its logarithm, if that is too small for floats.
-    fn ln_density_by_pole(&self, ln_value: f64) -> Option<f64> {
-        let [height, power] = self.pole?;
-        (ln_value < SMALLEST.ln()).then(|| height + power * (ln_value - SMALLEST.ln()))
     }
 
     /// Where it bends most, if it is on the whole line.
@@ -266,9 +274,12 @@ fn ln_integral_on_whole_line(
     features[1].centre -= shift;
     // Each is read from its own centre, so that no shift is too large for floats to resolve it.
     trapezoid(features, rule, |offsets| {
-        let [of_first, of_second]: [[f64; LANES]; 2] = [(0, first), (1, second)].map(|(i, own)| {
-            from_fn(|lane| own.distribution.ln_density(centres[i] + offsets[lane][i]))
-        });
+        let of_first = first
+            .distribution
+            .ln_densities(offsets[0].map(|x| centres[0] + x));
+        let of_second = second
+            .distribution
+            .ln_densities(offsets[1].map(|x| centres[1] + x));
         from_fn(|lane| (of_first[lane] + of_second[lane], 1.0))
     })
 }
@@ -303,27 +314,28 @@ fn ln_integral([first, second]: &[Operand<'_>; 2], line: Line, rule: Rule<'_>) -
     }
     let (inverse_length, ln_slope) = (length.recip(), slope.ln());
     trapezoid(features, rule, |offsets| {
-        let ln_odds: [f64; LANES] = from_fn(|lane| features[0].centre + offsets[lane][0]);
-        let odds: [f64; LANES] = from_fn(|lane| ln_odds[lane].exp());
-        let left: [f64; LANES] = from_fn(|lane| (1.0 + odds[lane] * inverse_length).recip());
-        let x: [f64; LANES] = from_fn(|lane| starts[0] + odds[lane] * left[lane]);
-        let of_first: [f64; LANES] = from_fn(|lane| {
-            let by_pole = first
-                .ln_density_by_pole(ln_odds[lane])
-                .filter(|_| starts[0] == 0.0);
-            by_pole.unwrap_or_else(|| first.ln_density(x[lane], rests[0] + length * left[lane]))
+        let ln_odds = offsets[0].map(|offset| features[0].centre + offset);
+        let odds = ln_odds.map(f64::exp);
+        let left = odds.map(|odds| (1.0 + odds * inverse_length).recip());
+        let (rest, ln_gone) = (
+            left.map(|left| length * left),
+            ln_odds.map(|ln| ln + ln_slope),
+        );
+        let x: Lanes = from_fn(|lane| starts[0] + odds[lane] * left[lane]);
+        let y: Lanes = from_fn(|lane| match odds[lane] * left[lane] {
+            gone if gone < SMALLEST => starts[1] + ln_gone[lane].exp() * left[lane],
+            gone => starts[1] + slope * gone,
         });
-        let of_second: [f64; LANES] = from_fn(|lane| {
-            let (ln_gone, left) = (ln_odds[lane] + ln_slope, left[lane]);
-            let y = match odds[lane] * left {
-                gone if gone < SMALLEST => starts[1] + ln_gone.exp() * left,
-                gone => starts[1] + slope * gone,
-            };
-            let by_pole = second
-                .ln_density_by_pole(ln_gone)
-                .filter(|_| starts[1] == 0.0);
-            by_pole.unwrap_or_else(|| second.ln_density(y, rests[1] + slope * (length * left)))
-        });
+        let of_first = first.ln_densities(
+            x,
+            rest.map(|rest| rests[0] + rest),
+            (starts[0] == 0.0).then_some(ln_odds),
+        );
+        let of_second = second.ln_densities(
+            y,
+            rest.map(|rest| rests[1] + slope * rest),
+            (starts[1] == 0.0).then_some(ln_gone),
+        );
         from_fn(|lane| {
             // The size of the Jacobian goes in the logarithm, where it cannot overflow.
             let (ln_term, left) = (of_first[lane] + of_second[lane] + ln_odds[lane], left[lane]);

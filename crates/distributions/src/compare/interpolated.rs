@@ -87,30 +87,39 @@ impl Pieces {
         Self(from_fn(|_| from_fn(|_| OnceLock::new())))
     }
 
-    /// `None` where the function is too rough, or the position too far out.
+    /// `None` if the position is too far out.
     #[inline(always)]
-    fn at(&self, position: f64, sampler: Sampler<'_>) -> Option<f64> {
+    fn around(&self, position: f64, sampler: Sampler<'_>) -> Option<&Piece> {
         // A float's exponent says which doubling it is in, and each bit after that says which half.
         let bits = (position.abs() + 1.0).abs().to_bits();
         let mut slot = self.0[usize::from(position >= 0.0)].get((bits >> 52) as usize - 1023)?;
         let mut halvings = 0;
         loop {
-            match &**slot.get_or_init(|| Piece::around(position, halvings, sampler)) {
-                Piece::Smooth(polynomial) => return Some(polynomial.at(position)),
-                Piece::Zero => return Some(f64::NEG_INFINITY),
-                Piece::Rough => return None,
+            match &**slot.get_or_init(|| Piece::new(position, halvings, sampler)) {
                 Piece::Halved(halves) => {
                     halvings += 1;
                     slot = &halves[(bits >> (52 - halvings)) as usize % 2];
                 }
+                piece => return Some(piece),
             }
         }
     }
 }
 
 impl Piece {
+    /// `None` where the function is too rough.
+    #[inline(always)]
+    fn at(&self, position: f64) -> Option<f64> {
+        match self {
+            Self::Smooth(polynomial) => Some(polynomial.at(position)),
+            Self::Zero => Some(f64::NEG_INFINITY),
+            Self::Halved(_) | Self::Rough => None,
+        }
+    }
+
+    /// The one around `position`, after so many `halvings` of its doubling.
     #[cold]
-    fn around(position: f64, halvings: u32, sampler: Sampler<'_>) -> Box<Self> {
+    fn new(position: f64, halvings: u32, sampler: Sampler<'_>) -> Box<Self> {
         let (shift, sign) = (52 - halvings, if position >= 0.0 { 1.0 } else { -1.0 });
         let index = (position.abs() + 1.0).to_bits() >> shift;
         let [near, far] = [index, index + 1].map(|end| sign * (f64::from_bits(end << shift) - 1.0));
@@ -135,7 +144,7 @@ impl Piece {
 }
 
 impl Shared {
-    #[inline]
+    #[inline(always)]
     fn position(&self, x: f64) -> f64 {
         let Interval { lower, upper } = self.opening.0;
         let opened = match lower.is_finite() && upper.is_finite() {
@@ -160,9 +169,13 @@ impl Shared {
         }
     }
 
-    #[inline]
     fn ln_density_at(&self, position: f64) -> Option<f64> {
-        self.density.at(position, &|positions| {
+        self.density_around(position)?.at(position)
+    }
+
+    #[inline(always)]
+    fn density_around(&self, position: f64) -> Option<&Piece> {
+        self.density.around(position, &|positions| {
             let mut heights = positions.map(|position| self.exact.ln_density(self.value(position)));
             if self.has_crowded_landmarks(positions) {
                 // No polynomial fits a NaN, so the piece is halved.
@@ -309,11 +322,28 @@ impl Univariate for Interpolated {
         interpolated.unwrap_or_else(|| shared.exact.ln_density(x))
     }
 
+    /// Each step waits on the one before, so all the points take one step before any takes the next.
+    fn ln_densities(&self, mut points: [f64; 4]) -> [f64; 4] {
+        let (shared, mut positions, mut pieces) = (&*self.shared, [0.0; 4], [None; 4]);
+        for (position, x) in positions.iter_mut().zip(&mut points) {
+            *x -= self.shift;
+            *position = shared.position(*x);
+        }
+        for (piece, position) in pieces.iter_mut().zip(positions) {
+            *piece = shared.density_around(position);
+        }
+        for ((x, piece), position) in points.iter_mut().zip(pieces).zip(positions) {
+            let interpolated = piece.and_then(|piece| piece.at(position));
+            *x = interpolated.unwrap_or_else(|| shared.exact.ln_density(*x));
+        }
+        points
+    }
+
     fn tail(&self, tail: Tail, x: f64) -> f64 {
         let (shared, x) = (&*self.shared, x - self.shift);
         let position = shared.position(x);
-        let ln_outer = (shared.outer_tail).at(position, &|all| shared.ln_outer_tails(all));
-        match ln_outer.map(f64::exp) {
+        let piece = (shared.outer_tail).around(position, &|all| shared.ln_outer_tails(all));
+        match piece.and_then(|piece| piece.at(position)).map(f64::exp) {
             Some(outer) if (position < 0.0) == (tail == Tail::Lower) => outer.min(1.0),
             // The centre is off the median where most of the mass is beyond the range of floats.
             Some(outer) if outer < 0.9 => 1.0 - outer,

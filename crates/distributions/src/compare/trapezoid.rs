@@ -9,6 +9,7 @@ const FURTHEST: usize = 600;
 
 /// A node's value is a long chain of steps that each wait for the last, so this many go side by side.
 pub(super) const LANES: usize = 4;
+pub(super) type Lanes = [f64; LANES];
 
 /// How hard a series of integrals may try.
 pub(super) struct Effort {
@@ -128,14 +129,17 @@ impl Sum {
 pub(super) fn trapezoid(
     features: [Feature; 2],
     Rule { effort, slight }: Rule<'_>,
-    integrand: impl Fn([[f64; 2]; LANES]) -> [(f64, f64); LANES],
+    integrand: impl Fn([Lanes; 2]) -> [(f64, f64); LANES],
 ) -> f64 {
     let axis = Axis::new(features);
-    let terms = |wholes: [f64; LANES]| -> [(f64, f64); LANES] {
+    let terms = |wholes: Lanes| -> [(f64, f64); LANES] {
         effort.nodes.set(effort.nodes.get() + LANES);
-        let places: [_; LANES] = from_fn(|lane| axis.at(wholes[lane]));
-        let values = integrand(from_fn(|lane| places[lane].0));
-        from_fn(|lane| (values[lane].0, values[lane].1 * places[lane].1))
+        let (mut offsets, mut speeds) = ([[0.0; LANES]; 2], [0.0; LANES]);
+        for lane in 0..LANES {
+            ([offsets[0][lane], offsets[1][lane]], speeds[lane]) = axis.at(wholes[lane]);
+        }
+        let values = integrand(offsets);
+        from_fn(|lane| (values[lane].0, values[lane].1 * speeds[lane]))
     };
     let centres = axis.centres().map(f64::exp);
     let start = centres[usize::from(features[1].sd < features[0].sd)];

@@ -4,7 +4,7 @@ use rand::Rng;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::InverseGamma;
-use crate::numeric::special::{deviance, ln_gamma_excess, ln_half_step};
+use crate::numeric::special::{ln_gamma_excess, ln_half_step};
 use crate::univariate::{Interval, Tail, Univariate, moment};
 
 /// The belief about σ when σ² is inverse-Gamma, made by [`InverseGamma::sqrt`].
@@ -14,9 +14,9 @@ use crate::univariate::{Interval, Tail, Univariate, moment};
 #[serde(transparent)]
 pub struct RootInverseGamma {
     square: InverseGamma,
-    /// The highest log density of ln σ, which costs more than the rest of a density.
+    /// The log density where σ² is the scale over the shape. It costs more than the rest of a density.
     #[serde(skip)]
-    ln_peak: f64,
+    ln_height: f64,
 }
 
 impl<'de> Deserialize<'de> for RootInverseGamma {
@@ -27,8 +27,9 @@ impl<'de> Deserialize<'de> for RootInverseGamma {
 
 impl RootInverseGamma {
     pub(super) fn new(square: InverseGamma) -> Self {
-        let ln_peak = LN_2 - ln_gamma_excess(square.shape());
-        Self { square, ln_peak }
+        let ln_typical = 0.5 * (square.scale().ln() - square.shape().ln());
+        let ln_height = LN_2 - ln_gamma_excess(square.shape()) - ln_typical;
+        Self { square, ln_height }
     }
 
     /// The belief about σ², whose shape and scale are also what this serializes as.
@@ -65,16 +66,16 @@ impl Univariate for RootInverseGamma {
     }
 
     fn ln_density(&self, x: f64) -> f64 {
-        if x <= 0.0 {
+        if x <= 0.0 || x == f64::INFINITY {
             return f64::NEG_INFINITY;
         }
-        match (x * x).recip() {
-            0.0 | f64::INFINITY => f64::NEG_INFINITY,
-            precision => {
-                self.ln_peak
-                    - deviance(self.square.shape(), self.square.scale(), precision)
-                    - x.ln()
+        let shape = self.square.shape();
+        match self.square.scale() / (shape * x * x) {
+            // A larger shape would magnify the rounding in this short form.
+            ratio if shape < 100.0 && ratio.is_normal() => {
+                self.ln_height - shape * (ratio - 1.0) + (shape + 0.5) * ratio.ln()
             }
+            _ => self.square.ln_density(x * x) + LN_2 + x.ln(),
         }
     }
 

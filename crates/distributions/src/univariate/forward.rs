@@ -27,6 +27,7 @@ macro_rules! forward_for {
                 mode() -> Option<f64>;
                 median() -> f64;
                 ln_density(x: f64) -> f64;
+                ln_densities(points: [f64; 4]) -> [f64; 4];
                 density(x: f64) -> f64;
                 tail(tail: Tail, x: f64) -> f64;
                 cdf(x: f64) -> f64;

@@ -92,6 +92,11 @@ pub trait Univariate: Debug + Send + Sync {
     /// The natural logarithm of the density: −∞ outside the support.
     fn ln_density(&self, x: f64) -> f64;
 
+    /// The same at four points. An implementor may override it to work on them side by side.
+    fn ln_densities(&self, points: [f64; 4]) -> [f64; 4] {
+        points.map(|x| self.ln_density(x))
+    }
+
     /// The density, or the probability of `x` if the distribution is discrete.
     fn density(&self, x: f64) -> f64 {
         self.ln_density(x).exp()

@@ -19,6 +19,11 @@ fn matches_its_original(exact: impl Univariate + Clone + 'static) -> Outcome {
         assert_near(quick.ln_density(x), exact.ln_density(x), 1e-10);
         assert_near(quick.cdf(x), exact.cdf(x), 1e-10);
     }
+    let points = [-1.0, exact.median(), exact.quantile(1e-9)?, f64::INFINITY];
+    assert_eq!(
+        quick.ln_densities(points),
+        points.map(|x| quick.ln_density(x))
+    );
     assert!(quick.ln_density(f64::NAN).is_nan() && quick.cdf(f64::NAN).is_nan());
     assert_eq!((quick.mean(), quick.mode()), (exact.mean(), exact.mode()));
     Ok(())
