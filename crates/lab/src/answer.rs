@@ -25,7 +25,6 @@ pub fn page(
     mut exercise: Exercise,
     table: Option<&str>,
     language: &str,
-    is_glance: bool,
     session: &LabSession,
 ) -> Result<Value> {
     let study_file = exercise.study_file(table)?;
@@ -33,7 +32,7 @@ pub fn page(
     if session.is_draft {
         exercise = as_draft(exercise);
     }
-    if is_glance {
+    if session.is_glance {
         let first = vec!["first".to_owned()];
         exercise.options.insert("figures".to_owned(), first);
     }
@@ -104,4 +103,37 @@ fn plot(page: &Page) -> Option<Value> {
     let [wide, narrow] = [Size::WIDE, Size::NARROW].map(|size| conjugate_chart::plot(chart, size));
     is_plain
         .then(|| json!({ "x": chart.x.range, "y": chart.y.range, "wide": wide, "narrow": narrow }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_glance_at_many_groups_has_the_drafts_answer_from_fewer_comparisons() {
+        let run = |job: &str, options: &str| {
+            let mut session = LabSession::new(|_| {});
+            let rows = "g,y,n\na,3,40\nb,9,40\nc,21,40\nd,6,40\ne,14,40\n";
+            session.put("t.csv", rows.into());
+            let command = format!("report fit beta-binomial --y y --trials n --group g {options}");
+            let request = json!({
+                "job": job,
+                "language": "en",
+                "exercise": remedy(&command).unwrap(),
+                "table": "t.csv",
+                "sharesData": false,
+            });
+            let reply = crate::reply(&request.to_string(), &mut session);
+            let reply: Value = serde_json::from_str(&reply).unwrap();
+            let file = |name: &str| reply["files"][name].as_str().unwrap();
+            let (_, rest) = file("index.html").split_once("class=\"answer\"").unwrap();
+            let results: Value = serde_json::from_str(file("results.json")).unwrap();
+            let answer = rest.split_once("</div>").unwrap().0.to_owned();
+            (answer, results["comparisons"].as_array().unwrap().len())
+        };
+        for (options, all) in [("--as-stated", 10), ("--pool", 10), ("--control b", 4)] {
+            let (glance, draft) = (run("glance", options), run("draft", options));
+            assert_eq!((glance.0, glance.1, draft.1), (draft.0, 4, all));
+        }
+    }
 }

@@ -69,6 +69,7 @@ fn serve(request: Request, session: &mut LabSession) -> Result<Value> {
     } = request;
     let table = table.as_deref();
     session.is_draft = matches!(job, Job::Glance | Job::Draft);
+    session.is_glance = matches!(job, Job::Glance);
     match job {
         Job::Catalogue => catalogue::all(&language, session),
         Job::Survey => suggest::survey(&exercise, table, &language, session),
@@ -77,8 +78,7 @@ fn serve(request: Request, session: &mut LabSession) -> Result<Value> {
             exercise.study(table).map(|_| json!({}))
         }
         Job::Glance | Job::Draft | Job::Full => {
-            let is_glance = matches!(job, Job::Glance);
-            let mut reply = answer::page(exercise.clone(), table, &language, is_glance, session)?;
+            let mut reply = answer::page(exercise.clone(), table, &language, session)?;
             reply["link"] = match shares_data {
                 true => link::with_data(exercise, table, &language, session)?,
                 false => link::without_data(exercise, &language),

@@ -11,6 +11,7 @@ pub struct LabSession {
     /// Hears what share of a table has been read.
     watcher: fn(f64),
     pub(crate) is_draft: bool,
+    pub(crate) is_glance: bool,
 }
 
 impl LabSession {
@@ -23,6 +24,7 @@ impl LabSession {
             memory,
             watcher,
             is_draft: false,
+            is_glance: false,
         }
     }
 
@@ -79,6 +81,10 @@ impl World for LabSession {
 
     fn is_draft(&self) -> bool {
         self.is_draft
+    }
+
+    fn is_glance(&self) -> bool {
+        self.is_glance
     }
 
     /// The browser draws those, with its own fonts.

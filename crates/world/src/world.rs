@@ -39,6 +39,11 @@ pub trait World: Sync {
         false
     }
 
+    /// A glance is a draft of which only the answer and the main figure are seen.
+    fn is_glance(&self) -> bool {
+        false
+    }
+
     /// Draws `svg`, whose text needs `letters`.
     fn png(&self, svg: &str, letters: &str) -> Result<Png>;
 }

@@ -365,13 +365,17 @@ pub fn groups(
     };
     // Pooled groups depend on each other, and the pool compares only their rates.
     let has_median_life = |fit: &Fit| fit.main_quantity().is_some_and(|own| own.0 == MEDIAN_LIFE);
-    let contrasts = contrasts(
+    let mut contrasts = contrasts(
         groups.len(),
         fits[0].compared(parameters.len()),
         control,
         (foremost, main),
         pool.is_none() && fits.iter().all(has_median_life),
     );
+    // The answer speaks only of the foremost group, or of the control.
+    if plan.context.world.is_glance() && control.is_none() {
+        contrasts.retain(|own| [own.first, own.second].contains(&foremost));
+    }
 
     let operands = |first: usize, second: usize, measure: Measure| match pool {
         Some(pool) => Operands::Pooled(Arc::clone(&pool.pooled), first, second),

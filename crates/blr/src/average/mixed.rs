@@ -195,8 +195,8 @@ impl Univariate for MixedMarginal {
         self.parts.variance().filter(|_| self.has_variance)
     }
 
-    /// Newton's method on the tail's logarithm. The parts differ in location and scale alone, so it
-    /// starts close and takes three or four steps, where a general search takes dozens.
+    /// Halley's method on the tail's logarithm. The parts differ in location and scale alone, so it
+    /// starts close and takes about three steps, where a general search takes dozens.
     fn tail_quantile_unchecked(&self, tail: Tail, probability: f64) -> f64 {
         const MAX_STEPS: usize = 40;
         let (
@@ -208,6 +208,7 @@ impl Univariate for MixedMarginal {
             mut x,
         ) = self.bracket(tail, probability);
         let rising = if tail == Tail::Lower { 1.0 } else { -1.0 };
+        let mut last: Option<(f64, f64)> = None;
         for _ in 0..MAX_STEPS {
             if !(low..=high).contains(&x) {
                 x = low.midpoint(high);
@@ -223,8 +224,19 @@ impl Univariate for MixedMarginal {
                 .iter()
                 .map(|(weight, part)| weight * part.density(x))
                 .sum();
-            let next = x - excess * found / density;
-            if next == x || (excess.abs() < 1e-8 && (low..=high).contains(&next)) {
+            let slope = density / found;
+            let newton = excess / slope;
+            // The last two slopes show the bend, which is used once it matters little.
+            let bend = last
+                .replace((x, slope))
+                .map(|(before, other)| (slope - other) / (x - before));
+            let mending = bend
+                .map(|bend| 0.5 * newton * bend / slope)
+                .filter(|own| own.abs() < 0.3);
+            let next = x - newton / (1.0 - mending.unwrap_or(0.0));
+            let is_close = excess.abs() < 1e-8
+                || mending.is_some_and(|own| (own * excess).abs() < 1e-11 && excess.abs() < 1e-5);
+            if next == x || (is_close && (low..=high).contains(&next)) {
                 return next;
             }
             x = next;

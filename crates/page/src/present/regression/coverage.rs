@@ -186,7 +186,10 @@ fn pair(
     let charts = methods.iter().map(|&method| {
         Ok(Chart {
             title: Some(name(scene, subject, method)),
-            ..canvas.chart(canvas.bands(&experiment.curve(method)?)?, &canvas.data)
+            ..canvas.chart(
+                canvas.bands(&experiment.curve(method)?)?.layers,
+                &canvas.data,
+            )
         })
     });
     let described = methods.map(|method| {
@@ -251,7 +254,7 @@ pub fn slider(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
             layers,
         };
         let charts = vec![
-            canvas.chart(canvas.bands(&stop.curve)?, &canvas.data),
+            canvas.chart(canvas.bands(&stop.curve)?.layers, &canvas.data),
             rates,
         ];
         Ok((

@@ -24,7 +24,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     );
     let frames = models.iter().map(|model| {
         let fit = canvas.chart(
-            canvas.bands(&subject.fit.at_degree(model.degree)?)?,
+            canvas.bands(&subject.fit.at_degree(model.degree)?)?.layers,
             &canvas.data,
         );
         let description = say!(

@@ -159,7 +159,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// The total band, the epistemic band inside it, and the mean.
-    pub fn bands(&self, curve: &Curve) -> Result<Vec<Layer>> {
+    pub fn bands(&self, curve: &Curve) -> Result<Bands> {
         let (words, along) = (self.scene.words, curve.along(self.xs.iter().copied())?);
         let band = |pick: fn(&Prediction) -> conjugate_distributions::Interval| {
             Mark::Band(
@@ -190,7 +190,11 @@ impl<'a> Canvas<'a> {
             say!(words, if is_median { "median" } else { "mean" }),
             Mark::Line(along.iter().map(|one| (one.x[0], one.mean)).collect()),
         ));
-        Ok(layers)
+        let description = self.describe(&along);
+        Ok(Bands {
+            layers,
+            description,
+        })
     }
 
     /// `layers` between the shading for no data below, and the truth and `data` above.
@@ -228,22 +232,27 @@ impl<'a> Canvas<'a> {
     }
 
     /// How wide the total band is, from its narrowest to its widest.
-    pub fn describe(&self, curve: &Curve) -> Result<String> {
-        let along = curve.along(self.xs.iter().copied())?;
+    fn describe(&self, along: &[Prediction]) -> String {
         let half_widths = || along.iter().map(|one| one.interval.width() / 2.0);
         let [low, high] = [
             half_widths().fold(f64::INFINITY, f64::min),
             half_widths().fold(0.0, f64::max),
         ]
         .map(|half| digits::significant(half, 2));
-        Ok(say!(
+        say!(
             self.scene.words,
             "describe-band",
             level = self.scene.level(),
             low = low,
             high = high
-        ))
+        )
     }
+}
+
+/// A curve's bands, drawn and in words.
+pub struct Bands {
+    pub layers: Vec<Layer>,
+    pub description: String,
 }
 
 /// A caption, with a note if the figure has only some of the rows.
@@ -274,7 +283,10 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     let Some(canvas) = Canvas::new(scene, subject)? else {
         return against_fitted(scene, subject);
     };
-    let mut layers = canvas.bands(&subject.fit.curve)?;
+    let Bands {
+        mut layers,
+        description: of_band,
+    } = canvas.bands(&subject.fit.curve)?;
     let inversions = &subject.results.inversions;
     layers.extend(calibration::layers(scene, inversions, canvas.x_range));
 
@@ -307,7 +319,7 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         .central
         .iter()
         .map(|central| answer::prediction(scene, central))
-        .chain([canvas.describe(&subject.fit.curve)?]);
+        .chain([of_band]);
     let mut chart = canvas.chart(layers, &canvas.data);
     chart
         .layers
@@ -570,7 +582,7 @@ pub fn draws(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     figure(
         say!(scene.words, "caption-draws", count = COUNT, seed = seed),
         vec![canvas.chart(layers, &canvas.data)],
-        canvas.describe(&subject.fit.curve)?,
+        canvas.bands(&subject.fit.curve)?.description,
     )
 }
 
@@ -579,7 +591,10 @@ pub fn ridge(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     else {
         return Ok(None);
     };
-    let bayes = canvas.bands(&subject.fit.curve)?;
+    let Bands {
+        layers: bayes,
+        description,
+    } = canvas.bands(&subject.fit.curve)?;
     let ridge = Vec::from_iter(bayes.last().cloned());
     let panels = [
         (format!("ridge, λ = {}", digits::brief(penalty)), ridge),
@@ -592,6 +607,6 @@ pub fn ridge(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
     figure(
         say!(scene.words, "caption-ridge", level = scene.level()),
         charts.into(),
-        canvas.describe(&subject.fit.curve)?,
+        description,
     )
 }

@@ -20,12 +20,13 @@ pub fn draw(scene: &Scene<'_>, subject: &OfRegression<'_>) -> Drawn {
         // Every frame holds its own points, so a long table is thinned.
         let stride = rows.div_ceil(300).max(1);
         let seen = Vec::from_iter(canvas.data.iter().copied().step_by(stride));
-        let charts = vec![canvas.chart(canvas.bands(curve)?, &seen)];
+        let bands = canvas.bands(curve)?;
+        let charts = vec![canvas.chart(bands.layers, &seen)];
         Ok((
             rows.to_string(),
             Frame {
                 charts,
-                description: canvas.describe(curve)?,
+                description: bands.description,
                 table: None,
             },
         ))
