@@ -233,7 +233,19 @@ impl Univariate for Ratio<'_> {
 
     fn hdr(&self, level: f64) -> Result<Vec<Interval>, Error> {
         let region = self.table().and_then(|table| table.hdr(self, level));
-        region.map_or_else(|| self.shape().hdr(level), Ok)
+        if let Some(region) = region {
+            return Ok(region);
+        }
+        // A denominator below the range of floats adds nothing to the density's integral. But where
+        // that matters, the region ends so far out that every lower value is denser.
+        let (cut, lower) = (
+            resolved(self.denominator.support()).lower,
+            self.support().lower,
+        );
+        if lower == 0.0 && self.denominator.cdf(cut) > 1.0 - level && 0.0 < level && level < 1.0 {
+            return Ok(vec![Interval::new(lower, self.quantile(level)?)]);
+        }
+        self.shape().hdr(level)
     }
 
     fn sample(&self, rng: &mut dyn Rng) -> f64 {

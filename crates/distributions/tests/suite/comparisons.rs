@@ -57,7 +57,7 @@ fn the_ratio_of_gammas_is_the_odds_of_a_beta() -> Outcome {
 
 #[test]
 fn a_ratio_of_vague_gammas_is_right_to_the_ends_of_the_floats() -> Outcome {
-    for (a, b) in [(24.0, 0.001), (1.0, 0.001), (0.001, 0.002)] {
+    for (a, b) in [(24.0, 0.001), (1.0, 0.001), (0.001, 0.002), (0.001, 0.001)] {
         let (first, second) = (Gamma::new(a, 7.0)?, Gamma::new(b, 7.0)?);
         let (ratio, reciprocal) = (Ratio::new(first, second)?, Ratio::new(second, first)?);
         for x in [1e10, 1e100, 1e249, 1e251, 1e300] {
@@ -67,6 +67,7 @@ fn a_ratio_of_vague_gammas_is_right_to_the_ends_of_the_floats() -> Outcome {
             assert_near(reciprocal.cdf(x.recip()), exact, 1e-9);
         }
         assert_eq!(ratio.quantile(0.975)?, f64::INFINITY);
+        assert_eq!(ratio.hdr(0.95)?[0].upper, f64::INFINITY);
         assert_eq!(reciprocal.quantile(0.025)?.max(1e-300), 1e-300);
     }
     Ok(())
